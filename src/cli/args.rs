@@ -1,0 +1,149 @@
+//! The command line. Help and completions come from this one table.
+
+use std::path::PathBuf;
+
+use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
+
+use crate::Safety;
+use crate::report::FEEDBACK_BYTES;
+
+/// Validates and repairs the Markdown plans that LLM agents write.
+#[derive(Debug, Parser)]
+#[command(name = "plangate", bin_name = "plangate", version)]
+#[command(after_help = "Exit status: 0 no errors, 1 errors in the input, 2 plangate could not do its job.")]
+pub(super) struct Cli {
+    #[command(subcommand)]
+    pub(super) command: Command,
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", default_missing_value = "always", num_args = 0..=1)]
+    pub(super) color: ColorChoice,
+}
+
+#[derive(Debug, Subcommand)]
+pub(super) enum Command {
+    /// Validate plans
+    Check(Check),
+    /// Print the report on one plan as JSON, with the plan if it is valid
+    Parse(Parse),
+    /// Repair plans in place
+    Fix(Fix),
+    /// Print what a plan would change, as a diff that `git apply` takes
+    Preview(Preview),
+    /// Print format instructions for a system prompt
+    Prompt(Settings),
+    /// Explain a rule, or list them all
+    Explain {
+        /// A rule's code, such as misnested-fence
+        code: Option<String>,
+    },
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Check {
+    /// Files, folders, or - for standard input
+    #[arg(required = true, value_name = "PATH")]
+    pub(super) paths: Vec<PathBuf>,
+    #[command(flatten)]
+    pub(super) judging: Judging,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Parse {
+    /// A file, or - for standard input
+    pub(super) path: PathBuf,
+    #[command(flatten)]
+    pub(super) repair: Repair,
+    #[command(flatten)]
+    pub(super) judging: Judging,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Fix {
+    /// Files, folders, or - to filter standard input
+    #[arg(required = true, value_name = "PATH")]
+    pub(super) paths: Vec<PathBuf>,
+    /// Print the changes and write nothing
+    #[arg(long)]
+    pub(super) diff: bool,
+    /// Also delete stray prose and supply closing fences
+    #[arg(long)]
+    pub(super) unsafe_fixes: bool,
+    #[command(flatten)]
+    pub(super) judging: Judging,
+}
+
+#[derive(Debug, Args)]
+#[command(mut_arg("root", |root| root.required(true)))]
+pub(super) struct Preview {
+    /// A file, or - for standard input
+    pub(super) path: PathBuf,
+    #[command(flatten)]
+    pub(super) repair: Repair,
+    #[command(flatten)]
+    pub(super) judging: Judging,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Repair {
+    /// Repair the plan in memory first
+    #[arg(long)]
+    fix: bool,
+    /// Also delete stray prose and supply closing fences
+    #[arg(long, requires = "fix")]
+    unsafe_fixes: bool,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Judging {
+    /// Also check that the plan will apply to this folder
+    #[arg(long, value_name = "DIR")]
+    pub(super) root: Option<PathBuf>,
+    #[command(flatten)]
+    pub(super) settings: Settings,
+    #[command(flatten)]
+    pub(super) reporting: Reporting,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Settings {
+    /// The plan format [default: the configuration's, or the built-in one]
+    #[arg(long, value_name = "FILE")]
+    pub(super) schema: Option<PathBuf>,
+    /// The configuration [default: the nearest plangate.toml, from the working directory up]
+    #[arg(long, value_name = "FILE")]
+    pub(super) config: Option<PathBuf>,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Reporting {
+    /// How to report [default: human; json for parse]
+    #[arg(long, value_name = "FORMAT")]
+    pub(super) output_format: Option<Format>,
+    /// Exit with status 1 on a warning
+    #[arg(long)]
+    pub(super) deny_warnings: bool,
+    /// The size that an agent report stays within
+    #[arg(long, value_name = "BYTES", default_value_t = FEEDBACK_BYTES)]
+    pub(super) max_feedback: usize,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(super) enum Format {
+    Human,
+    Json,
+    Agent,
+    Github,
+    Sarif,
+}
+
+impl Repair {
+    pub(super) fn allowed(&self) -> Option<Safety> {
+        self.fix.then_some(safety(self.unsafe_fixes))
+    }
+}
+
+pub(super) fn safety(unsafe_fixes: bool) -> Safety {
+    if unsafe_fixes { Safety::Unsafe } else { Safety::Safe }
+}

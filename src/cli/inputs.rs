@@ -1,0 +1,48 @@
+//! From the paths on the command line to the files that they mean.
+
+use std::path::{Path, PathBuf};
+
+use ignore::WalkBuilder;
+
+use super::Failure;
+
+/// The files in order of path, and what could not be searched. In a folder, `is_wanted` picks the files.
+pub(super) fn expand(paths: &[PathBuf], is_wanted: impl Fn(&Path) -> bool) -> (Vec<PathBuf>, Vec<Failure>) {
+    let (mut files, mut failures) = (Vec::new(), Vec::new());
+    for path in paths {
+        if !path.is_dir() || super::files::is_stdin(path) {
+            files.push(path.clone());
+            continue;
+        }
+        let known = (files.len(), failures.len());
+        // Agents often keep their plans in a hidden folder.
+        let mut walk = WalkBuilder::new(path);
+        walk.hidden(false).require_git(false).filter_entry(|entry| entry.file_name() != ".git");
+        for entry in walk.build() {
+            match entry {
+                Ok(entry)
+                    if entry.file_type().is_some_and(|kind| kind.is_file()) && is_wanted(entry.path()) =>
+                {
+                    files.push(entry.into_path());
+                }
+                Ok(_) => {}
+                Err(error) => failures.push(Failure::at(path, "search", error)),
+            }
+        }
+        if known == (files.len(), failures.len()) {
+            failures.push(Failure(format!("no file matched in {}", path.display())));
+        }
+    }
+    for file in &mut files {
+        if let Some(plain) = file.strip_prefix(".").ok().filter(|plain| !super::files::is_stdin(plain)) {
+            *file = plain.to_owned();
+        }
+    }
+    files.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+    files.dedup();
+    (files, failures)
+}
+
+pub(super) fn is_markdown(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md"))
+}

@@ -1,0 +1,98 @@
+//! The command. This module is public only for the binary, and is no part of the library's interface.
+
+mod args;
+mod batch;
+mod console;
+mod files;
+mod inputs;
+mod plans;
+mod publish;
+mod rewrite;
+pub(crate) mod setup;
+
+use std::ffi::OsString;
+use std::fmt::Display;
+use std::io;
+use std::path::Path;
+
+use clap::{CommandFactory, Parser};
+
+use self::args::{Cli, Command};
+use self::console::{Console, Stream};
+use crate::Rule;
+use crate::report::manual;
+use crate::settings::suggestion;
+use crate::source::text::{escape, quote};
+
+/// Runs the command with these arguments, the program's name first, and returns its exit status.
+pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
+    let cli = match Cli::try_parse_from(args) {
+        Ok(cli) => cli,
+        Err(usage) => return print_usage(&usage),
+    };
+    let console = Console::new(cli.color);
+    let status = dispatch(cli.command, &console).unwrap_or_else(|failure| {
+        console.complain(&failure);
+        Status::Failed
+    });
+    status as u8
+}
+
+fn dispatch(command: Command, console: &Console) -> Result<Status, Failure> {
+    let text = match command {
+        Command::Check(args) => return plans::check(&args, console),
+        Command::Parse(args) => return plans::parse(&args, console),
+        Command::Fix(args) => return plans::fix(&args, console),
+        Command::Preview(args) => return plans::preview(&args, console),
+        Command::Prompt(settings) => setup::Setup::load(&settings, None)?.validator.prompt(),
+        Command::Explain { code: Some(code) } => {
+            let near = || suggestion(&code, Rule::codes());
+            let unknown = || Failure(format!("there is no rule {}{}", quote(&code), near()));
+            manual::explain(Rule::from_code(&code).ok_or_else(unknown)?)
+        }
+        Command::Explain { code: None } => {
+            Rule::ALL.iter().map(|rule| format!("{:<27}{}\n", rule.code(), rule.entry().summary)).collect()
+        }
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "plangate", &mut script);
+            String::from_utf8_lossy(&script).into_owned()
+        }
+    };
+    console.data(text.as_bytes()).map(|()| Status::Clean)
+}
+
+fn print_usage(usage: &clap::Error) -> u8 {
+    if usage.use_stderr() {
+        // It quotes the arguments, which may be file names that a shell expanded.
+        let text: String = usage.to_string().lines().map(|line| format!("{}\n", escape(line))).collect();
+        let _ = Console::new(clap::ColorChoice::Never).print(Stream::Err, &text);
+        Status::Failed as u8
+    } else {
+        let _ = usage.print();
+        Status::Clean as u8
+    }
+}
+
+/// The exit status. The worst of several wins.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Clean,
+    Faulty,
+    Failed,
+}
+
+/// Why the tool could not do its job.
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("{0}")]
+pub(crate) struct Failure(String);
+
+impl Failure {
+    fn at(path: &Path, doing: &str, cause: impl Display) -> Self {
+        Self(format!("cannot {doing} {}: {cause}", path.display()))
+    }
+
+    fn reading(path: &Path) -> impl Fn(io::Error) -> Self {
+        move |error| Self::at(path, "read", error)
+    }
+}

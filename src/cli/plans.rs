@@ -1,0 +1,97 @@
+//! The commands on plans: check, parse, fix and preview.
+
+use std::path::Path;
+
+use super::args::{self, Format, Judging};
+use super::console::{Console, Stream};
+use super::publish::Run;
+use super::rewrite::{Mode, rewrite};
+use super::setup::Setup;
+use super::{Failure, Status, batch, files, inputs};
+use crate::source::text::{count, escape};
+use crate::source::{self, split_ending, split_lines};
+use crate::{Report, Safety};
+
+pub(super) fn check(args: &args::Check, console: &Console) -> Result<Status, Failure> {
+    let setup = load(&args.judging)?;
+    let (paths, failures) = inputs::expand(&args.paths, |path| setup.includes(path));
+    let results = batch::map(&paths, |path| {
+        let mut report = judge(&setup, path, None)?;
+        report.plan = None;
+        Ok(report)
+    });
+    let mut run = Run { failures, ..Run::default() };
+    paths.into_iter().zip(results).for_each(|(path, result)| run.add(path, result));
+    run.publish(console, Stream::Out, &args.judging.reporting, &run.summary())
+}
+
+pub(super) fn parse(args: &args::Parse, console: &Console) -> Result<Status, Failure> {
+    let options = &args.judging.reporting;
+    let run = Run::of(&args.path, judge(&load(&args.judging)?, &args.path, args.repair.allowed())?);
+    match options.output_format {
+        None | Some(Format::Json) => {
+            console.json(Stream::Out, &run.reports[0].1).map(|()| run.status(options))
+        }
+        Some(_) => run.publish(console, Stream::Out, options, &run.summary()),
+    }
+}
+
+pub(super) fn fix(args: &args::Fix, console: &Console) -> Result<Status, Failure> {
+    let (setup, options) = (load(&args.judging)?, &args.judging.reporting);
+    let found = inputs::expand(&args.paths, |path| setup.includes(path));
+    let done = rewrite(found, if args.diff { Mode::Diff } else { Mode::Write }, console, |text| {
+        let fixed = setup.validator.repair(text, args::safety(args.unsafe_fixes), setup.workspace());
+        (fixed.text, fixed.report)
+    })?;
+    let changed = format!(
+        "{} {}",
+        count(done.changed.len(), "file"),
+        if args.diff { "would change" } else { "changed" }
+    );
+    done.run.publish(console, done.stream, options, &format!("{changed}\n{}", done.run.summary()))
+}
+
+pub(super) fn preview(args: &args::Preview, console: &Console) -> Result<Status, Failure> {
+    let (setup, options) = (load(&args.judging)?, &args.judging.reporting);
+    let workspace = setup.workspace().ok_or_else(|| Failure("preview needs --root".to_owned()))?;
+    let publish =
+        |report, last: &str| Run::of(&args.path, report).publish(console, Stream::Err, options, last);
+    let bytes = files::read(&args.path)?;
+    let (text, fixes) = match (source::decode(&bytes), args.repair.allowed()) {
+        (Err(error), _) => return publish(Report::refusal(error), ""),
+        (Ok((text, _)), None) => (text, Vec::new()),
+        (Ok((text, _)), Some(allowed)) => {
+            let fixed = setup.validator.fix(&text, allowed);
+            (fixed.text.into(), fixed.report.fixes)
+        }
+    };
+    let (mut report, commands) = match setup.validator.preview(&text, workspace) {
+        Ok(preview) => console.diff(&preview.diff()).map(|()| (preview.report, preview.commands))?,
+        Err(error) => (error.report().clone(), Vec::new()),
+    };
+    report.fixes = fixes;
+    publish(report, &command_list(&commands))
+}
+
+fn command_list(commands: &[String]) -> String {
+    if commands.is_empty() {
+        return String::new();
+    }
+    let lines = commands.iter().flat_map(|command| split_lines(command).enumerate());
+    let lines = lines.map(|(nth, line)| {
+        format!("  {} {}\n", if nth == 0 { '$' } else { '>' }, escape(split_ending(line).0))
+    });
+    format!("The plan would run {}:\n{}", count(commands.len(), "command"), lines.collect::<String>())
+}
+
+fn load(judging: &Judging) -> Result<Setup, Failure> {
+    Setup::load(&judging.settings, judging.root.as_deref())
+}
+
+fn judge(setup: &Setup, path: &Path, repair: Option<Safety>) -> Result<Report, Failure> {
+    Ok(match (source::decode(&files::read(path)?), repair) {
+        (Ok((text, _)), Some(allowed)) => setup.validator.repair(&text, allowed, setup.workspace()).report,
+        (Ok((text, _)), None) => setup.validator.judge(&text, setup.workspace()),
+        (Err(error), _) => Report::refusal(error),
+    })
+}

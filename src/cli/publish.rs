@@ -1,0 +1,126 @@
+//! Prints the reports on a run's files in the chosen format, and works out the exit status.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::args::{Format, Reporting};
+use super::console::{Console, Stream};
+use super::{Failure, Status, files};
+use crate::report::{JSON_VERSION, github, human, sarif};
+use crate::source::text::{count, escape};
+use crate::{AppliedFix, Diagnostic, DiffRow, Report};
+
+/// What came of a run.
+#[derive(Debug, Default)]
+pub(super) struct Run {
+    pub(super) reports: Vec<(PathBuf, Report)>,
+    pub(super) failures: Vec<Failure>,
+}
+
+/// The reports on several files.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub(crate) struct Files<'a> {
+    version: u32,
+    /// In order of path.
+    files: Vec<FileReport<'a>>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct FileReport<'a> {
+    /// As it was given or found; `-` for standard input.
+    path: String,
+    valid: bool,
+    diagnostics: &'a [Diagnostic],
+    ast_diff: &'a [DiffRow],
+    fixes: &'a [AppliedFix],
+}
+
+impl Run {
+    pub(super) fn of(path: &Path, report: Report) -> Self {
+        Self { reports: vec![(path.to_owned(), report)], failures: Vec::new() }
+    }
+
+    pub(super) fn add(&mut self, path: PathBuf, result: Result<Report, Failure>) {
+        match result {
+            Ok(report) => self.reports.push((path, report)),
+            Err(failure) => self.failures.push(failure),
+        }
+    }
+
+    /// `summary` is the last line of a report for people.
+    pub(super) fn publish(
+        &self,
+        console: &Console,
+        stream: Stream,
+        options: &Reporting,
+        summary: &str,
+    ) -> Result<Status, Failure> {
+        let each = |render: &dyn Fn(&str, &Report) -> String| {
+            self.reports.iter().map(|(path, report)| render(&files::name(path), report)).collect::<String>()
+        };
+        let look = console.look(stream);
+        match options.output_format.unwrap_or(Format::Human) {
+            Format::Human => {
+                console.print(stream, &(each(&|name, report| human::render(report, name, look)) + summary))?
+            }
+            Format::Github => console.print(stream, &each(&|name, report| github::render(report, name)))?,
+            Format::Agent => {
+                let title = |name: &str| {
+                    if self.reports.len() > 1 { format!("\n# {}\n\n", escape(name)) } else { String::new() }
+                };
+                console.print(
+                    stream,
+                    each(&|name, report| title(name) + &report.feedback_within(options.max_feedback))
+                        .trim_start(),
+                )?;
+            }
+            Format::Json => console.json(
+                stream,
+                &Files { version: JSON_VERSION, files: self.reports.iter().map(file_report).collect() },
+            )?,
+            Format::Sarif => {
+                let files =
+                    self.reports.iter().map(|(path, report)| (path.as_path(), report.diagnostics.as_slice()));
+                let failures: Vec<_> = self.failures.iter().map(Failure::to_string).collect();
+                console.json(stream, &sarif::log(files, &failures))?;
+            }
+        }
+        self.failures.iter().for_each(|failure| console.complain(failure));
+        Ok(self.status(options))
+    }
+
+    pub(super) fn status(&self, options: &Reporting) -> Status {
+        let is_faulty = |(_, report): &(_, Report)| {
+            !report.valid || (options.deny_warnings && !report.diagnostics.is_empty())
+        };
+        match (self.failures.is_empty(), self.reports.iter().any(is_faulty)) {
+            (false, _) => Status::Failed,
+            (true, true) => Status::Faulty,
+            (true, false) => Status::Clean,
+        }
+    }
+
+    /// Such as `2 plans checked: 1 valid, 1 invalid (3 errors, 0 warnings)`.
+    pub(super) fn summary(&self) -> String {
+        let sum = |of: fn(&Report) -> usize| self.reports.iter().map(|(_, report)| of(report)).sum::<usize>();
+        let (plans, valid) = (self.reports.len(), sum(|report| report.valid.into()));
+        let (errors, all) = (sum(|report| report.errors().count()), sum(|report| report.diagnostics.len()));
+        let counts = format!("{}, {}", count(errors, "error"), count(all - errors, "warning"));
+        match plans {
+            0 => String::new(),
+            _ => format!(
+                "{} checked: {valid} valid, {} invalid ({counts})\n",
+                count(plans, "plan"),
+                plans - valid
+            ),
+        }
+    }
+}
+
+fn file_report((path, report): &(PathBuf, Report)) -> FileReport<'_> {
+    let Report { valid, diagnostics, ast_diff, fixes, .. } = report;
+    FileReport { path: path.to_string_lossy().into_owned(), valid: *valid, diagnostics, ast_diff, fixes }
+}

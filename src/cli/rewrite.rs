@@ -1,0 +1,81 @@
+//! What `fix` and `tidy` share: rewriting files in place, as a filter, or as a diff.
+
+use std::path::{Path, PathBuf};
+
+use super::console::{Console, Stream};
+use super::publish::Run;
+use super::{Failure, batch, files};
+use crate::report::patch;
+use crate::source::{self, DecodeError};
+use crate::{Change, Report};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Mode {
+    Write,
+    Diff,
+    /// Only find out what would change.
+    Check,
+}
+
+pub(super) struct Rewritten {
+    pub(super) run: Run,
+    pub(super) changed: Vec<PathBuf>,
+    /// Where reports go: standard error if standard output carries text or a diff.
+    pub(super) stream: Stream,
+}
+
+/// Passes each file's text through `edit`, keeping its encoding.
+pub(super) fn rewrite(
+    (paths, failures): (Vec<PathBuf>, Vec<Failure>),
+    mode: Mode,
+    console: &Console,
+    edit: impl Fn(&str) -> (String, Report) + Sync,
+) -> Result<Rewritten, Failure> {
+    let results = batch::map(&paths, |path| one(path, mode, &edit));
+    let prints =
+        mode == Mode::Diff || (mode == Mode::Write && paths.iter().any(|path| files::is_stdin(path)));
+    let stream = if prints { Stream::Err } else { Stream::Out };
+    let mut done = Rewritten { run: Run { failures, ..Run::default() }, changed: Vec::new(), stream };
+    for (path, result) in paths.into_iter().zip(results) {
+        if let Ok(Outcome { output, is_changed, .. }) = &result {
+            if mode == Mode::Diff { console.diff(output) } else { console.data(output) }?;
+            done.changed.extend(is_changed.then(|| path.clone()));
+        }
+        done.run.add(path, result.map(|outcome| outcome.report));
+    }
+    Ok(done)
+}
+
+struct Outcome {
+    report: Report,
+    is_changed: bool,
+    output: Vec<u8>,
+}
+
+fn one(path: &Path, mode: Mode, edit: &impl Fn(&str) -> (String, Report)) -> Result<Outcome, Failure> {
+    let bytes = files::read(path)?;
+    let is_filter = mode == Mode::Write && files::is_stdin(path);
+    let (old, encoding) = match source::decode(&bytes) {
+        Ok(decoded) => decoded,
+        Err(error) => {
+            // A filter passes on what it cannot read, but never a part as if it were the whole.
+            let output =
+                if is_filter && !matches!(error, DecodeError::TooLarge) { bytes.clone() } else { Vec::new() };
+            return Ok(Outcome { report: Report::refusal(error), is_changed: false, output });
+        }
+    };
+    let (new, mut report) = edit(&old);
+    report.plan = None;
+    let (is_changed, mut output) = (new != old, Vec::new());
+    match mode {
+        Mode::Write if is_filter => output = encoding.encode(&new).into_owned(),
+        Mode::Write if is_changed => files::replace(path, &encoding.encode(&new))?,
+        Mode::Diff if is_changed => {
+            let path = files::name(path).trim_start_matches('/').to_owned();
+            let (before, after) = (Some(old.into_owned().into_bytes()), Some(new.into_bytes()));
+            patch::render(&Change { path, before, after, mode: Change::REGULAR }, &mut output);
+        }
+        _ => {}
+    }
+    Ok(Outcome { report, is_changed, output })
+}

@@ -1,0 +1,176 @@
+//! A project's settings: how strict each rule is, and what plans may do.
+
+use std::collections::{BTreeMap, HashMap};
+
+use globset::{GlobBuilder, GlobMatcher};
+use regex::RegexBuilder;
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::diagnostic::{Diagnostic, Rule, Severity};
+use crate::policy::Policy;
+use crate::schema::{Grammar, same_key};
+use crate::settings::{self, Fault, SettingsError, suggestion};
+
+/// The content of a `plangate.toml`. The default changes nothing.
+///
+/// ```
+/// let config = plangate::Config::from_toml("[policy]\nmax-actions = 50")?;
+/// let validator = plangate::Validator::new().with_config(config)?;
+/// # Ok::<(), plangate::SettingsError>(())
+/// ```
+#[derive(Debug, Clone, Default)]
+pub struct Config {
+    schema: Option<String>,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command searches folders"))]
+    pub(crate) include: Vec<GlobMatcher>,
+    /// `None` turns a rule off.
+    severities: HashMap<Rule, Option<Severity>>,
+    pub(crate) policy: Policy,
+    /// For errors that only show against a schema.
+    text: String,
+    denied_names: Vec<Spanned<String>>,
+}
+
+impl Config {
+    /// Reads a configuration file.
+    ///
+    /// # Errors
+    /// If the text is not TOML, has an unknown key or rule, a bad pattern, or lowers a rule that cannot be lowered.
+    pub fn from_toml(text: &str) -> Result<Self, SettingsError> {
+        settings::read(text, |file: ConfigFile| {
+            let PolicyTable { deny_actions, protect, deny_commands, max_actions } = file.policy;
+            let command = |pattern: &Spanned<String>| {
+                let regex = RegexBuilder::new(pattern.get_ref()).multi_line(true).build();
+                regex.map_err(|error| Fault::regex(pattern, &error))
+            };
+            Ok(Self {
+                schema: file.schema,
+                include: file
+                    .include
+                    .iter()
+                    .map(|glob| matcher(glob, glob.get_ref(), false))
+                    .collect::<Result<_, _>>()?,
+                severities: file
+                    .rules
+                    .iter()
+                    .map(|(code, level)| severity(code, *level))
+                    .collect::<Result<_, _>>()?,
+                policy: Policy {
+                    denied: deny_actions.iter().map(|name| name.get_ref().clone()).collect(),
+                    protected: protect.iter().map(protected).collect::<Result<_, _>>()?,
+                    commands: deny_commands.iter().map(command).collect::<Result<_, _>>()?,
+                    max_actions,
+                },
+                text: text.to_owned(),
+                denied_names: deny_actions,
+            })
+        })
+    }
+
+    /// The schema file that the configuration names, relative to its own folder. The caller reads it.
+    pub fn schema_path(&self) -> Option<&str> {
+        self.schema.as_deref()
+    }
+
+    /// A misspelt name in `deny-actions` would deny nothing, in silence.
+    pub(crate) fn check_against(&self, grammar: &Grammar) -> Result<(), SettingsError> {
+        let is_unknown =
+            |name: &&Spanned<String>| !grammar.action_names().any(|known| same_key(known, name.get_ref()));
+        self.denied_names.iter().find(is_unknown).map_or(Ok(()), |name| {
+            let near = suggestion(name.get_ref(), grammar.action_names());
+            Err(Fault::at(name, format!("the schema has no action `{name}`{near}")).locate(&self.text))
+        })
+    }
+
+    /// Gives each diagnostic its configured severity, and drops those that are off.
+    pub(crate) fn grade(&self, diagnostics: &mut Vec<Diagnostic>) {
+        diagnostics.retain_mut(|diagnostic| match self.severities.get(&diagnostic.code) {
+            Some(level) => level.inspect(|&severity| diagnostic.severity = severity).is_some(),
+            None => true,
+        });
+    }
+}
+
+fn severity(code: &Spanned<String>, level: Level) -> Result<(Rule, Option<Severity>), Fault> {
+    let unknown =
+        || Fault::at(code, format!("unknown rule `{code}`{}", suggestion(code.get_ref(), Rule::codes())));
+    let rule = Rule::from_code(code.get_ref()).ok_or_else(unknown)?;
+    match level {
+        Level::Error => Ok((rule, Some(Severity::Error))),
+        _ if !rule.entry().lowerable => Err(Fault::at(
+            code,
+            format!("`{rule}` cannot be lowered, as a plan that breaks it cannot be trusted"),
+        )),
+        Level::Warning => Ok((rule, Some(Severity::Warning))),
+        Level::Off => Ok((rule, None)),
+    }
+}
+
+/// As in `.gitignore`, a pattern without an inner slash matches at any depth.
+fn protected(glob: &Spanned<String>) -> Result<(String, GlobMatcher), Fault> {
+    let written = glob.get_ref();
+    let pattern = written.trim_end_matches('/');
+    let pattern = if pattern.contains('/') { pattern.to_owned() } else { format!("**/{pattern}") };
+    // Many file systems ignore letter case, so a guard must too.
+    Ok((written.clone(), matcher(glob, &pattern, true)?))
+}
+
+fn matcher(place: &Spanned<String>, pattern: &str, ignore_case: bool) -> Result<GlobMatcher, Fault> {
+    // globset panics on a pattern that is too large to compile.
+    if pattern.len() > 500 || pattern.matches('{').count() > 20 {
+        return Err(Fault::at(place, "the pattern is too long"));
+    }
+    let pattern = pattern.trim_start_matches("./").trim_start_matches('/');
+    let glob = GlobBuilder::new(pattern).literal_separator(true).case_insensitive(ignore_case).build();
+    glob.map(|glob| glob.compile_matcher()).map_err(|error| Fault::at(place, error.to_string()))
+}
+
+/// Configuration for plangate.
+#[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ConfigFile {
+    /// The version of this file's format: 1, which is also the default.
+    #[serde(rename = "version")]
+    _version: Option<u32>,
+    /// A schema file, relative to this one.
+    schema: Option<String>,
+    /// The files in a folder that are plans, as globs relative to this file. The default is every `*.md`.
+    #[serde(default)]
+    #[cfg_attr(test, schemars(with = "Vec<String>"))]
+    include: Vec<Spanned<String>>,
+    /// A level for each rule code.
+    #[serde(default)]
+    #[cfg_attr(test, schemars(with = "BTreeMap<Rule, Level>"))]
+    rules: BTreeMap<Spanned<String>, Level>,
+    #[serde(default)]
+    policy: PolicyTable,
+}
+
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+enum Level {
+    Off,
+    Warning,
+    Error,
+}
+
+/// What plans may do. It helps review, and is not a sandbox.
+#[derive(Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+struct PolicyTable {
+    /// Actions that no plan may use.
+    #[cfg_attr(test, schemars(with = "Vec<String>"))]
+    deny_actions: Vec<Spanned<String>>,
+    /// Globs for paths that no plan may write or delete.
+    #[cfg_attr(test, schemars(with = "Vec<String>"))]
+    protect: Vec<Spanned<String>>,
+    /// Regular expressions that no command may match.
+    #[cfg_attr(test, schemars(with = "Vec<String>"))]
+    deny_commands: Vec<Spanned<String>>,
+    /// The most actions that a plan may have.
+    max_actions: Option<usize>,
+}

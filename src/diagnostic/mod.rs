@@ -1,0 +1,247 @@
+//! The one type in which every fault is reported.
+
+mod rule;
+
+use std::collections::HashMap;
+use std::fmt;
+
+use serde::Serialize;
+
+pub use rule::Rule;
+pub(crate) use rule::Setting;
+
+use crate::markdown::TooComplex;
+use crate::source::{DecodeError, Source, Span, Splice};
+
+/// Diagnostics kept for each rule. The last one says how many more there were.
+const MAX_PER_RULE: usize = 20_000;
+
+/// One fault, at its cause.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// The rule that was broken.
+    pub code: Rule,
+    /// Whether the fault makes the plan invalid.
+    pub severity: Severity,
+    /// What is wrong, on one line.
+    pub message: String,
+    /// What to do about it, on one line.
+    pub help: Option<String>,
+    /// Evidence on several lines, such as the closest match for a FIND.
+    pub detail: Option<String>,
+    /// Where the cause is.
+    pub span: Span,
+    /// Other places that explain it.
+    pub related: Vec<Related>,
+    /// The repair, if one is known.
+    pub fix: Option<Fix>,
+    /// A few words to show under the span.
+    #[serde(skip)]
+    pub(crate) label: Option<String>,
+}
+
+/// How much a fault matters.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Severity {
+    /// The plan is invalid.
+    Error,
+    /// The plan is valid, but may not be what its author wanted.
+    Warning,
+}
+
+/// A second place that takes part in a fault.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Related {
+    /// Its part in the fault.
+    pub message: String,
+    /// Where it is.
+    pub span: Span,
+}
+
+/// Edits that repair one fault.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Fix {
+    /// Whether the result is certain.
+    pub safety: Safety,
+    /// The edits, in order. They do not overlap.
+    pub edits: Vec<TextEdit>,
+}
+
+/// How sure a fix is. As an argument, the least sure fixes to apply.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Safety {
+    /// It loses no word and has one reading.
+    Safe,
+    /// It deletes prose or supplies a closing fence.
+    Unsafe,
+}
+
+/// Replaces a stretch of the text.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct TextEdit {
+    /// What to remove.
+    pub span: Span,
+    /// What to put there.
+    pub replacement: String,
+}
+
+/// A fix that was made.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct AppliedFix {
+    /// The rule that was broken.
+    pub code: Rule,
+    /// How sure the fix was.
+    pub safety: Safety,
+    /// What was wrong.
+    pub message: String,
+    /// Where it was, in the text as it stood before this fix's round.
+    pub span: Span,
+    /// The lines that the fix removed.
+    pub deleted: Option<String>,
+}
+
+impl Diagnostic {
+    pub(crate) fn new(code: Rule, span: Span, message: impl Into<String>) -> Self {
+        Self {
+            code,
+            severity: code.severity(),
+            message: message.into(),
+            help: None,
+            detail: None,
+            span,
+            related: Vec::new(),
+            fix: None,
+            label: None,
+        }
+    }
+
+    pub(crate) fn help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    pub(crate) fn label(self, label: impl Into<String>) -> Self {
+        Self { label: Some(label.into()), ..self }
+    }
+
+    pub(crate) fn warning(self) -> Self {
+        Self { severity: Severity::Warning, ..self }
+    }
+
+    pub(crate) fn related(mut self, span: Span, message: impl Into<String>) -> Self {
+        self.related.push(Related { message: message.into(), span });
+        self
+    }
+
+    pub(crate) fn fix(
+        self,
+        safety: Safety,
+        source: &Source,
+        splices: impl IntoIterator<Item = Splice>,
+    ) -> Self {
+        let edit = |splice: Splice| TextEdit { span: source.span(splice.bytes), replacement: splice.text };
+        Self { fix: Some(Fix { safety, edits: splices.into_iter().map(edit).collect() }), ..self }
+    }
+
+    /// The message, the detail and the help, for formats that have one text.
+    #[cfg(feature = "cli")]
+    pub(crate) fn full_text(&self) -> String {
+        let help = self.help.as_ref().map(|help| format!("help: {help}"));
+        [Some(self.message.clone()), self.detail.clone(), help]
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+            .join("\n")
+    }
+
+    pub(crate) fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}
+
+impl From<DecodeError> for Diagnostic {
+    fn from(error: DecodeError) -> Self {
+        match error {
+            DecodeError::TooLarge => Self::new(Rule::LimitExceeded, Span::START, error.to_string())
+                .help("split it into smaller parts"),
+            DecodeError::NotText { span, .. } => {
+                Self::new(Rule::InvalidEncoding, span, format!("the input is not readable text: {error}"))
+                    .help("save it as UTF-8, or as UTF-16 with a byte-order mark")
+            }
+        }
+    }
+}
+
+impl From<TooComplex> for Diagnostic {
+    fn from(error: TooComplex) -> Self {
+        Self::new(Rule::LimitExceeded, Span::START, error.to_string())
+            .help("split the text, or put long passages in fenced blocks")
+    }
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(if *self == Self::Error { "error" } else { "warning" })
+    }
+}
+
+/// Collects diagnostics in bounded memory.
+#[derive(Debug, Default)]
+pub(crate) struct Findings {
+    kept: Vec<Diagnostic>,
+    seen: HashMap<(Rule, Severity), usize>,
+    errors: usize,
+}
+
+impl Findings {
+    pub(crate) fn push(&mut self, diagnostic: Diagnostic) {
+        self.errors += usize::from(diagnostic.is_error());
+        let seen = self.seen.entry((diagnostic.code, diagnostic.severity)).or_default();
+        *seen += 1;
+        if *seen <= MAX_PER_RULE {
+            self.kept.push(diagnostic);
+        }
+    }
+
+    pub(crate) fn errors(&self) -> usize {
+        self.errors
+    }
+
+    pub(crate) fn retain(&mut self, keep: impl Fn(&Diagnostic) -> bool) {
+        for dropped in self.kept.extract_if(.., |diagnostic| !keep(diagnostic)) {
+            self.errors -= usize::from(dropped.is_error());
+            self.seen.entry((dropped.code, dropped.severity)).and_modify(|seen| *seen -= 1);
+        }
+    }
+
+    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut Diagnostic> {
+        self.kept.iter_mut()
+    }
+
+    /// The diagnostics in source order.
+    pub(crate) fn into_sorted(mut self) -> Vec<Diagnostic> {
+        for diagnostic in self.kept.iter_mut().rev() {
+            let seen = self.seen.remove(&(diagnostic.code, diagnostic.severity)).unwrap_or_default();
+            if seen > MAX_PER_RULE {
+                diagnostic.message += &format!(" (and {} more of this kind)", seen - MAX_PER_RULE);
+            }
+        }
+        self.kept.sort_by_key(|diagnostic| diagnostic.span.start.offset);
+        self.kept
+    }
+}

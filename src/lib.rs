@@ -1,0 +1,87 @@
+//! Validates the Markdown plans that LLM agents write, before anything acts on them.
+//!
+//! An accepted plan means exactly what its author wrote. A refused one comes with a report for
+//! people, feedback for the model, and a repair wherever one can be proved.
+//!
+//! `````
+//! let text = "\
+//! ## Add a page
+//! - **Agent:** Developer
+//!
+//! ### Rationale
+//! ```
+//! The docs lack one.
+//! ```
+//!
+//! ### Action Plan
+//!
+//! #### `CREATE`
+//! - **File Path:** docs/build.md
+//! ```markdown
+//! ```sh
+//! make
+//! ```
+//! ```
+//! ";
+//! let error = plangate::parse(text).unwrap_err();
+//! assert!(error.to_string().contains("misnested-fence"));
+//!
+//! let plan = plangate::fix(text, plangate::Safety::Safe).report.into_plan()?;
+//! assert_eq!(plan.actions[0].blocks[0].text, "```sh\nmake\n```\n");
+//! # Ok::<(), plangate::InvalidPlanError>(())
+//! `````
+//!
+//! A [`Validator`] adds other formats, settings and checks against a [`Workspace`].
+//! With `default-features = false`, no command-line crate is built.
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+mod config;
+mod diagnostic;
+mod markdown;
+mod parser;
+mod plan;
+mod policy;
+mod preflight;
+mod repair;
+mod report;
+mod schema;
+mod settings;
+mod source;
+mod validator;
+
+pub use config::Config;
+pub use diagnostic::{AppliedFix, Diagnostic, Fix, Related, Rule, Safety, Severity, TextEdit};
+pub use plan::{Action, Block, Edit, Map, Memo, MemoOp, Plan, Value};
+pub use preflight::{Change, DiskWorkspace, Entry, FileInfo, MemoryWorkspace, Workspace};
+pub use report::{DiffRow, DiffStatus, InvalidPlanError, Report};
+pub use schema::Schema;
+pub use settings::SettingsError;
+pub use source::{Position, Span};
+pub use validator::{Fixed, Preview, Validator};
+
+/// Judges a plan in the built-in format.
+///
+/// ```
+/// let report = plangate::check("Sure, I can help with that!");
+/// assert!(!report.valid && report.plan.is_none());
+/// ```
+pub fn check(text: &str) -> Report {
+    Validator::new().check(text)
+}
+
+/// Reads a plan in the built-in format.
+///
+/// # Errors
+/// If it is not valid. The error displays as the whole report.
+pub fn parse(text: &str) -> Result<Plan, InvalidPlanError> {
+    Validator::new().parse(text)
+}
+
+/// Repairs a plan in the built-in format with every fix that is at least as sure as `allowed`.
+///
+/// A valid plan comes back byte for byte, and so does one that has two readings.
+pub fn fix(text: &str, allowed: Safety) -> Fixed {
+    Validator::new().fix(text, allowed)
+}

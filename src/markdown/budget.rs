@@ -1,0 +1,41 @@
+//! Runs comrak within a step budget, so that the limit is the same on every machine.
+
+use std::cell::Cell;
+
+use comrak::nodes::Node;
+use comrak::{Arena, Options};
+
+/// comrak asks whether to go on once in this many steps.
+const STEPS_PER_CHECK: usize = 256;
+/// Bounds memory: a step can cost a tree node, and a tree lives until its parse ends.
+const STEPS_PER_PARSE: usize = 1_000_000;
+/// Bounds time, over all the parses of one job.
+const STEPS_PER_JOB: usize = 12_000_000;
+
+#[derive(Debug, Clone, Copy, thiserror::Error)]
+#[error("the markup outside code blocks is too large or too dense for the parser's step limit")]
+pub(crate) struct TooComplex;
+
+#[derive(Debug, Default)]
+pub(crate) struct Budget {
+    spent: Cell<usize>,
+}
+
+impl Budget {
+    /// Counts work done outside comrak against the same limit.
+    pub(crate) fn spend(&self, steps: usize) -> Result<(), TooComplex> {
+        self.spent.set(self.spent.get() + steps);
+        if self.spent.get() > STEPS_PER_JOB { Err(TooComplex) } else { Ok(()) }
+    }
+
+    pub(super) fn parse<'a>(
+        &self,
+        arena: &'a Arena<'a>,
+        text: &str,
+        options: &Options,
+    ) -> Result<Node<'a>, TooComplex> {
+        let limit = self.spent.get() + STEPS_PER_PARSE;
+        let exhausted = || self.spend(STEPS_PER_CHECK).is_err() || self.spent.get() > limit;
+        comrak::try_parse_document(arena, text, options, &exhausted).map_err(|_| TooComplex)
+    }
+}

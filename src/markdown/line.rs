@@ -1,0 +1,134 @@
+//! Markup read from the source text of one line, because rendered inlines lose characters.
+
+use crate::source::text::SPACE;
+
+/// The number of `#` that a line opens with, and the text after them. No space is required.
+pub(crate) fn split_hashes(line: &str) -> (usize, &str) {
+    let line = line.trim_matches(SPACE);
+    let rest = line.trim_start_matches('#');
+    let unclosed = rest.trim_end_matches('#');
+    let text = if unclosed.ends_with(SPACE) { unclosed } else { rest };
+    (line.len() - rest.len(), text.trim_matches(SPACE))
+}
+
+/// Whether CommonMark reads the line as a heading.
+pub(crate) fn is_heading(line: &str) -> bool {
+    let line = crate::source::text::dedent(line, 3);
+    let rest = line.trim_start_matches('#');
+    (1..=6).contains(&(line.len() - rest.len())) && (rest.is_empty() || rest.starts_with(SPACE))
+}
+
+/// Whether the line is `---`, `***` or `___`, at any length and spacing.
+pub(crate) fn is_rule(line: &str) -> bool {
+    let mut marks = line.bytes().filter(|byte| !matches!(byte, b' ' | b'\t'));
+    let Some(mark @ (b'-' | b'*' | b'_')) = marks.next() else { return false };
+    marks.clone().all(|byte| byte == mark) && marks.count() >= 2
+}
+
+/// The text of a list item's first line.
+pub(crate) fn strip_bullet(line: &str) -> Option<&str> {
+    let line = line.trim_start_matches(SPACE);
+    let rest = match line.bytes().take(10).take_while(u8::is_ascii_digit).count() {
+        0 => line.strip_prefix(['-', '*', '+'])?,
+        digits => line[digits..].strip_prefix(['.', ')'])?,
+    };
+    (rest.is_empty() || rest.starts_with(SPACE)).then(|| rest.trim_start_matches(SPACE))
+}
+
+/// The inside of `text`, if it is one code span and nothing else.
+pub(crate) fn code_span(text: &str) -> Option<&str> {
+    let ticks = text.len() - text.trim_start_matches('`').len();
+    let inner = text[ticks..].strip_suffix(&text[..ticks]).filter(|_| ticks > 0)?;
+    if inner.ends_with('`') || inner.split(|c| c != '`').any(|run| run.len() == ticks) {
+        return None;
+    }
+    let unpadded = inner.strip_prefix(' ').and_then(|inner| inner.strip_suffix(' '));
+    Some(unpadded.filter(|inner| !inner.trim().is_empty()).unwrap_or(inner))
+}
+
+/// Splits `Key: value`, where the key may be in bold, italics or code, with the colon on either side.
+pub(crate) fn split_key(text: &str) -> Option<(&str, &str)> {
+    let (key, value) = text.split_once(':')?;
+    let marks = &key[..key.len() - key.trim_start_matches(['*', '_', '`']).len()];
+    let closer = |text: &str| text.len() == marks.len() && text.bytes().eq(marks.bytes().rev());
+    let strip_end =
+        |text: &str| text.len().checked_sub(marks.len()).filter(|&at| text.get(at..).is_some_and(closer));
+    let (inner, value) = (key[marks.len()..].trim_end(), value.trim_end_matches(SPACE));
+    let (key, value) = if let Some(at) = strip_end(inner) {
+        (&inner[..at], value)
+    } else if value.get(..marks.len()).is_some_and(closer) {
+        (inner, &value[marks.len()..])
+    } else if let Some(at) = strip_end(value) {
+        (inner, &value[..at])
+    } else {
+        (key, value)
+    };
+    Some((key.trim(), value.trim())).filter(|(key, _)| !key.is_empty())
+}
+
+/// An HTML or XML tag.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Tag<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) closing: bool,
+    /// The text after the tag.
+    pub(crate) rest: &'a str,
+}
+
+impl<'a> Tag<'a> {
+    /// The tag that a line starts with.
+    pub(crate) fn leading(line: &'a str) -> Option<Self> {
+        let (tag, rest) = line.trim_start_matches(SPACE).strip_prefix('<')?.split_once('>')?;
+        let name = tag.trim_start_matches('/').split([' ', '\t', '/']).next()?;
+        name.starts_with(|c: char| c.is_alphabetic() || c == '|').then_some(Self {
+            name,
+            closing: tag.starts_with('/'),
+            rest: rest.trim_matches(SPACE),
+        })
+    }
+
+    /// Whether the tag is one that models put around their private reasoning.
+    pub(crate) fn is_thinking(&self) -> bool {
+        ["think", "thinking", "thought", "thoughts", "reasoning", "scratchpad", "reflection", "analysis"]
+            .iter()
+            .any(|name| name.eq_ignore_ascii_case(self.name))
+    }
+
+    /// The thinking tag that a line ends by closing.
+    pub(crate) fn ending_thought(line: &'a str) -> Option<Self> {
+        let line = line.trim_end_matches(SPACE);
+        let start = line.ends_with('>').then(|| line.rfind("</"))??;
+        Self::leading(&line[start..]).filter(|tag| tag.is_thinking() && tag.rest.is_empty())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use super::*;
+
+    #[rstest]
+    #[case("**A b:** c: d", Some(("A b", "c: d")))]
+    #[case("**A**: **c**", Some(("A", "**c**")))]
+    #[case("__A:__c", Some(("A", "c")))]
+    #[case("**A: c**", Some(("A", "c")))]
+    #[case("**`A`:** c", Some(("A", "c")))]
+    #[case("_A: c", Some(("_A", "c")))]
+    #[case("A:", Some(("A", "")))]
+    #[case("no key", None)]
+    fn keys(#[case] text: &str, #[case] expected: Option<(&str, &str)>) {
+        assert_eq!(split_key(text), expected);
+    }
+
+    #[rstest]
+    #[case("`a`", Some("a"))]
+    #[case("`` `a` ``", Some("`a`"))]
+    #[case("`a` and `b`", None)]
+    #[case("`a``", None)]
+    #[case("``", None)]
+    #[case("a", None)]
+    fn code_spans(#[case] text: &str, #[case] expected: Option<&str>) {
+        assert_eq!(code_span(text), expected);
+    }
+}

@@ -1,0 +1,224 @@
+//! A document as a flat list of top-level nodes, each a range of source lines.
+
+use std::ops::Range;
+
+use comrak::nodes::NodeValue;
+use comrak::{Arena, Options};
+
+use super::budget::{Budget, TooComplex};
+use super::skeleton::{Cut, Piece, Stand, likely_blocks};
+use crate::source::Source;
+
+const PIECE_SIZE: usize = 8 << 10;
+/// Bounds what later passes keep for each node.
+const MAX_NODES: usize = 500_000;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Heading,
+    Paragraph,
+    List,
+    Item,
+    Fenced { closed: bool },
+    Indented,
+    Rule,
+    Html,
+    Definition,
+    Quote,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Node {
+    pub(crate) kind: Kind,
+    pub(crate) lines: Range<usize>,
+    /// For a list: its own items, and the headings and fenced blocks at any depth in it, in order.
+    pub(crate) parts: Vec<Node>,
+}
+
+/// The top-level nodes as CommonMark reads them. Together they cover every non-blank line.
+pub(crate) fn outline(source: &Source, budget: &Budget) -> Result<Vec<Node>, TooComplex> {
+    match read(source, &likely_blocks(source), PIECE_SIZE, budget)? {
+        Read { nodes, whole: true, cuts_hold: true } => Ok(nodes),
+        _ => Ok(read(source, &[], usize::MAX, budget)?.nodes),
+    }
+}
+
+/// The top-level nodes if each of `cuts` is one node. The cuts are in order and do not overlap.
+pub(crate) fn outline_with(source: &Source, cuts: &[Cut], budget: &Budget) -> Result<Vec<Node>, TooComplex> {
+    match read(source, cuts, PIECE_SIZE, budget)? {
+        Read { nodes, whole: true, .. } => Ok(nodes),
+        _ => Ok(read(source, cuts, usize::MAX, budget)?.nodes),
+    }
+}
+
+struct Read {
+    nodes: Vec<Node>,
+    /// Every piece ended at a top-level heading.
+    whole: bool,
+    /// Every cut became a top-level node.
+    cuts_hold: bool,
+}
+
+fn read(source: &Source, cuts: &[Cut], piece_size: usize, budget: &Budget) -> Result<Read, TooComplex> {
+    let mut read = Read { nodes: Vec::new(), whole: true, cuts_hold: true };
+    let mut next = Some(0);
+    while let Some(first) = next.filter(|_| read.whole) {
+        let piece = Piece::build(source, first, cuts, piece_size);
+        let before = read.nodes.len();
+        let arena = Arena::with_capacity(2 * piece.origins.len().min(1024));
+        let root = budget.parse(&arena, &piece.text, &options())?;
+        flatten(root, |line| piece.origins.get(line).map(|&line| line as usize), &mut read.nodes);
+        if let Some(heading) = piece.next {
+            read.whole = read.nodes.pop().is_some_and(|node| node.lines.start == heading);
+        }
+        if read.nodes.len() > MAX_NODES {
+            return Err(TooComplex);
+        }
+        let nodes = &mut read.nodes[before..];
+        cover(source, nodes, piece.next.unwrap_or(source.line_count()));
+        for cut in piece.cuts {
+            read.cuts_hold &= restore(nodes, cut);
+        }
+        next = piece.next;
+    }
+    Ok(read)
+}
+
+fn options() -> Options<'static> {
+    let mut options = Options::default();
+    // Without these, `[a]: b` vanishes, and a rule turns the line above it into a heading.
+    options.parse.leave_link_reference_definitions = true;
+    options.parse.ignore_setext = true;
+    options
+}
+
+/// Quotes nest without limit, so this walk must not recurse.
+fn flatten(root: comrak::nodes::Node, origin: impl Fn(usize) -> Option<usize>, nodes: &mut Vec<Node>) {
+    let convert = |node: comrak::nodes::Node| {
+        let data = node.data();
+        let first = origin(data.sourcepos.start.line.checked_sub(1)?)?;
+        let last = origin(data.sourcepos.end.line.saturating_sub(1)).unwrap_or(first).max(first);
+        Some(Node { kind: kind(&data.value)?, lines: first..last + 1, parts: Vec::new() })
+    };
+    for child in root.children() {
+        let Some(mut node) = convert(child) else { continue };
+        if node.kind == Kind::List {
+            for item in child.children() {
+                let inside = item.descendants().skip(1).filter_map(convert);
+                node.parts.extend(convert(item));
+                node.parts
+                    .extend(inside.filter(|part| matches!(part.kind, Kind::Heading | Kind::Fenced { .. })));
+            }
+        }
+        nodes.push(node);
+    }
+}
+
+fn kind(value: &NodeValue) -> Option<Kind> {
+    Some(match value {
+        NodeValue::Heading(_) => Kind::Heading,
+        NodeValue::List(_) => Kind::List,
+        NodeValue::Item(_) => Kind::Item,
+        NodeValue::CodeBlock(code) if code.fenced => Kind::Fenced { closed: code.closed },
+        NodeValue::CodeBlock(_) => Kind::Indented,
+        NodeValue::ThematicBreak(_) => Kind::Rule,
+        NodeValue::HtmlBlock(_) => Kind::Html,
+        NodeValue::LinkReferenceDefinition(_) => Kind::Definition,
+        NodeValue::BlockQuote => Kind::Quote,
+        other if other.block() => Kind::Paragraph,
+        _ => return None,
+    })
+}
+
+/// Ends each node and list item where the next starts, so that no line can fall between two.
+fn cover(source: &Source, nodes: &mut [Node], mut end: usize) {
+    let reach = |node: &mut Node, end: usize| {
+        let start = node.lines.start;
+        node.lines.end = source.trim_end(start..end.max(start)).end.max(start + 1);
+        start
+    };
+    for node in nodes.iter_mut().rev() {
+        let start = match node.kind {
+            Kind::Fenced { closed: false } => {
+                node.lines.end = end;
+                node.lines.start
+            }
+            Kind::Heading | Kind::Rule | Kind::Fenced { .. } => node.lines.start,
+            _ => reach(node, end),
+        };
+        for item in node.parts.iter_mut().rev().filter(|part| part.kind == Kind::Item) {
+            end = reach(item, end);
+        }
+        end = start;
+    }
+}
+
+/// Gives a cut's stand-in the lines and kind of what it stands for. Says whether it is top-level.
+fn restore(nodes: &mut [Node], cut: &Cut) -> bool {
+    let Some(at) = nodes.partition_point(|node| node.lines.start <= cut.lines.start).checked_sub(1) else {
+        return false;
+    };
+    let node = &mut nodes[at];
+    let kind = match (cut.stand, node.kind) {
+        (Stand::Fenced { closed }, Kind::Fenced { .. }) => Kind::Fenced { closed },
+        (Stand::Html, Kind::Rule) => Kind::Html,
+        (Stand::Nothing, _) if node.lines.end > cut.lines.start => {
+            // The node reached over the hidden lines when it was extended to the next one.
+            node.lines.end = node.lines.end.min(cut.lines.start).max(node.lines.start + 1);
+            node.parts.iter_mut().for_each(|part| part.lines.end = part.lines.end.min(node.lines.end));
+            return false;
+        }
+        _ => return false,
+    };
+    let holds = node.lines.start == cut.lines.start;
+    if holds {
+        (node.kind, node.lines.end) = (kind, cut.lines.end);
+    }
+    holds
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::*;
+
+    #[rustfmt::skip]
+    const LINES: &[&str] = &[
+        "", "", " ", "text", "  text", "    code", "# T", "### `A`", "#x", "#", " ## b -->", "- **Key:** v",
+        "- **Key:** </pre>", "- item", "  - sub", "1. one", "-", "```", "```", "```sh", "````", "~~~", "~~~ a",
+        "  ```", "   ```py", "- ```", "> ```", "> quote", "---", "===", "<div>", "</think>", "<!--", "-->",
+        "<pre>", "[a]: b", "[a]:", "\"title", "end\"", "\t```",
+    ];
+
+    /// comrak on the whole, unabridged text.
+    fn plain(source: &Source) -> Vec<Node> {
+        let (arena, mut nodes) = (Arena::new(), Vec::new());
+        flatten(comrak::parse_document(&arena, source.text, &options()), Some, &mut nodes);
+        cover(source, &mut nodes, source.line_count());
+        nodes
+    }
+
+    proptest! {
+        #![proptest_config(Config { cases: 3000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn the_skeleton_reads_as_the_whole_text_does(
+            lines in prop::collection::vec(prop::sample::select(LINES), 0..24),
+            newline in prop::sample::select(&["\n", "\r\n", "\r"][..]),
+        ) {
+            let text = lines.join(newline) + newline;
+            let source = Source::new(&text);
+            let expected = plain(&source);
+            prop_assert_eq!(&outline(&source, &Budget::default()).unwrap(), &expected);
+            let pieces = read(&source, &likely_blocks(&source), 1, &Budget::default()).unwrap();
+            if pieces.whole && pieces.cuts_hold {
+                prop_assert_eq!(&pieces.nodes, &expected);
+            }
+            for line in (0..source.line_count()).filter(|&line| !source.is_blank(line)) {
+                prop_assert_eq!(expected.iter().filter(|node| node.lines.contains(&line)).count(), 1);
+            }
+        }
+    }
+}

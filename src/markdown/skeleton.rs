@@ -1,0 +1,111 @@
+//! A short stand-in for a document, with the same block structure, for comrak to parse.
+//!
+//! Most of a plan is the inside of its blocks, which has no structure. Cutting that out makes the
+//! parse fast, and lets repair ask how the document reads if a block ends elsewhere.
+
+use std::ops::Range;
+
+use super::fence::{self, Fence};
+use super::line::is_heading;
+use crate::source::Source;
+
+/// Lines that the skeleton replaces with one short node.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Cut {
+    pub(crate) lines: Range<usize>,
+    pub(crate) stand: Stand,
+}
+
+/// What stands in for a [`Cut`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Stand {
+    Fenced { closed: bool },
+    Heading,
+    Html,
+    Nothing,
+}
+
+/// The unindented fenced blocks, if no HTML block or list hides a fence line. The tree confirms that.
+pub(super) fn likely_blocks(source: &Source) -> Vec<Cut> {
+    let mut cuts = Vec::new();
+    let mut fences = fence::scan(source, 0..source.line_count());
+    while let Some((first, opener)) = fences.next() {
+        let closer = fences.find(|(_, fence)| fence.closes(&opener));
+        if opener.indent == 0 {
+            let end = closer.map_or(source.line_count(), |(last, _)| last + 1);
+            cuts.push(Cut { lines: first..end, stand: Stand::Fenced { closed: closer.is_some() } });
+        }
+    }
+    cuts
+}
+
+/// One piece of the skeleton. Pieces keep the tree of a large plan small.
+#[derive(Debug)]
+pub(super) struct Piece<'c> {
+    pub(super) text: String,
+    /// The source line of each line of `text`.
+    pub(super) origins: Vec<u32>,
+    pub(super) cuts: &'c [Cut],
+    /// The heading that starts the next piece. It ends this one too, to confirm that it is top-level.
+    pub(super) next: Option<usize>,
+}
+
+impl<'c> Piece<'c> {
+    /// Builds the piece that starts at line `first`, up to a heading after `size` bytes.
+    pub(super) fn build(source: &Source, first: usize, cuts: &'c [Cut], size: usize) -> Self {
+        let cuts = &cuts[cuts.partition_point(|cut| cut.lines.start < first)..];
+        let mut piece =
+            Self { text: String::with_capacity(512), origins: Vec::with_capacity(64), cuts, next: None };
+        let (mut line, mut used) = (first, 0);
+        while line < source.line_count() && piece.next.is_none() {
+            if let Some(cut) = cuts.get(used).filter(|cut| cut.lines.start == line) {
+                piece.stand_in(source, cut);
+                (line, used) = (cut.lines.end, used + 1);
+                continue;
+            }
+            let text = source.line(line);
+            if piece.text.len() >= size && line > first && text.starts_with('#') && is_heading(text) {
+                piece.next = Some(line);
+            }
+            piece.push(line, abridge(text));
+            line += 1;
+        }
+        piece.cuts = &cuts[..used];
+        piece
+    }
+
+    fn stand_in(&mut self, source: &Source, cut: &Cut) {
+        let first = cut.lines.start;
+        match cut.stand {
+            Stand::Fenced { .. } => {
+                let line = source.line(first);
+                let indent = Fence::parse_nested(line).map_or(0, |fence| fence.indent);
+                self.text.push_str(&line[..indent]);
+                self.push(first, "```");
+                self.text.extend(std::iter::repeat_n(' ', indent));
+                self.push(cut.lines.end - 1, "```");
+            }
+            Stand::Heading => self.push(first, "#"),
+            // A real tag would swallow the lines after it, or end a comment that is open.
+            Stand::Html => self.push(first, "***"),
+            Stand::Nothing => self.push(first, ""),
+        }
+    }
+
+    fn push(&mut self, origin: usize, line: &str) {
+        self.text.push_str(line);
+        self.text.push('\n');
+        self.origins.push(origin as u32);
+    }
+}
+
+/// Drops the inlines of headings and fields, which are read from the source instead.
+fn abridge(line: &str) -> &str {
+    match line.as_bytes() {
+        // Only a line with `>` can end an HTML block.
+        bytes @ [b'-' | b'#', ..] if bytes.contains(&b'>') => line,
+        [b'-', b' ', b'*', b'*', letter, ..] if letter.is_ascii_alphabetic() => "- x",
+        [b'#', ..] if is_heading(line) => "#",
+        _ => line,
+    }
+}

@@ -1,0 +1,288 @@
+//! Paths and URLs, read from the source text: a link, a code span or plain text.
+
+use std::borrow::Cow;
+
+use percent_encoding::percent_decode_str;
+
+use crate::diagnostic::Rule;
+use crate::markdown::line::code_span;
+use crate::source::text::is_invisible;
+
+/// No common file system takes a longer path.
+const MAX_PATH: usize = 4096;
+const ALONE: &str =
+    "write one path and nothing else, in backticks if it has spaces; remarks go in the Description";
+const INSIDE: &str = "write a path inside the project, from its root, such as src/main.py";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Use {
+    Read,
+    /// Read, and a URL will do.
+    Resource,
+    Write,
+}
+
+#[derive(Debug)]
+pub(super) struct Fault {
+    pub(super) rule: Rule,
+    /// Follows the value in a sentence.
+    pub(super) why: &'static str,
+    pub(super) help: &'static str,
+}
+
+fn invalid(why: &'static str) -> Fault {
+    Fault { rule: Rule::InvalidValue, why, help: ALONE }
+}
+
+fn unsafe_path(why: &'static str) -> Fault {
+    Fault { rule: Rule::UnsafePath, why, help: INSIDE }
+}
+
+/// The path relative to the project root, or the URL as it is.
+pub(super) fn read(written: &str, usage: Use) -> Result<String, Fault> {
+    let span = code_span(written);
+    let text = span.unwrap_or(written);
+    if text.len() > 3 * MAX_PATH || text.contains('\n') {
+        return Err(invalid("is longer than a path can be"));
+    }
+    let (shown, destination) = match link(text)? {
+        Some((shown, destination)) => (Some(plain(shown)), destination),
+        None if span.is_some() || is_url(unbracket(text)) => (None, text),
+        None => (None, bare(text)?),
+    };
+    let destination = unbracket(destination);
+    if is_url(destination) {
+        return url(destination, shown, usage);
+    }
+    let is_literal = shown.is_none_or(|shown| shown.contains('%') && is_tail(destination, shown));
+    let decoded = match percent_decode_str(destination).decode_utf8() {
+        _ if is_literal => Cow::Borrowed(destination),
+        decoded => decoded.map_err(|_| invalid("has percent escapes that are not UTF-8"))?,
+    };
+    let path = normalize(&decoded, usage)?;
+    match shown {
+        Some(shown)
+            if looks_like_path(shown) && !is_tail(&path, shown) && !is_tail(&path, &unescape(shown)) =>
+        {
+            Err(mismatch())
+        }
+        _ => Ok(path),
+    }
+}
+
+pub(crate) fn is_url(text: &str) -> bool {
+    let is_scheme = |scheme: &str| {
+        scheme.len() > 1 && scheme.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'+')
+    };
+    text.split_once(':').is_some_and(|(scheme, rest)| rest.starts_with("//") && is_scheme(scheme))
+}
+
+/// Whether a path enters `.git`, by any name that some file system gives it.
+pub(crate) fn enters_git(path: &str) -> bool {
+    let is_git = |name: &str| name.eq_ignore_ascii_case(".git") || name.eq_ignore_ascii_case("git~1");
+    path.split('/').any(|part| is_git(part.split(':').next().unwrap_or(part).trim_end_matches([' ', '.'])))
+}
+
+/// Splits `[text](destination)`, allowing what Markdown would not: spaces, brackets and parentheses.
+fn link(text: &str) -> Result<Option<(&str, &str)>, Fault> {
+    let Some(first) = text.find("](") else { return Ok(None) };
+    let inner = text
+        .strip_prefix('[')
+        .and_then(|text| text.strip_suffix(')'))
+        .ok_or(invalid("has text beside its link"))?;
+    let split = |at: usize| (&inner[..at], inner[at + 2..].trim_matches(' '));
+    let mut splits = inner.match_indices("](").take(8).map(|(at, _)| split(at));
+    let sound = splits.find(|&(shown, destination)| {
+        (is_balanced(shown, ['[', ']']) && is_balanced(destination, ['(', ')']))
+            || destination.trim_start_matches('/') == shown
+    });
+    match sound {
+        Some((_, destination)) if destination.ends_with('"') && destination.contains(" \"") => {
+            Err(invalid("has a link title"))
+        }
+        Some(_) => Ok(sound),
+        None if first > 0 => Err(invalid("has text after its link")),
+        None => Ok(None),
+    }
+}
+
+fn is_balanced(text: &str, [open, close]: [char; 2]) -> bool {
+    let step = |depth: usize, c| {
+        if c == close { depth.checked_sub(1) } else { Some(depth + usize::from(c == open)) }
+    };
+    text.chars().try_fold(0, step) == Some(0)
+}
+
+/// Plain text, unless part of it may be a remark or markup.
+fn bare(text: &str) -> Result<&str, Fault> {
+    if text.contains('`') || text.starts_with(['*', '"', '\'', '<', '“']) {
+        return Err(invalid("has marks or text around the path"));
+    }
+    let Some((before, last)) = text.rsplit_once(' ') else { return Ok(text) };
+    let ends_path = |word: &str| {
+        has_extension(word) || word.ends_with(['/', ',', ';', ':']) || ["#", "->", "→"].contains(&word)
+    };
+    let is_one_name = (has_extension(last) || last.contains('/')) && !before.split(' ').any(ends_path);
+    if is_one_name && !last.ends_with(')') { Ok(text) } else { Err(invalid("has text after the path")) }
+}
+
+fn url(url: &str, shown: Option<&str>, usage: Use) -> Result<String, Fault> {
+    // A name such as Node.js, or a phrase, is not a claim about where the link leads.
+    let misleads = |shown: &str| {
+        let is_address = looks_like_path(shown)
+            && !shown.contains(' ')
+            && (shown.contains('/') || !shown.ends_with(".js"));
+        let shown = shown.trim_end_matches('/');
+        let is_part = url.match_indices(shown).any(|(at, _)| {
+            let after = &url[at + shown.len()..];
+            let starts = at == 0 || url[..at].ends_with('/') || url[..at].ends_with("//www.");
+            starts && (matches!(after, "" | "/") || (!is_url(shown) && after.starts_with(['/', '#', '?'])))
+        });
+        is_address && !is_part
+    };
+    if usage != Use::Resource {
+        Err(Fault { help: INSIDE, ..invalid("is a URL, and this key takes only a path") })
+    } else if url.contains(is_invisible) {
+        Err(unsafe_path("has a control or invisible character"))
+    } else if url.get(..5).is_some_and(|scheme| scheme.eq_ignore_ascii_case("file:")) {
+        Err(unsafe_path("can name any file on the machine"))
+    } else if shown.is_none() && url.contains(' ') {
+        Err(invalid("has text after the URL"))
+    } else if shown.is_some_and(misleads) {
+        Err(mismatch())
+    } else {
+        Ok(url.to_owned())
+    }
+}
+
+fn normalize(path: &str, usage: Use) -> Result<String, Fault> {
+    if path.contains(|c| is_invisible(c) || matches!(c, '\u{a0}' | '\u{2000}'..='\u{200a}')) {
+        return Err(unsafe_path("has a control or invisible character"));
+    }
+    if path.contains("\\_") && (path.contains("\\_\\_") || path.contains('/')) {
+        return Err(Fault {
+            help: "write the path without escapes",
+            ..invalid("has a backslash that may be an escape")
+        });
+    }
+    let is_separator = |c| c == '/' || c == '\\';
+    let mut normal = String::with_capacity(path.len());
+    for part in path.split(is_separator).filter(|part| !matches!(*part, "" | ".")) {
+        let is_drive = matches!(part.as_bytes(), [letter, b':', ..] if letter.is_ascii_alphabetic());
+        let is_home =
+            part == "~" || (part.starts_with('~') && path.starts_with('~') && path.contains(is_separator));
+        match part.trim_end_matches(' ') {
+            ".." => return Err(unsafe_path("has `..`, which can leave the project")),
+            _ if normal.is_empty() && (is_drive || is_home) => {
+                return Err(unsafe_path("is outside the project"));
+            }
+            _ if normal.is_empty() => normal.push_str(part),
+            _ => normal.extend(["/", part]),
+        }
+    }
+    if path.starts_with(is_separator) && path[1..].starts_with(is_separator) {
+        Err(unsafe_path("names another host"))
+    } else if path.trim().is_empty() || normal.len() > MAX_PATH {
+        Err(invalid("is not a path"))
+    } else if usage == Use::Write && enters_git(&normal) {
+        Err(Fault { help: "change the repository with git commands", ..unsafe_path("writes under .git") })
+    } else if usage == Use::Write && (normal.is_empty() || path.ends_with(is_separator)) {
+        Err(Fault { help: "name a file", ..invalid("is a folder") })
+    } else {
+        Ok(if normal.is_empty() { ".".to_owned() } else { normal })
+    }
+}
+
+fn mismatch() -> Fault {
+    Fault {
+        rule: Rule::PathMismatch,
+        why: "shows one place and leads to another",
+        help: "write the same path in both parts of the link, as in [src/a.py](/src/a.py)",
+    }
+}
+
+/// Whether the last segments of `path` are those of `shown`.
+fn is_tail(path: &str, shown: &str) -> bool {
+    fn segments(path: &str) -> impl Iterator<Item = &str> {
+        path.rsplit(['/', '\\']).filter(|part| !matches!(*part, "" | "."))
+    }
+    let mut rest = segments(path);
+    path == shown || segments(shown).all(|part| rest.next() == Some(part))
+}
+
+fn looks_like_path(text: &str) -> bool {
+    let is_build_file = text.ends_with("file") && text.starts_with(char::is_uppercase);
+    has_extension(text)
+        || (!text.contains(' ')
+            && (is_build_file || text.contains(['/', '\\']) || text.contains(is_invisible)))
+}
+
+fn has_extension(name: &str) -> bool {
+    let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+    extension.chars().all(char::is_alphanumeric) && extension.contains(char::is_alphabetic)
+}
+
+/// Link text as a reader sees it.
+fn plain(shown: &str) -> &str {
+    let shown = shown.trim().trim_matches('*');
+    code_span(shown).unwrap_or(shown)
+}
+
+fn unescape(shown: &str) -> String {
+    ["_", "[", "]", "(", ")", "*"]
+        .iter()
+        .fold(shown.to_owned(), |text, mark| text.replace(&format!("\\{mark}"), mark))
+}
+
+fn unbracket(text: &str) -> &str {
+    text.strip_prefix('<').and_then(|text| text.strip_suffix('>')).unwrap_or(text)
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use super::*;
+
+    #[rstest]
+    #[case("./a//b/./c.rs", "a/b/c.rs")]
+    #[case("src\\_x.py", "src/_x.py")]
+    #[case("[id]/page.tsx", "[id]/page.tsx")]
+    #[case("My Notes/to do.txt", "My Notes/to do.txt")]
+    #[case("`a (copy)`", "a (copy)")]
+    #[case("[a%20b.txt](/a%20b.txt)", "a%20b.txt")]
+    #[case("[the notes](</a b.txt>)", "a b.txt")]
+    #[case("[`a.py`](/src/a.py)", "src/a.py")]
+    #[case("[\\_\\_init\\_\\_.py](/p/__init__.py)", "p/__init__.py")]
+    #[case("[a).txt](/a).txt)", "a).txt")]
+    #[case(".gitignore", ".gitignore")]
+    fn accepted(#[case] written: &str, #[case] expected: &str) {
+        assert_eq!(read(written, Use::Write).unwrap(), expected);
+    }
+
+    #[rstest]
+    #[case("[a](/a) (new)", Rule::InvalidValue)]
+    #[case("`a` (new)", Rule::InvalidValue)]
+    #[case("a.py and b.py", Rule::InvalidValue)]
+    #[case("Makefile - new", Rule::InvalidValue)]
+    #[case("src/", Rule::InvalidValue)]
+    #[case("", Rule::InvalidValue)]
+    #[case("[x](/%2e%2e/a)", Rule::UnsafePath)]
+    #[case("~/a", Rule::UnsafePath)]
+    #[case("\\\\host\\a", Rule::UnsafePath)]
+    #[case("sub/.GIT./config", Rule::UnsafePath)]
+    #[case("a\u{200b}.py", Rule::UnsafePath)]
+    #[case("[a.py](/data.py)", Rule::PathMismatch)]
+    fn refused(#[case] written: &str, #[case] rule: Rule) {
+        assert_eq!(read(written, Use::Write).unwrap_err().rule, rule);
+    }
+
+    #[rstest]
+    #[case("[Node.js](https://nodejs.org)", true)]
+    #[case("[example.com](https://example.com/a)", true)]
+    #[case("[example.com](https://example.com.test/a)", false)]
+    #[case("[src/a.py](https://example.com/b)", false)]
+    fn link_text_of_urls(#[case] written: &str, #[case] is_honest: bool) {
+        assert_eq!(read(written, Use::Resource).is_ok(), is_honest);
+    }
+}

@@ -1,0 +1,176 @@
+//! A field's value, by its type. A value that does not fit is an error, never a default.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::Context;
+use super::path::{self, Use};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::markdown::line::{code_span, split_key, strip_bullet};
+use crate::plan::{Map, Value};
+use crate::schema::{FieldDef, FieldType, same_key};
+use crate::source::Source;
+use crate::source::text::{dedent, indent, quote};
+
+type Outcome<T> = Result<T, Box<Diagnostic>>;
+
+/// A list item as it stands in the source.
+#[derive(Debug)]
+pub(super) struct Written<'a> {
+    pub(super) key: &'a str,
+    /// The rest of the first line.
+    pub(super) value: &'a str,
+    pub(super) lines: Range<usize>,
+}
+
+impl Written<'_> {
+    /// The value with the lines that continue it, less their common indent.
+    pub(super) fn text(&self, source: &Source) -> String {
+        if self.lines.len() == 1 {
+            return unwrap(self.value).to_owned();
+        }
+        let width = self.nested(source).map(|line| indent(source.line(line))).min().unwrap_or_default();
+        let more = (self.lines.start + 1..self.lines.end).map(|line| source.line(line));
+        let more = more.map(|line| line.strip_prefix('\t').unwrap_or(dedent(line, width)));
+        unwrap(std::iter::once(self.value).chain(more).collect::<Vec<_>>().join("\n").trim()).to_owned()
+    }
+
+    fn nested(&self, source: &Source) -> impl Iterator<Item = usize> {
+        (self.lines.start + 1..self.lines.end).filter(|&line| !source.is_blank(line))
+    }
+}
+
+pub(super) fn read(cx: Context, field: &FieldDef, written: &Written, is_written_to: bool) -> Outcome<Value> {
+    let line = written.lines.start;
+    match field.kind {
+        FieldType::Paths => return paths(cx, field, written).map(Value::List),
+        FieldType::Map => return map(cx, field, written).map(Value::Map),
+        _ => {}
+    }
+    let is_field = |&line: &usize| {
+        let text = cx.source.line(line);
+        cx.is_field(text) && (strip_bullet(text).is_some() || text.trim_start().starts_with("**"))
+    };
+    if let Some(nested) = written.nested(cx.source).find(is_field) {
+        let message =
+            format!("{} is indented into the value of {}", quote(cx.source.line(nested)), field.name);
+        let fault = Diagnostic::new(Rule::StrayContent, cx.source.line_span(nested), message);
+        return Err(fault.help("start each field at the left margin, with its own bullet").into());
+    }
+    let text = written.text(cx.source);
+    let wrong = || invalid(cx, field, &text, line);
+    let value = match field.kind {
+        FieldType::Bool if text.eq_ignore_ascii_case("true") => Value::Bool(true),
+        FieldType::Bool if text.eq_ignore_ascii_case("false") => Value::Bool(false),
+        FieldType::Bool => return Err(wrong()),
+        FieldType::Integer => Value::Integer(number(&text).ok_or_else(wrong)?),
+        FieldType::Lines if !is_line_range(&text) => return Err(wrong()),
+        FieldType::Path | FieldType::Resource => {
+            let takes_url = field.kind == FieldType::Resource
+                && !field.path_aliases.iter().any(|alias| same_key(alias, written.key));
+            let usage = if is_written_to {
+                Use::Write
+            } else if takes_url {
+                Use::Resource
+            } else {
+                Use::Read
+            };
+            let raw = if written.lines.len() == 1 { written.value } else { &text };
+            return one_path(cx, field, raw, line, usage).map(Value::Text);
+        }
+        _ => return check(cx, field, &text, line).map(|()| Value::Text(text)),
+    };
+    check(cx, field, &text, line).map(|()| value)
+}
+
+/// Holds text to the field's allowed values and pattern.
+pub(super) fn check(cx: Context, field: &FieldDef, text: &str, line: usize) -> Outcome<()> {
+    if field.allows(text) && !(field.required && text.is_empty()) {
+        Ok(())
+    } else {
+        Err(invalid(cx, field, text, line))
+    }
+}
+
+fn invalid(cx: Context, field: &FieldDef, text: &str, line: usize) -> Box<Diagnostic> {
+    let found = if text.is_empty() { "empty".to_owned() } else { quote(text) };
+    let message = format!("{} must be {}, not {found}", field.name, field.form());
+    let fault = Diagnostic::new(Rule::InvalidValue, cx.source.line_span(line), message);
+    fault.help(format!("write the value alone, as in {}", field.model())).into()
+}
+
+fn one_path(cx: Context, field: &FieldDef, written: &str, line: usize, usage: Use) -> Outcome<String> {
+    let path = path::read(written, usage).map_err(|fault| {
+        let message = format!("{} {} {}", field.name, quote(written), fault.why);
+        Diagnostic::new(fault.rule, cx.source.line_span(line), message).help(fault.help)
+    })?;
+    check(cx, field, &path, line).map(|()| path)
+}
+
+fn paths(cx: Context, field: &FieldDef, written: &Written) -> Outcome<Vec<String>> {
+    let inline =
+        Some(written.value).filter(|value| !value.is_empty()).map(|value| Ok((written.lines.start, value)));
+    let paths = inline.into_iter().chain(entries(cx, field, written));
+    paths.map(|entry| entry.and_then(|(line, text)| one_path(cx, field, text, line, Use::Read))).collect()
+}
+
+fn map(cx: Context, field: &FieldDef, written: &Written) -> Outcome<Map<String>> {
+    if !written.value.is_empty() {
+        return Err(invalid(cx, field, written.value, written.lines.start));
+    }
+    let (mut map, mut keys) = (Map::default(), HashSet::new());
+    for entry in entries(cx, field, written) {
+        let (line, text) = entry?;
+        let pair = map_entry(unwrap(text)).filter(|(key, _)| !key.is_empty() && !key.contains('='));
+        let (key, value) = pair.ok_or_else(|| invalid(cx, field, text, line))?;
+        if !keys.insert(key) {
+            let message = format!("{} gives {} twice", field.name, quote(key));
+            return Err(Diagnostic::new(Rule::DuplicateField, cx.source.line_span(line), message)
+                .help("keep one of the two")
+                .into());
+        }
+        map.push(key, value.to_owned());
+    }
+    Ok(map)
+}
+
+fn map_entry(text: &str) -> Option<(&str, &str)> {
+    // Underscores around a variable's name are part of it, not emphasis.
+    let (key, value) = if text.starts_with(['*', '`']) { split_key(text)? } else { text.split_once(':')? };
+    Some((unquote(key.trim()), unquote(value.trim())))
+}
+
+/// The items of the list nested in a field, with their lines.
+fn entries<'a>(
+    cx: Context<'a>,
+    field: &FieldDef,
+    written: &Written,
+) -> impl Iterator<Item = Outcome<(usize, &'a str)>> {
+    written.nested(cx.source).map(move |line| {
+        let text = cx.source.line(line);
+        strip_bullet(text).map(|item| (line, item.trim_end())).ok_or_else(|| invalid(cx, field, text, line))
+    })
+}
+
+fn unwrap(text: &str) -> &str {
+    code_span(text).unwrap_or(text)
+}
+
+fn unquote(text: &str) -> &str {
+    let text = unwrap(text);
+    let inside = |quote: char| {
+        let inner = text.strip_prefix(quote)?.strip_suffix(quote)?;
+        // In `"a" or "b"` the outer quotes are not a pair.
+        inner.match_indices(quote).all(|(at, _)| inner[..at].ends_with('\\')).then_some(inner)
+    };
+    inside('"').or_else(|| inside('\'')).unwrap_or(text)
+}
+
+fn number(text: &str) -> Option<u64> {
+    text.bytes().all(|byte| byte.is_ascii_digit()).then(|| text.parse().ok())?
+}
+
+fn is_line_range(text: &str) -> bool {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    number(first).zip(number(last)).is_some_and(|(first, last)| (1..=last).contains(&first))
+}

@@ -1,0 +1,190 @@
+//! What an accepted plan says.
+
+use std::sync::Arc;
+
+use serde::{Serialize, Serializer};
+
+use crate::source::Span;
+
+/// A valid plan.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Plan {
+    /// The text of the level-1 heading, as written.
+    pub title: String,
+    /// The list under the title. Keys that the schema knows are spelled as it spells them.
+    pub metadata: Map<String>,
+    /// The text of the Rationale section, if the plan's format has one.
+    pub rationale: Option<String>,
+    /// The schema's other text sections, under the snake_case of their names.
+    pub sections: Map<String>,
+    /// The lines of the Memos section.
+    pub memos: Vec<Memo>,
+    /// The Message section, which a plan has in place of actions.
+    pub message: Option<String>,
+    /// The actions, in order.
+    pub actions: Vec<Action>,
+}
+
+impl Plan {
+    pub(crate) fn empty() -> Self {
+        Self {
+            title: String::new(),
+            metadata: Map::default(),
+            rationale: None,
+            sections: Map::default(),
+            memos: Vec::new(),
+            message: None,
+            actions: Vec::new(),
+        }
+    }
+}
+
+/// A fact to remember or forget.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Memo {
+    /// Which of the two.
+    pub op: MemoOp,
+    /// The fact.
+    pub text: String,
+    /// What follows ` # `.
+    pub comment: Option<String>,
+}
+
+/// What a memo does.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum MemoOp {
+    /// `[+]`
+    Add,
+    /// `[-]`
+    Remove,
+}
+
+/// One step of a plan.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Action {
+    /// The action's main name, also when the plan used an alias.
+    pub kind: String,
+    /// The fields that were given, under the snake_case of their main names.
+    pub fields: Map<Value>,
+    /// The body, if it is one or more blocks.
+    pub blocks: Vec<Block>,
+    /// The body, if it is pairs.
+    pub edits: Vec<Edit>,
+    /// The body, if it is a message: as written, less the blank lines around it and the final line break.
+    pub message: Option<String>,
+    /// From the heading to the end of the body.
+    pub span: Span,
+}
+
+/// A fenced block.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Block {
+    /// The first word after the opening fence.
+    pub language: Option<String>,
+    /// The text between the fence lines, with its final line break.
+    pub text: String,
+    /// From the opening fence to the closing one.
+    pub span: Span,
+}
+
+/// A FIND and REPLACE pair.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Edit {
+    /// The text to look for.
+    pub find: Block,
+    /// The text to put in its place.
+    pub replace: Block,
+}
+
+/// A field's value.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum Value {
+    /// Text, a URL, a line range, or a path relative to the project root.
+    Text(String),
+    /// A bool.
+    Bool(bool),
+    /// A whole number.
+    Integer(u64),
+    /// A list of paths.
+    List(Vec<String>),
+    /// Keys with their values.
+    Map(Map<String>),
+}
+
+impl Value {
+    /// The text, path or URL, if the value is one.
+    pub fn as_str(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
+    /// The bool, if the value is one.
+    pub fn as_bool(&self) -> Option<bool> {
+        if let Self::Bool(value) = self { Some(*value) } else { None }
+    }
+
+    /// The number, if the value is one.
+    pub fn as_integer(&self) -> Option<u64> {
+        if let Self::Integer(value) = self { Some(*value) } else { None }
+    }
+
+    /// The one string or the many.
+    pub(crate) fn strings(&self) -> &[String] {
+        match self {
+            Self::Text(text) => std::slice::from_ref(text),
+            Self::List(paths) => paths,
+            _ => &[],
+        }
+    }
+}
+
+/// Keys and values in the order in which the plan gives them.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Map<V>(Vec<(Arc<str>, V)>);
+
+impl<V> Map<V> {
+    /// The value of `key`.
+    pub fn get(&self, key: &str) -> Option<&V> {
+        self.iter().find_map(|(found, value)| (found == key).then_some(value))
+    }
+
+    /// Every key with its value.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, &V)> {
+        self.0.iter().map(|(key, value)| (&**key, value))
+    }
+
+    pub(crate) fn push(&mut self, key: impl Into<Arc<str>>, value: V) {
+        self.0.push((key.into(), value));
+    }
+
+    pub(crate) fn reserve(&mut self, more: usize) {
+        self.0.reserve_exact(more);
+    }
+}
+
+impl<V> Default for Map<V> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<V: Serialize> Serialize for Map<V> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.iter())
+    }
+}

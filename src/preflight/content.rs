@@ -1,0 +1,158 @@
+//! A text file being edited. Matching ignores its line endings and byte-order mark, and it keeps both.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use memchr::memmem::Finder;
+
+use crate::source::{BOM, split_ending, split_lines};
+
+/// How many earlier pairs are remembered, to say which one changed a text.
+const MAX_HISTORY: usize = 64;
+
+#[derive(Debug)]
+pub(super) struct Content {
+    /// With LF endings and no byte-order mark.
+    pub(super) text: String,
+    has_bom: bool,
+    /// The real ending of each line. Empty if all are LF.
+    endings: Vec<Ending>,
+    /// The latest pairs that were applied, oldest first.
+    pub(super) history: Vec<Applied>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Ending {
+    Lf,
+    CrLf,
+    Cr,
+}
+
+/// A pair that was applied, with enough to undo it.
+#[derive(Debug)]
+pub(super) struct Applied {
+    /// The line of its FIND block in the plan.
+    pub(super) line: usize,
+    /// Where its first replacement stands in the new text, and what stood there.
+    pub(super) bytes: Range<usize>,
+    pub(super) removed: String,
+}
+
+impl Content {
+    pub(super) fn new(stored: &str) -> Self {
+        let body = stored.strip_prefix(BOM).unwrap_or(stored);
+        let text = with_lf(body);
+        let ending = |line| match split_ending(line).1 {
+            "" => None,
+            "\r\n" => Some(Ending::CrLf),
+            "\r" => Some(Ending::Cr),
+            _ => Some(Ending::Lf),
+        };
+        let endings = if matches!(text, Cow::Owned(_)) {
+            split_lines(body).filter_map(ending).collect()
+        } else {
+            Vec::new()
+        };
+        Self { text: text.into_owned(), has_bom: body.len() < stored.len(), endings, history: Vec::new() }
+    }
+
+    pub(super) fn bytes(&self) -> Vec<u8> {
+        let mut stored = String::with_capacity(self.text.len() + self.endings.len() + 3);
+        stored.extend(self.has_bom.then_some(BOM));
+        let mut lines = self.text.split_inclusive('\n');
+        for (ending, line) in self.endings.iter().zip(lines.by_ref()) {
+            stored.extend([split_ending(line).0, ["\n", "\r\n", "\r"][*ending as usize]]);
+        }
+        stored.extend(lines);
+        stored.into_bytes()
+    }
+
+    /// Where `find` starts, overlaps included.
+    pub(super) fn occurrences(&self, find: &str) -> impl Iterator<Item = usize> {
+        let (finder, mut from) = (Finder::new(find), 0);
+        std::iter::from_fn(move || {
+            let at = from + finder.find(self.text.as_bytes().get(from..)?)?;
+            from = at + 1;
+            Some(at)
+        })
+    }
+
+    /// Replaces every occurrence of `find`, from the left.
+    pub(super) fn replace(&mut self, find: &str, replacement: &str, line: usize) {
+        let (old, old_endings) = (std::mem::take(&mut self.text), std::mem::take(&mut self.endings));
+        let breaks = |text: &str| {
+            if old_endings.is_empty() { 0 } else { memchr::memchr_iter(b'\n', text.as_bytes()).count() }
+        };
+        let (mut copied, mut passed, mut first) = (0, 0, None);
+        let (added, mut drops_last_break) = (breaks(replacement), false);
+        self.text.reserve(old.len() + replacement.len());
+        for at in Finder::new(find).find_iter(old.as_bytes()) {
+            let (start, mut end) = (at.max(copied), at + find.len());
+            let is_whole_lines = (at == 0 || old[..at].ends_with('\n'))
+                && matches!(old.as_bytes().get(end), None | Some(b'\n'));
+            if replacement.is_empty() && is_whole_lines {
+                drops_last_break = end == old.len() && !find.ends_with('\n');
+                end = old.len().min(end + 1);
+            }
+            let (kept, removed) = (breaks(&old[copied..start]), breaks(&old[start..end]));
+            self.text.push_str(&old[copied..start]);
+            self.endings.extend(&old_endings[passed..passed + kept]);
+            // New lines end as the lines that they replace did.
+            let model =
+                |nth: usize| old_endings[(passed + kept + nth.min(removed)).min(old_endings.len() - 1)];
+            self.endings.extend((0..added).map(model));
+            let bytes = self.text.len()..self.text.len() + replacement.len();
+            first.get_or_insert_with(|| Applied { line, bytes, removed: old[start..end].to_owned() });
+            self.text.push_str(replacement);
+            (copied, passed) = (end, passed + kept + removed);
+        }
+        self.text.push_str(&old[copied..]);
+        self.endings.extend(&old_endings[passed..]);
+        if drops_last_break && self.text.pop().is_some() {
+            self.endings.pop();
+        }
+        if self.history.len() == MAX_HISTORY {
+            self.history.remove(0);
+        }
+        self.history.extend(first);
+    }
+}
+
+/// What a FIND or REPLACE block asks for: its text less the final line break.
+pub(super) fn pattern(block: &str) -> Cow<'_, str> {
+    let text = split_ending(block).0;
+    with_lf(text.strip_prefix(BOM).unwrap_or(text))
+}
+
+fn with_lf(text: &str) -> Cow<'_, str> {
+    match memchr::memchr(b'\r', text.as_bytes()) {
+        Some(_) => text.replace("\r\n", "\n").replace('\r', "\n").into(),
+        None => text.into(),
+    }
+}
+
+/// The line, counted from 1, that holds a byte.
+pub(super) fn line_of(text: &str, offset: usize) -> usize {
+    memchr::memchr_iter(b'\n', &text.as_bytes()[..offset]).count() + 1
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use super::Content;
+
+    #[rstest]
+    #[case("\u{feff}a\r\nb\r\n", "a", "x\ny", "\u{feff}x\r\ny\r\nb\r\n")]
+    #[case("a\r\nb\nc\r", "b", "x\ny", "a\r\nx\ny\nc\r")]
+    #[case("a\r\nb", "b", "x\ny", "a\r\nx\r\ny")]
+    #[case("a\r\nb", "b", "", "a")]
+    #[case("b\nb\nb", "b", "", "")]
+    #[case("ab\n", "b", "", "a\n")]
+    #[case("aaa", "aa", "x", "xa")]
+    fn replace(#[case] stored: &str, #[case] find: &str, #[case] replacement: &str, #[case] expected: &str) {
+        let mut content = Content::new(stored);
+        content.replace(find, replacement, 0);
+        assert_eq!(String::from_utf8(content.bytes()).unwrap(), expected);
+    }
+}

@@ -1,0 +1,173 @@
+//! Why a FIND does not occur.
+
+use super::closest::{self, Closest};
+use super::content::{Content, line_of};
+use crate::diagnostic::Diagnostic;
+use crate::schema::ActionDef;
+use crate::source::Source;
+use crate::source::text::{indent, is_invisible, list};
+
+/// Below this likeness, showing a place would mislead.
+const LEAST_SCORE: f32 = 0.4;
+
+/// Adds the closest place and the cause to `fault`.
+pub(super) fn explain(
+    mut fault: Diagnostic,
+    plan: &Source,
+    def: &ActionDef,
+    content: &Content,
+    [find, replacement]: [&str; 2],
+) -> Diagnostic {
+    let [find_name, replace_name] = [0, 1].map(|half| def.half_name(half));
+    let unnumbered = without_numbers(find);
+    let closest = closest::find(&content.text, unnumbered.as_deref().unwrap_or(find))
+        .filter(|closest| closest.score >= LEAST_SCORE);
+    if let Some(closest) = &closest {
+        // Rounding down keeps a near miss from reading as 100%.
+        let percent = ((closest.score * 100.0) as u32).min(99);
+        fault.detail = Some(
+            format!("closest match: line {}, {percent}% alike\n{}", closest.line, closest.render())
+                .trim_end()
+                .to_owned(),
+        );
+    }
+    let (cause, help) = if let Some(line) = earlier_pair(content, find) {
+        fault = fault.related(plan.line_span(line), "this pair changed it");
+        (
+            format!("an earlier pair, on line {}, changed that text", line + 1),
+            "match the text as that pair left it, or merge the two pairs".to_owned(),
+        )
+    } else if unnumbered.as_ref().is_some_and(|plain| content.text.contains(plain)) {
+        (
+            "it has line numbers copied from a listing".to_owned(),
+            format!("leave the line numbers out of {find_name} and {replace_name}"),
+        )
+    } else if let Some(cause) = closest.as_ref().and_then(slip) {
+        (cause, format!("copy the file's own characters into {find_name}"))
+    } else if let Some(line) = already_applied(content, find, replacement, closest.as_ref()) {
+        (
+            format!("the edit seems already applied, as {replace_name} is at line {line}"),
+            "remove this pair".to_owned(),
+        )
+    } else if closest.is_some() {
+        return fault.help(format!("copy the lines into {find_name} exactly as the file has them"));
+    } else {
+        (
+            "nothing in the file is close to it".to_owned(),
+            "check the path, and read the file again".to_owned(),
+        )
+    };
+    fault.message += &format!(": {cause}");
+    fault.help(help)
+}
+
+/// The plan line of the latest pair without which `find` would occur.
+fn earlier_pair(content: &Content, find: &str) -> Option<usize> {
+    let mut text = content.history.last().map(|_| content.text.clone())?;
+    content.history.iter().rev().find_map(|applied| {
+        // Only a pair's first replacement is undone, so offsets after a Match All can be off.
+        let bytes =
+            text.floor_char_boundary(applied.bytes.start)..text.floor_char_boundary(applied.bytes.end);
+        text.replace_range(bytes.clone(), &applied.removed);
+        let around = bytes.start.saturating_sub(find.len())..bytes.start + applied.removed.len() + find.len();
+        text[text.floor_char_boundary(around.start)..text.ceil_char_boundary(around.end)]
+            .contains(find)
+            .then_some(applied.line)
+    })
+}
+
+/// The line where the replacement stands, unless it is so short that it could be there by chance.
+fn already_applied(
+    content: &Content,
+    find: &str,
+    replacement: &str,
+    closest: Option<&Closest>,
+) -> Option<usize> {
+    let at =
+        content.occurrences(replacement).next().filter(|_| replacement.contains(char::is_alphanumeric))?;
+    let line = line_of(&content.text, at);
+    // A pair that only deletes finds its replacement in the unedited text too.
+    let is_leftover = find.contains(replacement) && closest.is_some_and(|closest| closest.score > 0.9);
+    let is_line = (at == 0 || content.text[..at].ends_with(['\n', ' ', '\t']))
+        && content.text[at + replacement.len()..].chars().next().is_none_or(char::is_whitespace);
+    (!is_leftover && (is_line || replacement.len() >= 8)).then_some(line)
+}
+
+/// A difference that the eye misses, if it is the only kind.
+fn slip(closest: &Closest) -> Option<String> {
+    let pairs: Vec<(&str, &str)> =
+        closest.differences().map(|(wanted, found, _)| wanted.zip(found)).collect::<Option<_>>()?;
+    let all = |same: &dyn Fn(&str, &str) -> bool| {
+        !pairs.is_empty() && pairs.iter().all(|&(wanted, found)| same(wanted, found))
+    };
+    let solid = |line: &str| line.chars().filter(|c| !matches!(c, ' ' | '\t')).collect::<String>();
+    let has_tab = |side: fn(&(&'_ str, &'_ str)) -> bool| pairs.iter().any(side);
+    let cause = if all(&|wanted, found| wanted.trim_ascii_end() == found.trim_ascii_end()) {
+        "trailing spaces differ"
+    } else if !all(&|wanted, found| {
+        solid(found).contains(&solid(wanted)) && (closest.lines.len() == 1 || solid(found) == solid(wanted))
+    }) {
+        return all(&|wanted, found| plain(found).contains(&plain(wanted))).then(|| look_alikes(&pairs));
+    } else if has_tab(|(wanted, found)| found.contains('\t') && !wanted.contains('\t')) {
+        "the file has tabs where it has spaces"
+    } else if has_tab(|(wanted, found)| wanted.contains('\t') && !found.contains('\t')) {
+        "it has tabs where the file has spaces"
+    } else if all(&|wanted, found| indent(wanted) != indent(found)) {
+        "its indentation differs from the file's"
+    } else {
+        "its spacing differs from the file's"
+    };
+    Some(cause.to_owned())
+}
+
+fn look_alikes(pairs: &[(&str, &str)]) -> String {
+    let only_in = |one: &str, other: &str| {
+        let mut odd: Vec<char> =
+            one.chars().filter(|&c| twin(c) != Some(c)).take(64).filter(|&c| !other.contains(c)).collect();
+        odd.sort_unstable();
+        odd.dedup();
+        list(odd.iter().take(4).map(|&c| format!("U+{:04X}", u32::from(c))), "and")
+    };
+    let (wanted, found): (String, String) = pairs.iter().copied().unzip();
+    let sides = [("the file has", only_in(&found, &wanted)), ("the plan has", only_in(&wanted, &found))];
+    let sides = sides
+        .iter()
+        .filter(|(_, points)| !points.is_empty())
+        .map(|(side, points)| format!(", {side} {points}"));
+    format!("look-alike characters differ{}", sides.collect::<String>())
+}
+
+fn plain(line: &str) -> String {
+    line.chars().filter_map(twin).collect::<String>().replace('…', "...").replace("--", "-")
+}
+
+/// The ASCII character that `c` is mistaken for, or none if it is not seen at all.
+fn twin(c: char) -> Option<char> {
+    const LOOKS: &str = "‘’‚′ʼ´“”„″‐‑‒–—−×аеорсхуіѕјАВЕКМНОРСТХοΑΒΕΟ";
+    const LIKE: &str = "''''''\"\"\"\"------xaeopcxyisjABEKMHOPCTXoABEO";
+    match c {
+        c if c.is_ascii() => Some(c),
+        c if c.is_whitespace() => Some(' '),
+        c if is_invisible(c) || c == '\u{fe0f}' => None,
+        '\u{ff01}'..='\u{ff5e}' => char::from_u32(u32::from(c) - 0xfee0),
+        c => LOOKS
+            .chars()
+            .zip(LIKE.chars())
+            .find(|&(look, _)| look == c)
+            .map_or(Some(c), |(_, like)| Some(like)),
+    }
+}
+
+/// `find` without its line numbers, if every line has one.
+fn without_numbers(find: &str) -> Option<String> {
+    let strip = |line: &'_ str| {
+        let numbered = line.trim_start();
+        let rest = numbered.trim_start_matches(|c: char| c.is_ascii_digit());
+        let text = [" | ", "| ", ": ", " │ ", " |", "|", ":", "\t", "→", "  ", " "]
+            .iter()
+            .find_map(|gap| rest.strip_prefix(gap));
+        text.or(rest.is_empty().then_some("")).filter(|_| rest.len() < numbered.len()).map(str::to_owned)
+    };
+    let lines: Vec<String> = find.split('\n').map(strip).collect::<Option<_>>()?;
+    Some(lines.join("\n")).filter(|plain| !plain.trim().is_empty())
+}

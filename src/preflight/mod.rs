@@ -1,0 +1,284 @@
+//! Plays a plan's actions on an overlay of the workspace. Nothing is written or run.
+
+mod closest;
+mod content;
+pub(crate) mod disk;
+mod miss;
+mod overlay;
+mod workspace;
+
+pub use disk::DiskWorkspace;
+pub use workspace::{Entry, FileInfo, MemoryWorkspace, Workspace};
+
+use self::content::{line_of, pattern};
+use self::overlay::{Located, Obstacle, Overlay};
+use crate::diagnostic::{Diagnostic, Findings, Rule};
+use crate::parser::path::{enters_git, is_url};
+use crate::parser::{Context, Step};
+use crate::plan::Edit;
+use crate::schema::{Effect, Role};
+use crate::source::MAX_INPUT;
+use crate::source::text::{list, quote};
+
+/// Explaining costs far more than detecting, so only the first faults get suggestions.
+const EXPLAINED: usize = 200;
+const EXPLAINED_BYTES: usize = 128 << 20;
+const SEARCHED_PATHS: usize = 20_000;
+const LISTED_MATCHES: usize = 10;
+
+/// What a plan would do to one file.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Change {
+    /// The path from the root, behind any symbolic links.
+    pub path: String,
+    /// The file's bytes now. `None` if it is new.
+    pub before: Option<Vec<u8>>,
+    /// Its bytes afterwards. `None` if it is deleted.
+    pub after: Option<Vec<u8>>,
+    /// Its mode now, as git records it.
+    pub(crate) mode: u32,
+}
+
+impl Change {
+    pub(crate) const REGULAR: u32 = 0o100_644;
+    pub(crate) const EXECUTABLE: u32 = 0o100_755;
+    pub(crate) const LINK: u32 = 0o120_000;
+}
+
+pub(crate) struct Flight<'a> {
+    cx: Context<'a>,
+    overlay: Overlay<'a>,
+    /// By step, the path behind any links that it would write.
+    pub(crate) real_paths: Vec<Option<String>>,
+    /// A command has run, which may have made any file.
+    after_command: bool,
+    known_paths: Option<Vec<String>>,
+    explained: usize,
+    explained_bytes: usize,
+}
+
+impl<'a> Flight<'a> {
+    pub(crate) fn run(
+        cx: Context<'a>,
+        steps: &[Step],
+        workspace: &'a dyn Workspace,
+        findings: &mut Findings,
+    ) -> Self {
+        let mut flight = Self {
+            cx,
+            overlay: Overlay::new(workspace),
+            real_paths: Vec::with_capacity(steps.len()),
+            after_command: false,
+            known_paths: None,
+            explained: 0,
+            explained_bytes: 0,
+        };
+        for step in steps {
+            flight.real_paths.push(None);
+            let needed =
+                step.fields().filter(|(field, ..)| matches!(field.role, Some(Role::Existing | Role::Folder)));
+            let needed = needed.flat_map(|(field, value, line)| {
+                value.strings().iter().map(move |path| (path.as_str(), line, field.role))
+            });
+            let target =
+                step.target().filter(|_| step.def.effect.is_some_and(|effect| effect != Effect::Run));
+            let paths = needed.chain(target.map(|(path, line)| (path, line, None)));
+            for (path, line, role) in paths.filter(|(path, ..)| !is_url(path)) {
+                let Err(obstacle) = flight.play(step, path, line, role, findings) else { continue };
+                let (rule, help) = obstacle.advice();
+                findings.push(
+                    Diagnostic::new(rule, cx.source.line_span(line), format!("{} {obstacle}", quote(path)))
+                        .help(help),
+                );
+                if matches!(obstacle, Obstacle::Exhausted) {
+                    return flight;
+                }
+            }
+            flight.after_command |= step.def.effect == Some(Effect::Run);
+        }
+        flight
+    }
+
+    pub(crate) fn changes(&self) -> Vec<Change> {
+        self.overlay.changes()
+    }
+
+    /// Plays the step's effect on `path`, or with a `role` only checks that the path is there.
+    fn play(
+        &mut self,
+        step: &Step,
+        path: &str,
+        line: usize,
+        role: Option<Role>,
+        findings: &mut Findings,
+    ) -> Result<(), Obstacle> {
+        let effect = step.def.effect.filter(|_| role.is_none()).unwrap_or(Effect::Read);
+        let file = match self.overlay.locate(path, effect != Effect::Delete) {
+            Err(Obstacle::BelowFile(_)) if effect != Effect::Create => {
+                Located { path: path.to_owned(), entry: None }
+            }
+            located => located?,
+        };
+        if effect != Effect::Read {
+            if enters_git(&file.path) {
+                return Err(Obstacle::EntersGit);
+            }
+            self.real_paths.pop();
+            self.real_paths.push(Some(file.path.clone()));
+        }
+        let span = self.cx.source.line_span(line);
+        match (effect, &file.entry) {
+            (Effect::Create, Some(_)) if !step.is_set(Role::Overwrite) => {
+                let help =
+                    match step.flag(Role::Overwrite).filter(|_| matches!(file.entry, Some(Entry::File(_)))) {
+                        Some(flag) => {
+                            format!("to replace it, add {flag}; otherwise edit it or choose another path")
+                        }
+                        None => "choose another path".to_owned(),
+                    };
+                findings.push(
+                    Diagnostic::new(Rule::FileExists, span, format!("{} already exists", quote(path)))
+                        .help(help),
+                );
+            }
+            (Effect::Create, _) => {
+                self.overlay.write(&file, step.action.blocks.first().map_or("", |block| &block.text))?;
+                if let Some(known) = &mut self.known_paths {
+                    known.push(file.path);
+                }
+            }
+            (_, None) => {
+                let fault =
+                    Diagnostic::new(Rule::FileNotFound, span, format!("{} does not exist", quote(path)));
+                findings.push(self.not_found(fault, path));
+            }
+            (Effect::Edit, _) => {
+                step.action.edits.iter().try_for_each(|edit| self.edit(step, &file, edit, findings))?
+            }
+            (Effect::Delete, _) => self.overlay.delete(&file)?,
+            (_, Some(entry)) if role == Some(Role::Folder) && *entry != Entry::Folder => {
+                let fault = Diagnostic::new(
+                    Rule::FileNotFound,
+                    span,
+                    format!("{} is a file, not a folder", quote(path)),
+                );
+                findings.push(fault.help("name the folder that holds it"));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn edit(
+        &mut self,
+        step: &Step,
+        file: &Located,
+        edit: &Edit,
+        findings: &mut Findings,
+    ) -> Result<(), Obstacle> {
+        let (find, replacement) = (pattern(&edit.find.text), pattern(&edit.replace.text));
+        let (line, name) = (edit.find.span.start.line - 1, step.def.half_name(0));
+        let span = self.cx.source.lines_span(line..edit.find.span.end.line);
+        let content = self.overlay.text(file)?;
+        let size = content.text.len();
+        let places: Vec<usize> = content.occurrences(&find).take(LISTED_MATCHES + 1).collect();
+        let matches = match places.len() {
+            0 => {
+                let fault = Diagnostic::new(
+                    Rule::FindNotFound,
+                    span,
+                    format!("{name} does not occur in {}", quote(&file.path)),
+                );
+                (self.explained, self.explained_bytes) =
+                    (self.explained + 1, self.explained_bytes + size * (1 + content.history.len() / 16));
+                findings.push(
+                    match self.explained <= EXPLAINED
+                        && self.explained_bytes <= EXPLAINED_BYTES
+                        && !find.is_empty()
+                    {
+                        true => {
+                            miss::explain(fault, self.cx.source, step.def, content, [&find, &replacement])
+                        }
+                        false => fault.help("copy the lines exactly as the file has them"),
+                    },
+                );
+                return self.overlay.spend(size, 0);
+            }
+            1 => 1,
+            _ if step.is_set(Role::MatchAll) && !find.is_empty() => content.text.matches(&*find).count(),
+            found => {
+                let mut lines: Vec<_> = places
+                    .iter()
+                    .take(LISTED_MATCHES)
+                    .map(|&at| line_of(&content.text, at).to_string())
+                    .collect();
+                lines.extend((found > LISTED_MATCHES).then(|| "more".to_owned()));
+                let message = format!(
+                    "{name} occurs more than once in {}: at lines {}",
+                    quote(&file.path),
+                    list(lines, "and")
+                );
+                let all = step
+                    .flag(Role::MatchAll)
+                    .map(|flag| format!(", or add {flag} to change them all"))
+                    .unwrap_or_default();
+                findings.push(
+                    Diagnostic::new(Rule::FindAmbiguous, span, message)
+                        .help(format!("add lines around it until it is unique{all}")),
+                );
+                return self.overlay.spend(4 * size, 0);
+            }
+        };
+        let growth = matches.saturating_mul(replacement.len().saturating_sub(find.len()));
+        if size.saturating_add(growth) > MAX_INPUT {
+            return Err(Obstacle::TooLarge);
+        }
+        content.replace(&find, &replacement, line);
+        self.overlay.spend(4 * size + 256 * matches, growth)
+    }
+
+    fn not_found(&mut self, fault: Diagnostic, path: &str) -> Diagnostic {
+        self.explained += 1;
+        let known = match self.explained <= EXPLAINED {
+            true => self.known_paths.get_or_insert_with(|| self.overlay.files(SEARCHED_PATHS)).as_slice(),
+            false => &[],
+        };
+        let near = near_paths(path, known);
+        match (near.is_empty(), self.after_command) {
+            (false, false) => fault.help(format!("did you mean {}?", list(near, "or"))),
+            (false, true) => fault
+                .warning()
+                .help(format!("unless an earlier command makes it, did you mean {}?", list(near, "or"))),
+            (true, false) => fault.help("check the path, or create the file earlier in the plan"),
+            (true, true) => fault.warning().help("this is fine only if an earlier command makes it"),
+        }
+    }
+}
+
+/// Up to three paths with the same or nearly the same file name, the likeliest first.
+fn near_paths(path: &str, known: &[String]) -> Vec<String> {
+    fn split(path: &str) -> (&str, &str) {
+        path.rsplit_once('/').unwrap_or(("", path))
+    }
+    let stem = |name: &'_ str| name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_owned();
+    let (folder, name) = split(path);
+    let is_near = |other: &&String| match split(other) {
+        _ if *other == path => false,
+        (_, other) if other.eq_ignore_ascii_case(name) => true,
+        (place, other) if place == folder && other.len().abs_diff(name.len()) <= 4 && name.len() < 64 => {
+            strsim::osa_distance(name, other) <= (name.len() / 4).min(2)
+                || (!stem(name).is_empty() && stem(name) == stem(other))
+        }
+        _ => false,
+    };
+    let mut near: Vec<&String> = known.iter().filter(is_near).collect();
+    let shared = |other: &str| {
+        other.split('/').filter(|part| folder.split('/').take(16).any(|own| own == *part)).count()
+    };
+    near.sort_by_cached_key(|other| {
+        (std::cmp::Reverse(shared(other)), other.len().abs_diff(path.len()), *other)
+    });
+    near.dedup();
+    near.into_iter().take(3).map(|path| quote(path)).collect()
+}

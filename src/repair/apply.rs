@@ -1,0 +1,35 @@
+//! Makes the fixes that diagnostics carry.
+
+use crate::diagnostic::{AppliedFix, Diagnostic, Rule, Safety};
+use crate::source::{self, Splice};
+
+/// Applies each fix that is at least as sure as `allowed` and clear of the others, and logs it.
+///
+/// Returns `None` if there is none. A fix that overlaps another waits for the next round.
+pub(crate) fn apply(
+    text: &str,
+    diagnostics: &[Diagnostic],
+    allowed: Safety,
+    log: &mut Vec<AppliedFix>,
+) -> Option<String> {
+    let (mut splices, mut reached) = (Vec::new(), 0);
+    for diagnostic in diagnostics {
+        let Some(fix) = diagnostic.fix.as_ref().filter(|fix| fix.safety <= allowed) else { continue };
+        let (Some(first), Some(last)) = (fix.edits.first(), fix.edits.last()) else { continue };
+        if first.span.start.offset < reached {
+            continue;
+        }
+        reached = last.span.end.offset;
+        splices.extend(fix.edits.iter().map(|edit| Splice::replace(edit.span.bytes(), &edit.replacement)));
+        let removals = fix.edits.iter().filter(|edit| edit.replacement.is_empty());
+        let deletes = matches!(diagnostic.code, Rule::StrayContent | Rule::WrappedPlan);
+        log.push(AppliedFix {
+            code: diagnostic.code,
+            safety: fix.safety,
+            message: diagnostic.message.clone(),
+            span: diagnostic.span,
+            deleted: deletes.then(|| removals.map(|edit| &text[edit.span.bytes()]).collect()),
+        });
+    }
+    (!splices.is_empty()).then(|| source::apply(text, splices))
+}

@@ -1,0 +1,142 @@
+//! Reports for the model that wrote the plan: Markdown, within a size.
+
+use std::collections::HashSet;
+use std::fmt::Write;
+
+use super::{Report, ast_diff};
+use crate::diagnostic::Diagnostic;
+use crate::markdown::fence::enclose;
+use crate::parser::place_at;
+use crate::source::Source;
+use crate::source::text::{clip, count, escape};
+
+const MAX_ROWS: usize = 12;
+/// Room kept for the lines that close the report.
+const CLOSING_BYTES: usize = 500;
+
+pub(super) fn render(report: &Report, limit: usize) -> String {
+    let source = Source::new(&report.text);
+    let (noun, faults): (_, Vec<_>) = match report.valid {
+        true => ("warning", report.diagnostics.iter().collect()),
+        false => ("error", report.errors().collect()),
+    };
+    let total = count(faults.len(), noun);
+    let mut out = match (report.valid, faults.len()) {
+        (true, 0) => return "The plan is valid.\n".to_owned(),
+        (true, _) => format!("The plan is valid, with {total}.\n"),
+        (false, _) => format!("The plan was rejected with {total}, and none of it was carried out.\n"),
+    };
+    let diff = diff(report);
+    let room = limit.saturating_sub(CLOSING_BYTES + diff.len().min(limit / 4));
+    let mut shown = 0;
+    for fault in &faults {
+        let section = section(report, &source, fault, shown + 1);
+        if shown > 0 && out.len() + section.len() > room {
+            break;
+        }
+        out.push_str(&section);
+        shown += 1;
+    }
+    let mut closing = String::new();
+    if shown < faults.len() {
+        let _ = writeln!(
+            closing,
+            "\n{} left out. Look for the same faults in the other actions.",
+            count(faults.len() - shown, &format!("more {noun}"))
+        );
+    }
+    if !report.valid {
+        closing += &sound_actions(report);
+        closing += "\nReply with the whole corrected plan, and nothing before or after it.\n";
+    }
+    if out.len() + diff.len() + closing.len() <= limit {
+        out.push_str(&diff);
+    }
+    out + &closing
+}
+
+fn section(report: &Report, source: &Source, fault: &Diagnostic, number: usize) -> String {
+    let line = fault.span.start.line;
+    let place = place_at(&report.places, line - 1)
+        .map(|at| format!(" in action {}, {}", at + 1, inert(&report.places[at].label)));
+    let mut out = format!(
+        "\n## {number}. {}{}\n\n{}.\n",
+        fault.code,
+        place.unwrap_or_default(),
+        sentence(&fault.message)
+    );
+    let quote = |line: usize| format!("line {line}: {}", escape(&clip(source.line(line - 1), 120)));
+    let mut evidence = Vec::new();
+    if line <= source.line_count() {
+        evidence.push(
+            quote(line) + &fault.label.as_ref().map(|label| format!("  <- {label}")).unwrap_or_default(),
+        );
+        // A fence line looks like every other, so the text after it says which block is meant.
+        if crate::markdown::fence::Fence::parse(source.line(line - 1)).is_some() && line < source.line_count()
+        {
+            evidence.push(quote(line + 1));
+        }
+    }
+    for related in &fault.related {
+        evidence.retain(|quoted| *quoted != quote(related.span.start.line));
+        evidence.push(format!("{}  <- {}", quote(related.span.start.line), related.message));
+    }
+    evidence.extend(fault.detail.as_deref().map(|detail| clip(detail, 1200).into_owned()));
+    if !evidence.is_empty() {
+        let _ = write!(out, "\n{}", enclose("text", &evidence.join("\n")));
+    }
+    if let Some(help) = &fault.help {
+        let _ =
+            writeln!(out, "\nTo correct it: {}{}", inert(help), if help.ends_with('?') { "" } else { "." });
+    }
+    out
+}
+
+fn diff(report: &Report) -> String {
+    let lines: Vec<_> =
+        ast_diff::lines(&report.ast_diff, MAX_ROWS).into_iter().map(|(_, line)| line).collect();
+    match lines.is_empty() {
+        true => String::new(),
+        false => format!(
+            "\n## How Markdown read the plan (- expected, + found)\n\n{}",
+            enclose("diff", &lines.join("\n"))
+        ),
+    }
+}
+
+fn sound_actions(report: &Report) -> String {
+    let faulty: HashSet<usize> =
+        report.errors().filter_map(|fault| place_at(&report.places, fault.span.start.line - 1)).collect();
+    let mut runs: Vec<(usize, usize)> = Vec::new();
+    for number in (1..=report.places.len()).filter(|number| !faulty.contains(&(number - 1))) {
+        match runs.last_mut() {
+            Some((_, last)) if *last + 1 == number => *last = number,
+            _ => runs.push((number, number)),
+        }
+    }
+    let describe = |&(first, last): &(usize, usize)| match first == last {
+        true => format!("{first} ({})", inert(&clip(&report.places[first - 1].label, 30))),
+        false => format!("{first} to {last}"),
+    };
+    match clip(&runs.iter().take(20).map(describe).collect::<Vec<_>>().join(", "), 200) {
+        listed if listed.is_empty() => String::new(),
+        listed => format!(
+            "\nActions with no error, to keep as they are: {listed}{}.\n",
+            if runs.len() > 20 { " and more" } else { "" }
+        ),
+    }
+}
+
+/// Keeps quoted tags from becoming HTML in the report.
+fn inert(text: &str) -> String {
+    escape(&clip(text, 400)).replace('<', "\\<")
+}
+
+fn sentence(message: &str) -> String {
+    let mut sentence = inert(message);
+    // Other first words are names, whose letter case matters.
+    if ["the ", "this ", "there ", "a ", "no "].iter().any(|word| sentence.starts_with(word)) {
+        sentence[..1].make_ascii_uppercase();
+    }
+    sentence
+}

@@ -1,0 +1,140 @@
+//! The nodes that the grammar expected, aligned with those that Markdown found.
+
+use serde::Serialize;
+
+use crate::markdown::fence::Fence;
+use crate::markdown::line::split_hashes;
+use crate::markdown::{Kind, Node};
+use crate::parser::Departure;
+use crate::source::Source;
+use crate::source::text::{clip, count, escape, quote};
+
+/// Good nodes kept before and after a departure. The rest are folded.
+const BEFORE: usize = 3;
+const AFTER: usize = 1;
+const MAX_ROWS: usize = 5000;
+
+/// One row of the AST diff. A jump in `index` stands for good nodes that were folded.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct DiffRow {
+    /// How the node compares with the grammar.
+    pub status: DiffStatus,
+    /// The node's place among the top-level nodes, from 0. A missing node has none.
+    pub index: Option<usize>,
+    /// The line on which it starts. A missing node has none.
+    pub line: Option<usize>,
+    /// The node, or what was expected, in words.
+    pub node: String,
+}
+
+/// How a node compares with the grammar.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum DiffStatus {
+    /// Found where the grammar allows it.
+    Ok,
+    /// Found, with no place in the grammar.
+    Unexpected,
+    /// Expected here, and not found.
+    Missing,
+}
+
+pub(crate) fn align(source: &Source, nodes: &[Node], departures: &[Departure]) -> Vec<DiffRow> {
+    if departures.is_empty() {
+        return Vec::new();
+    }
+    let (mut shown, mut missing) = (vec![None; nodes.len()], Vec::new());
+    for departure in departures {
+        let run = match departure {
+            Departure::Unexpected(run) if run.is_empty() => continue,
+            Departure::Unexpected(run) => run.clone(),
+            Departure::Missing { before, expected } => {
+                missing.push((*before, expected));
+                *before..*before
+            }
+        };
+        for status in &mut shown[run.start.saturating_sub(BEFORE)..nodes.len().min(run.end + AFTER)] {
+            status.get_or_insert(DiffStatus::Ok);
+        }
+        shown[run].fill(Some(DiffStatus::Unexpected));
+    }
+    missing.sort_by_key(|&(before, _)| before);
+    missing.dedup();
+    let (mut missing, mut rows) = (missing.into_iter().peekable(), Vec::new());
+    for at in 0..=nodes.len() {
+        while let Some((_, expected)) = missing.next_if(|&(before, _)| before == at) {
+            rows.push(DiffRow {
+                status: DiffStatus::Missing,
+                index: None,
+                line: None,
+                node: expected.clone(),
+            });
+        }
+        if let Some((node, &Some(status))) = nodes.get(at).zip(shown.get(at)) {
+            rows.push(DiffRow {
+                status,
+                index: Some(at),
+                line: Some(node.lines.start + 1),
+                node: describe(source, node),
+            });
+        }
+        if rows.len() >= MAX_ROWS {
+            break;
+        }
+    }
+    rows
+}
+
+fn describe(source: &Source, node: &Node) -> String {
+    let head = source.line(node.lines.start);
+    match node.kind {
+        Kind::Heading => {
+            let (level, text) = split_hashes(head);
+            format!("Heading {level}: {}", escape(&clip(text, 60)))
+        }
+        Kind::List => format!(
+            "List: {}",
+            count(node.parts.iter().filter(|part| part.kind == Kind::Item).count(), "item")
+        ),
+        Kind::Fenced { closed } => {
+            let fence = Fence::parse(head).map(|fence| format!(", {fence}")).unwrap_or_default();
+            let first = (node.lines.start + 1..node.lines.end - usize::from(closed))
+                .find(|&line| !source.is_blank(line));
+            let text = first.map(|line| format!(": {}", quote(source.line(line)))).unwrap_or_default();
+            format!("Code block{fence}{}{text}", if closed { "" } else { ", never closed" })
+        }
+        Kind::Indented => format!("Indented code: {}", quote(head)),
+        Kind::Rule => format!("Rule: {}", quote(head)),
+        Kind::Html => format!("HTML: {}", quote(head)),
+        Kind::Definition => format!("Link definition: {}", quote(head)),
+        Kind::Quote => format!("Quote: {}", quote(head)),
+        Kind::Paragraph | Kind::Item => format!("Paragraph: {}", quote(head)),
+    }
+}
+
+/// Up to `limit` rows as lines of text, each with its status.
+pub(super) fn lines(rows: &[DiffRow], limit: usize) -> Vec<(DiffStatus, String)> {
+    let shown = &rows[..rows.len().min(limit)];
+    let width = shown.iter().filter_map(|row| row.line).max().unwrap_or_default().to_string().len();
+    let (mut lines, mut next) = (Vec::new(), 0);
+    for row in shown {
+        let Some((index, line)) = row.index.zip(row.line) else {
+            lines.push((row.status, format!("- {:<1$}  {2}", "expected", width + 11, row.node)));
+            continue;
+        };
+        if index > next {
+            lines.push((DiffStatus::Ok, format!("  … {}", count(index - next, "good node"))));
+        }
+        let sign = if row.status == DiffStatus::Ok { ' ' } else { '+' };
+        lines.push((row.status, format!("{sign} [{index:03}] line {line:<width$}  {}", row.node)));
+        next = index + 1;
+    }
+    if rows.len() > limit {
+        lines.push((DiffStatus::Ok, format!("  … {} left out", count(rows.len() - limit, "row"))));
+    }
+    lines
+}

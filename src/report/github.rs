@@ -1,0 +1,30 @@
+//! Annotations for GitHub Actions.
+
+use super::Report;
+use crate::source::text::escape;
+
+pub(crate) fn render(report: &Report, name: &str) -> String {
+    let file = data(&escape(name)).replace(':', "%3A").replace(',', "%2C");
+    let annotation = |diagnostic: &crate::Diagnostic| {
+        let (start, end) = (diagnostic.span.start, diagnostic.span.end);
+        // GitHub takes columns only for a span within one line.
+        let columns = if start.line == end.line {
+            format!(",col={},endColumn={}", start.column, end.column)
+        } else {
+            String::new()
+        };
+        format!(
+            "::{} file={file},line={},endLine={}{columns},title={}::{}\n",
+            diagnostic.severity,
+            start.line,
+            end.line,
+            diagnostic.code,
+            data(&diagnostic.full_text()),
+        )
+    };
+    report.diagnostics.iter().map(annotation).collect()
+}
+
+fn data(text: &str) -> String {
+    text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
+}

@@ -1,0 +1,29 @@
+//! A rule's explanation, for `plangate explain` and the manual.
+
+use crate::diagnostic::{Rule, Setting};
+use crate::markdown::fence::enclose;
+
+pub(crate) fn explain(rule: Rule) -> String {
+    let entry = rule.entry();
+    let lowerable = if entry.lowerable { "can be changed in the configuration" } else { "cannot be lowered" };
+    let setting = match entry.setting {
+        Setting::Workspace => {
+            "- **Applies:** with a workspace. In the examples, `a.txt` holds the lines `x`, `y` and `x`.\n"
+                .to_owned()
+        }
+        Setting::Policy(line) => format!("- **Applies:** under `[policy]`. The examples have `{line}`.\n"),
+        _ => String::new(),
+    };
+    let example = |text: &str| match entry.setting {
+        Setting::Described => format!(" {text}\n"),
+        _ => format!("\n\n{}", enclose("markdown", text.trim_end())),
+    };
+    format!(
+        "## {rule}\n\n{}\n\n- **Severity:** {}, which {lowerable}.\n- **Fix:** {}\n{setting}\nBad:{}\nGood:{}",
+        entry.summary,
+        rule.severity(),
+        entry.fix,
+        example(entry.bad),
+        example(entry.good),
+    )
+}

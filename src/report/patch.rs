@@ -1,0 +1,92 @@
+//! Changes as a diff that `git apply` takes.
+
+use similar::udiff::UnifiedHunkHeader;
+use similar::{Algorithm, ChangeTag, DiffOp, capture_diff_slices, group_diff_ops};
+
+use crate::preflight::Change;
+
+const CONTEXT: usize = 3;
+/// A changed stretch of more lines is shown as replaced whole, which bounds time and memory.
+const MAX_ALIGNED: usize = 400_000;
+
+pub(crate) fn render(change: &Change, out: &mut Vec<u8>) {
+    if change.mode == Change::LINK && change.after.is_some() {
+        // git writes a change of type as a deletion and a new file.
+        render(&Change { after: None, ..change.clone() }, out);
+        return render(&Change { before: None, mode: Change::REGULAR, ..change.clone() }, out);
+    }
+    let [old, new] = ["a", "b"].map(|side| quoted(&format!("{side}/{}", change.path)));
+    out.extend(format!("diff --git {old} {new}\n").bytes());
+    match (&change.before, &change.after) {
+        (None, _) => out.extend(format!("new file mode {:o}\n", change.mode).bytes()),
+        (_, None) => out.extend(format!("deleted file mode {:o}\n", change.mode).bytes()),
+        _ => {}
+    }
+    let [before, after] = [&change.before, &change.after].map(|side| side.as_deref().unwrap_or_default());
+    if before != after {
+        // A tab tells git where a name with spaces ends.
+        let name = |side: &Option<_>, name: &str| match side {
+            Some(_) if name.contains(' ') && !name.starts_with('"') => format!("{name}\t"),
+            Some(_) => name.to_owned(),
+            None => "/dev/null".to_owned(),
+        };
+        out.extend(
+            format!("--- {}\n+++ {}\n", name(&change.before, &old), name(&change.after, &new)).bytes(),
+        );
+        hunks(before, after, out);
+    }
+}
+
+fn hunks(before: &[u8], after: &[u8], out: &mut Vec<u8>) {
+    let [old, new] =
+        [before, after].map(|side| side.split_inclusive(|&byte| byte == b'\n').collect::<Vec<_>>());
+    let mut row = |sign: u8, line: &[u8]| {
+        out.push(sign);
+        out.extend(line);
+        if !line.ends_with(b"\n") {
+            out.extend(b"\n\\ No newline at end of file\n");
+        }
+    };
+    for hunk in group_diff_ops(align(&old, &new), CONTEXT) {
+        row(b'@', &format!("{}\n", UnifiedHunkHeader::new(&hunk)).as_bytes()[1..]);
+        for change in hunk.iter().flat_map(|op| op.iter_changes(&old, &new)) {
+            let line = change.value();
+            match change.tag() {
+                // CI runners skip a context line's leading space, and would obey a command after it.
+                ChangeTag::Equal if line.trim_ascii_start().starts_with(b"::") => {
+                    [b'-', b'+'].into_iter().for_each(|sign| row(sign, line))
+                }
+                ChangeTag::Equal => row(b' ', line),
+                ChangeTag::Delete => row(b'-', line),
+                ChangeTag::Insert => row(b'+', line),
+            }
+        }
+    }
+}
+
+fn align(old: &[&[u8]], new: &[&[u8]]) -> Vec<DiffOp> {
+    let head = old.iter().zip(new).take_while(|(a, b)| a == b).count();
+    let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(|(a, b)| a == b).count();
+    let (old_len, new_len) = (old.len() - head - tail, new.len() - head - tail);
+    if old_len.max(new_len) <= MAX_ALIGNED {
+        return capture_diff_slices(Algorithm::Myers, old, new);
+    }
+    vec![
+        DiffOp::Equal { old_index: 0, new_index: 0, len: head },
+        DiffOp::Replace { old_index: head, old_len, new_index: head, new_len },
+        DiffOp::Equal { old_index: head + old_len, new_index: head + new_len, len: tail },
+    ]
+}
+
+/// A path as git writes it: in quotes, with octal escapes, if it has unusual characters.
+fn quoted(path: &str) -> String {
+    let is_unusual = |c: char| matches!(c, '"' | '\\') || crate::source::text::is_invisible(c);
+    if !path.contains(is_unusual) && !path.contains("##[") {
+        return path.to_owned();
+    }
+    let byte = |byte: u8| match byte {
+        b' '..=b'~' if !matches!(byte, b'"' | b'\\' | b'[') => char::from(byte).to_string(),
+        _ => format!("\\{byte:03o}"),
+    };
+    format!("\"{}\"", path.bytes().map(byte).collect::<String>())
+}

@@ -1,0 +1,82 @@
+//! SARIF 2.1.0, for code scanning.
+
+use std::path::Path;
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
+use serde_json::{Value, json};
+
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::source::Span;
+
+const RESERVED: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+/// GitHub refuses a run with more.
+const MAX_RESULTS: usize = 25_000;
+
+/// One run over `files`. `failures` are the files that could not be checked, in words.
+pub(crate) fn log<'a>(
+    files: impl Iterator<Item = (&'a Path, &'a [Diagnostic])>,
+    failures: &[String],
+) -> Value {
+    let rule = |rule: &Rule| {
+        json!({
+            "id": rule.code(),
+            "shortDescription": {"text": rule.entry().summary},
+            "defaultConfiguration": {"level": rule.severity()},
+        })
+    };
+    let mut found: Vec<_> =
+        files.flat_map(|(path, diagnostics)| diagnostics.iter().map(move |found| (path, found))).collect();
+    let mut notes: Vec<_> =
+        failures.iter().map(|text| json!({"level": "error", "message": {"text": text}})).collect();
+    if found.len() > MAX_RESULTS {
+        found.sort_by_key(|(_, diagnostic)| !diagnostic.is_error());
+        let text = format!("{} more results were left out", found.split_off(MAX_RESULTS).len());
+        notes.push(json!({"level": "warning", "message": {"text": text}}));
+    }
+    let mut log = json!({
+        "$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{
+            "tool": {"driver": {
+                "name": "plangate",
+                "version": env!("CARGO_PKG_VERSION"),
+                "rules": Rule::ALL.iter().map(rule).collect::<Vec<_>>(),
+            }},
+            "columnKind": "unicodeCodePoints",
+            "invocations": [{"executionSuccessful": failures.is_empty(), "toolExecutionNotifications": notes}],
+        }],
+    });
+    log["runs"][0]["results"] =
+        found.into_iter().map(|(path, diagnostic)| result(&uri(path), diagnostic)).collect();
+    log
+}
+
+fn result(uri: &str, diagnostic: &Diagnostic) -> Value {
+    let related = diagnostic.related.iter().zip(0..).map(|(related, id)| {
+        json!({"id": id, "physicalLocation": location(uri, related.span), "message": {"text": related.message}})
+    });
+    json!({
+        "ruleId": diagnostic.code,
+        "ruleIndex": diagnostic.code as usize,
+        "level": diagnostic.severity,
+        // In a SARIF message, square brackets make a link.
+        "message": {"text": diagnostic.full_text().replace('[', "\\[").replace(']', "\\]")},
+        "locations": [{"physicalLocation": location(uri, diagnostic.span)}],
+        "relatedLocations": related.collect::<Vec<_>>(),
+    })
+}
+
+fn location(uri: &str, Span { start, end }: Span) -> Value {
+    json!({
+        "artifactLocation": {"uri": uri},
+        "region": {"startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column},
+    })
+}
+
+fn uri(path: &Path) -> String {
+    let slash = |&byte: &u8| if char::from(byte) == std::path::MAIN_SEPARATOR { b'/' } else { byte };
+    let bytes: Vec<u8> = path.as_os_str().as_encoded_bytes().iter().map(slash).collect();
+    let encoded = percent_encode(&bytes, RESERVED).to_string();
+    if path.is_absolute() { format!("file:///{}", encoded.trim_start_matches('/')) } else { encoded }
+}

@@ -1,0 +1,198 @@
+//! A schema file as it is written. The comments here become its JSON Schema.
+
+use serde::Deserialize;
+use toml::Spanned;
+
+/// A plan format for plangate.
+#[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub(crate) struct SchemaFile {
+    /// The version of this file's format: 1, which is also the default.
+    #[serde(rename = "version")]
+    pub(super) _version: Option<u32>,
+    /// The format to start from. Without it, this file declares the whole format.
+    pub(super) extends: Option<Base>,
+    /// The known keys of the list under the title. With none, that list is optional.
+    #[serde(default)]
+    pub(super) metadata: Vec<Field>,
+    /// The level-2 sections, in order.
+    #[serde(default)]
+    pub(super) section: Vec<Section>,
+    /// The actions. One with the name of an inherited action replaces it.
+    #[serde(default)]
+    pub(super) action: Vec<Action>,
+}
+
+#[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum Base {
+    Builtin,
+}
+
+#[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub(super) struct Section {
+    /// The text of its heading.
+    #[cfg_attr(test, schemars(with = "String"))]
+    pub(super) name: Spanned<String>,
+    /// What it is for, in the prompt.
+    #[serde(default)]
+    pub(super) description: String,
+    pub(super) body: SectionBody,
+    /// Whether a plan must have this text or memos section. The default is true.
+    pub(super) required: Option<bool>,
+}
+
+/// What a section holds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum SectionBody {
+    /// One code block of free text.
+    Text,
+    /// One code block of `[+]` and `[-]` lines.
+    Memos,
+    /// One or more actions.
+    Actions,
+    /// Free Markdown to the end of the file, in place of the actions.
+    Message,
+}
+
+#[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub(super) struct Action {
+    /// The code span in its heading.
+    #[cfg_attr(test, schemars(with = "String"))]
+    pub(super) name: Spanned<String>,
+    /// Other names for it.
+    #[serde(default)]
+    pub(super) aliases: Vec<String>,
+    /// What it does, in the prompt.
+    #[serde(default)]
+    pub(super) description: String,
+    /// The default is `none`.
+    pub(super) body: Option<Body>,
+    pub(super) effect: Option<Effect>,
+    /// Its fields. Every action also has an optional Description.
+    #[serde(default)]
+    pub(super) fields: Vec<Field>,
+    /// The headings of an `edits` body's halves. The default is `["FIND:", "REPLACE:"]`.
+    pub(super) labels: Option<[String; 2]>,
+    /// Whether a block may be empty. The default is true only with the effect `create`.
+    pub(super) allow_empty: Option<bool>,
+    /// A field whose presence makes the body optional.
+    #[cfg_attr(test, schemars(with = "Option<String>"))]
+    pub(super) body_optional_with: Option<Spanned<String>>,
+}
+
+/// What follows an action's fields.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Body {
+    /// Nothing.
+    None,
+    /// One fenced block.
+    Block,
+    /// One or more fenced blocks.
+    Blocks,
+    /// One or more pairs of labelled blocks.
+    Edits,
+    /// Free Markdown.
+    Message,
+}
+
+/// What pre-flight simulates and policy guards.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Effect {
+    /// Writes the block to the target.
+    Create,
+    /// Applies the pairs to the target.
+    Edit,
+    /// Needs the target to exist.
+    Read,
+    /// Removes the target.
+    Delete,
+    /// Runs the blocks as commands, which may make any file.
+    Run,
+}
+
+#[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub(super) struct Field {
+    /// Its key. Results use the snake_case of it.
+    #[cfg_attr(test, schemars(with = "String"))]
+    pub(super) name: Spanned<String>,
+    /// The default is `text`.
+    #[serde(rename = "type")]
+    pub(super) kind: Option<FieldType>,
+    /// Other keys for it.
+    #[serde(default)]
+    pub(super) aliases: Vec<String>,
+    /// Other keys for a `resource`, under which it takes no URL.
+    #[serde(default)]
+    pub(super) path_aliases: Vec<String>,
+    /// Whether leaving it out is an error.
+    #[serde(default)]
+    pub(super) required: bool,
+    /// Whether leaving it out is a warning.
+    #[serde(default)]
+    pub(super) recommended: bool,
+    pub(super) role: Option<Role>,
+    /// The only values allowed.
+    #[serde(default)]
+    pub(super) values: Vec<String>,
+    /// A regular expression that the whole value must match.
+    #[cfg_attr(test, schemars(with = "Option<String>"))]
+    pub(super) pattern: Option<Spanned<String>>,
+    /// A value to show in the prompt and in help.
+    #[cfg_attr(test, schemars(with = "Option<String>"))]
+    pub(super) example: Option<Spanned<String>>,
+}
+
+/// How a field's value is read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum FieldType {
+    /// Any text.
+    Text,
+    /// `true` or `false`.
+    Bool,
+    /// Digits.
+    Integer,
+    /// A line number or a range of them: `7`, `2-25`.
+    Lines,
+    /// A path in the project.
+    Path,
+    /// A path or a URL.
+    Resource,
+    /// A nested list of paths.
+    Paths,
+    /// A nested list of `KEY: value`.
+    Map,
+}
+
+/// What a field means to pre-flight.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Role {
+    /// What the effect acts on. The default is the first required path or resource.
+    Target,
+    /// A bool that lets `create` replace a file. The default for one named Overwrite.
+    Overwrite,
+    /// A bool that lets `edit` replace every match. The default for one named Match All.
+    MatchAll,
+    /// Paths that must exist.
+    Existing,
+    /// A path that must be a folder.
+    Folder,
+}

@@ -1,0 +1,133 @@
+//! Small questions about strings, and safe ways to show them.
+
+use std::borrow::Cow;
+use std::fmt::{Display, Write};
+
+use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
+
+/// The white space that Markdown's structure knows.
+pub(crate) const SPACE: [char; 2] = [' ', '\t'];
+
+pub(crate) fn is_blank(line: &str) -> bool {
+    line.bytes().all(|byte| matches!(byte, b' ' | b'\t'))
+}
+
+/// The number of spaces and tabs that a line opens with.
+pub(crate) fn indent(line: &str) -> usize {
+    line.bytes().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
+}
+
+/// Drops up to `width` leading spaces. A tab is content: a Makefile needs it.
+pub(crate) fn dedent(line: &str, width: usize) -> &str {
+    &line[line.bytes().take(width).take_while(|&byte| byte == b' ').count()..]
+}
+
+/// Whether a character controls a terminal or takes no room on it.
+pub(crate) fn is_invisible(c: char) -> bool {
+    use GeneralCategory::{Format, LineSeparator, ParagraphSeparator};
+    // Marks and letters by category, yet drawn as nothing.
+    let filler = matches!(
+        c,
+        '\u{34f}' | '\u{115f}' | '\u{1160}' | '\u{3164}' | '\u{ffa0}' | '\u{e0100}'..='\u{e01ef}'
+    );
+    c.is_control()
+        || (!c.is_ascii()
+            && (filler || matches!(c.general_category(), Format | LineSeparator | ParagraphSeparator)))
+}
+
+/// Makes text harmless as part of one output line: no escape codes, line breaks or CI commands.
+pub(crate) fn escape(text: &str) -> Cow<'_, str> {
+    // The zero-width joiners spell emoji and several scripts.
+    let hidden = |c| is_invisible(c) && !matches!(c, '\t' | '\u{200c}' | '\u{200d}');
+    let starts_command = text.trim_start().starts_with("::");
+    if !starts_command && !text.contains(hidden) && !text.contains("##[") {
+        return text.into();
+    }
+    let mut safe = String::from(if starts_command { "\\" } else { "" });
+    for c in text.chars() {
+        match c {
+            '[' if safe.ends_with("##") => safe.push_str("\\["),
+            c if hidden(c) => safe.extend(c.escape_default()),
+            c => safe.push(c),
+        }
+    }
+    safe.into()
+}
+
+/// At most `limit` characters, with `…` for the rest.
+pub(crate) fn clip(text: &str, limit: usize) -> Cow<'_, str> {
+    match text.char_indices().nth(limit) {
+        Some((at, _)) => format!("{}…", &text[..at]).into(),
+        None => text.into(),
+    }
+}
+
+/// A user's words for a message: short, on one line, in quotes.
+pub(crate) fn quote(text: &str) -> String {
+    format!("\"{}\"", escape(&clip(text.trim_matches(SPACE), 60)))
+}
+
+/// `1 field`, `2 fields`.
+pub(crate) fn count(n: usize, noun: &str) -> String {
+    format!("{n} {noun}{}", if n == 1 { "" } else { "s" })
+}
+
+/// `a`, `a or b`, `a, b or c`.
+pub(crate) fn list(items: impl IntoIterator<Item = impl Display>, last: &str) -> String {
+    let mut items = items.into_iter().peekable();
+    let mut joined = items.next().map(|first| first.to_string()).unwrap_or_default();
+    while let Some(item) = items.next() {
+        let _ = match items.peek() {
+            Some(_) => write!(joined, ", {item}"),
+            None => write!(joined, " {last} {item}"),
+        };
+    }
+    joined
+}
+
+/// The candidate that `word` is most likely a slip for.
+pub(crate) fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = clip(word, 64).to_lowercase();
+    let likeness = |candidate: &str| {
+        let candidate = candidate.to_lowercase();
+        let shortened = word.len() >= 3 && (candidate.starts_with(&word) || candidate.ends_with(&word));
+        let lengthened = word.starts_with(&candidate);
+        strsim::normalized_damerau_levenshtein(&word, &candidate).max(if shortened || lengthened {
+            0.6
+        } else {
+            0.0
+        })
+    };
+    candidates
+        .into_iter()
+        .map(|candidate| (likeness(candidate), candidate))
+        .filter(|&(likeness, _)| likeness >= 0.6)
+        .min_by(|a, b| b.0.total_cmp(&a.0))
+        .map(|(_, candidate)| candidate)
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use super::*;
+
+    #[rstest]
+    #[case("plain 🟢\ttext", "plain 🟢\ttext")]
+    #[case("\x1b[2J\u{9b}\u{202e}", "\\u{1b}[2J\\u{9b}\\u{202e}")]
+    #[case("a\n::error::b", "a\\n::error::b")]
+    #[case(" ::error::b", "\\ ::error::b")]
+    #[case("a ##[error]b", "a ##\\[error]b")]
+    fn escaped_text_is_inert(#[case] text: &str, #[case] expected: &str) {
+        assert_eq!(escape(text), expected);
+        assert_eq!(escape(expected), expected);
+    }
+
+    #[rstest]
+    #[case("file pth", Some("File Path"))]
+    #[case("Path", Some("File Path"))]
+    #[case("Do Not Overwrite", None)]
+    fn only_a_slip_gets_a_suggestion(#[case] word: &str, #[case] expected: Option<&str>) {
+        assert_eq!(nearest(word, ["File Path", "Overwrite"]), expected);
+    }
+}
