@@ -39,16 +39,20 @@
 pub mod cli;
 mod config;
 mod diagnostic;
+pub mod lesson;
 mod markdown;
 mod parser;
 mod plan;
 mod policy;
 mod preflight;
+#[cfg(feature = "python")]
+mod python;
 mod repair;
 mod report;
 mod schema;
 mod settings;
 mod source;
+pub mod tidy;
 mod validator;
 
 pub use config::Config;

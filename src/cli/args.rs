@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 
-use crate::Safety;
 use crate::report::FEEDBACK_BYTES;
+use crate::{Safety, tidy};
 
 /// Validates and repairs the Markdown plans that LLM agents write.
 #[derive(Debug, Parser)]
@@ -36,6 +37,10 @@ pub(super) enum Command {
         /// A rule's code, such as misnested-fence
         code: Option<String>,
     },
+    /// Repair model-written Markdown without touching code
+    Tidy(Tidy),
+    /// Read a scripted lesson plan
+    Lesson(Lesson),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -83,6 +88,48 @@ pub(super) struct Preview {
     pub(super) repair: Repair,
     #[command(flatten)]
     pub(super) judging: Judging,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Tidy {
+    /// Files, folders, or - to filter standard input
+    #[arg(required = true, value_name = "PATH")]
+    pub(super) paths: Vec<PathBuf>,
+    /// Write nothing, and exit with status 1 if a file would change
+    #[arg(long)]
+    pub(super) check: bool,
+    /// Print the changes and write nothing
+    #[arg(long)]
+    pub(super) diff: bool,
+    /// Turn fixes on. All but label-lists are on by default
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = tidy_fix())]
+    pub(super) enable: Vec<tidy::Fix>,
+    /// Turn fixes off
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = tidy_fix(), hide_possible_values = true)]
+    pub(super) disable: Vec<tidy::Fix>,
+    /// Also lengthen the fence of a code block that holds one as long
+    #[arg(long)]
+    pub(super) unsafe_fixes: bool,
+    #[command(flatten)]
+    pub(super) reporting: Reporting,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Lesson {
+    /// A file, or - for standard input
+    pub(super) path: PathBuf,
+    /// How to print the lesson
+    #[arg(long, value_name = "FORMAT", default_value = "human")]
+    pub(super) output_format: LessonFormat,
+    /// Exit with status 1 on a warning
+    #[arg(long)]
+    pub(super) deny_warnings: bool,
+}
+
+#[derive(Debug, Clone, Copy, ValueEnum)]
+pub(super) enum LessonFormat {
+    Human,
+    Json,
 }
 
 #[derive(Debug, Args)]
@@ -140,10 +187,11 @@ pub(super) enum Format {
 
 impl Repair {
     pub(super) fn allowed(&self) -> Option<Safety> {
-        self.fix.then_some(safety(self.unsafe_fixes))
+        self.fix.then_some(Safety::allowing(self.unsafe_fixes))
     }
 }
 
-pub(super) fn safety(unsafe_fixes: bool) -> Safety {
-    if unsafe_fixes { Safety::Unsafe } else { Safety::Safe }
+fn tidy_fix() -> impl TypedValueParser<Value = tidy::Fix> {
+    PossibleValuesParser::new(tidy::Fix::ALL.iter().map(|fix| fix.name()))
+        .try_map(|name| name.parse::<tidy::Fix>())
 }

@@ -5,10 +5,12 @@ mod batch;
 mod console;
 mod files;
 mod inputs;
+mod lesson;
 mod plans;
-mod publish;
+pub(crate) mod publish;
 mod rewrite;
 pub(crate) mod setup;
+mod tidy;
 
 use std::ffi::OsString;
 use std::fmt::Display;
@@ -44,6 +46,8 @@ fn dispatch(command: Command, console: &Console) -> Result<Status, Failure> {
         Command::Parse(args) => return plans::parse(&args, console),
         Command::Fix(args) => return plans::fix(&args, console),
         Command::Preview(args) => return plans::preview(&args, console),
+        Command::Tidy(args) => return tidy::run(&args, console),
+        Command::Lesson(args) => return lesson::run(&args, console),
         Command::Prompt(settings) => setup::Setup::load(&settings, None)?.validator.prompt(),
         Command::Explain { code: Some(code) } => {
             let near = || suggestion(&code, Rule::codes());

@@ -40,7 +40,7 @@ pub(super) fn fix(args: &args::Fix, console: &Console) -> Result<Status, Failure
     let (setup, options) = (load(&args.judging)?, &args.judging.reporting);
     let found = inputs::expand(&args.paths, |path| setup.includes(path));
     let done = rewrite(found, if args.diff { Mode::Diff } else { Mode::Write }, console, |text| {
-        let fixed = setup.validator.repair(text, args::safety(args.unsafe_fixes), setup.workspace());
+        let fixed = setup.validator.repair(text, Safety::allowing(args.unsafe_fixes), setup.workspace());
         (fixed.text, fixed.report)
     })?;
     let changed = format!(

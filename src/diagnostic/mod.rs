@@ -194,6 +194,13 @@ impl From<TooComplex> for Diagnostic {
     }
 }
 
+#[cfg(feature = "cli")]
+impl Safety {
+    pub(crate) fn allowing(unsafe_fixes: bool) -> Self {
+        if unsafe_fixes { Self::Unsafe } else { Self::Safe }
+    }
+}
+
 impl fmt::Display for Severity {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(if *self == Self::Error { "error" } else { "warning" })

@@ -251,4 +251,8 @@ rules! {
     /// In a document being tidied, a code block holds a fence as long as its own.
     InnerFence "inner-fence", Error, FIXED, Tidy, fix "Unsafe: the outer fence is lengthened.",
     bad "```python\n'''\n```sh\nmake\n```\n'''\n```\n", good "````python\n'''\n```sh\nmake\n```\n'''\n````\n";
+
+    /// `tidy --check` found that a fix is due. Reports for people list the file instead.
+    Untidy "untidy", Error, FIXED, Described, fix "Safe: run tidy.",
+    bad "Two lines in a row that open with an emoji.", good "The same lines as list items.";
 }

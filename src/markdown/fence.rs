@@ -120,9 +120,12 @@ pub(crate) struct Nest<'a> {
 
 impl<'a> Nest<'a> {
     pub(crate) fn feed(&mut self, fence: Fence<'a>) {
+        // As in ``` */, which ends a block that opened in the middle of a line.
+        let is_closer = fence.info.starts_with(['*', '"', '\'', ')', ']', '}', ',', ';', '-']);
         match self.open.last() {
             Some(top) if !fence.collides_with(top) => {}
-            Some(_) if fence.is_bare() => drop(self.open.pop()),
+            Some(_) if fence.is_bare() || is_closer => self.open.truncate(self.open.len() - 1),
+            None if is_closer => {}
             _ => self.open.push(fence),
         }
     }

@@ -5,6 +5,7 @@ pub(crate) mod fence;
 pub(crate) mod line;
 mod outline;
 mod skeleton;
+pub(crate) mod tree;
 
 pub(crate) use budget::{Budget, TooComplex};
 pub(crate) use outline::{Kind, Node, outline, outline_with};

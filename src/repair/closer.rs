@@ -69,8 +69,9 @@ fn on_line(source: &Source, line: usize, outer: Fence) -> Remains {
     let run = text.len() - before.len();
     match Fence::starting_at(text, indent(text)) {
         Some(fence) if fence.is_bare() => {
+            let above = source.line(line - 1).trim();
             let is_underline =
-                fence.mark == b'~' && source.line(line - 1).trim().chars().count() == fence.length;
+                fence.mark == b'~' && fence.length > 3 && above.chars().count() == fence.length;
             let is_far = fence.indent > 3 && fence.closes(&outer);
             let is_short = fence.indent <= 3 && !fence.closes(&outer) && !is_underline;
             if is_far || is_short { Remains::Unfit(line) } else { Remains::Nothing }

@@ -165,9 +165,13 @@ impl<'a, Offer: FnMut(End)> Scan<'a, Offer> {
         } else {
             self.nested(here, fence).map(|(ending, cost)| (ending, cost + gap))
         };
+        let starts_pair =
+            matches!(follower.kind, MarkKind::Heading(Landmark { target: Target::Label(_), .. }));
+        let is_clean = is_welcome && self.headings == 0 && follower.gap < Gap::Text;
+        self.passed_end |= is_clean && (offered.is_some() || starts_pair);
         let Some((ending, cost)) = offered else { return false };
         (self.offer)(End { ending, next, cost, stance });
-        self.passed_end |= is_welcome && self.headings == 0 && follower.gap < Gap::Text;
+
         let takes_more = stance.after_block(0).is_some() && (follower.gap < Gap::Text || stance.is_free());
         is_balanced && (takes_more || (is_welcome && !self.may_open_example(here)))
     }

@@ -1,0 +1,32 @@
+//! The `lesson` command.
+
+use super::args::{self, LessonFormat};
+use super::console::{Console, Stream};
+use super::{Failure, Status, files};
+use crate::lesson;
+use crate::source::{self, DecodeError};
+
+pub(super) fn run(args: &args::Lesson, console: &Console) -> Result<Status, Failure> {
+    let bytes = files::read(&args.path)?;
+    let lesson = match source::decode(&bytes) {
+        Ok((text, _)) => lesson::parse(&text),
+        Err(error @ DecodeError::TooLarge) => {
+            return Err(Failure::at(&args.path, "read", format!("limit-exceeded: {error}")));
+        }
+        // A lesson never fails, so what can be read is, under a warning that comes first.
+        Err(DecodeError::NotText { cause, span }) => {
+            let mut lesson = lesson::parse(&String::from_utf8_lossy(&bytes));
+            let warning = format!(
+                "Line {}: the file has {cause}, so characters may be wrong; save it as UTF-8",
+                span.start.line
+            );
+            lesson.warnings.insert(0, warning);
+            lesson
+        }
+    };
+    match args.output_format {
+        LessonFormat::Human => console.print(Stream::Out, &format!("{lesson}\n"))?,
+        LessonFormat::Json => console.json(Stream::Out, &lesson)?,
+    }
+    Ok(if args.deny_warnings && !lesson.warnings.is_empty() { Status::Faulty } else { Status::Clean })
+}

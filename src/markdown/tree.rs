@@ -1,0 +1,157 @@
+//! Every node of an ordinary Markdown document that tidy cares about, as a flat list of byte ranges.
+
+use std::ops::Range;
+
+use comrak::nodes::{ListType, NodeValue};
+use comrak::{Arena, Options};
+
+use super::budget::{Budget, TooComplex};
+use super::line::is_heading;
+use super::skeleton::likely_blocks;
+use crate::source::Source;
+
+const PIECE_SIZE: usize = 16 << 10;
+const MAX_ELEMENTS: usize = 3_000_000;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Shape {
+    Paragraph,
+    Heading,
+    Cell,
+    List {
+        ordered: bool,
+    },
+    Item,
+    Quote,
+    Fenced {
+        closed: bool,
+    },
+    /// Front matter, indented code, HTML and math.
+    Verbatim,
+    /// A link, image, tag or formula in a line of prose.
+    Inline,
+    Other,
+}
+
+/// A node. Its descendants follow it, with a greater `depth`.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Element {
+    pub(crate) shape: Shape,
+    pub(crate) depth: u32,
+    start: u32,
+    end: u32,
+}
+
+impl Element {
+    pub(crate) fn bytes(&self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    pub(crate) fn lines(&self, source: &Source) -> Range<usize> {
+        source.line_at(self.start as usize)
+            ..source.line_at(self.end.saturating_sub(1).max(self.start) as usize) + 1
+    }
+}
+
+/// The document's elements in source order, with tables, front matter and math as GitHub reads them.
+pub(crate) fn elements(source: &Source, budget: &Budget) -> Result<Vec<Element>, TooComplex> {
+    let (mut elements, mut first) = (Vec::new(), front_matter(source));
+    if first > 0 {
+        elements.push(Element {
+            shape: Shape::Verbatim,
+            depth: 0,
+            start: source.start(0) as u32,
+            end: source.end(first - 1) as u32,
+        });
+    }
+    let (blocks, mut size) = (likely_blocks(source), PIECE_SIZE);
+    while first < source.line_count() {
+        // A piece ends at a heading, if the tree confirms it, so that no tree is large.
+        let is_in_block = |line| {
+            blocks
+                .get(blocks.partition_point(|cut| cut.lines.end <= line))
+                .is_some_and(|cut| cut.lines.contains(&line))
+        };
+        let from = source.line_at(source.text.len().min(source.start(first) + size)) + 1;
+        let next = (from..source.line_count()).find(|&line| {
+            source.first_byte(line) == b'#' && is_heading(source.line(line)) && !is_in_block(line)
+        });
+        let known = elements.len();
+        let last =
+            piece(source, first..next.map_or(source.line_count(), |next| next + 1), budget, &mut elements)?;
+        let Some(next) = next else { break };
+        let is_confirmed = elements
+            .get(last)
+            .is_some_and(|last| last.shape == Shape::Heading && last.bytes().start == source.start(next));
+        elements.truncate(if is_confirmed { last } else { known });
+        (first, size) = if is_confirmed {
+            (next, PIECE_SIZE)
+        } else {
+            (first, 2 * (source.start(next) - source.start(first)))
+        };
+        if elements.len() > MAX_ELEMENTS {
+            return Err(TooComplex);
+        }
+    }
+    Ok(elements)
+}
+
+/// The number of lines of YAML or TOML front matter.
+fn front_matter(source: &Source) -> usize {
+    let opener = source.line(0).trim_end();
+    let closes = |line: &str| line == opener || (opener == "---" && line == "...");
+    let closer = matches!(opener, "---" | "+++")
+        .then(|| (1..source.line_count()).find(|&line| closes(source.line(line).trim_end())));
+    closer.flatten().map_or(0, |last| last + 1)
+}
+
+/// Adds the elements of `lines`, and returns the index of the last top-level one.
+fn piece(
+    source: &Source,
+    lines: Range<usize>,
+    budget: &Budget,
+    elements: &mut Vec<Element>,
+) -> Result<usize, TooComplex> {
+    let mut options = Options::default();
+    options.extension.table = true;
+    options.extension.math_dollars = true;
+    options.parse.leave_link_reference_definitions = true;
+    let arena = Arena::new();
+    let root = budget.parse(&arena, source.lines(lines.clone()), &options)?;
+    let offset = |line: usize, column: usize| {
+        let line = (lines.start + line.saturating_sub(1)).min(lines.end - 1);
+        source.text.floor_char_boundary(source.end(line).min(source.start(line) + column)) as u32
+    };
+    // Quotes nest without limit, so this walk must not recurse.
+    let (mut last, mut pending) = (elements.len(), Vec::from_iter(root.first_child().map(|node| (node, 0))));
+    while let Some((node, depth)) = pending.pop() {
+        pending.extend(node.next_sibling().map(|sibling| (sibling, depth)));
+        pending.extend(node.first_child().map(|child| (child, depth + 1)));
+        let data = node.data();
+        let (from, to) = (data.sourcepos.start, data.sourcepos.end);
+        if let Some(shape) = shape(&data.value) {
+            last = if depth == 0 { elements.len() } else { last };
+            let start = offset(from.line, from.column.saturating_sub(1));
+            elements.push(Element { shape, depth, start, end: offset(to.line, to.column).max(start) });
+        }
+    }
+    Ok(last)
+}
+
+fn shape(value: &NodeValue) -> Option<Shape> {
+    Some(match value {
+        NodeValue::Paragraph => Shape::Paragraph,
+        NodeValue::Heading(_) => Shape::Heading,
+        NodeValue::TableCell => Shape::Cell,
+        NodeValue::List(list) => Shape::List { ordered: list.list_type == ListType::Ordered },
+        NodeValue::Item(_) => Shape::Item,
+        NodeValue::BlockQuote => Shape::Quote,
+        NodeValue::CodeBlock(code) if code.fenced => Shape::Fenced { closed: code.closed },
+        NodeValue::CodeBlock(_) | NodeValue::HtmlBlock(_) | NodeValue::MathBlock(_) => Shape::Verbatim,
+        NodeValue::Link(_) | NodeValue::Image(_) | NodeValue::HtmlInline(_) | NodeValue::Math(_) => {
+            Shape::Inline
+        }
+        other if other.block() => Shape::Other,
+        _ => return None,
+    })
+}

@@ -1,0 +1,182 @@
+//! Results as read-only Python objects, with attributes named as in the JSON.
+
+use pyo3::IntoPyObjectExt;
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyList};
+
+use crate::lesson::{BlockKind, Section};
+use crate::report::FEEDBACK_BYTES;
+use crate::{DiffStatus, Map, MemoOp, Rule, Safety, Severity, Value};
+
+type Object = PyResult<Py<PyAny>>;
+
+pub(super) trait ToPython {
+    fn to_python(&self, py: Python) -> Object;
+}
+
+/// Declares a class for each struct, with its fields converted once, so that reading them is free.
+macro_rules! records {
+    ($($class:ident from $rust:ty { $($field:ident $(as $name:literal)?),* })*) => {
+        $(
+            #[pyclass(frozen, module = "plangate")]
+            struct $class {
+                $(#[pyo3(get $(, name = $name)?)] $field: Py<PyAny>,)*
+            }
+
+            #[pymethods]
+            impl $class {
+                fn __repr__(&self, py: Python) -> PyResult<String> {
+                    let fields = [$(format!("{}={}", [$($name,)? stringify!($field)][0], self.$field.bind(py).repr()?)),*];
+                    Ok(format!("{}({})", stringify!($class), fields.join(", ")))
+                }
+
+                fn __eq__(&self, py: Python, other: &Self) -> PyResult<bool> {
+                    Ok($(self.$field.bind(py).eq(&other.$field)?)&&*)
+                }
+            }
+
+            impl ToPython for $rust {
+                fn to_python(&self, py: Python) -> Object {
+                    $class { $($field: self.$field.to_python(py)?),* }.into_py_any(py)
+                }
+            }
+        )*
+
+        pub(super) fn register(module: &Bound<PyModule>) -> PyResult<()> {
+            $(module.add_class::<$class>()?;)*
+            module.add_class::<Report>()
+        }
+    };
+}
+
+records! {
+    Position from crate::Position { line, column, offset }
+    Span from crate::Span { start, end }
+    Plan from crate::Plan { title, metadata, rationale, sections, memos, message, actions }
+    Memo from crate::Memo { op, text, comment }
+    Action from crate::Action { kind, fields, blocks, edits, message, span }
+    Block from crate::Block { language, text, span }
+    Edit from crate::Edit { find, replace }
+    Diagnostic from crate::Diagnostic { code, severity, message, help, detail, span, related, fix }
+    Related from crate::Related { message, span }
+    Fix from crate::Fix { safety, edits }
+    TextEdit from crate::TextEdit { span, replacement }
+    AppliedFix from crate::AppliedFix { code, safety, message, span, deleted }
+    DiffRow from crate::DiffRow { status, index, line, node }
+    Fixed from crate::Fixed { text, report }
+    Tidied from crate::tidy::Tidied { text, diagnostics }
+    Lesson from crate::lesson::Lesson { days, total_blocks as "totalBlocks", total_days as "totalDays", warnings, stats }
+    Day from crate::lesson::Day { day_number as "dayNumber", title, blocks }
+    LessonBlock from crate::lesson::Block { kind as "type", content, line_number as "lineNumber", section, implicit }
+    LessonStats from crate::lesson::Stats {
+        say_count as "sayCount", ask_count as "askCount", write_on_board_count as "writeOnBoardCount",
+        activity_count as "activityCount", section_heading_count as "sectionHeadingCount",
+        implicit_say_count as "implicitSayCount", total_lines as "totalLines", parsed_lines as "parsedLines"
+    }
+}
+
+/// The verdict on one plan.
+#[pyclass(frozen, module = "plangate")]
+struct Report {
+    #[pyo3(get)]
+    valid: bool,
+    #[pyo3(get)]
+    plan: Py<PyAny>,
+    #[pyo3(get)]
+    diagnostics: Py<PyAny>,
+    #[pyo3(get)]
+    ast_diff: Py<PyAny>,
+    #[pyo3(get)]
+    fixes: Py<PyAny>,
+    whole: crate::Report,
+}
+
+#[pymethods]
+impl Report {
+    /// The report as Markdown for the model that wrote the plan.
+    #[pyo3(signature = (max_bytes=FEEDBACK_BYTES))]
+    fn feedback(&self, py: Python, max_bytes: usize) -> String {
+        py.detach(|| self.whole.feedback_within(max_bytes))
+    }
+
+    /// The report as `plangate parse` prints it.
+    fn to_json(&self) -> PyResult<String> {
+        Ok(serde_json::to_string(&self.whole).map_err(std::io::Error::from)?)
+    }
+
+    /// So that `if plangate.check(text):` cannot pass an invalid plan.
+    fn __bool__(&self) -> bool {
+        self.valid
+    }
+
+    fn __str__(&self) -> String {
+        self.whole.to_string()
+    }
+
+    fn __repr__(&self) -> String {
+        format!(
+            "<Report: {}, {} diagnostics>",
+            if self.valid { "valid" } else { "invalid" },
+            self.whole.diagnostics.len()
+        )
+    }
+}
+
+impl ToPython for crate::Report {
+    fn to_python(&self, py: Python) -> Object {
+        let (plan, diagnostics) = (self.plan.to_python(py)?, self.diagnostics.to_python(py)?);
+        let (ast_diff, fixes) = (self.ast_diff.to_python(py)?, self.fixes.to_python(py)?);
+        Report { valid: self.valid, plan, diagnostics, ast_diff, fixes, whole: self.clone() }.into_py_any(py)
+    }
+}
+
+macro_rules! scalars {
+    (plain: $($plain:ty),*; named: $($named:ty),*) => {
+        $(impl ToPython for $plain {
+            fn to_python(&self, py: Python) -> Object {
+                self.into_py_any(py)
+            }
+        })*
+        $(impl ToPython for $named {
+            fn to_python(&self, py: Python) -> Object {
+                serde_json::to_value(self).map_err(std::io::Error::from)?.as_str().into_py_any(py)
+            }
+        })*
+    };
+}
+
+scalars!(plain: bool, u32, u64, usize, String; named: BlockKind, DiffStatus, MemoOp, Rule, Safety, Section, Severity);
+
+impl<T: ToPython> ToPython for Option<T> {
+    fn to_python(&self, py: Python) -> Object {
+        self.as_ref().map_or_else(|| Ok(py.None()), |value| value.to_python(py))
+    }
+}
+
+impl<T: ToPython> ToPython for Vec<T> {
+    fn to_python(&self, py: Python) -> Object {
+        let list = PyList::empty(py);
+        self.iter().try_for_each(|item| list.append(item.to_python(py)?))?;
+        list.into_py_any(py)
+    }
+}
+
+impl<T: ToPython> ToPython for Map<T> {
+    fn to_python(&self, py: Python) -> Object {
+        let dict = PyDict::new(py);
+        self.iter().try_for_each(|(key, value)| dict.set_item(key, value.to_python(py)?))?;
+        dict.into_py_any(py)
+    }
+}
+
+impl ToPython for Value {
+    fn to_python(&self, py: Python) -> Object {
+        match self {
+            Self::Text(text) => text.to_python(py),
+            Self::Bool(value) => value.to_python(py),
+            Self::Integer(value) => value.to_python(py),
+            Self::List(paths) => paths.to_python(py),
+            Self::Map(map) => map.to_python(py),
+        }
+    }
+}

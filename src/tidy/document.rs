@@ -1,0 +1,199 @@
+//! A Markdown document, or the inside of a `markdown` fence, split into what may and may not change.
+
+use std::ops::Range;
+
+use super::collision::{self, Collision};
+use crate::markdown::fence::Fence;
+use crate::markdown::line::{code_span, split_hashes};
+use crate::markdown::tree::{Element, Shape};
+use crate::markdown::{Budget, TooComplex};
+use crate::source::{Source, Splice};
+
+/// `markdown` fences nested deeper than this are protected, which keeps the cost linear.
+const MAX_DEPTH: usize = 8;
+
+pub(super) struct Document<'a> {
+    pub(super) source: &'a Source<'a>,
+    pub(super) elements: Vec<Element>,
+    /// In order, and apart.
+    pub(super) blocks: Vec<Block<'a>>,
+    pub(super) collisions: Vec<Collision<'a>>,
+    pub(super) is_plan: bool,
+    /// The document around this one, and the line in it of this one's first line.
+    parent: Option<(&'a Document<'a>, usize)>,
+    depth: usize,
+}
+
+/// Lines that are not this document's prose.
+pub(super) struct Block<'a> {
+    pub(super) lines: Range<usize>,
+    pub(super) opener: Option<Fence<'a>>,
+    /// Its inside is a document of its own.
+    pub(super) is_open: bool,
+}
+
+/// Calls `each` on the document and on every one nested in it.
+pub(super) fn visit(text: &str, budget: &Budget, each: &mut dyn FnMut(&Document)) -> Result<(), TooComplex> {
+    visit_within(text, None, budget, each)
+}
+
+fn visit_within(
+    text: &str,
+    parent: Option<(&Document, usize)>,
+    budget: &Budget,
+    each: &mut dyn FnMut(&Document),
+) -> Result<(), TooComplex> {
+    let source = Source::new(text);
+    budget.spend(source.line_count())?;
+    let (elements, collisions) = collision::read(&source, budget)?;
+    let depth = parent.map_or(0, |(parent, _)| parent.depth + 1);
+    let is_plan = is_plan(&source, &elements);
+    let mut document =
+        Document { source: &source, elements, blocks: Vec::new(), collisions, is_plan, parent, depth };
+    document.blocks = document.find_blocks();
+    each(&document);
+    for block in document.blocks.iter().filter(|block| block.is_open) {
+        let margin =
+            margin(&source.line(block.lines.start)[..block.opener.map_or(0, |opener| opener.indent)]);
+        let inside = block.lines.start + 1..block.lines.end - 1;
+        let inner: String = inside
+            .clone()
+            .flat_map(|line| [strip_margin(source.line(line), &margin), source.ending(line)])
+            .collect();
+        visit_within(&inner, Some((&document, inside.start)), budget, each)?;
+    }
+    Ok(())
+}
+
+/// What stands before a container's later lines, given what stands before its first.
+pub(super) fn margin(prefix: &str) -> String {
+    prefix.chars().map(|c| if matches!(c, '>' | '\t') { c } else { ' ' }).collect()
+}
+
+pub(super) fn strip_margin<'a>(line: &'a str, margin: &str) -> &'a str {
+    &line[line.bytes().zip(margin.bytes()).take_while(|(a, b)| a == b).count()..]
+}
+
+/// In a plan every block is a file's content or a FIND. Any schema's actions have this form.
+fn is_plan(source: &Source, elements: &[Element]) -> bool {
+    let headings = elements.iter().filter(|element| element.shape == Shape::Heading && element.depth == 0);
+    headings.map(|heading| split_hashes(&source.text[heading.bytes()])).any(|(level, text)| {
+        let is_name = |name: &str| {
+            name.len() > 1 && name.bytes().all(|byte| byte.is_ascii_uppercase() || b"_:-".contains(&byte))
+        };
+        (level == 2 && text == "Action Plan") || (level >= 3 && code_span(text).is_some_and(is_name))
+    })
+}
+
+impl<'a> Document<'a> {
+    fn find_blocks(&self) -> Vec<Block<'a>> {
+        let source = self.source;
+        let mut found = Vec::new();
+        for element in &self.elements {
+            let lines = || element.lines(source);
+            match element.shape {
+                Shape::Fenced { closed } => {
+                    let opener = Fence::parse_nested(source.line(lines().start));
+                    let is_open =
+                        closed && opener.is_some_and(|opener| opener.is_markdown()) && lines().len() > 2;
+                    let end = if closed || element.depth > 0 { lines().end } else { source.line_count() };
+                    found.push(Block {
+                        lines: lines().start..end,
+                        opener,
+                        is_open: is_open && !self.is_plan && self.depth < MAX_DEPTH,
+                    });
+                }
+                Shape::Verbatim => found.push(Block { lines: lines(), opener: None, is_open: false }),
+                _ => {}
+            }
+        }
+        // Where a collision's end is unsure, nothing in reach of it may change.
+        let unsure = self.collisions.iter().filter(|collision| !collision.is_read_as_meant);
+        found.extend(unsure.map(|collision| Block {
+            lines: collision.lines.clone(),
+            opener: Some(collision.outer),
+            is_open: false,
+        }));
+        found.extend(self.display_math().map(|lines| Block { lines, opener: None, is_open: false }));
+        found.sort_by_key(|block| block.lines.start);
+        let mut blocks: Vec<Block> = Vec::with_capacity(found.len());
+        for block in found {
+            match blocks.last_mut().filter(|last| block.lines.start < last.lines.end) {
+                Some(last) => (last.lines.end, last.is_open) = (last.lines.end.max(block.lines.end), false),
+                None => blocks.push(block),
+            }
+        }
+        blocks
+    }
+
+    /// Formulas between `$$` lines or `\[` and `\]` lines that Markdown takes for prose.
+    fn display_math(&self) -> impl Iterator<Item = Range<usize>> {
+        let paragraphs = self.elements.iter().filter(|element| element.shape == Shape::Paragraph);
+        let prose = paragraphs.filter(|element| self.source.text[element.bytes()].contains(['$', '\\']));
+        let mut open: Option<(usize, &str)> = None;
+        prose.flat_map(|element| element.lines(self.source)).filter_map(move |line| {
+            let text = self.source.line(line).trim_start_matches([' ', '\t', '>']).trim_end();
+            match open {
+                Some((first, closer)) if text.ends_with(closer) => open.take().map(|_| first..line + 1),
+                None if text.starts_with("$$") && text.matches("$$").count() == 1 => {
+                    open.replace((line, "$$")).and(None)
+                }
+                None if text == "\\[" => open.replace((line, "\\]")).and(None),
+                _ => None,
+            }
+        })
+    }
+
+    pub(super) fn touches_block(&self, lines: Range<usize>) -> bool {
+        let next = self.blocks.get(self.blocks.partition_point(|block| block.lines.end <= lines.start));
+        next.is_some_and(|block| block.lines.start < lines.end)
+    }
+
+    pub(super) fn protected_texts(&self) -> impl Iterator<Item = &str> {
+        self.blocks.iter().filter(|block| !block.is_open).map(|block| {
+            let fences = usize::from(block.opener.is_some());
+            let lines =
+                block.lines.start + fences..(block.lines.end - fences).max(block.lines.start + fences);
+            self.source.lines(lines)
+        })
+    }
+
+    /// The elements of these shapes that may change, each with its index.
+    pub(super) fn prose(&self, is_wanted: fn(Shape) -> bool) -> impl Iterator<Item = (usize, &Element)> {
+        let wanted = self.elements.iter().enumerate().filter(move |(_, element)| is_wanted(element.shape));
+        wanted.filter(|(_, element)| !self.touches_block(element.lines(self.source)))
+    }
+
+    /// The elements inside the one at `at`.
+    pub(super) fn inside(&self, at: usize) -> &[Element] {
+        let rest = &self.elements[at + 1..];
+        &rest[..rest.iter().take_while(|element| element.depth > self.elements[at].depth).count()]
+    }
+
+    /// This document's line as a line of the outermost one.
+    pub(super) fn outer_line(&self, line: usize) -> usize {
+        self.parent.map_or(line, |(parent, first)| parent.outer_line(first + line))
+    }
+
+    /// An edit within one line of this document, as an edit to the outermost one.
+    pub(super) fn lift(&self, edit: Splice) -> Splice {
+        let Some((parent, first)) = self.parent else { return edit };
+        let line = self.source.line_at(edit.bytes.start);
+        let shift = parent.source.end(first + line) - self.source.end(line);
+        let margin = parent
+            .source
+            .text
+            .get(parent.source.start(first + line)..self.source.start(line) + shift)
+            .unwrap_or_default();
+        // An edit that starts with a line break adds a line, which needs the container's margin too.
+        let text = match edit.text.trim_start_matches(['\r', '\n']) {
+            rest if rest.len() == edit.text.len() => edit.text,
+            rest => format!(
+                "{}{}",
+                &edit.text[..edit.text.len() - rest.len()],
+                format!("{margin}{rest}").trim_end()
+            ),
+        };
+        parent.lift(Splice::replace(edit.bytes.start + shift..edit.bytes.end + shift, text))
+    }
+}

@@ -1,0 +1,173 @@
+//! Fixes inside one line of prose.
+
+use std::collections::{HashMap, VecDeque};
+use std::ops::Range;
+
+use super::document::Document;
+use crate::markdown::tree::Shape;
+use crate::source::Splice;
+
+/// A code span, or a run of backticks that nothing closes.
+#[derive(Debug)]
+pub(super) struct Ticks {
+    pub(super) bytes: Range<usize>,
+    length: usize,
+    is_span: bool,
+}
+
+/// Pairs the backticks of the element at `at` as CommonMark does. comrak loses spans after an unmatched run.
+pub(super) fn ticks(document: &Document, at: usize) -> Vec<Ticks> {
+    let bytes = document.elements[at].bytes();
+    let text = &document.source.text.as_bytes()[..bytes.end];
+    let (mut runs, mut by_length) = (Vec::<Range<usize>>::new(), HashMap::<usize, VecDeque<usize>>::new());
+    for tick in memchr::memchr_iter(b'`', &text[bytes.start..]).map(|tick| bytes.start + tick) {
+        match runs.last_mut().filter(|run| run.end == tick) {
+            Some(run) => run.end += 1,
+            None => runs.push(tick..tick + 1),
+        }
+    }
+    runs.iter().enumerate().for_each(|(nth, run)| by_length.entry(run.len()).or_default().push_back(nth));
+    let (mut found, mut next) = (Vec::new(), 0);
+    while let Some(run) = runs.get(next) {
+        let is_escaped = text[..run.start].iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 1;
+        let (start, length) = (run.start + usize::from(is_escaped), run.len() - usize::from(is_escaped));
+        let closer = by_length.get_mut(&length).and_then(|same| {
+            while same.pop_front_if(|nth| *nth <= next).is_some() {}
+            same.front().copied()
+        });
+        if length > 0 {
+            found.push(Ticks {
+                bytes: start..runs[closer.unwrap_or(next)].end,
+                length,
+                is_span: closer.is_some(),
+            });
+        }
+        next = closer.unwrap_or(next) + 1;
+    }
+    found
+}
+
+/// Says whether a byte is in a link, tag or formula of the element at `at`. Ask in rising order.
+fn markup(document: &Document, at: usize) -> impl FnMut(usize) -> bool {
+    let mut inlines = document.inside(at).iter().map(|inline| inline.bytes()).peekable();
+    move |byte| {
+        while inlines.next_if(|inline| inline.end <= byte).is_some() {}
+        inlines.peek().is_some_and(|inline| inline.contains(&byte))
+    }
+}
+
+fn has_text(shape: Shape) -> bool {
+    matches!(shape, Shape::Paragraph | Shape::Heading | Shape::Cell)
+}
+
+pub(super) fn dunder_references(document: &Document) -> Vec<Splice> {
+    let (text, mut edits) = (document.source.text, Vec::new());
+    for (at, heading) in document
+        .prose(|shape| shape == Shape::Heading)
+        .filter(|(_, heading)| text[heading.bytes()].contains("__"))
+    {
+        let spans = ticks(document, at);
+        let mut spans_left = spans.iter().peekable();
+        let is_name = |c: char| c.is_alphanumeric() || "_./-".contains(c);
+        let mut start = heading.bytes().start;
+        let (mut in_target, mut in_tag) = (0, false);
+        for piece in text[heading.bytes()]
+            .split_inclusive(|c| !is_name(c))
+            .filter(|_| spans.iter().take(64).all(|ticks| ticks.is_span))
+        {
+            let name = piece.trim_end_matches(|c| !is_name(c)).trim_end_matches(['.', '-']);
+            let end = start + name.len() + if text[start + name.len()..].starts_with("()") { 2 } else { 0 };
+            while spans_left.next_if(|span| span.bytes.end <= start).is_some() {}
+            let is_code = spans_left.peek().is_some_and(|span| span.bytes.start <= end)
+                || text[..start].ends_with(['`', '\\', ':', '$', '{']);
+            let is_label = text[..start].ends_with("][")
+                || (text[..start].ends_with('[') && !text[end..].starts_with("]("));
+            if has_dunder(name)
+                && in_target == 0
+                && !(is_code || in_tag || is_label || text[end..].starts_with('\\'))
+            {
+                edits.extend([Splice::insert(start, "`"), Splice::insert(end, "`")]);
+            }
+            start += piece.len();
+            match piece.chars().next_back() {
+                Some('(') if in_target > 0 || text[..start].ends_with("](") => in_target += 1,
+                Some(')') if in_target > 0 => in_target -= 1,
+                Some(bracket @ ('<' | '>')) => in_tag = bracket == '<' && !text[start..].starts_with(' '),
+                _ => {}
+            }
+        }
+    }
+    edits
+}
+
+/// Whether a part of the name is `__word__`. A lone word with a capital is bold, as Python's names have none.
+fn has_dunder(name: &str) -> bool {
+    name.split(['.', '/']).filter_map(|part| part.strip_prefix("__")?.strip_suffix("__")).any(|word| {
+        let is_word = word.starts_with(char::is_alphabetic)
+            && word.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        let is_capitalized = word.starts_with(char::is_uppercase) && word.contains(char::is_lowercase);
+        is_word && !(is_capitalized && name.len() == word.len() + 4)
+    })
+}
+
+pub(super) fn inline_backticks(document: &Document) -> Vec<Splice> {
+    let (text, mut edits) = (document.source.text, Vec::new());
+    for (at, element) in document.prose(has_text).filter(|(_, element)| text[element.bytes()].contains("```"))
+    {
+        let (found, mut in_markup) = (ticks(document, at), markup(document, at));
+        // A new double-backtick span would pair with a loose one.
+        if found.iter().any(|ticks| !ticks.is_span && ticks.length == 2) {
+            continue;
+        }
+        for ticks in found.iter().filter(|ticks| ticks.length >= 3) {
+            let (start, end, length) = (ticks.bytes.start, ticks.bytes.end, ticks.length);
+            let inner = text.get(start + length..end - length).unwrap_or_default();
+            // In "open with ```py and close with ```" Markdown sees one span, and the author two fences.
+            let is_two = inner.starts_with(char::is_alphabetic)
+                && inner.ends_with(' ')
+                && inner.trim().contains(' ')
+                && !inner.contains(['`', '\n', '\r']);
+            let runs = [(!ticks.is_span || is_two).then_some(start), is_two.then_some(end - length)];
+            for start in runs.into_iter().flatten() {
+                let rest = &text[start + length..element.bytes().end];
+                let word = rest
+                    .bytes()
+                    .take_while(|byte| byte.is_ascii_alphanumeric() || b"+#".contains(byte))
+                    .count();
+                let end = start + length + word;
+                let is_glued = text[..start].ends_with(['`', '\\']) || text[end..].starts_with('`');
+                if !is_glued && !in_markup(start) {
+                    edits.extend([Splice::insert(start, "`` "), Splice::insert(end, " ``")]);
+                }
+            }
+        }
+    }
+    edits
+}
+
+pub(super) fn backtick_spaces(document: &Document) -> Vec<Splice> {
+    let (text, mut edits) = (document.source.text, Vec::new());
+    let may_have_one = |bytes: Range<usize>| text[bytes].contains('`');
+    // In a plan a code span is a value, which quotes would change.
+    for (at, _) in
+        document.prose(has_text).filter(|(_, element)| !document.is_plan && may_have_one(element.bytes()))
+    {
+        let (found, mut in_markup) = (ticks(document, at), markup(document, at));
+        // With one backtick loose, the "spans" may be the prose between the real ones.
+        if found.iter().any(|ticks| !ticks.is_span && ticks.length == 1) {
+            continue;
+        }
+        for Range { start, end } in
+            found.iter().filter(|ticks| ticks.length == 1).map(|ticks| ticks.bytes.clone())
+        {
+            let inner = &text[start + 1..end - 1];
+            let is_glued = text[..start].ends_with(char::is_alphanumeric)
+                || text[end..].starts_with(char::is_alphanumeric);
+            let has_space = inner.starts_with(' ') || inner.ends_with(' ');
+            if has_space && !is_glued && !inner.contains(['\n', '\r', '`', '"']) && !in_markup(start) {
+                edits.extend([Splice::insert(start + 1, "\""), Splice::insert(end - 1, "\"")]);
+            }
+        }
+    }
+    edits
+}

@@ -1,0 +1,237 @@
+//! Fixes to the lines of one paragraph, which Markdown would run together.
+
+use unicode_properties::UnicodeEmoji;
+
+use super::document::{Document, margin, strip_margin};
+use super::inline::ticks;
+use super::{Fix, Options};
+use crate::markdown::line::strip_bullet;
+use crate::markdown::tree::{Element, Shape};
+use crate::source::Splice;
+
+/// A line of a paragraph, behind its containers' marks.
+struct Line<'a> {
+    number: usize,
+    start: usize,
+    text: &'a str,
+    /// It stands at the paragraph's margin, and continues no span or link of the line above.
+    is_free: bool,
+}
+
+struct Paragraph<'a> {
+    at: usize,
+    lines: Vec<Line<'a>>,
+    margin: String,
+}
+
+fn paragraphs<'a>(document: &'a Document) -> impl Iterator<Item = Paragraph<'a>> {
+    let source = document.source;
+    document.prose(|shape| shape == Shape::Paragraph).map(move |(at, element)| {
+        let (lines, first) = (element.lines(source), element.bytes().start);
+        let prefix = &source.text[source.start(lines.start)..first];
+        let margin = margin(prefix);
+        let spans = if lines.len() > 1 { ticks(document, at) } else { Vec::new() };
+        let mut spans: Vec<_> = spans
+            .into_iter()
+            .map(|ticks| ticks.bytes)
+            .chain(document.inside(at).iter().map(Element::bytes))
+            .collect();
+        spans.sort_by_key(|span| span.start);
+        let (mut spans, mut reach) = (spans.into_iter().peekable(), 0);
+        let line = |number| {
+            if number == lines.start {
+                // A list item's own first line is not turned into another item.
+                let is_free = prefix.trim_matches([' ', '\t', '>']).is_empty();
+                return Line { number, start: first, text: &source.text[first..source.end(number)], is_free };
+            }
+            let behind = strip_margin(source.line(number), &margin);
+            let text = behind.trim_start_matches([' ', '\t']);
+            let start = source.end(number) - text.len();
+            while let Some(span) = spans.next_if(|span| span.start < start) {
+                reach = reach.max(span.end);
+            }
+            let is_at_margin =
+                source.line(number).len() - behind.len() == margin.len() && behind.len() - text.len() < 4;
+            Line { number, start, text, is_free: is_at_margin && reach <= start }
+        };
+        Paragraph { at, lines: lines.clone().map(line).collect(), margin }
+    })
+}
+
+/// The runs of two or more lines of one kind, as ranges of `paragraph.lines`.
+fn runs(paragraph: &Paragraph, kind: impl Fn(&str) -> Option<u8>) -> Vec<std::ops::Range<usize>> {
+    let kinds: Vec<_> = paragraph.lines.iter().map(|line| kind(line.text).filter(|_| line.is_free)).collect();
+    let (mut runs, mut start) = (Vec::new(), 0);
+    for same in kinds.chunk_by(|a, b| a == b) {
+        let run = start..start + same.len();
+        // With hard breaks the lines already render apart.
+        let is_broken = paragraph.lines[start..run.end - 1]
+            .iter()
+            .all(|line| ["  ", "\\", "<br>", "<br/>", "<br />"].iter().any(|end| line.text.ends_with(end)));
+        let goes_on =
+            paragraph.lines.get(run.end).is_some_and(|next| next.text.starts_with(char::is_lowercase));
+        if same[0].is_some()
+            && !is_broken
+            && !(goes_on && start > 0 && !paragraph.lines[start - 1].text.ends_with(':'))
+        {
+            runs.push(run.clone());
+        }
+        start = run.end;
+    }
+    runs
+}
+
+/// Makes items of a run of lines, and sets a sentence after them apart, as it would join the last item.
+fn itemize(document: &Document, paragraph: &Paragraph, run: std::ops::Range<usize>, edits: &mut Vec<Splice>) {
+    edits.extend(paragraph.lines[run.clone()].iter().map(|line| Splice::insert(line.start, "- ")));
+    let starts_anew = |next: &&Line| next.is_free && !next.text.starts_with(char::is_lowercase);
+    if paragraph.lines.get(run.end).filter(starts_anew).is_some() {
+        edits.push(blank_after(document, paragraph, paragraph.lines[run.end - 1].number));
+    }
+}
+
+fn blank_after(document: &Document, paragraph: &Paragraph, line: usize) -> Splice {
+    Splice::insert(
+        document.source.end(line),
+        format!("{}{}", document.source.newline(line), paragraph.margin.trim_end()),
+    )
+}
+
+/// The list that starts on the line after the paragraph, in the same container.
+fn list_below<'a>(document: &'a Document, paragraph: &Paragraph) -> Option<&'a Element> {
+    let own = &document.elements[paragraph.at];
+    let next = document.elements.get(paragraph.at + 1 + document.inside(paragraph.at).len())?;
+    let is_adjacent = || next.lines(document.source).start == own.lines(document.source).end;
+    (matches!(next.shape, Shape::List { .. }) && next.depth == own.depth && is_adjacent()).then_some(next)
+}
+
+/// The edits that put a list under the item above it. `None` if that would move a protected line.
+fn indent(document: &Document, paragraph: &Paragraph, list: &Element) -> Option<Vec<Splice>> {
+    let (source, lines) = (document.source, list.lines(document.source));
+    let start = |line| source.end(line) - strip_margin(source.line(line), &paragraph.margin).len();
+    let has_tab = lines
+        .clone()
+        .any(|line| source.text[start(line)..source.end(line)].trim_start_matches(' ').starts_with('\t'));
+    let is_indented = list.bytes().start >= start(lines.start) + 2;
+    let filled = lines
+        .clone()
+        .filter(|&line| !is_indented && !source.text[start(line)..source.end(line)].trim().is_empty());
+    (!document.touches_block(lines) && !has_tab)
+        .then(|| filled.map(|line| Splice::insert(start(line), "  ")).collect())
+}
+
+/// The text after `**Label:**` or `**Label**:`.
+fn after_label(text: &str) -> Option<&str> {
+    let (label, rest) = text.strip_prefix("**")?.split_once("**")?;
+    let value = if label.ends_with(':') { rest } else { rest.strip_prefix(':')? };
+    (label.len() > 1 && !label.starts_with(' ')).then(|| value.trim())
+}
+
+pub(super) fn metadata_blocks(document: &Document) -> Vec<Splice> {
+    let mut edits = Vec::new();
+    for paragraph in paragraphs(document).filter(|paragraph| paragraph.lines.len() > 1) {
+        for run in runs(&paragraph, |text| after_label(text).map(|_| 0)) {
+            let list = list_below(document, &paragraph).filter(|_| run.end == paragraph.lines.len());
+            if let Some(indents) = list.map_or(Some(Vec::new()), |list| indent(document, &paragraph, list)) {
+                itemize(document, &paragraph, run, &mut edits);
+                edits.extend(indents);
+            }
+        }
+    }
+    edits
+}
+
+pub(super) fn warning_lines(document: &Document) -> Vec<Splice> {
+    let mut edits = Vec::new();
+    for paragraph in paragraphs(document).filter(|paragraph| paragraph.lines.len() > 1) {
+        for run in runs(&paragraph, warning_kind) {
+            itemize(document, &paragraph, run, &mut edits);
+        }
+    }
+    edits
+}
+
+fn warning_kind(text: &str) -> Option<u8> {
+    let is_tag = |tag: &str| {
+        tag.len() > 1
+            && tag.starts_with(|c: char| c.is_ascii_uppercase())
+            && tag.bytes().all(|byte| matches!(byte, b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'-' | b' '))
+    };
+    let first = text.chars().next()?;
+    if first > '\u{2122}' && (first.is_emoji_char() || matches!(first, '✓' | '✗' | '✘' | '☐' | '☒'))
+    {
+        Some(0)
+    } else if let Some((tag, rest)) = text.strip_prefix('[').and_then(|text| text.split_once(']')) {
+        (is_tag(tag) && rest.starts_with(' ')).then_some(1)
+    } else {
+        text.split_once(": ").filter(|(word, _)| is_tag(word) && !word.contains(' ')).map(|_| 2)
+    }
+}
+
+pub(super) fn nested_lists(document: &Document) -> Vec<Splice> {
+    let mut edits = Vec::new();
+    // The items so far, and the index that the next paragraph must have to go on with them.
+    let (mut items, mut next) = (Vec::<usize>::new(), 0);
+    let mut flush = |items: &mut Vec<usize>| {
+        let is_list = items.len() > 1;
+        edits.extend(
+            items
+                .drain(..)
+                .zip(1..)
+                .filter(|_| is_list)
+                .map(|(at, number)| Splice::replace(at..at + 1, number.to_string())),
+        );
+    };
+    for paragraph in paragraphs(document) {
+        for (nth, line) in paragraph.lines.iter().enumerate() {
+            let letter = match line.text.as_bytes() {
+                [letter @ b'a'..=b'z', b'.' | b')', b' ', ..] if line.is_free => {
+                    Some(usize::from(letter - b'a'))
+                }
+                _ => None,
+            };
+            if letter.is_some_and(|letter| letter != items.len())
+                || (nth == 0 && (letter.is_none() || paragraph.at != next))
+            {
+                flush(&mut items);
+            }
+            items.extend((letter == Some(items.len())).then_some(line.start));
+        }
+        next = paragraph.at + 1 + document.inside(paragraph.at).len();
+    }
+    flush(&mut items);
+    edits
+}
+
+pub(super) fn numbered_list_spacing(document: &Document, options: &Options) -> Vec<Splice> {
+    let blank = |paragraph: Paragraph| {
+        let list = list_below(document, &paragraph)?;
+        // In a list item, a blank line would loosen the list around it.
+        let is_in_item =
+            document.elements[paragraph.at].depth as usize > paragraph.margin.matches('>').count();
+        let is_taken = (options.is_on(Fix::LabelLists) && is_lone_label(&paragraph))
+            || (options.is_on(Fix::MetadataBlocks)
+                && runs(&paragraph, |text| after_label(text).map(|_| 0))
+                    .last()
+                    .is_some_and(|run| run.end == paragraph.lines.len()));
+        let last = paragraph.lines.last().filter(|last| strip_bullet(last.text).is_none())?;
+        (list.shape == Shape::List { ordered: true } && !is_in_item && !is_taken)
+            .then(|| blank_after(document, &paragraph, last.number))
+    };
+    paragraphs(document).filter_map(blank).collect()
+}
+
+fn is_lone_label(paragraph: &Paragraph) -> bool {
+    matches!(&paragraph.lines[..], [line] if line.is_free && after_label(line.text) == Some(""))
+}
+
+pub(super) fn label_lists(document: &Document) -> Vec<Splice> {
+    let adopt = |paragraph: Paragraph| {
+        let next = document.elements.get(paragraph.at + 1 + document.inside(paragraph.at).len())?;
+        let is_list =
+            matches!(next.shape, Shape::List { .. }) && next.depth == document.elements[paragraph.at].depth;
+        let indents = indent(document, &paragraph, Some(next).filter(|_| is_list)?)?;
+        Some(indents.into_iter().chain([Splice::insert(paragraph.lines[0].start, "- ")]))
+    };
+    paragraphs(document).filter(is_lone_label).filter_map(adopt).flatten().collect()
+}

@@ -1,0 +1,112 @@
+//! Which fixes tidy makes.
+
+use std::str::FromStr;
+
+use crate::diagnostic::Safety;
+use crate::settings::suggestion;
+use crate::source::text::quote;
+
+/// One of tidy's fixes. It parses from its [`name`](Self::name).
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Fix {
+    /// Lengthens the fence of a `markdown` block that holds fences as long as its own.
+    NestedFences,
+    /// Puts names such as `__init__.py` in headings into code spans.
+    DunderReferences,
+    /// Makes a list of lines in a row like `**File:** x`.
+    MetadataBlocks,
+    /// Makes a list of lines in a row that all open with an emoji, a `[TAG]` or a `WORD:`.
+    WarningLines,
+    /// Turns `a.`, `b.`, … into `1.`, `2.`, ….
+    NestedLists,
+    /// Puts a blank line between prose and a numbered list.
+    NumberedListSpacing,
+    /// Wraps three or more backticks in prose in a code span.
+    InlineBackticks,
+    /// Quotes a code span that opens or ends with a space.
+    BacktickSpaces,
+    /// Makes a lone `**Label:**` line the parent of the list under it. Off by default.
+    LabelLists,
+}
+
+impl Fix {
+    pub(crate) const ALL: &[Self] = &[
+        Self::NestedFences,
+        Self::DunderReferences,
+        Self::MetadataBlocks,
+        Self::WarningLines,
+        Self::NestedLists,
+        Self::NumberedListSpacing,
+        Self::InlineBackticks,
+        Self::BacktickSpaces,
+        Self::LabelLists,
+    ];
+
+    /// The name on the command line, such as `warning-lines`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::NestedFences => "nested-fences",
+            Self::DunderReferences => "dunder-references",
+            Self::MetadataBlocks => "metadata-blocks",
+            Self::WarningLines => "warning-lines",
+            Self::NestedLists => "nested-lists",
+            Self::NumberedListSpacing => "numbered-list-spacing",
+            Self::InlineBackticks => "inline-backticks",
+            Self::BacktickSpaces => "backtick-spaces",
+            Self::LabelLists => "label-lists",
+        }
+    }
+}
+
+/// A name that no [`Fix`] has.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("there is no fix {}{}", quote(.0), suggestion(.0, Fix::ALL.iter().map(|fix| fix.name())))]
+pub struct UnknownFix(String);
+
+impl FromStr for Fix {
+    type Err = UnknownFix;
+
+    fn from_str(name: &str) -> Result<Self, UnknownFix> {
+        Self::ALL.iter().copied().find(|fix| fix.name() == name).ok_or_else(|| UnknownFix(name.to_owned()))
+    }
+}
+
+/// The default makes every fix but [`Fix::LabelLists`], and leaves the fences of code blocks alone.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Options {
+    off: Vec<Fix>,
+    pub(super) allowed: Safety,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { off: vec![Fix::LabelLists], allowed: Safety::Safe }
+    }
+}
+
+impl Options {
+    /// Turns a fix on.
+    #[must_use]
+    pub fn enable(mut self, fix: Fix) -> Self {
+        self.off.retain(|&off| off != fix);
+        self
+    }
+
+    /// Turns a fix off.
+    #[must_use]
+    pub fn disable(mut self, fix: Fix) -> Self {
+        self.off.push(fix);
+        self
+    }
+
+    /// With [`Safety::Unsafe`], also lengthens the fence of a code block that holds one as long.
+    #[must_use]
+    pub fn allow(self, allowed: Safety) -> Self {
+        Self { allowed, ..self }
+    }
+
+    pub(super) fn is_on(&self, fix: Fix) -> bool {
+        !self.off.contains(&fix)
+    }
+}

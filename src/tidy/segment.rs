@@ -1,0 +1,69 @@
+//! A document as a sequence of stretches that may or may not be changed.
+
+use std::ops::Range;
+
+use super::document::{self, Document};
+use crate::markdown::Budget;
+use crate::source::{MAX_INPUT, Source};
+
+/// Whole lines of a document.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Segment<'a> {
+    /// Whether it is prose, or lies in a `markdown` fence, so that a formatter may change it.
+    pub processable: bool,
+    /// The language of the fence that it is, or lies in.
+    pub language: Option<String>,
+    /// Its text, with the fence lines and line breaks.
+    pub text: &'a str,
+    /// Its first line, counted from 1.
+    pub start_line: usize,
+}
+
+/// Splits a document. Joined, the segments are the input. One that is past a limit is protected whole.
+///
+/// `````
+/// let segments = plangate::tidy::segments("Run:\n```sh\nmake\n```\n");
+/// assert!(segments[0].processable);
+/// assert_eq!(segments[1].language.as_deref(), Some("sh"));
+/// assert!(!segments[1].processable);
+/// `````
+pub fn segments(text: &str) -> Vec<Segment<'_>> {
+    let mut blocks: Vec<(Range<usize>, bool, Option<String>)> = Vec::new();
+    let mut collect = |document: &Document| {
+        blocks.extend(document.blocks.iter().map(|block| {
+            let lines = document.outer_line(block.lines.start)..document.outer_line(block.lines.end);
+            (lines, block.is_open, block.opener.and_then(|opener| opener.language()).map(str::to_owned))
+        }));
+    };
+    if text.len() > MAX_INPUT || document::visit(text, &Budget::default(), &mut collect).is_err() {
+        return vec![Segment { processable: false, language: None, text, start_line: 1 }];
+    }
+    blocks.sort_by_key(|(lines, ..)| lines.start);
+    let source = Source::new(text);
+    let (mut segments, mut line, mut offset) = (Vec::new(), 0, 0);
+    let mut cut = |end: usize, processable: bool, language: &Option<String>| {
+        if (end > line || end >= source.line_count()) && source.start(end) > offset {
+            segments.push(Segment {
+                processable,
+                language: language.clone(),
+                text: &text[offset..source.start(end)],
+                start_line: line + 1,
+            });
+            (line, offset) = (end, source.start(end));
+        }
+    };
+    // The blocks that are open at the current line, outermost first, under the document itself.
+    let mut around = vec![(source.line_count(), true, None)];
+    for (lines, processable, language) in blocks {
+        while let Some((end, processable, language)) = around.pop_if(|(end, ..)| *end <= lines.start) {
+            cut(end, processable, &language);
+        }
+        if let Some((_, processable, language)) = around.last() {
+            cut(lines.start, *processable, language);
+        }
+        around.push((lines.end, processable, language));
+    }
+    around.into_iter().rev().for_each(|(end, processable, language)| cut(end, processable, &language));
+    segments
+}
