@@ -39,6 +39,8 @@
 pub mod cli;
 mod config;
 mod diagnostic;
+#[cfg(test)]
+mod drift;
 pub mod lesson;
 mod markdown;
 mod parser;

@@ -20,8 +20,8 @@ const MAX_ROUNDS: usize = 12;
 /// ```
 /// use plangate::{MemoryWorkspace, Rule, Validator};
 ///
-/// let plan = "# Look\n- **Agent:** A\n\n## Rationale\n```\nWhy.\n```\n\n## Action Plan\n\n\
-///             ### `READ`\n- **Resource:** util.py\n";
+/// let plan = "# Look\n- **Agent:** A\n\n## Rationale\n```\nWhy.\n```\n\n## Action Plan\n\n### `READ`\n\
+///             - **Resource:** util.py\n";
 /// let workspace = MemoryWorkspace::from_iter([("src/util.py", "")]);
 /// let report = Validator::new().check_in(plan, &workspace);
 /// assert!(report.diagnostics.iter().any(|found| found.code == Rule::FileNotFound));

@@ -8,6 +8,7 @@ use std::fmt;
 use serde::Serialize;
 
 pub use rule::Rule;
+#[cfg(any(feature = "cli", test))]
 pub(crate) use rule::Setting;
 
 use crate::markdown::TooComplex;

@@ -24,6 +24,7 @@ pub(crate) enum Setting {
 }
 
 #[derive(Debug)]
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the command prints explanations"))]
 pub(crate) struct Entry {
     code: &'static str,
     severity: Severity,

@@ -135,7 +135,7 @@ fn nearly(level: usize, text: &str) -> Option<&'static str> {
         .or_else(|| head.split_once(" - "))
         .or_else(|| head.split_once(" – "))
         .map(|(name, _)| name);
-    if level == 0 && name.is_none() && text.len() > 20 {
+    if level == 0 && name.is_none() && !(3..=20).contains(&text.len()) {
         return None;
     }
     let lower = name.unwrap_or(head).to_lowercase();

@@ -50,16 +50,21 @@ pub(crate) fn code_span(text: &str) -> Option<&str> {
 pub(crate) fn split_key(text: &str) -> Option<(&str, &str)> {
     let (key, value) = text.split_once(':')?;
     let marks = &key[..key.len() - key.trim_start_matches(['*', '_', '`']).len()];
-    let closer = |text: &str| text.len() == marks.len() && text.bytes().eq(marks.bytes().rev());
-    let strip_end =
-        |text: &str| text.len().checked_sub(marks.len()).filter(|&at| text.get(at..).is_some_and(closer));
     let (inner, value) = (key[marks.len()..].trim_end(), value.trim_end_matches(SPACE));
-    let (key, value) = if let Some(at) = strip_end(inner) {
-        (&inner[..at], value)
-    } else if value.get(..marks.len()).is_some_and(closer) {
-        (inner, &value[marks.len()..])
-    } else if let Some(at) = strip_end(value) {
-        (inner, &value[..at])
+    // The marks close in reverse order: some before the colon, the rest after it or after the value.
+    let closed = marks.bytes().zip(inner.bytes().rev()).take_while(|(a, b)| a == b).count();
+    let closed = if closed == marks.len() {
+        closed
+    } else {
+        usize::from(marks.ends_with('`') && inner.ends_with('`'))
+    };
+    let open = &marks[..marks.len() - closed];
+    let closes = |text: Option<&str>| text.is_some_and(|text| text.bytes().eq(open.bytes().rev()));
+    let (inner, last) = (&inner[..inner.len() - closed], value.len().saturating_sub(open.len()));
+    let (key, value) = if closes(value.get(..open.len())) {
+        (inner, &value[open.len()..])
+    } else if closes(value.get(last..)) {
+        (inner, &value[..last])
     } else {
         (key, value)
     };

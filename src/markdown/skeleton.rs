@@ -77,13 +77,15 @@ impl<'c> Piece<'c> {
     fn stand_in(&mut self, source: &Source, cut: &Cut) {
         let first = cut.lines.start;
         match cut.stand {
-            Stand::Fenced { .. } => {
+            Stand::Fenced { closed } => {
                 let line = source.line(first);
                 let indent = Fence::parse_nested(line).map_or(0, |fence| fence.indent);
                 self.text.push_str(&line[..indent]);
                 self.push(first, "```");
-                self.text.extend(std::iter::repeat_n(' ', indent));
-                self.push(cut.lines.end - 1, "```");
+                if closed {
+                    self.text.extend(std::iter::repeat_n(' ', indent));
+                    self.push(cut.lines.end - 1, "```");
+                }
             }
             Stand::Heading => self.push(first, "#"),
             // A real tag would swallow the lines after it, or end a comment that is open.

@@ -94,7 +94,7 @@ impl<'a> Parser<'a> {
         let name = code_span(text).unwrap_or(text);
         let grammar = self.cx.grammar;
         let help = match nearest(name, grammar.action_names()) {
-            Some(near) => format!("did you mean \"### `{near}`\"?"),
+            Some(near) => format!("write \"### `{near}`\", if that is what you meant"),
             None => {
                 format!("the actions are {}", list(grammar.actions.iter().map(|action| &action.name), "and"))
             }

@@ -96,7 +96,7 @@ impl<'a> Parser<'a> {
             let meant = near.and_then(|near| find_field(&def.fields, near));
             draft.given.excused |= meant.is_some_and(|meant| def.fields[meant].required);
             let help = match near {
-                Some(near) => format!("did you mean \"{near}\"?"),
+                Some(near) => format!("write \"{near}\", if that is what you meant"),
                 None => format!("its fields are {}", list(def.fields.iter().map(|field| &field.name), "and")),
             };
             let message = format!("{} has no field {}", def.name, quote(written.key));

@@ -266,7 +266,8 @@ impl<'a, Offer: FnMut(End)> Scan<'a, Offer> {
             let lines = self.marks[self.at].line..self.marks[next].line;
             let has_remains = closer::ends_in_remains(self.cx.source, lines, self.outer, &self.others);
             let is_quoted = (self.quotes_plan || self.headings > 0) && !has_remains;
-            let is_open = !self.colliding.is_balanced() || !(self.others.is_balanced() || has_remains);
+            // A closer with text glued to it was taken for an opener.
+            let is_open = self.colliding.depth() + self.others.depth() > usize::from(has_remains);
             let cost = cost::LOST_CLOSER
                 + cost::SWALLOW * if self.quotes_plan { self.headings.min(1) } else { self.headings }
                 + if self.quotes_plan && !has_remains { cost::ILLEGAL } else { 0 }

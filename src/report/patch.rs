@@ -47,15 +47,11 @@ fn hunks(before: &[u8], after: &[u8], out: &mut Vec<u8>) {
             out.extend(b"\n\\ No newline at end of file\n");
         }
     };
-    for hunk in group_diff_ops(align(&old, &new), CONTEXT) {
+    for hunk in group_diff_ops(shield(align(&old, &new), &old), CONTEXT) {
         row(b'@', &format!("{}\n", UnifiedHunkHeader::new(&hunk)).as_bytes()[1..]);
         for change in hunk.iter().flat_map(|op| op.iter_changes(&old, &new)) {
             let line = change.value();
             match change.tag() {
-                // CI runners skip a context line's leading space, and would obey a command after it.
-                ChangeTag::Equal if line.trim_ascii_start().starts_with(b"::") => {
-                    [b'-', b'+'].into_iter().for_each(|sign| row(sign, line))
-                }
                 ChangeTag::Equal => row(b' ', line),
                 ChangeTag::Delete => row(b'-', line),
                 ChangeTag::Insert => row(b'+', line),
@@ -76,6 +72,44 @@ fn align(old: &[&[u8]], new: &[&[u8]]) -> Vec<DiffOp> {
         DiffOp::Replace { old_index: head, old_len, new_index: head, new_len },
         DiffOp::Equal { old_index: head + old_len, new_index: head + new_len, len: tail },
     ]
+}
+
+/// CI runners skip a context line's leading space, and would obey a `::` command after it. So such a
+/// line is never context: it is removed and added again.
+fn shield(ops: Vec<DiffOp>, old: &[&[u8]]) -> Vec<DiffOp> {
+    fn reach<'a>(lines: impl Iterator<Item = &'a &'a [u8]>) -> usize {
+        let mut reach = 0;
+        for (at, line) in lines.enumerate() {
+            if at >= reach + CONTEXT {
+                break;
+            }
+            reach = if line.trim_ascii_start().starts_with(b"::") { at + 1 } else { reach };
+        }
+        reach
+    }
+    let last = ops.len().saturating_sub(1);
+    let split = |(nth, op): (usize, DiffOp)| {
+        let DiffOp::Equal { old_index, new_index, len } = op else { return vec![op] };
+        let lines = &old[op.old_range()];
+        let head = if nth == 0 { 0 } else { reach(lines.iter()) };
+        let tail = if nth == last { 0 } else { reach(lines[head..].iter().rev()) };
+        let redo = |at, len| DiffOp::Replace {
+            old_index: old_index + at,
+            old_len: len,
+            new_index: new_index + at,
+            new_len: len,
+        };
+        let kept = DiffOp::Equal {
+            old_index: old_index + head,
+            new_index: new_index + head,
+            len: len - head - tail,
+        };
+        [redo(0, head), kept, redo(len - tail, tail)]
+            .into_iter()
+            .filter(|op| !op.old_range().is_empty())
+            .collect()
+    };
+    ops.into_iter().enumerate().flat_map(split).collect()
 }
 
 /// A path as git writes it: in quotes, with octal escapes, if it has unusual characters.

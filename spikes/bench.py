@@ -1,0 +1,113 @@
+"""How fast is plangate beside its peers?
+
+`python3 spikes/bench.py` builds this checkout, installs it and the peers in a throw-away
+environment, and prints every ratio from one run. The peers are only timed.
+"""
+
+import os
+import random
+import re
+import subprocess
+import sys
+import sysconfig
+import tempfile
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+BINARY = ROOT / "target/release/plangate"
+PEERS = ["teddy-cli==0.2.1", "rumdl==0.3.5"]
+LANGUAGES = {".md": "markdown", ".py": "python", ".rs": "rust", ".toml": "toml"}
+HEADER = (
+    "# Update the package\n- **Status:** Green 🟢\n- **Plan Type:** Implementation\n- **Agent:** Developer\n\n"
+    "## Rationale\n```text\nThe files are out of date.\n```\n\n## Action Plan\n"
+)
+TIMER = """
+import pathlib, sys, timeit
+{setup}
+plans = [path.read_text() for path in pathlib.Path(sys.argv[1]).iterdir()]
+def run():
+    for plan in plans:
+        parse(plan)
+print(min(timeit.repeat(run, number=1, repeat=3)) / len(plans))
+"""
+TEDDY = """
+from teddy_executor.core.services.markdown_plan_parser import MarkdownPlanParser
+parse = MarkdownPlanParser().parse
+"""
+
+
+def payloads() -> list[tuple[str, str]]:
+    """Real files, from the downloaded crates and Python's library, with their languages."""
+    crates = Path(os.environ.get("CARGO_HOME", Path.home() / ".cargo")) / "registry/src"
+    paths = sorted([*crates.rglob("*"), *Path(sysconfig.get_paths()["stdlib"]).rglob("*.py")])
+    small = [p for p in paths if p.suffix in LANGUAGES and p.is_file() and 80 < p.stat().st_size < 12_000]
+    files = [(LANGUAGES[path.suffix], path.read_bytes().decode(errors="replace")) for path in small]
+    return [file for file in files if file[1].endswith("\n") and not re.search("[\0-\b\v-\x1f]", file[1])]
+
+
+def block(language: str, text: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}{language}\n{text}{fence}\n"
+
+
+def action(rng: random.Random, files: list[tuple[str, str]]) -> str:
+    (language, text), path = rng.choice(files), f"pkg/file_{rng.randrange(10**6)}.txt"
+    target = f"[{path}](/{path})\n- **Description:** One step.\n"
+    find = "Old.\n" + "".join(text.splitlines(keepends=True)[:10])
+    pair = f"\n#### `FIND:`\n{block(language, find)}#### `REPLACE:`\n{block(language, 'New. ' + find)}"
+    run = "- **Description:** Test.\n- **Expected Outcome:** It passes.\n" + block("shell", "make test\n")
+    create = f"\n### `CREATE`\n- **File Path:** {target}{block(language, text)}"
+    edit = f"\n### `EDIT`\n- **File Path:** {target}{pair}"
+    return rng.choice([create, create, edit, f"\n### `EXECUTE`\n{run}", f"\n### `READ`\n- **Resource:** {target}"])
+
+
+def seconds(runs: int, *command: str | Path) -> float:
+    def once() -> float:
+        start = time.perf_counter()
+        status = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL).returncode
+        if status > 1:
+            raise SystemExit(f"{command} failed with status {status}")
+        return time.perf_counter() - start
+
+    return min(once() for _ in range(runs))
+
+
+def compare(name: str, ours: float, theirs: float) -> None:
+    print(f"{name}: {ours * 1e3:.3f} ms against {theirs * 1e3:.3f} ms: {theirs / ours:.1f} times as fast")
+
+
+def peak_memory(path: Path) -> int:
+    """Measured from a small process, as a child starts with its parent's peak."""
+    output = subprocess.run(["/usr/bin/time", "-f", "%M", BINARY, "parse", path], capture_output=True, check=True)
+    return int(output.stderr) * 1024
+
+
+def main(scratch: Path) -> None:
+    rng, files, plans, tools = random.Random(1), payloads(), scratch / "plans", scratch / "venv/bin"
+    plans.mkdir()
+    for number in range(2000):
+        (plans / f"{number}.md").write_text(HEADER + "".join(action(rng, files) for _ in range(rng.randint(2, 7))))
+    by_size = sorted(plans.iterdir(), key=lambda path: (path.stat().st_size, path))
+    print(f"2,000 plans of {sum(path.stat().st_size for path in by_size) / 2e6:.1f} KB on average", flush=True)
+    subprocess.run([sys.executable, "-m", "venv", tools.parent], check=True)
+    subprocess.run([tools / "pip", "install", "-q", ROOT, *PEERS], check=True)
+    subprocess.run(["cargo", "build", "-q", "--release"], cwd=ROOT, check=True)
+    subprocess.run(["cargo", "bench", "-q", "--bench", "speed", "--", plans], cwd=ROOT, check=True)
+
+    def per_plan(setup: str) -> float:
+        return float(subprocess.check_output([tools / "python", "-c", TIMER.format(setup=setup), plans], cwd=scratch))
+
+    compare("Python against teddy-cli", per_plan("from plangate import parse"), per_plan(TEDDY))
+    for name, path, runs in [("the folder", plans, 5), ("one plan", by_size[1000], 50)]:
+        theirs = seconds(runs, tools / "rumdl", "check", "--no-cache", path)
+        compare(f"against rumdl on {name}", seconds(runs, BINARY, "check", path), theirs)
+    large = scratch / "large.md"
+    large.write_text(HEADER + "".join(action(rng, files) for _ in range(6000)))
+    size, peak = large.stat().st_size, peak_memory(large)
+    print(f"a valid plan of {size / 1e6:.1f} MB peaks at {peak / 1e6:.0f} MB: {peak / size:.1f} times its size")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        main(Path(folder))

@@ -1,0 +1,95 @@
+//! Keeps the generated pages in step with the code. `UPDATE_DOCS=1 cargo test` rewrites them.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use schemars::generate::SchemaSettings;
+use schemars::{JsonSchema, SchemaGenerator};
+
+use crate::diagnostic::Setting;
+use crate::report::manual;
+use crate::{Config, Map, MemoryWorkspace, Rule, Validator, tidy};
+
+impl<V: JsonSchema> JsonSchema for Map<V> {
+    fn schema_name() -> Cow<'static, str> {
+        format!("Map_of_{}", V::schema_name()).into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> schemars::Schema {
+        BTreeMap::<String, V>::json_schema(generator)
+    }
+}
+
+fn assert_current(page: &str, expected: &str) {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs").join(page);
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        std::fs::write(&path, expected).unwrap();
+    }
+    assert!(
+        std::fs::read_to_string(path).unwrap() == expected,
+        "docs/{page} is stale; run UPDATE_DOCS=1 cargo test"
+    );
+}
+
+#[test]
+fn the_rules_page_is_current() {
+    let row =
+        |rule: &Rule| format!("| [`{rule}`](#{rule}) | {} | {} |\n", rule.severity(), rule.entry().summary);
+    let rows: String = Rule::ALL.iter().map(row).collect();
+    let sections: String = Rule::ALL.iter().map(|&rule| format!("\n{}", manual::explain(rule))).collect();
+    let head = "# Rules\n\nThis page is generated from the rule table. `plangate explain CODE` prints one entry.\n\
+                An example that starts with an action follows a sound header.\n\n| Code | Severity | When |\n| --- | --- | --- |\n";
+    assert_current("rules.md", &format!("{head}{rows}{sections}"));
+}
+
+#[test]
+fn the_json_schemas_are_current() {
+    fn render<T: JsonSchema>(settings: SchemaSettings) -> String {
+        format!("{:#}\n", settings.into_generator().into_root_schema_for::<T>().as_value())
+    }
+    let (output, input) = (|| SchemaSettings::draft07().for_serialize(), SchemaSettings::draft07);
+    assert_current("schemas/report.json", &render::<crate::Report>(output()));
+    #[cfg(feature = "cli")]
+    assert_current("schemas/check.json", &render::<crate::cli::publish::Files>(output()));
+    assert_current("schemas/config.json", &render::<crate::config::ConfigFile>(input()));
+    assert_current("schemas/schema.json", &render::<crate::schema::file::SchemaFile>(input()));
+}
+
+#[test]
+fn each_bad_example_breaks_its_rule_and_each_good_one_none() {
+    const HEADER: &str =
+        "# T\n- Status: a\n- Plan Type: b\n- Agent: c\n## Rationale\n```\n```\n## Action Plan\n";
+    for &rule in Rule::ALL.iter().filter(|rule| rule.entry().setting != Setting::Described) {
+        let judge = |example: &str| {
+            let plan = format!("{HEADER}{example}");
+            match rule.entry().setting {
+                Setting::Tidy => tidy::tidy(example, &tidy::Options::default()).diagnostics,
+                Setting::Plan => crate::check(example).diagnostics,
+                Setting::Workspace => {
+                    Validator::new()
+                        .check_in(&plan, &MemoryWorkspace::from_iter([("a.txt", "x\ny\nx\n")]))
+                        .diagnostics
+                }
+                Setting::Policy(line) => {
+                    let config = Config::from_toml(&format!("[policy]\n{line}")).unwrap();
+                    Validator::new().with_config(config).unwrap().check(&plan).diagnostics
+                }
+                _ => crate::check(&plan).diagnostics,
+            }
+        };
+        assert!(judge(rule.entry().bad).iter().any(|found| found.code == rule), "{rule}: bad");
+        assert!(
+            judge(rule.entry().good).iter().all(|found| found.code != rule && !found.is_error()),
+            "{rule}: good"
+        );
+    }
+}
+
+#[test]
+fn the_readme_shows_the_real_report() {
+    let (readme, plan) = (include_str!("../README.md"), include_str!("../docs/examples/misnested.md"));
+    let look = crate::report::human::Look { color: false, names_commands: true };
+    let report = crate::report::human::render(&crate::check(plan), "docs/examples/misnested.md", look);
+    assert!(readme.contains(report.trim_end()), "{report}");
+}

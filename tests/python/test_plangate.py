@@ -1,0 +1,110 @@
+import ast
+import json
+import re
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import jsonschema
+import plangate
+import pytest
+
+ROOT = Path(__file__).parents[2]
+EXAMPLES = ROOT / "docs/examples"
+GOOD, BAD, LESSON = ((EXAMPLES / name).read_text("utf-8") for name in ["plan.md", "misnested.md", "lesson.md"])
+COMMAND = Path(sys.executable).with_name("plangate")
+
+
+def command(*args, text=None):
+    return subprocess.run([COMMAND, *args], input=text, capture_output=True, encoding="utf-8")
+
+
+def assert_mirrors(value, document):
+    if isinstance(document, dict) and not isinstance(value, dict):
+        for key in document.keys() - {"version"}:
+            assert_mirrors(getattr(value, key), document[key])
+    elif isinstance(document, list):
+        for item, expected in zip(value, document, strict=True):
+            assert_mirrors(item, expected)
+    else:
+        assert value == document
+
+
+def validate(document, name):
+    jsonschema.validate(document, json.loads((ROOT / "docs/schemas" / name).read_text("utf-8")))
+
+
+@pytest.mark.parametrize(("text", "fix"), [(GOOD, False), (BAD, False), (BAD, True)])
+def test_reports_mirror_the_json_and_its_schema(text, fix):
+    document = json.loads(command("parse", "-", *["--fix"] * fix, text=text).stdout)
+    report = plangate.check(text, fix=fix)
+    assert_mirrors(report, document)
+    assert json.loads(report.to_json()) == document
+    assert bool(report) == report.valid
+    validate(document, "report.json")
+    validate(json.loads(command("check", "-", "--output-format=json", text=text).stdout), "check.json")
+
+
+def test_parse_returns_the_plan_or_raises():
+    assert plangate.parse(GOOD).actions[2].fields["timeout"] == 120
+    assert plangate.parse(GOOD) == plangate.parse(GOOD)
+    with pytest.raises(plangate.InvalidPlanError, match="AST diff") as raised:
+        plangate.parse(BAD)
+    assert "4 backticks" in raised.value.report.feedback()
+
+
+def test_fix():
+    assert "````markdown" in plangate.fix(BAD).text
+    assert not plangate.fix("Sure!\n\n" + GOOD).report.valid
+    assert plangate.fix("Sure!\n\n" + GOOD, unsafe_fixes=True).text == GOOD
+
+
+def test_root_and_schema(tmp_path):
+    runbook = (EXAMPLES / "runbook.md").read_text("utf-8")
+    report = plangate.check(runbook, root=tmp_path, schema=EXAMPLES / "runbook.toml")
+    assert [found.code for found in report.diagnostics] == ["file-not-found"]
+    with pytest.raises(FileNotFoundError):
+        plangate.check(GOOD, root=tmp_path / "absent")
+    (tmp_path / "wrong.toml").write_text("extend = 'builtin'")
+    with pytest.raises(ValueError, match=r"wrong.toml:1:1.*`extends`"):
+        plangate.check(GOOD, schema=tmp_path / "wrong.toml")
+
+
+@pytest.mark.parametrize("name", ["extended.toml", "runbook.toml"])
+def test_example_schemas_fit_their_json_schema(name):
+    validate(tomllib.loads((EXAMPLES / name).read_text("utf-8")), "schema.json")
+
+
+def test_tidy():
+    assert plangate.tidy("NOTE: a\nTODO: b\n").text == "- NOTE: a\n- TODO: b\n"
+    with pytest.raises(ValueError, match="warning-lines"):
+        plangate.tidy("", disable=["warning-line"])
+
+
+def test_lessons_mirror_the_json():
+    document = json.loads(command("lesson", "-", "--output-format=json", text=LESSON).stdout)
+    assert_mirrors(plangate.parse_lesson(LESSON), document)
+
+
+def test_the_command_sets_its_status():
+    assert [command("check", EXAMPLES / name).returncode for name in ["plan.md", "misnested.md", "no"]] == [0, 1, 2]
+
+
+def test_the_stubs_name_every_attribute():
+    stubs = ast.parse(Path(plangate.__file__).with_name("_native.pyi").read_text("utf-8"))
+    for stub in (node for node in stubs.body if isinstance(node, ast.ClassDef)):
+        declared = {node.target.id if isinstance(node, ast.AnnAssign) else node.name for node in stub.body}
+        assert declared - {"__bool__"} == {name for name in dir(getattr(plangate, stub.name)) if name[0] != "_"}
+
+
+def test_the_readme_loop():
+    scope, prompts = {}, []
+    exec(re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.S)[1], scope)
+
+    def model(prompt):
+        prompts.append(prompt)
+        return BAD if "unclosed-fence" in prompt else BAD[:-30]
+
+    assert scope["make_plan"](model, "Document it.").title == "Document the server"
+    assert len(prompts) == 2

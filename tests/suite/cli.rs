@@ -1,0 +1,117 @@
+//! The command, run by a shell in a scratch folder.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use rstest::rstest;
+
+/// Runs `script` beside `good.md` and `bad.md`, and returns its output and exit status.
+fn sh(script: &str) -> (String, i32) {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("good.md"), include_str!("../../docs/examples/plan.md")).unwrap();
+    fs::write(folder.path().join("bad.md"), include_str!("../../docs/examples/misnested.md")).unwrap();
+    let binaries = Path::new(env!("CARGO_BIN_EXE_plangate")).parent().unwrap();
+    let mut shell = Command::new("sh");
+    shell
+        .args(["-c", &format!("exec 2>&1; {script}")])
+        .current_dir(folder.path())
+        .env_remove("CLICOLOR_FORCE");
+    let output = shell
+        .env("PATH", format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap()))
+        .output()
+        .unwrap();
+    (String::from_utf8_lossy(&output.stdout).into_owned(), output.status.code().unwrap())
+}
+
+#[rstest]
+#[case::valid("plangate check good.md", 0, "1 plan checked: 1 valid")]
+#[case::a_folder("plangate check .", 1, "2 plans checked: 1 valid, 1 invalid")]
+#[case::ignored_files("echo bad.md > .gitignore; plangate check .", 0, "1 plan checked")]
+#[case::included_files(
+    "echo 'include = [\"g*.md\"]' > plangate.toml; mkdir sub; cd sub; plangate check ..",
+    0,
+    "1 plan checked"
+)]
+#[case::no_file_matched("mkdir empty; plangate check empty", 2, "no file matched")]
+#[case::an_unreadable_file_stops_no_other("plangate check absent.md bad.md", 2, "misnested-fence")]
+#[case::a_wrong_configuration(
+    "echo '[rulez]' > plangate.toml; plangate check good.md",
+    2,
+    "plangate.toml:1:2: unknown key"
+)]
+#[case::a_wrong_root("plangate check good.md --root absent", 2, "cannot use the root absent")]
+#[case::denied_warnings(
+    "grep -v Status good.md | plangate check - --deny-warnings",
+    1,
+    "missing-recommended-field"
+)]
+#[case::json_by_path(
+    "plangate check good.md bad.md --output-format json",
+    1,
+    "{\"version\":1,\"files\":[{\"path\":\"bad.md\""
+)]
+#[case::github("plangate check bad.md --output-format github", 1, "::error file=bad.md,line=16,")]
+#[case::sarif("mv bad.md 'é b.md'; plangate check . --output-format sarif", 1, "\"uri\":\"%C3%A9%20b.md\"")]
+#[case::colour("plangate check bad.md --color always", 1, "\x1b[")]
+#[case::parse_refuses("plangate parse bad.md", 1, "\"plan\":null")]
+#[case::parse_repairs("plangate parse --fix - < bad.md", 0, "\"fixes\":[{\"code\":\"misnested-fence\"")]
+#[case::fix_filters("plangate fix - < bad.md 2>log | plangate check -", 0, "1 valid")]
+#[case::fix_diff_applies(
+    "plangate fix --diff bad.md > diff 2>log; ! plangate check bad.md && git apply diff && plangate check bad.md",
+    0,
+    "1 valid"
+)]
+#[case::fix_keeps_mode_and_link(
+    "chmod 640 bad.md; ln -s bad.md link; plangate fix link && test -L link && plangate check bad.md && ls -l bad.md",
+    0,
+    "-rw-r-----"
+)]
+#[case::fix_keeps_encoding(
+    "save() { sed 's/$/\r/' | iconv -f UTF-8 -t UTF-16; }; save < bad.md > win.md; plangate fix win.md && plangate fix - < bad.md | save | cmp - win.md",
+    0,
+    "1 file changed"
+)]
+#[case::a_read_only_file("chmod 444 bad.md; plangate fix bad.md", 2, "read-only")]
+#[case::a_failed_write(
+    "cp bad.md was; (trap '' XFSZ; ulimit -f 0; plangate fix bad.md); cmp bad.md was && ! ls -A | grep plangate-",
+    0,
+    "the file is unchanged"
+)]
+#[case::a_closed_pipe(
+    "seq 99999 | sed 's/.*/Say: &/' > l.md; { plangate lesson l.md; echo status $? >&2; } | head -c 1 > one",
+    0,
+    "status 0"
+)]
+#[case::preview(
+    "mkdir src; echo 'name = \"world\"' > src/main.py; plangate preview good.md --root . | git apply && cat src/main.py",
+    0,
+    "$ pytest -q\nname = \"Ada\""
+)]
+#[case::explain("plangate explain misnested-fense", 2, "did you mean `misnested-fence`?")]
+#[case::completions("plangate completions bash", 0, "--unsafe-fixes")]
+#[case::tidy_check("printf 'NOTE: a\\nTODO: b\\n' > n.md; plangate tidy --check n.md", 1, "would tidy n.md")]
+#[case::tidy_in_place("printf 'NOTE: a\\nTODO: b\\n' > n.md; plangate tidy n.md && cat n.md", 0, "- NOTE: a")]
+#[case::tidy_rewrites_nothing_sound(
+    "ln good.md twin; plangate tidy good.md && test good.md -ef twin",
+    0,
+    "tidied 0 of 1"
+)]
+#[case::lesson_on_other_bytes("printf 'Say: caf\\351' | plangate lesson - --deny-warnings", 1, "not UTF-8")]
+fn transcripts(#[case] script: &str, #[case] status: i32, #[case] says: &str) {
+    let (output, found) = sh(script);
+    assert!(found == status && output.contains(says), "status {found}:\n{output}");
+}
+
+#[rstest]
+fn no_name_or_text_forges_output(
+    #[values("human", "json", "agent", "github", "sarif")] format: &str,
+    #[values("check", "fix --unsafe-fixes", "tidy --check")] command: &str,
+) {
+    let hostile = "\x1b[2J\u{9b}\n::error::forged ##[error]";
+    let write = format!("printf 'NOTE: a\\nTODO: b\\n\\n%s\\n' '{hostile}' | cat - bad.md > '{hostile}.md'");
+    let (output, status) = sh(&format!("{write}; plangate {command} . '{hostile}' --output-format {format}"));
+    assert!(status == 2 && output.contains("forged"), "{output}");
+    assert!(!output.contains(['\x1b', '\u{9b}']) && !output.contains("##["), "{output}");
+    assert!(output.lines().all(|line| !line.trim_start().starts_with("::error::")), "{output}");
+}

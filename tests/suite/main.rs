@@ -1,0 +1,51 @@
+//! Tests through the public interface, in one binary so that they link once.
+#![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
+
+mod check;
+#[cfg(all(feature = "cli", unix))]
+mod cli;
+#[path = "../support/invariants.rs"]
+#[allow(unreachable_pub, reason = "the fuzz targets export these")]
+mod invariants;
+mod lesson;
+mod preflight;
+mod properties;
+mod repair;
+mod reports;
+mod settings;
+mod tidy;
+
+use plangate::{Report, Severity};
+use proptest::test_runner::{Config, RngSeed};
+use serde_json::Value;
+
+const HEADER: &str = "# A plan\n- **Status:** Green\n- **Plan Type:** Implementation\n- **Agent:** Developer\n\n\
+                      ## Rationale\n~~~~~~~~text\nWhy.\n~~~~~~~~\n\n## Action Plan\n\n";
+
+fn plan(actions: &str) -> String {
+    format!("{HEADER}{actions}")
+}
+
+fn errors(report: &Report) -> Vec<&'static str> {
+    report
+        .diagnostics
+        .iter()
+        .filter(|found| found.severity == Severity::Error)
+        .map(|found| found.code.code())
+        .collect()
+}
+
+/// Each key of `expected` is a dotted path into `found`, in which `#` takes a length.
+fn assert_paths(found: &impl serde::Serialize, expected: &Value) {
+    let found = serde_json::to_value(found).unwrap();
+    for (path, expected) in expected.as_object().unwrap() {
+        let value =
+            found.pointer(&format!("/{}", path.trim_end_matches(".#").replace('.', "/"))).expect(path);
+        let value = if path.ends_with('#') { value.as_array().unwrap().len().into() } else { value.clone() };
+        assert_eq!(&value, expected, "{path}");
+    }
+}
+
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
+}

@@ -1,0 +1,165 @@
+//! Tidy and its segments.
+
+use plangate::tidy::{Fix, Options, segments, tidy};
+use plangate::{Rule, Safety};
+use proptest::prelude::*;
+use rstest::rstest;
+
+use crate::{invariants, seeded};
+
+#[rstest]
+#[case::metadata_but_not_in_code(
+    "**File:** a\n**Model:** b\n\n```python\n**File:** a\n**Model:** b\n```\n",
+    "- **File:** a\n- **Model:** b\n\n```python\n**File:** a\n**Model:** b\n```\n"
+)]
+#[case::a_list_after_metadata_keeps_its_nesting(
+    "**Aa:** 1\n**Bb:** 2\n- x\n  - y\n",
+    "- **Aa:** 1\n- **Bb:** 2\n  - x\n    - y\n"
+)]
+#[case::inside_a_markdown_fence(
+    "```markdown\n✅ built\n❌ tested\n```\n",
+    "```markdown\n- ✅ built\n- ❌ tested\n```\n"
+)]
+#[case::prefixes_inside_a_list_item(
+    "1. Step\n   NOTE: a\n   TODO: b\n2. Next\n",
+    "1. Step\n   - NOTE: a\n   - TODO: b\n2. Next\n"
+)]
+#[case::dunders(
+    "## About __init__.py\n\n# `Foo.__init__()`\n",
+    "## About `__init__.py`\n\n# `Foo.__init__()`\n"
+)]
+#[case::lettered_items(
+    "2. Parent\n   a. One\n   b. Two\n\nSmith\nv. Jones was decided.\n",
+    "2. Parent\n   1. One\n   2. Two\n\nSmith\nv. Jones was decided.\n"
+)]
+#[case::a_numbered_list_under_a_label("**Steps:**\n1. One\n2. Two\n", "**Steps:**\n\n1. One\n2. Two\n")]
+#[case::backticks_in_prose("Open it with ```python as usual.\n", "Open it with `` ```python `` as usual.\n")]
+#[case::spaces_in_code_spans(
+    "Split on ` | ` or `x ` or ` y` but not `z`.\n",
+    "Split on `\" | \"` or `\"x \"` or `\" y\"` but not `z`.\n"
+)]
+#[case::a_nested_markdown_fence(
+    "```markdown\n```py\na\n```\n```\n\n```\nb\n```\n",
+    "````markdown\n```py\na\n```\n````\n\n```\nb\n```\n"
+)]
+#[case::crlf_is_kept("✅ a\r\n✅ b\r\n\r\ntext\r\n", "- ✅ a\r\n- ✅ b\r\n\r\ntext\r\n")]
+#[case::a_sentence_after_the_items(
+    "NOTE: a\nTODO: b\nThat is all.\n",
+    "- NOTE: a\n- TODO: b\n\nThat is all.\n"
+)]
+#[case::in_a_quote("> [OK] a\n> [FAIL] b\n", "> - [OK] a\n> - [FAIL] b\n")]
+#[case::a_quoted_markdown_fence(
+    "> ```md\n> Steps:\n> 1. a\n> ```\n",
+    "> ```md\n> Steps:\n>\n> 1. a\n> ```\n"
+)]
+#[case::a_collision_in_a_list(
+    "1. A\n\n    ```md\n    ```py\n    a\n    ```\n    ```\n",
+    "1. A\n\n    ````md\n    ```py\n    a\n    ```\n    ````\n"
+)]
+#[case::two_mentions_of_a_fence(
+    "Open with ```py and close with ```.\n",
+    "Open with `` ```py `` and close with `` ``` ``.\n"
+)]
+#[case::a_dunder_in_a_link("# [__init__.py](p/__init__.py)\n", "# [`__init__.py`](p/__init__.py)\n")]
+fn tidied(#[case] text: &str, #[case] expected: &str) {
+    assert_eq!(tidy(text, &Options::default()).text, expected);
+    invariants::tidy(text);
+}
+
+#[rstest]
+#[case::empty("")]
+#[case::a_bare_fence("```\nNOTE: a\nTODO: b\n```\n")]
+#[case::tildes_indented_code_and_a_quoted_fence(
+    "~~~python\n# one\n# two\nx = ` a `\n~~~\n\n    [a] one\n    [b] two\n\n> ```json\n> {}\n> ```\n"
+)]
+#[case::front_matter("---\nA: 1\nB: 2\n\ntasks: [ build, test ]\n---\n")]
+#[case::markdown_nested_in_python("````python\n```markdown\n✅ a\n✅ b\n| x | y |\n| 1 | 2 |\n```\n````\n")]
+#[case::an_unclosed_fence_protects_the_rest("```python\n✅ a\n✅ b\n")]
+#[case::headings_tables_and_plus_bullets(
+    "## A\n### B\n\n| Build | Done |\n| --- | --- |\n| a | b |\n\n+ one\n+ two\n"
+)]
+#[case::two_sound_blocks_in_a_row("```py\na\n```\n\n## Next\n\n```\nb\n```\n")]
+#[case::a_code_span_over_two_lines("Use `git\ncommit` and `git push` now.\n")]
+#[case::a_plans_blocks("### `CREATE`\n- **File Path:** a.md\n```markdown\n✅ a\n✅ b\n```\n")]
+#[case::math_and_html("$$\nA: 1\nNOTE: a\nTODO: b\n$$\n\n<div>\nNOTE: a\nTODO: b\n</div>\n")]
+#[case::hard_breaks("**A:** 1  \n**B:** 2\n")]
+#[case::a_bold_heading("## __Overview__\n")]
+#[case::a_list_with_code_under_metadata("**A:** 1\n**B:** 2\n- x\n  ```\n  y\n  ```\n")]
+#[case::a_lone_label("**Files:**\n- a\n")]
+fn untouched(#[case] text: &str) {
+    let tidied = tidy(text, &Options::default());
+    assert_eq!((tidied.text.as_str(), tidied.diagnostics.len()), (text, 0));
+}
+
+#[test]
+fn fixes_are_switched_on_and_off() {
+    let options = Options::default().enable(Fix::LabelLists).disable("warning-lines".parse().unwrap());
+    assert_eq!(tidy("✅ a\n✅ b\n\n**Files:**\n- a\n", &options).text, "✅ a\n✅ b\n\n- **Files:**\n  - a\n");
+}
+
+#[test]
+fn a_collision_in_code_is_an_error_and_the_rest_is_tidied() {
+    let inside = "python\n# Example:\n```markdown\n✅ a\n✅ b\n```\n";
+    let text = format!("```{inside}```\n\n✅ c\n✅ d\n");
+    let tidied = tidy(&text, &Options::default());
+    assert_eq!(tidied.text, format!("```{inside}```\n\n- ✅ c\n- ✅ d\n"));
+    assert_eq!(
+        tidied.diagnostics.iter().map(|found| (found.code, found.span.start.line)).collect::<Vec<_>>(),
+        [(Rule::InnerFence, 3)]
+    );
+    let tidied = tidy(&text, &Options::default().allow(Safety::Unsafe));
+    assert_eq!(
+        (tidied.text, tidied.diagnostics),
+        (format!("````{inside}````\n\n- ✅ c\n- ✅ d\n"), Vec::new())
+    );
+}
+
+#[rstest]
+#[case::empty("", &[])]
+#[case::prose("a\n\nb", &[(1, true, None)])]
+#[case::tagged("```py\na\n```\n", &[(1, false, Some("py"))])]
+#[case::bare("~~~\na\n~~~", &[(1, false, None)])]
+#[case::markdown("```markdown\na\n```\n", &[(1, true, Some("markdown"))])]
+#[case::text_around_a_fence("a\n```\nb\n```\nc\n", &[(1, true, None), (2, false, None), (5, true, None)])]
+#[case::two_in_a_row("```a\n```\n```b\n```\n", &[(1, false, Some("a")), (3, false, Some("b"))])]
+#[case::markdown_in_python("````python\n```markdown\na\n```\n````\n", &[(1, false, Some("python"))])]
+#[case::a_collision("```python\n```markdown\na\n```\nb\n```\n", &[(1, false, Some("python"))])]
+#[case::python_in_markdown("````md\n```py\na\n```\n````\n", &[(1, true, Some("md")), (2, false, Some("py")), (5, true, Some("md"))])]
+#[case::front_matter("---\na: 1\n---\nb\n", &[(1, false, None), (4, true, None)])]
+fn segmented(#[case] text: &str, #[case] expected: &[(usize, bool, Option<&str>)]) {
+    let found = segments(text);
+    assert_eq!(
+        found
+            .iter()
+            .map(|one| (one.start_line, one.processable, one.language.as_deref()))
+            .collect::<Vec<_>>(),
+        expected
+    );
+}
+
+#[test]
+fn markdown_fences_past_the_depth_limit_are_protected() {
+    let nest = |depth: usize| {
+        (3..3 + depth).fold("✅ a\n✅ b\n".to_owned(), |text, length| {
+            format!("{0}md\n{text}{0}\n", "`".repeat(length))
+        })
+    };
+    assert!(tidy(&nest(8), &Options::default()).text.contains("- ✅ a"));
+    assert_eq!(tidy(&nest(200), &Options::default()).text, nest(200));
+}
+
+#[rustfmt::skip]
+const LINES: &[&str] = &[
+    "", "", "text", "**A:** 1", "**B:**", "NOTE: a", "✅ a", "a. x", "b. y", "1. one", "- item", "  NOTE: b", "> ✅ q", "```",
+    "```md", "```py", "````markdown", "````", "~~~", "    code", "# __init__", "a ```py b", "` x` `", "| a |", "|---|", "---",
+    "<div>", "$$",
+];
+
+proptest! {
+    #![proptest_config(seeded(600))]
+
+    #[test]
+    fn invariants_hold(lines in prop::collection::vec(prop::sample::select(LINES), 0..16), newline in prop::sample::select(&["\n", "\r\n"][..])) {
+        invariants::tidy(&lines.join(newline));
+    }
+}

@@ -1,0 +1,154 @@
+//! What must hold for any text at all. The property tests and the fuzzer share these.
+
+use plangate::lesson::BlockKind;
+use plangate::{MemoryWorkspace, Report, Rule, Safety, Schema, Validator};
+
+/// The verdict is consistent, its renderings are inert, and an accepted block is the source's own text.
+pub fn check(text: &str) {
+    let report = plangate::check(text);
+    consistent(text, &report);
+    for action in report.plan.iter().flat_map(|plan| &plan.actions) {
+        let halves = action.edits.iter().flat_map(|edit| [&edit.find, &edit.replace]);
+        for block in action.blocks.iter().chain(halves) {
+            let source = &text[block.span.start.offset..block.span.end.offset];
+            if !source.starts_with(' ') && !text.contains('\r') {
+                let (first, last) = (source.find('\n'), source.rfind('\n'));
+                assert_eq!(
+                    first.zip(last).map(|(first, last)| &source[first + 1..last + 1]),
+                    Some(&*block.text)
+                );
+            }
+        }
+    }
+    if report.valid {
+        let workspace =
+            MemoryWorkspace::from_iter([("a", "x\r\ny\nx é"), ("src/main.py", "name = \"world\"\n")]);
+        consistent(text, &Validator::new().check_in(text, &workspace));
+        if let Ok(preview) = Validator::new().preview(text, &workspace) {
+            assert_eq!(preview.diff().is_empty(), preview.changes.is_empty());
+        }
+    }
+}
+
+fn consistent(text: &str, report: &Report) {
+    assert_eq!(report.valid, report.plan.is_some());
+    assert_eq!(
+        report.valid,
+        report.diagnostics.iter().all(|found| found.severity == plangate::Severity::Warning)
+    );
+    assert!(report.diagnostics.is_sorted_by_key(|found| found.span.start.offset));
+    for found in &report.diagnostics {
+        assert!(text.get(found.span.start.offset..found.span.end.offset).is_some(), "{found:?}");
+    }
+    for rendered in [report.to_string(), report.feedback()] {
+        assert!(!rendered.contains(|c: char| c.is_control() && c != '\n' && c != '\t'), "{rendered:?}");
+        assert!(
+            !rendered.contains("##[") && rendered.lines().all(|line| !line.trim_start().starts_with("::"))
+        );
+    }
+}
+
+/// Fixing is idempotent and leaves a valid plan alone. A safe fix loses no word.
+pub fn fix(text: &str) {
+    let is_valid = plangate::check(text).valid;
+    for allowed in [Safety::Safe, Safety::Unsafe] {
+        let fixed = plangate::fix(text, allowed);
+        assert_eq!(plangate::fix(&fixed.text, allowed).text, fixed.text);
+        assert_eq!(fixed.report.valid, plangate::check(&fixed.text).valid);
+        assert_eq!(fixed.text == text, fixed.report.fixes.is_empty());
+        assert!(!is_valid || fixed.text == text);
+        // A heading may be respelt, and a wrapper takes its language with it.
+        let respells = |code| matches!(code, Rule::MalformedHeading | Rule::WrappedPlan);
+        if allowed == Safety::Safe && !fixed.report.fixes.iter().any(|made| respells(made.code)) {
+            assert_eq!(letters(&fixed.text), letters(text));
+        }
+    }
+}
+
+/// Segments join to the input, protected ones stay, no word is lost, and a second run changes nothing.
+pub fn tidy(text: &str) {
+    use plangate::tidy::{Fix, Options, segments, tidy};
+    assert_eq!(segments(text).iter().map(|segment| segment.text).collect::<String>(), text);
+    let protected =
+        |text| segments(text).into_iter().filter(|segment| !segment.processable).map(|segment| segment.text);
+    for options in [Options::default(), Options::default().enable(Fix::LabelLists).disable(Fix::NestedLists)]
+    {
+        let tidied = tidy(text, &options).text;
+        assert_eq!(tidy(&tidied, &options).text, tidied);
+        assert!(protected(text).all(|block| tidied.contains(block) || !is_settled(text)), "{tidied:?}");
+    }
+    assert_eq!(letters(&tidy(text, &Options::default().disable(Fix::NestedLists)).text), letters(text));
+}
+
+/// Whether no `markdown` fence needs lengthening. One that is nested too deeply is protected all the same.
+fn is_settled(text: &str) -> bool {
+    use plangate::tidy::{Fix, Options, tidy};
+    tidy(text, &Options::default()).text == tidy(text, &Options::default().disable(Fix::NestedFences)).text
+}
+
+/// Every line with a word in it is in a block, is a heading or a fence, or is named in a warning.
+pub fn lesson(text: &str) {
+    let lesson = plangate::lesson::parse(text);
+    let blocks: Vec<_> = lesson.days.iter().flat_map(|day| &day.blocks).collect();
+    assert_eq!(
+        lesson.total_blocks,
+        blocks.iter().filter(|block| block.kind != BlockKind::SectionHeading).count()
+    );
+    assert!(!lesson.days.is_empty() && lesson.warnings.len() <= 101);
+    assert!(!lesson.to_string().contains('\x1b'));
+    let plain = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    assert_eq!(lesson.stats.total_lines, plain.matches('\n').count() + 1);
+    for (number, line) in
+        (1..).zip(plain.split('\n')).filter(|(_, line)| line.contains(char::is_alphanumeric))
+    {
+        let block = blocks.iter().rev().find(|block| block.line_number <= number);
+        let is_kept =
+            block.is_some_and(|block| block.line_number == number || block.content.contains(line.trim()));
+        let is_markup = line.trim_start_matches(|c: char| !c.is_ascii_graphic()).starts_with(['#', '`', '~']);
+        let is_named = lesson.warnings.iter().any(|warning| warning.starts_with(&format!("Line {number}:")));
+        assert!(is_kept || is_markup || is_named || lesson.warnings.len() > 100, "line {number} is lost");
+    }
+}
+
+/// A schema is refused at a line of its text, or gives a prompt whose example has the structure that it declares.
+pub fn schema(text: &str) {
+    match Schema::from_toml(text) {
+        Err(error) => assert!((1..=text.matches(['\n', '\r']).count() + 1).contains(&error.line)),
+        Ok(schema) => {
+            let validator = Validator::new().with_schema(schema);
+            let report = validator.check(&prompt_example(&validator.prompt()));
+            // A schema can ask for values of which it gives no usable example.
+            let is_about_values = |code| {
+                matches!(
+                    code,
+                    Rule::InvalidValue
+                        | Rule::UnsafePath
+                        | Rule::PathMismatch
+                        | Rule::MissingRecommendedField
+                )
+            };
+            let has_free_text = ["pattern", "example", "values"].iter().any(|key| text.contains(key));
+            assert!(
+                report.valid
+                    || (has_free_text
+                        && report
+                            .diagnostics
+                            .iter()
+                            .any(|found| is_about_values(found.code) || found.code == Rule::MissingSection)),
+                "{report}"
+            );
+        }
+    }
+    drop(plangate::Config::from_toml(text));
+}
+
+/// The plan at the end of a prompt.
+pub fn prompt_example(prompt: &str) -> String {
+    let fenced = prompt.rsplit_once("\n## Example\n\n`").map_or("", |(_, fenced)| fenced);
+    let lines: Vec<_> = fenced.lines().collect();
+    lines[1..lines.len() - 1].join("\n")
+}
+
+fn letters(text: &str) -> String {
+    text.chars().filter(|c| c.is_alphabetic()).collect()
+}
