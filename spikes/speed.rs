@@ -33,10 +33,16 @@ fn time<T>(runs: usize, job: impl Fn() -> T) -> f64 {
 fn against_comrak(plans: &[String]) {
     assert!(plans.iter().all(|plan| plangate::check(plan).valid));
     let per_plan =
-        |job: &dyn Fn(&str)| time(15, || plans.iter().for_each(|plan| job(plan))) / plans.len() as f64;
+        |job: &dyn Fn(&str)| time(1, || plans.iter().for_each(|plan| job(plan))) / plans.len() as f64;
     let options = comrak::Options::default();
-    let bare = per_plan(&|plan| _ = black_box(comrak::parse_document(&comrak::Arena::new(), plan, &options)));
-    let check = per_plan(&|plan| drop(black_box(plangate::check(plan))));
+    let (mut bare, mut check) = (f64::INFINITY, f64::INFINITY);
+    // Taking turns gives both the same machine, however its load varies.
+    for _ in 0..30 {
+        bare = bare.min(per_plan(&|plan| {
+            _ = black_box(comrak::parse_document(&comrak::Arena::new(), plan, &options))
+        }));
+        check = check.min(per_plan(&|plan| drop(black_box(plangate::check(plan)))));
+    }
     println!("check {check:.1} µs a plan, bare comrak {bare:.1} µs: {:.2} of its time", check / bare);
 }
 

@@ -29,6 +29,7 @@ pub(super) fn read(path: &Path) -> Result<Vec<u8>, Failure> {
 
 /// Writes a new file beside the old one, then renames it. A symbolic link stays, and its target is replaced.
 pub(super) fn replace(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+    survive_size_limit();
     let write = || {
         let target = fs::canonicalize(path)?;
         let metadata = fs::metadata(&target)?;
@@ -48,6 +49,17 @@ pub(super) fn replace(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
         new.persist(&target).map(drop).map_err(|error| error.error)
     };
     write().map_err(|error| Failure::at(path, "write", format!("{error}; the file is unchanged")))
+}
+
+/// Past a file-size limit a write then fails, and we clean up, where the process would be killed.
+fn survive_size_limit() {
+    #[cfg(unix)]
+    {
+        static HANDLER: std::sync::Once = std::sync::Once::new();
+        HANDLER.call_once(|| {
+            _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default())
+        });
+    }
 }
 
 #[cfg(unix)]

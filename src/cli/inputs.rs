@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use ignore::WalkBuilder;
+use ignore::{DirEntry, WalkBuilder};
 
 use super::Failure;
 
@@ -20,9 +20,7 @@ pub(super) fn expand(paths: &[PathBuf], is_wanted: impl Fn(&Path) -> bool) -> (V
         walk.hidden(false).require_git(false).filter_entry(|entry| entry.file_name() != ".git");
         for entry in walk.build() {
             match entry {
-                Ok(entry)
-                    if entry.file_type().is_some_and(|kind| kind.is_file()) && is_wanted(entry.path()) =>
-                {
+                Ok(entry) if is_file(&entry) && is_wanted(entry.path()) => {
                     files.push(entry.into_path());
                 }
                 Ok(_) => {}
@@ -41,6 +39,11 @@ pub(super) fn expand(paths: &[PathBuf], is_wanted: impl Fn(&Path) -> bool) -> (V
     files.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
     files.dedup();
     (files, failures)
+}
+
+/// A link to a plan counts, or a gate could be passed by linking. Links to folders are not followed.
+fn is_file(entry: &DirEntry) -> bool {
+    entry.file_type().is_some_and(|kind| kind.is_file() || (kind.is_symlink() && entry.path().is_file()))
 }
 
 pub(super) fn is_markdown(path: &Path) -> bool {

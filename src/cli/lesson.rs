@@ -11,7 +11,8 @@ pub(super) fn run(args: &args::Lesson, console: &Console) -> Result<Status, Fail
     let lesson = match source::decode(&bytes) {
         Ok((text, _)) => lesson::parse(&text),
         Err(error @ DecodeError::TooLarge) => {
-            return Err(Failure::at(&args.path, "read", format!("limit-exceeded: {error}")));
+            console.complain(&Failure::at(&args.path, "read", format!("limit-exceeded: {error}")));
+            return Ok(Status::Faulty);
         }
         // A lesson never fails, so what can be read is, under a warning that comes first.
         Err(DecodeError::NotText { cause, span }) => {

@@ -25,7 +25,9 @@ pub fn parse(text: &str) -> Lesson {
             (number, line, fenced.holds(number, line), fenced.open.map(|(opener, _)| opener))
         })
     };
-    let is_plain_marker = |line: &str| line.contains([':', '：']) && matches!(classify(line), Line::Marker { is_plain: true, .. });
+    let is_plain_marker = |line: &str| {
+        line.contains([':', '：']) && matches!(classify(line), Line::Marker { is_plain: true, .. })
+    };
     let has_plain_marker = lines().any(|(_, line, is_fenced, _)| !is_fenced && is_plain_marker(line));
     let mut machine = Machine { has_plain_marker, ..Machine::default() };
     let mut unclosed = None;

@@ -100,7 +100,7 @@ pub(crate) fn scan<'a>(
     lines: Range<usize>,
 ) -> impl DoubleEndedIterator<Item = (usize, Fence<'a>)> {
     lines
-        .filter(|&line| matches!(source.first_byte(line), b' ' | b'`' | b'~'))
+        .filter(|&line| source.may_start_with(line, |byte| matches!(byte, b'`' | b'~')))
         .filter_map(|line| Some((line, Fence::parse(source.line(line))?)))
 }
 

@@ -67,7 +67,7 @@ impl<'c> Piece<'c> {
             if piece.text.len() >= size && line > first && text.starts_with('#') && is_heading(text) {
                 piece.next = Some(line);
             }
-            piece.push(line, abridge(text));
+            piece.push(line, abridge(source, line));
             line += 1;
         }
         piece.cuts = &cuts[..used];
@@ -102,12 +102,23 @@ impl<'c> Piece<'c> {
 }
 
 /// Drops the inlines of headings and fields, which are read from the source instead.
-fn abridge(line: &str) -> &str {
-    match line.as_bytes() {
-        // Only a line with `>` can end an HTML block.
-        bytes @ [b'-' | b'#', ..] if bytes.contains(&b'>') => line,
-        [b'-', b' ', b'*', b'*', letter, ..] if letter.is_ascii_alphabetic() => "- x",
-        [b'#', ..] if is_heading(line) => "#",
-        _ => line,
-    }
+fn abridge<'a>(source: &Source<'a>, line: usize) -> &'a str {
+    let text = source.line(line);
+    let is_field = |text: &str| matches!(text.as_bytes(), [b'-', b' ', b'*', b'*', letter, ..] if letter.is_ascii_alphabetic());
+    let is_head = |text: &str| text.starts_with('#') && is_heading(text);
+    let is_opener = |text| Fence::starting_at(text, 0).is_some();
+    let shorter = if is_field(text) {
+        // An empty item costs comrak far less, but cannot interrupt a paragraph or take more lines.
+        let (above, below) = (source.line(line.saturating_sub(1)), source.line(line + 1));
+        let is_alone = is_field(below)
+            || is_opener(below)
+            || is_head(if below.is_empty() { source.line(line + 2) } else { below });
+        if is_alone && (is_head(above) || is_field(above)) { "-" } else { "- x" }
+    } else if is_head(text) {
+        "#"
+    } else {
+        return text;
+    };
+    // Only a line with `>` can end an HTML block.
+    if text.as_bytes().contains(&b'>') { text } else { shorter }
 }

@@ -74,7 +74,7 @@ pub(crate) fn elements(source: &Source, budget: &Budget) -> Result<Vec<Element>,
         };
         let from = source.line_at(source.text.len().min(source.start(first) + size)) + 1;
         let next = (from..source.line_count()).find(|&line| {
-            source.first_byte(line) == b'#' && is_heading(source.line(line)) && !is_in_block(line)
+            source.line(line).starts_with('#') && is_heading(source.line(line)) && !is_in_block(line)
         });
         let known = elements.len();
         let last =

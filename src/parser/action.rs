@@ -138,11 +138,16 @@ impl<'a> Parser<'a> {
     }
 
     fn body_block(&mut self, draft: &mut Draft, at: usize, may_be_empty: fn(&Draft) -> bool) -> Block {
+        draft.given.excused |= self.strays_hold_fields();
         self.flush_strays();
-        let (block, owner) = (block::fenced(self.cx.source, &self.nodes[at]), draft.label());
-        let is_sound = self.check_fence(at, &owner);
+        let block = block::fenced(self.cx.source, &self.nodes[at]);
+        let is_sound = self.check_fence(at, || draft.label());
         if is_sound && !may_be_empty(draft) && block.text.trim_start().is_empty() {
-            let fault = Diagnostic::new(Rule::EmptyBlock, block.span, format!("a block of {owner} is empty"));
+            let fault = Diagnostic::new(
+                Rule::EmptyBlock,
+                block.span,
+                format!("a block of {} is empty", draft.label()),
+            );
             self.report(fault.help("write its text between the fences"));
         }
         let is_cut_off = self.nodes[at].kind == Kind::Fenced { closed: false };
@@ -162,6 +167,7 @@ impl<'a> Parser<'a> {
                 self.report(fault.help(format!("add {expected} before this line")));
             }
         }
+        draft.given.excused |= self.strays_hold_fields();
         self.flush_strays();
         if !mark.exact {
             self.malformed(at, &draft.def.label_heading(half), mark.lossless);

@@ -54,7 +54,7 @@ impl Parser<'_> {
     /// Reports a block that never ends or holds an opening fence as long as its own, and says if it is sound.
     ///
     /// Repair usually finds the cause and replaces this report. This one is what keeps the plan out.
-    pub(super) fn check_fence(&mut self, at: usize, owner: &str) -> bool {
+    pub(super) fn check_fence(&mut self, at: usize, owner: impl Fn() -> String) -> bool {
         let (source, node) = (self.cx.source, &self.nodes[at]);
         let Some(opener) = Fence::parse(self.head(at)) else { return true };
         let collision = fence::scan(source, inside(node)).find(|(_, inner)| inner.collides_with(&opener));
@@ -64,18 +64,22 @@ impl Parser<'_> {
                 Diagnostic::new(
                     Rule::UnclosedFence,
                     self.head_span(at),
-                    format!("the block of {owner} is never closed"),
+                    format!("the block of {} is never closed", owner()),
                 )
                 .help(format!("finish the block, and close it with a line of {opener}"))
             }
             Some((line, _)) => {
                 self.expected(at, "a block with no fence as long as its own inside it");
-                let message = format!("the block of {owner} holds a fence as long as its own");
+                let message = format!("the block of {} holds a fence as long as its own", owner());
                 Diagnostic::new(Rule::MisnestedFence, self.head_span(at), message)
                     .related(source.line_span(line), "opens a block inside it")
                     .help("close the block before this line, or give it a fence longer than every fence inside it")
             }
-            None => return true,
+            // Repair ends a block without a closer where it has found, and reported, that one was lost.
+            None => {
+                return Fence::parse(source.line(node.lines.end - 1))
+                    .is_some_and(|last| last.closes(&opener));
+            }
         };
         self.unexpected(at);
         self.report(fault.label(format!("opened with {opener}")));

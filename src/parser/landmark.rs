@@ -124,11 +124,11 @@ impl Context<'_> {
         if let Some(target) = self.action_where(named).filter(|_| !is_action_shaped) {
             return mark(target, false, fields_follow || text.starts_with('`') || level == 3);
         }
-        if let Some(target) = self.label_where(|label| level > 2 && spells(text, label).is_some()) {
-            if !is_action_shaped && words(text).next().is_some_and(|word| !word.contains(char::is_lowercase))
-            {
-                return mark(target, false, true);
-            }
+        if let Some(target) = self.label_where(|label| level > 2 && spells(text, label).is_some())
+            && !is_action_shaped
+            && words(text).next().is_some_and(|word| !word.contains(char::is_lowercase))
+        {
+            return mark(target, false, true);
         }
         let exact = level == 3 && code_span(text).is_some();
         let unknown = Landmark {

@@ -28,7 +28,7 @@ impl<'a> Parser<'a> {
         draft.message.get_or_insert(self.nodes[first].lines.start);
         draft.stage = Stage::Body;
         match node.kind {
-            Kind::Fenced { .. } => drop(self.check_fence(at, &draft.label())),
+            Kind::Fenced { .. } => _ = self.check_fence(at, || draft.label()),
             _ => self.check_hidden(at, node.lines.clone()),
         }
         State::Action(draft)
@@ -93,7 +93,9 @@ impl<'a> Parser<'a> {
                 let fault = Diagnostic::new(Rule::ConflictingSections, self.head_span(at), message).warning();
                 self.report(fault.help("to run it, write a plan with actions in place of the message"));
             }
-            _ if matches!(node.kind, Kind::Fenced { .. }) => drop(self.check_fence(at, "the message")),
+            _ if matches!(node.kind, Kind::Fenced { .. }) => {
+                _ = self.check_fence(at, || "the message".to_owned());
+            }
             _ => {}
         }
         State::Message { heading }

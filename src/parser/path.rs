@@ -85,13 +85,13 @@ pub(crate) fn enters_git(path: &str) -> bool {
 
 /// Splits `[text](destination)`, allowing what Markdown would not: spaces, brackets and parentheses.
 fn link(text: &str) -> Result<Option<(&str, &str)>, Fault> {
-    let Some(first) = text.find("](") else { return Ok(None) };
+    let Some(first) = joints(text).next() else { return Ok(None) };
     let inner = text
         .strip_prefix('[')
         .and_then(|text| text.strip_suffix(')'))
         .ok_or(invalid("has text beside its link"))?;
     let split = |at: usize| (&inner[..at], inner[at + 2..].trim_matches(' '));
-    let mut splits = inner.match_indices("](").take(8).map(|(at, _)| split(at));
+    let mut splits = joints(inner).take(8).map(split);
     let sound = splits.find(|&(shown, destination)| {
         (is_balanced(shown, ['[', ']']) && is_balanced(destination, ['(', ')']))
             || destination.trim_start_matches('/') == shown
@@ -104,6 +104,11 @@ fn link(text: &str) -> Result<Option<(&str, &str)>, Fault> {
         None if first > 0 => Err(invalid("has text after its link")),
         None => Ok(None),
     }
+}
+
+/// Where a link's text may end and its destination start.
+fn joints(text: &str) -> impl Iterator<Item = usize> {
+    text.as_bytes().windows(2).enumerate().filter(|(_, pair)| pair == b"](").map(|(at, _)| at)
 }
 
 fn is_balanced(text: &str, [open, close]: [char; 2]) -> bool {
@@ -159,7 +164,7 @@ fn normalize(path: &str, usage: Use) -> Result<String, Fault> {
     if path.contains(|c| is_invisible(c) || matches!(c, '\u{a0}' | '\u{2000}'..='\u{200a}')) {
         return Err(unsafe_path("has a control or invisible character"));
     }
-    if path.contains("\\_") && (path.contains("\\_\\_") || path.contains('/')) {
+    if path.contains('\\') && path.contains("\\_") && (path.contains("\\_\\_") || path.contains('/')) {
         return Err(Fault {
             help: "write the path without escapes",
             ..invalid("has a backslash that may be an escape")

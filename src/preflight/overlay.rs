@@ -157,7 +157,7 @@ impl<'a> Overlay<'a> {
         let folders = file.path.match_indices('/').map(|(at, _)| &file.path[..at]);
         let new: Vec<_> = folders.rev().take_while(|folder| !self.new_folders.contains(*folder)).collect();
         self.spend(0, text.len() + new.iter().map(|folder| folder.len() + 32).sum::<usize>())?;
-        let fresh = self.contents.len() + usize::from(file.entry.is_some());
+        let fresh = self.contents.len();
         let index = *self.touch(file)?.after.get_or_insert(fresh);
         if index == self.contents.len() {
             self.contents.push((Vec::new(), None));

@@ -98,13 +98,10 @@ fn action(declared: &file::Action) -> Result<ActionDef, Fault> {
         .or_else(|| fields.iter().position(|field| is_path(field) && field.required));
     let target_is_sure = target.is_some_and(|at| fields[at].kind == FieldType::Path && fields[at].required);
     match (effect, body) {
-        (Some(Effect::Create), Body::Block)
-        | (Some(Effect::Edit), Body::Edits)
-        | (Some(Effect::Delete), _) => {
-            if !target_is_sure {
-                return Err(fault("an effect that writes needs a required field of the type `path`"));
-            }
+        (Some(Effect::Create | Effect::Edit | Effect::Delete), _) if !target_is_sure => {
+            return Err(fault("an effect that writes needs a required field of the type `path`"));
         }
+        (Some(Effect::Create), Body::Block) | (Some(Effect::Edit), Body::Edits) => {}
         (Some(Effect::Create), _) => return Err(fault("the effect `create` needs `body = \"block\"`")),
         (Some(Effect::Edit), _) => return Err(fault("the effect `edit` needs `body = \"edits\"`")),
         (Some(Effect::Read), _) if target.is_none() => {

@@ -108,9 +108,11 @@ impl<'a> Source<'a> {
         self.start(lines.start)..self.start(lines.end)
     }
 
-    /// The first byte of a line, for scans that can pass over most lines unread.
-    pub(crate) fn first_byte(&self, line: usize) -> u8 {
-        self.text.as_bytes().get(self.start(line)).copied().unwrap_or(b'\n')
+    /// Whether a marker is among a line's first four bytes. It lets a scan pass over most lines without a branch.
+    #[inline]
+    pub(crate) fn may_start_with(&self, line: usize, is_marker: impl Fn(u8) -> bool) -> bool {
+        let head = self.text.as_bytes()[self.start(line)..].first_chunk::<4>();
+        head.is_none_or(|head| head.iter().fold(false, |found, &byte| found | is_marker(byte)))
     }
 
     pub(crate) fn is_blank(&self, line: usize) -> bool {

@@ -161,8 +161,8 @@ pub(super) fn backtick_spaces(document: &Document) -> Vec<Splice> {
             found.iter().filter(|ticks| ticks.length == 1).map(|ticks| ticks.bytes.clone())
         {
             let inner = &text[start + 1..end - 1];
-            let is_glued = text[..start].ends_with(char::is_alphanumeric)
-                || text[end..].starts_with(char::is_alphanumeric);
+            let is_glued = text[..start].ends_with(|c: char| c.is_alphanumeric() || c == '>')
+                || text[end..].starts_with(|c: char| c.is_alphanumeric() || c == '<');
             let has_space = inner.starts_with(' ') || inner.ends_with(' ');
             if has_space && !is_glued && !inner.contains(['\n', '\r', '`', '"']) && !in_markup(start) {
                 edits.extend([Splice::insert(start + 1, "\""), Splice::insert(end - 1, "\"")]);

@@ -184,6 +184,12 @@ fn accepted(#[case] text: String, #[case] expected: Value) {
 #[case::a_misspelt_required_key(plan("### `READ`\n- Resorce: a\n"), &["unknown-field"], Some(2))]
 #[case::a_number_past_64_bits(plan("### `EXECUTE`\n- Tail: 99999999999999999999\n```\na\n```\n"), &["invalid-value"], Some(2))]
 #[case::a_variable_given_twice(plan("### `EXECUTE`\n- env:\n  - A: 1\n  - A: 2\n```\na\n```\n"), &["duplicate-field"], Some(4))]
+#[case::fields_without_bullets(plan("### `CREATE`\n**File Path:** a\n```\nx\n```\n"), &["stray-content"], Some(2))]
+#[case::a_find_without_its_closer(
+    plan("### `EDIT`\n- File Path: a\n#### `FIND:`\n```py\na\n#### `REPLACE:`\n```py\nb\n```\n"),
+    &["unclosed-fence"],
+    Some(4)
+)]
 #[case::a_replace_alone(plan("### `EDIT`\n- File Path: a\n#### `REPLACE:`\n```\na\n```\n"), &["missing-body"], Some(3))]
 #[case::cut_off_in_the_rationale("# T\n- A: b\n\n## Rationale\n```\nWh", &["unclosed-fence"], Some(5))]
 #[case::no_plan_at_all("I cannot help with that.", &["missing-section"], Some(1))]

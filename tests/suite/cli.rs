@@ -74,7 +74,7 @@ fn sh(script: &str) -> (String, i32) {
 )]
 #[case::a_read_only_file("chmod 444 bad.md; plangate fix bad.md", 2, "read-only")]
 #[case::a_failed_write(
-    "cp bad.md was; (trap '' XFSZ; ulimit -f 0; plangate fix bad.md); cmp bad.md was && ! ls -A | grep plangate-",
+    "cp bad.md was; (ulimit -f 0; plangate fix bad.md); cmp bad.md was && ! ls -A | grep plangate-",
     0,
     "the file is unchanged"
 )]
