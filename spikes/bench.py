@@ -59,7 +59,9 @@ def action(rng: random.Random, files: list[tuple[str, str]]) -> str:
     run = "- **Description:** Test.\n- **Expected Outcome:** It passes.\n" + block("shell", "make test\n")
     create = f"\n### `CREATE`\n- **File Path:** {target}{block(language, text)}"
     edit = f"\n### `EDIT`\n- **File Path:** {target}{pair}"
-    return rng.choice([create, create, edit, f"\n### `EXECUTE`\n{run}", f"\n### `READ`\n- **Resource:** {target}"])
+    return rng.choice(
+        [create, create, edit, f"\n### `EXECUTE`\n{run}", f"\n### `READ`\n- **Resource:** {target}"]
+    )
 
 
 def seconds(runs: int, *command: str | Path) -> float:
@@ -79,7 +81,9 @@ def compare(name: str, ours: float, theirs: float) -> None:
 
 def peak_memory(path: Path) -> int:
     """Measured from a small process, as a child starts with its parent's peak."""
-    output = subprocess.run(["/usr/bin/time", "-f", "%M", BINARY, "parse", path], capture_output=True, check=True)
+    output = subprocess.run(
+        ["/usr/bin/time", "-f", "%M", BINARY, "parse", path], capture_output=True, check=True
+    )
     return int(output.stderr) * 1024
 
 
@@ -87,16 +91,22 @@ def main(scratch: Path) -> None:
     rng, files, plans, tools = random.Random(1), payloads(), scratch / "plans", scratch / "venv/bin"
     plans.mkdir()
     for number in range(2000):
-        (plans / f"{number}.md").write_text(HEADER + "".join(action(rng, files) for _ in range(rng.randint(2, 7))))
+        (plans / f"{number}.md").write_text(
+            HEADER + "".join(action(rng, files) for _ in range(rng.randint(2, 7)))
+        )
     by_size = sorted(plans.iterdir(), key=lambda path: (path.stat().st_size, path))
-    print(f"2,000 plans of {sum(path.stat().st_size for path in by_size) / 2e6:.1f} KB on average", flush=True)
+    print(
+        f"2,000 plans of {sum(path.stat().st_size for path in by_size) / 2e6:.1f} KB on average", flush=True
+    )
     subprocess.run([sys.executable, "-m", "venv", tools.parent], check=True)
     subprocess.run([tools / "pip", "install", "-q", ROOT, *PEERS], check=True)
     subprocess.run(["cargo", "build", "-q", "--release"], cwd=ROOT, check=True)
     subprocess.run(["cargo", "bench", "-q", "--bench", "speed", "--", plans], cwd=ROOT, check=True)
 
     def per_plan(setup: str) -> float:
-        return float(subprocess.check_output([tools / "python", "-c", TIMER.format(setup=setup), plans], cwd=scratch))
+        return float(
+            subprocess.check_output([tools / "python", "-c", TIMER.format(setup=setup), plans], cwd=scratch)
+        )
 
     compare("Python against teddy-cli", per_plan("from plangate import parse"), per_plan(TEDDY))
     for name, path, runs in [("the folder", plans, 5), ("one plan", by_size[1000], 50)]:
@@ -105,7 +115,9 @@ def main(scratch: Path) -> None:
     large = scratch / "large.md"
     large.write_text(HEADER + "".join(action(rng, files) for _ in range(6000)))
     size, peak = large.stat().st_size, peak_memory(large)
-    print(f"a valid plan of {size / 1e6:.1f} MB peaks at {peak / 1e6:.0f} MB: {peak / size:.1f} times its size")
+    print(
+        f"a valid plan of {size / 1e6:.1f} MB peaks at {peak / 1e6:.0f} MB: {peak / size:.1f} times its size"
+    )
 
 
 if __name__ == "__main__":

@@ -17,7 +17,12 @@ CREATE = "### `CREATE`\n- **File Path:** a\n"
 UNITS = [
     *[">", "[", "*_", "[a](", "- ", "` ", "a", "\n", "a\n\n", "- a\n", "> a\n", "# a\n", "---\n", "[a]: b\n"],
     *["```\n", "```a\n", "```markdown\n", "~~~~\n", "<think>\n", "NOTE: a\n", "- **K:** v\n", "Say:\n"],
-    *["### `READ`\n", "### `READ`\n- **Resource:** a\n", "### `PROMPT`\nx\n", "#### `FIND:`\n```\n```\n```\n"],
+    *[
+        "### `READ`\n",
+        "### `READ`\n- **Resource:** a\n",
+        "### `PROMPT`\nx\n",
+        "#### `FIND:`\n```\n```\n```\n",
+    ],
     *[CREATE + "```\n", CREATE + "```md\n```sh\nx\n```\n```\n"],
 ]
 COMMANDS = [

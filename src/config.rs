@@ -10,7 +10,8 @@ use toml::Spanned;
 use crate::diagnostic::{Diagnostic, Rule, Severity};
 use crate::policy::Policy;
 use crate::schema::{Grammar, same_key};
-use crate::settings::{self, Fault, SettingsError, suggestion};
+use crate::settings::{self, Fault, SettingsError};
+use crate::source::text::suggestion;
 
 /// The content of a `plangate.toml`. The default changes nothing.
 ///

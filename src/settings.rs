@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::de::DeserializeOwned;
 use toml::Spanned;
 
-use crate::source::text::{clip, escape, nearest};
+use crate::source::text::{clip, escape, suggestion};
 use crate::source::{Source, require_text};
 
 /// The newest version of the schema and configuration formats.
@@ -67,11 +67,6 @@ pub(crate) fn read<File: DeserializeOwned, T>(
     let file = toml::from_str(text).map_err(from_toml);
     let version = if text.contains("version") { check_version(text) } else { Ok(()) };
     version.and(file).and_then(build).map_err(|fault| fault.locate(text))
-}
-
-/// `; did you mean …?`, or nothing if no candidate is near.
-pub(crate) fn suggestion<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
-    nearest(word, candidates).map(|near| format!("; did you mean `{near}`?")).unwrap_or_default()
 }
 
 fn check_version(text: &str) -> Result<(), Fault> {

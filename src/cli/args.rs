@@ -25,11 +25,12 @@ pub(super) enum Command {
     /// Validate plans
     Check(Check),
     /// Print the report on one plan as JSON, with the plan if it is valid
-    Parse(Parse),
+    Parse(OnePlan),
     /// Repair plans in place
     Fix(Fix),
     /// Print what a plan would change, as a diff that `git apply` takes
-    Preview(Preview),
+    #[command(mut_arg("root", |root| root.required(true)))]
+    Preview(OnePlan),
     /// Print format instructions for a system prompt
     Prompt(Settings),
     /// Explain a rule, or list them all
@@ -55,7 +56,7 @@ pub(super) struct Check {
 }
 
 #[derive(Debug, Args)]
-pub(super) struct Parse {
+pub(super) struct OnePlan {
     /// A file, or - for standard input
     pub(super) path: PathBuf,
     #[command(flatten)]
@@ -75,17 +76,6 @@ pub(super) struct Fix {
     /// Also delete stray prose and supply closing fences
     #[arg(long)]
     pub(super) unsafe_fixes: bool,
-    #[command(flatten)]
-    pub(super) judging: Judging,
-}
-
-#[derive(Debug, Args)]
-#[command(mut_arg("root", |root| root.required(true)))]
-pub(super) struct Preview {
-    /// A file, or - for standard input
-    pub(super) path: PathBuf,
-    #[command(flatten)]
-    pub(super) repair: Repair,
     #[command(flatten)]
     pub(super) judging: Judging,
 }

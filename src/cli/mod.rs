@@ -23,8 +23,7 @@ use self::args::{Cli, Command};
 use self::console::{Console, Stream};
 use crate::Rule;
 use crate::report::manual;
-use crate::settings::suggestion;
-use crate::source::text::{escape, quote};
+use crate::source::text::{escape, quote, suggestion};
 
 /// Runs the command with these arguments, the program's name first, and returns its exit status.
 pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {

@@ -25,7 +25,7 @@ pub(super) fn check(args: &args::Check, console: &Console) -> Result<Status, Fai
     run.publish(console, Stream::Out, &args.judging.reporting, &run.summary())
 }
 
-pub(super) fn parse(args: &args::Parse, console: &Console) -> Result<Status, Failure> {
+pub(super) fn parse(args: &args::OnePlan, console: &Console) -> Result<Status, Failure> {
     let options = &args.judging.reporting;
     let run = Run::of(&args.path, judge(&load(&args.judging)?, &args.path, args.repair.allowed())?);
     match options.output_format {
@@ -51,7 +51,7 @@ pub(super) fn fix(args: &args::Fix, console: &Console) -> Result<Status, Failure
     done.run.publish(console, done.stream, options, &format!("{changed}\n{}", done.run.summary()))
 }
 
-pub(super) fn preview(args: &args::Preview, console: &Console) -> Result<Status, Failure> {
+pub(super) fn preview(args: &args::OnePlan, console: &Console) -> Result<Status, Failure> {
     let (setup, options) = (load(&args.judging)?, &args.judging.reporting);
     let workspace = setup.workspace().ok_or_else(|| Failure("preview needs --root".to_owned()))?;
     let publish =

@@ -2,8 +2,7 @@
 
 use super::{BlockKind, Section};
 use crate::markdown::line::{split_hashes, strip_bullet};
-use crate::schema::words;
-use crate::source::text::is_invisible;
+use crate::source::text::{is_invisible, words};
 
 const MARKERS: [(BlockKind, &str); 4] = [
     (BlockKind::Say, "say"),

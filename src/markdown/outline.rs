@@ -187,7 +187,8 @@ mod tests {
     #[rustfmt::skip]
     const LINES: &[&str] = &[
         "", "", " ", "text", "  text", "    code", "# T", "### `A`", "#x", "#", " ## b -->", "- **Key:** v",
-        "- **Key:** v", "- **Key:** v", "- **Key:** </pre>", "- item", "  - sub", "1. one", "-", "```", "```", "```sh", "````", "~~~", "~~~ a",
+        "- **Key:** v", "- **Key:** v", "- **Key:** </pre>",
+        "- item", "  - sub", "1. one", "-", "```", "```", "```sh", "````", "~~~", "~~~ a",
         "  ```", "   ```py", "- ```", "> ```", "> quote", "---", "===", "<div>", "</think>", "<!--", "-->",
         "<pre>", "[a]: b", "[a]:", "\"title", "end\"", "\t```",
     ];
@@ -201,7 +202,9 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(Config { cases: 6000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+        #![proptest_config(Config {
+            cases: 6000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default()
+        })]
 
         #[test]
         fn the_skeleton_reads_as_the_whole_text_does(

@@ -104,7 +104,8 @@ impl<'c> Piece<'c> {
 /// Drops the inlines of headings and fields, which are read from the source instead.
 fn abridge<'a>(source: &Source<'a>, line: usize) -> &'a str {
     let text = source.line(line);
-    let is_field = |text: &str| matches!(text.as_bytes(), [b'-', b' ', b'*', b'*', letter, ..] if letter.is_ascii_alphabetic());
+    let is_field =
+        |text: &str| text.starts_with("- **") && text.as_bytes().get(4).is_some_and(u8::is_ascii_alphabetic);
     let is_head = |text: &str| text.starts_with('#') && is_heading(text);
     let is_opener = |text| Fence::starting_at(text, 0).is_some();
     let shorter = if is_field(text) {

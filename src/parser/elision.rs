@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
 
-use crate::schema::words;
+use crate::source::text::words;
 
 /// Every such comment has one of these, so most blocks need no closer look.
 static HINTS: LazyLock<[Finder; 5]> =

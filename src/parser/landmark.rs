@@ -3,8 +3,8 @@
 use super::Context;
 use crate::markdown::line::{code_span, is_heading, split_hashes, split_key, strip_bullet};
 use crate::markdown::{Kind, Node};
-use crate::schema::{ActionDef, Body, same_key, words};
-use crate::source::text::indent;
+use crate::schema::{ActionDef, Body, same_key};
+use crate::source::text::{indent, words};
 
 /// A longer line is a sentence, not a heading gone wrong.
 const MAX_HEADING: usize = 200;

@@ -105,10 +105,8 @@ impl<'a> Parser<'a> {
 
     /// Whether the last text may be code from a plan that was cut off after an inner, bare opening fence.
     fn may_be_cut_off(&self, first: usize) -> bool {
-        let Some(before) = first.checked_sub(1).map(|before| &self.nodes[before]) else { return false };
-        let holds_prose =
-            Fence::parse(self.cx.source.line(before.lines.start)).is_some_and(|fence| fence.holds_prose());
-        holds_prose && self.cx.trails_off(before.lines.end)
+        let before = self.nodes[..first].last().filter(|before| matches!(before.kind, Kind::Fenced { .. }));
+        before.is_some_and(|before| self.cx.trails_off(before.lines.end))
     }
 }
 

@@ -143,6 +143,7 @@ fn plain(line: &str) -> String {
 
 /// The ASCII character that `c` is mistaken for, or none if it is not seen at all.
 fn twin(c: char) -> Option<char> {
+    // Quotes, dashes, then Cyrillic and Greek letters.
     const LOOKS: &str = "‘’‚′ʼ´“”„″‐‑‒–—−×аеорсхуіѕјАВЕКМНОРСТХοΑΒΕΟ";
     const LIKE: &str = "''''''\"\"\"\"------xaeopcxyisjABEKMHOPCTXoABEO";
     match c {

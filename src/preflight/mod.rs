@@ -4,6 +4,7 @@ mod closest;
 mod content;
 pub(crate) mod disk;
 mod miss;
+mod near;
 mod overlay;
 mod workspace;
 
@@ -244,7 +245,7 @@ impl<'a> Flight<'a> {
             true => self.known_paths.get_or_insert_with(|| self.overlay.files(SEARCHED_PATHS)).as_slice(),
             false => &[],
         };
-        let near = near_paths(path, known);
+        let near = near::paths(path, known);
         match (near.is_empty(), self.after_command) {
             (false, false) => fault.help(format!("did you mean {}?", list(near, "or"))),
             (false, true) => fault
@@ -254,31 +255,4 @@ impl<'a> Flight<'a> {
             (true, true) => fault.warning().help("this is fine only if an earlier command makes it"),
         }
     }
-}
-
-/// Up to three paths with the same or nearly the same file name, the likeliest first.
-fn near_paths(path: &str, known: &[String]) -> Vec<String> {
-    fn split(path: &str) -> (&str, &str) {
-        path.rsplit_once('/').unwrap_or(("", path))
-    }
-    let stem = |name: &'_ str| name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_owned();
-    let (folder, name) = split(path);
-    let is_near = |other: &&String| match split(other) {
-        _ if *other == path => false,
-        (_, other) if other.eq_ignore_ascii_case(name) => true,
-        (place, other) if place == folder && other.len().abs_diff(name.len()) <= 4 && name.len() < 64 => {
-            strsim::osa_distance(name, other) <= (name.len() / 4).min(2)
-                || (!stem(name).is_empty() && stem(name) == stem(other))
-        }
-        _ => false,
-    };
-    let mut near: Vec<&String> = known.iter().filter(is_near).collect();
-    let shared = |other: &str| {
-        other.split('/').filter(|part| folder.split('/').take(16).any(|own| own == *part)).count()
-    };
-    near.sort_by_cached_key(|other| {
-        (std::cmp::Reverse(shared(other)), other.len().abs_diff(path.len()), *other)
-    });
-    near.dedup();
-    near.into_iter().take(3).map(|path| quote(path)).collect()
 }

@@ -205,6 +205,8 @@ impl<'a, Offer: FnMut(End)> Scan<'a, Offer> {
         if !is_allowed || hides_headings || is_cut_off {
             return None;
         }
+        let echoes_find =
+            matches!(self.stance.want, Want::Replace { fences } if usize::from(fences) == self.fences);
         let when = |applies: bool, cost: u32| if applies { cost } else { 0 };
         let swallowed =
             if self.passed_end && self.stance.is_fragment() { self.headings } else { self.headings.min(1) };
@@ -212,7 +214,10 @@ impl<'a, Offer: FnMut(End)> Scan<'a, Offer> {
             + cost::SWALLOW * swallowed
             + when((fence.length, fence.indent) != (self.outer.length, self.outer.indent), cost::UNLIKE)
             + when(!is_balanced, cost::HALF)
-            + when(!is_balanced && (self.headings > 0 || follower.gap == Gap::Text), cost::SWALLOW);
+            + when(
+                !is_balanced && (self.headings > 0 || (follower.gap == Gap::Text && !echoes_find)),
+                cost::SWALLOW,
+            );
         Some((Ending::Nested { provable: is_balanced || self.headings == 0 }, cost))
     }
 

@@ -6,11 +6,9 @@ use regex::RegexBuilder;
 use toml::Spanned;
 
 use super::file::{self, Body, Effect, FieldType, Role, SchemaFile, SectionBody};
-use super::{
-    ActionDef, FieldDef, Grammar, Pattern, Schema, SectionDef, find_field, same_key, snake_case, words,
-};
-use crate::settings::{Fault, suggestion};
-use crate::source::text::is_invisible;
+use super::{ActionDef, FieldDef, Grammar, Pattern, Schema, SectionDef, find_field, same_key, snake_case};
+use crate::settings::Fault;
+use crate::source::text::{is_invisible, suggestion, words};
 
 /// The field that every action has.
 const DESCRIPTION: &str = "Description";

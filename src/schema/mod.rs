@@ -11,6 +11,7 @@ use regex::Regex;
 pub(crate) use file::{Body, Effect, FieldType, Role, SectionBody};
 
 use crate::settings::{self, SettingsError};
+use crate::source::text::words;
 
 /// A plan format. The default is the built-in one.
 ///
@@ -160,11 +161,6 @@ pub(crate) fn find_field(fields: &[FieldDef], key: &str) -> Option<usize> {
 /// Keys match whole, in any letter case.
 pub(crate) fn same_key(a: &str, b: &str) -> bool {
     a.eq_ignore_ascii_case(b) || (!a.is_ascii() && a.to_lowercase() == b.to_lowercase())
-}
-
-/// The runs of letters and digits in a name.
-pub(crate) fn words(name: &str) -> impl Iterator<Item = &str> + Clone {
-    name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
 }
 
 pub(crate) fn snake_case(name: &str) -> String {

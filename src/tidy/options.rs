@@ -3,8 +3,7 @@
 use std::str::FromStr;
 
 use crate::diagnostic::Safety;
-use crate::settings::suggestion;
-use crate::source::text::quote;
+use crate::source::text::{quote, suggestion};
 
 /// One of tidy's fixes. It parses from its [`name`](Self::name).
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

@@ -3,16 +3,18 @@ import json
 import re
 import subprocess
 import sys
-import tomllib
 from pathlib import Path
 
 import jsonschema
 import plangate
 import pytest
+import tomllib
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "docs/examples"
-GOOD, BAD, LESSON = ((EXAMPLES / name).read_text("utf-8") for name in ["plan.md", "misnested.md", "lesson.md"])
+GOOD, BAD, LESSON = (
+    (EXAMPLES / name).read_text("utf-8") for name in ["plan.md", "misnested.md", "lesson.md"]
+)
 COMMAND = Path(sys.executable).with_name("plangate")
 
 
@@ -88,19 +90,25 @@ def test_lessons_mirror_the_json():
 
 
 def test_the_command_sets_its_status():
-    assert [command("check", EXAMPLES / name).returncode for name in ["plan.md", "misnested.md", "no"]] == [0, 1, 2]
+    assert [command("check", EXAMPLES / name).returncode for name in ["plan.md", "misnested.md", "no"]] == [
+        0,
+        1,
+        2,
+    ]
 
 
 def test_the_stubs_name_every_attribute():
     stubs = ast.parse(Path(plangate.__file__).with_name("_native.pyi").read_text("utf-8"))
     for stub in (node for node in stubs.body if isinstance(node, ast.ClassDef)):
         declared = {node.target.id if isinstance(node, ast.AnnAssign) else node.name for node in stub.body}
-        assert declared - {"__bool__"} == {name for name in dir(getattr(plangate, stub.name)) if name[0] != "_"}
+        assert declared - {"__bool__"} == {
+            name for name in dir(getattr(plangate, stub.name)) if name[0] != "_"
+        }
 
 
 def test_the_readme_loop():
     scope, prompts = {}, []
-    exec(re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.S)[1], scope)
+    exec(re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.DOTALL)[1], scope)
 
     def model(prompt):
         prompts.append(prompt)

@@ -123,6 +123,11 @@ fn first_block(text: &str) -> Value {
 #[case::cut_off_in_a_bare_inner_block(create("```md\nRun\n```\nmake ins"), "stray-content", None, json!({}))]
 #[case::cut_off_in_a_quoted_plan(create("````md\n# T\n## Action Plan\n") + RUN, "unclosed-fence", None, json!({}))]
 #[case::a_replace_that_was_cut_off(edit("```md\na\n```\n", "```md\n```sh\nx\n```\n"), "unclosed-fence", None, json!({}))]
+#[case::cut_off_in_a_programs_example(create("```rust\n/*!\n```\nuse a::b;\n"), "stray-content", None, json!({}))]
+#[case::prose_after_half_a_fence(
+    edit("```md\n```sh\na\n```\n", "```md\n```sh\nb\n```\n\nThen I run it.\n") + RUN,
+    "misnested-fence", Some(Unsafe), json!({"actions.0.edits.0.replace.text": "```sh\nb\n"})
+)]
 #[case::a_doubled_closer(plan(RUN) + "```\n", "stray-content", None, json!({}))]
 #[case::a_doubled_closer_in_code(edit("```py\na\n```\n", "```py\nb\n```\n```\n"), "stray-content", None, json!({}))]
 #[case::output_shown_after_a_command(plan(RUN) + "It prints:\n```\nok\n```\n", "stray-content", None, json!({}))]
