@@ -67,7 +67,9 @@ def action(rng: random.Random, files: list[tuple[str, str]]) -> str:
 def seconds(runs: int, *command: str | Path) -> float:
     def once() -> float:
         start = time.perf_counter()
-        status = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL).returncode
+        status = subprocess.run(
+            command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=False
+        ).returncode
         if status > 1:
             raise SystemExit(f"{command} failed with status {status}")
         return time.perf_counter() - start

@@ -50,7 +50,9 @@ def main(scratch: Path) -> bool:
         for command in COMMANDS:
             capped = f"/usr/bin/time -qo cost -f %e,%M prlimit --data={512 << 20} timeout 5".split()
             line = [*capped, str(BINARY), *command.split(), "input.md"]
-            run = subprocess.run(line, cwd=scratch, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+            run = subprocess.run(
+                line, cwd=scratch, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=False
+            )
             seconds, kilobytes = map(float, (scratch / "cost").read_text().split(","))
             runs.append((seconds, kilobytes / 1024, run.returncode in (0, 1), f"{command} on {name}"))
             if not runs[-1][2]:

@@ -61,6 +61,7 @@ pub(super) fn explore(
         quotes_plan: false,
         passed_closer: false,
         passed_end: false,
+        passed_echo: false,
         has_tag: false,
         may_nest: true,
         is_quoting: None,
@@ -89,6 +90,8 @@ struct Scan<'a, Offer> {
     passed_closer: bool,
     /// An earlier end was as good as a fragment's end gets.
     passed_end: bool,
+    /// An earlier end would leave a REPLACE with as many fences as its FIND.
+    passed_echo: bool,
     has_tag: bool,
     /// Nothing so far says that the fences passed are those of separate blocks.
     may_nest: bool,
@@ -170,8 +173,8 @@ impl<'a, Offer: FnMut(End)> Scan<'a, Offer> {
         let is_clean = is_welcome && self.headings == 0 && follower.gap < Gap::Text;
         self.passed_end |= is_clean && (offered.is_some() || starts_pair);
         let Some((ending, cost)) = offered else { return false };
+        self.passed_echo |= self.echoes_find();
         (self.offer)(End { ending, next, cost, stance });
-
         let takes_more = stance.after_block(0).is_some() && (follower.gap < Gap::Text || stance.is_free());
         is_balanced && (takes_more || (is_welcome && !self.may_open_example(here)))
     }
@@ -205,8 +208,7 @@ impl<'a, Offer: FnMut(End)> Scan<'a, Offer> {
         if !is_allowed || hides_headings || is_cut_off {
             return None;
         }
-        let echoes_find =
-            matches!(self.stance.want, Want::Replace { fences } if usize::from(fences) == self.fences);
+
         let when = |applies: bool, cost: u32| if applies { cost } else { 0 };
         let swallowed =
             if self.passed_end && self.stance.is_fragment() { self.headings } else { self.headings.min(1) };
@@ -215,10 +217,14 @@ impl<'a, Offer: FnMut(End)> Scan<'a, Offer> {
             + when((fence.length, fence.indent) != (self.outer.length, self.outer.indent), cost::UNLIKE)
             + when(!is_balanced, cost::HALF)
             + when(
-                !is_balanced && (self.headings > 0 || (follower.gap == Gap::Text && !echoes_find)),
+                !is_balanced && (self.headings > 0 || (follower.gap == Gap::Text && !self.echoes_find())),
                 cost::SWALLOW,
             );
         Some((Ending::Nested { provable: is_balanced || self.headings == 0 }, cost))
+    }
+
+    fn echoes_find(&self) -> bool {
+        matches!(self.stance.want, Want::Replace { fences } if usize::from(fences) == self.fences)
     }
 
     /// Whether a REPLACE with the fences passed fits a FIND with `found`. If not, a closer was more likely
@@ -275,6 +281,7 @@ impl<'a, Offer: FnMut(End)> Scan<'a, Offer> {
             let is_open = self.colliding.depth() + self.others.depth() > usize::from(has_remains);
             let cost = cost::LOST_CLOSER
                 + cost::SWALLOW * if self.quotes_plan { self.headings.min(1) } else { self.headings }
+                + if self.passed_echo { cost::LENGTHEN } else { 0 }
                 + if self.quotes_plan && !has_remains { cost::ILLEGAL } else { 0 }
                 + if is_open && !self.stance.is_fragment() { cost::ILLEGAL } else { 0 };
             (self.offer)(End { ending: Ending::Lost { fixable: !is_quoted, odd }, next, cost, stance });

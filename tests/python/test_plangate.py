@@ -1,6 +1,7 @@
 import ast
 import json
 import re
+import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -19,7 +20,7 @@ COMMAND = Path(sys.executable).with_name("plangate")
 
 
 def command(*args, text=None):
-    return subprocess.run([COMMAND, *args], input=text, capture_output=True, encoding="utf-8")
+    return subprocess.run([COMMAND, *args], input=text, capture_output=True, encoding="utf-8", check=False)
 
 
 def assert_mirrors(value, document):
