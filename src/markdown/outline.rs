@@ -103,6 +103,7 @@ fn flatten(root: comrak::nodes::Node, origin: impl Fn(usize) -> Option<usize>, n
     for child in root.children() {
         let Some(mut node) = convert(child) else { continue };
         if node.kind == Kind::List {
+            node.parts.reserve_exact(child.children().count());
             for item in child.children() {
                 let inside = item.descendants().skip(1).filter_map(convert);
                 node.parts.extend(convert(item));

@@ -66,7 +66,10 @@ impl<'a> Parser<'a> {
         let body = list.parts.iter().find(starts_body).filter(|_| takes_blocks).map(|part| part.lines.start);
         let end = message.or(body).unwrap_or(list.lines.end);
 
-        draft.given.values.reserve(list.parts.len().min(def.fields.len()));
+        // Exact sizes, as a plan keeps these for each of its actions.
+        let expected = list.parts.len().min(def.fields.len());
+        draft.given.values.reserve(expected);
+        draft.given.lines.reserve_exact(expected);
         for item in items(list).take_while(|item| item.start < end) {
             let item = source.trim_end(item.start..item.end.min(end));
             match self.entry(at, item, draft.takes_message()) {

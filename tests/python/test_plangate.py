@@ -107,9 +107,10 @@ def test_the_stubs_name_every_attribute():
         }
 
 
-def test_the_readme_loop():
-    scope, prompts = {}, []
-    exec(re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.DOTALL)[1], scope)
+def test_the_readme_loop(tmp_path):
+    code = re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.DOTALL)[1]
+    (tmp_path / "loop.py").write_text(code)
+    scope, prompts = runpy.run_path(tmp_path / "loop.py"), []
 
     def model(prompt):
         prompts.append(prompt)
