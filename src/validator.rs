@@ -58,9 +58,7 @@ pub struct Preview {
 impl Preview {
     /// The changes as one diff that `git apply` takes. It is bytes, as a replaced file need not be text.
     pub fn diff(&self) -> Vec<u8> {
-        let mut diff = Vec::new();
-        self.changes.iter().for_each(|change| patch::render(change, &mut diff));
-        diff
+        patch::render(&self.changes)
     }
 }
 

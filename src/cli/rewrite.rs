@@ -73,7 +73,7 @@ fn one(path: &Path, mode: Mode, edit: &impl Fn(&str) -> (String, Report)) -> Res
         Mode::Diff if is_changed => {
             let path = files::name(path).trim_start_matches('/').to_owned();
             let (before, after) = (Some(old.into_owned().into_bytes()), Some(new.into_bytes()));
-            patch::render(&Change { path, before, after, mode: Change::REGULAR }, &mut output);
+            output = patch::render(&[Change { path, before, after, mode: Change::REGULAR }]);
         }
         _ => {}
     }

@@ -191,19 +191,22 @@ impl<'a> Flight<'a> {
                     span,
                     format!("{name} does not occur in {}", quote(&file.path)),
                 );
-                (self.explained, self.explained_bytes) =
-                    (self.explained + 1, self.explained_bytes + size * (1 + content.history.len() / 16));
-                findings.push(
-                    match self.explained <= EXPLAINED
-                        && self.explained_bytes <= EXPLAINED_BYTES
-                        && !find.is_empty()
-                    {
-                        true => {
-                            miss::explain(fault, self.cx.source, step.def, content, [&find, &replacement])
-                        }
-                        false => fault.help("copy the lines exactly as the file has them"),
-                    },
-                );
+                self.explained += 1;
+                if self.explained <= EXPLAINED && self.explained_bytes <= EXPLAINED_BYTES && !find.is_empty()
+                {
+                    // The search pays by the line as well as by the byte.
+                    self.explained_bytes +=
+                        size * (1 + content.history.len() / 16) + 24 * line_of(&content.text, size);
+                    findings.push(miss::explain(
+                        fault,
+                        self.cx.source,
+                        step.def,
+                        content,
+                        [&find, &replacement],
+                    ));
+                } else {
+                    findings.push(fault.help("copy the lines exactly as the file has them"));
+                }
                 return self.overlay.spend(size, 0);
             }
             1 => 1,

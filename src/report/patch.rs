@@ -6,14 +6,20 @@ use similar::{Algorithm, ChangeTag, DiffOp, capture_diff_slices, group_diff_ops}
 use crate::preflight::Change;
 
 const CONTEXT: usize = 3;
-/// A changed stretch of more lines is shown as replaced whole, which bounds time and memory.
-const MAX_ALIGNED: usize = 400_000;
+/// Past this many lines in one diff, a changed stretch is shown as replaced whole, which bounds the time.
+const MAX_ALIGNED: usize = 300_000;
 
-pub(crate) fn render(change: &Change, out: &mut Vec<u8>) {
+pub(crate) fn render(changes: &[Change]) -> Vec<u8> {
+    let (mut out, mut allowance) = (Vec::new(), MAX_ALIGNED);
+    changes.iter().for_each(|change| file(change, &mut allowance, &mut out));
+    out
+}
+
+fn file(change: &Change, allowance: &mut usize, out: &mut Vec<u8>) {
     if change.mode == Change::LINK && change.after.is_some() {
         // git writes a change of type as a deletion and a new file.
-        render(&Change { after: None, ..change.clone() }, out);
-        return render(&Change { before: None, mode: Change::REGULAR, ..change.clone() }, out);
+        file(&Change { after: None, ..change.clone() }, allowance, out);
+        return file(&Change { before: None, mode: Change::REGULAR, ..change.clone() }, allowance, out);
     }
     let [old, new] = ["a", "b"].map(|side| quoted(&format!("{side}/{}", change.path)));
     out.extend(format!("diff --git {old} {new}\n").bytes());
@@ -33,11 +39,11 @@ pub(crate) fn render(change: &Change, out: &mut Vec<u8>) {
         out.extend(
             format!("--- {}\n+++ {}\n", name(&change.before, &old), name(&change.after, &new)).bytes(),
         );
-        hunks(before, after, out);
+        hunks(before, after, allowance, out);
     }
 }
 
-fn hunks(before: &[u8], after: &[u8], out: &mut Vec<u8>) {
+fn hunks(before: &[u8], after: &[u8], allowance: &mut usize, out: &mut Vec<u8>) {
     let [old, new] =
         [before, after].map(|side| side.split_inclusive(|&byte| byte == b'\n').collect::<Vec<_>>());
     let mut row = |sign: u8, line: &[u8]| {
@@ -47,7 +53,7 @@ fn hunks(before: &[u8], after: &[u8], out: &mut Vec<u8>) {
             out.extend(b"\n\\ No newline at end of file\n");
         }
     };
-    for hunk in group_diff_ops(shield(align(&old, &new), &old), CONTEXT) {
+    for hunk in group_diff_ops(shield(align(&old, &new, allowance), &old), CONTEXT) {
         row(b'@', &format!("{}\n", UnifiedHunkHeader::new(&hunk)).as_bytes()[1..]);
         for change in hunk.iter().flat_map(|op| op.iter_changes(&old, &new)) {
             let line = change.value();
@@ -60,11 +66,13 @@ fn hunks(before: &[u8], after: &[u8], out: &mut Vec<u8>) {
     }
 }
 
-fn align(old: &[&[u8]], new: &[&[u8]]) -> Vec<DiffOp> {
+fn align(old: &[&[u8]], new: &[&[u8]], allowance: &mut usize) -> Vec<DiffOp> {
     let head = old.iter().zip(new).take_while(|(a, b)| a == b).count();
     let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(|(a, b)| a == b).count();
     let (old_len, new_len) = (old.len() - head - tail, new.len() - head - tail);
-    if old_len.max(new_len) <= MAX_ALIGNED {
+    let cost = if old_len.min(new_len) == 0 { 0 } else { old_len.max(new_len) };
+    if let Some(left) = allowance.checked_sub(cost) {
+        *allowance = left;
         return capture_diff_slices(Algorithm::Myers, old, new);
     }
     vec![
