@@ -100,6 +100,8 @@ struct Machine {
     warnings: Vec<String>,
     more_warnings: usize,
     has_text: bool,
+    /// The title or a block with content has come, so a level-1 heading is now text.
+    is_past_title: bool,
     stats: Stats,
 }
 
@@ -141,13 +143,7 @@ impl Machine {
                     open.rules += usize::from(line == Line::Rule);
                 }
             }
-            Line::Title
-                if self.open.is_none()
-                    && self.stats.say_count
-                        + self.stats.ask_count
-                        + self.stats.write_on_board_count
-                        + self.stats.activity_count
-                        == 0 => {}
+            Line::Title if !self.is_past_title => self.is_past_title = true,
             Line::Title => self.text(number, text, None, false),
             Line::Text(nearly) => self.text(number, text, nearly, is_fenced),
         }
@@ -206,6 +202,7 @@ impl Machine {
     fn start(&mut self, kind: BlockKind, content: String, line_number: usize, implicit: bool) {
         self.close();
         self.stats.parsed_lines += 1;
+        self.is_past_title |= kind != BlockKind::SectionHeading;
         self.stats.implicit_say_count += usize::from(implicit);
         *match kind {
             BlockKind::Say => &mut self.stats.say_count,

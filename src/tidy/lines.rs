@@ -1,5 +1,7 @@
 //! Fixes to the lines of one paragraph, which Markdown would run together.
 
+use std::ops::Range;
+
 use unicode_properties::UnicodeEmoji;
 
 use super::document::{Document, margin, strip_margin};
@@ -59,7 +61,7 @@ fn paragraphs<'a>(document: &'a Document) -> impl Iterator<Item = Paragraph<'a>>
 }
 
 /// The runs of two or more lines of one kind, as ranges of `paragraph.lines`.
-fn runs(paragraph: &Paragraph, kind: impl Fn(&str) -> Option<u8>) -> Vec<std::ops::Range<usize>> {
+fn runs(paragraph: &Paragraph, kind: impl Fn(&str) -> Option<u8>) -> Vec<Range<usize>> {
     let kinds: Vec<_> = paragraph.lines.iter().map(|line| kind(line.text).filter(|_| line.is_free)).collect();
     let (mut runs, mut start) = (Vec::new(), 0);
     for same in kinds.chunk_by(|a, b| a == b) {
@@ -82,9 +84,17 @@ fn runs(paragraph: &Paragraph, kind: impl Fn(&str) -> Option<u8>) -> Vec<std::op
 }
 
 /// Makes items of a run of lines, and sets a sentence after them apart, as it would join the last item.
-fn itemize(document: &Document, paragraph: &Paragraph, run: std::ops::Range<usize>, edits: &mut Vec<Splice>) {
+/// `is_continued` says that another run follows at once.
+fn itemize(
+    document: &Document,
+    paragraph: &Paragraph,
+    run: Range<usize>,
+    is_continued: bool,
+    edits: &mut Vec<Splice>,
+) {
     edits.extend(paragraph.lines[run.clone()].iter().map(|line| Splice::insert(line.start, "- ")));
-    let starts_anew = |next: &&Line| next.is_free && !next.text.starts_with(char::is_lowercase);
+    let starts_anew =
+        |next: &&Line| next.is_free && !next.text.starts_with(char::is_lowercase) && !is_continued;
     if paragraph.lines.get(run.end).filter(starts_anew).is_some() {
         edits.push(blank_after(document, paragraph, paragraph.lines[run.end - 1].number));
     }
@@ -133,7 +143,7 @@ pub(super) fn metadata_blocks(document: &Document) -> Vec<Splice> {
         for run in runs(&paragraph, |text| after_label(text).map(|_| 0)) {
             let list = list_below(document, &paragraph).filter(|_| run.end == paragraph.lines.len());
             if let Some(indents) = list.map_or(Some(Vec::new()), |list| indent(document, &paragraph, list)) {
-                itemize(document, &paragraph, run, &mut edits);
+                itemize(document, &paragraph, run, false, &mut edits);
                 edits.extend(indents);
             }
         }
@@ -144,27 +154,30 @@ pub(super) fn metadata_blocks(document: &Document) -> Vec<Splice> {
 pub(super) fn warning_lines(document: &Document) -> Vec<Splice> {
     let mut edits = Vec::new();
     for paragraph in paragraphs(document).filter(|paragraph| paragraph.lines.len() > 1) {
-        for run in runs(&paragraph, warning_kind) {
-            itemize(document, &paragraph, run, &mut edits);
+        let mut runs = runs(&paragraph, warning_kind).into_iter().peekable();
+        while let Some(run) = runs.next() {
+            let is_continued = runs.peek().is_some_and(|next| next.start == run.end);
+            itemize(document, &paragraph, run, is_continued, &mut edits);
         }
     }
     edits
 }
 
 fn warning_kind(text: &str) -> Option<u8> {
-    let is_tag = |tag: &str| {
-        tag.len() > 1
-            && tag.starts_with(|c: char| c.is_ascii_uppercase())
-            && tag.bytes().all(|byte| matches!(byte, b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'-' | b' '))
+    let is_name = |name: &str| {
+        name.starts_with(char::is_alphabetic)
+            && name.chars().all(|c| c.is_alphanumeric() || "_- ".contains(c))
     };
+    let is_capitals = |name: &str| name.starts_with(char::is_uppercase) && !name.contains(char::is_lowercase);
     let first = text.chars().next()?;
     if first > '\u{2122}' && (first.is_emoji_char() || matches!(first, '✓' | '✗' | '✘' | '☐' | '☒'))
     {
         Some(0)
     } else if let Some((tag, rest)) = text.strip_prefix('[').and_then(|text| text.split_once(']')) {
-        (is_tag(tag) && rest.starts_with(' ')).then_some(1)
+        (is_name(tag) && (is_capitals(tag) || !tag.contains(' ')) && rest.starts_with(' ')).then_some(1)
     } else {
-        text.split_once(": ").filter(|(word, _)| is_tag(word) && !word.contains(' ')).map(|_| 2)
+        let (word, _) = text.split_once(": ")?;
+        (is_name(word) && is_capitals(word) && !word.contains(' ')).then_some(2)
     }
 }
 

@@ -87,6 +87,7 @@ use crate::{assert_paths, invariants, seeded};
 #[case::text_before_day_two("Say: A\n## Day 2:\nSay: B", &["1||say|A", "2||say|B"], 0, json!({"days.1.title": null}))]
 #[case::a_repeated_day("## Day 1\nSay: A\n## Day 1\nSay: B", &["1||say|A", "1||say|B"], 1, json!({"totalDays": 2}))]
 #[case::a_rule_inside_a_block("Say: A\n---\nB\n===", &["1||say|A\n---\nB"], 0, json!({}))]
+#[case::only_one_title("# Fractions\n# Notes\nSay: A", &["1||say|A"], 1, json!({}))]
 #[case::an_empty_block("Say:\nAsk:\nWhy?", &["1||say|", "1||ask|Why?"], 1, json!({}))]
 #[case::odd_spaces("\u{200b}Say\u{a0}:\u{a0}A\rAsk: B", &["1||say|A", "1||ask|B"], 0, json!({}))]
 #[case::a_bulleted_marker_among_plain_ones("Say: A\n- Ask: B", &["1||say|A\n- Ask: B"], 1, json!({}))]

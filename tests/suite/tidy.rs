@@ -47,7 +47,9 @@ use crate::{invariants, seeded};
     "NOTE: a\nTODO: b\nThat is all.\n",
     "- NOTE: a\n- TODO: b\n\nThat is all.\n"
 )]
+#[case::two_kinds_make_one_list("✅ a\n❌ b\nNOTE: c\nTODO: d\n", "- ✅ a\n- ❌ b\n- NOTE: c\n- TODO: d\n")]
 #[case::in_a_quote("> [OK] a\n> [FAIL] b\n", "> - [OK] a\n> - [FAIL] b\n")]
+#[case::tags_in_any_case("[info] a\n[warn] b\n", "- [info] a\n- [warn] b\n")]
 #[case::a_quoted_markdown_fence(
     "> ```md\n> Steps:\n> 1. a\n> ```\n",
     "> ```md\n> Steps:\n>\n> 1. a\n> ```\n"
