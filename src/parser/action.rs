@@ -70,7 +70,7 @@ impl<'a> Parser<'a> {
         let def = &self.cx.grammar.actions[index];
         let errors_before = self.out.findings.errors();
         // In a message, or without its `#`, a line may be the author's own text, which must not start to run.
-        let is_sure = mark.firm || (mark.level > 0 && !after_message);
+        let is_sure = if after_message { mark.firm && mark.level > 0 } else { mark.firm || mark.level > 0 };
         if !mark.exact {
             self.malformed(at, &def.heading(), mark.lossless && is_sure);
         }

@@ -148,7 +148,7 @@ impl<'a> Parser<'a> {
             }
             (Some(mark @ Landmark { target: Target::Action(_) | Target::Unknown, .. }), state) => {
                 self.close(state, at);
-                if !self.in_actions() {
+                if !self.is_past_header() {
                     self.reach_actions(at);
                 }
                 self.open_action(at, mark, in_message)
@@ -167,7 +167,7 @@ impl<'a> Parser<'a> {
             self.absent.retain(|&(absent, _)| absent != section);
             return self.stray(state, at);
         }
-        let conflicts = self.in_actions();
+        let conflicts = self.is_past_header();
         // A Message under an empty action list is one fault, not two.
         let state = if matches!(state, State::FirstAction { .. }) { State::Section } else { state };
         self.close(state, at);
@@ -203,11 +203,11 @@ impl<'a> Parser<'a> {
     fn finish(&mut self, state: State<'a>) {
         let end = self.nodes.len();
         let is_no_plan = matches!(state, State::Title);
-        let ended = self.cx.grammar.sections[..self.next_section].iter().any(|section| section.ends_plan());
+
         self.close(state, end);
         // A block that runs to the end of the file is the cause of whatever is absent after it.
         let cut_off = self.nodes.last().is_some_and(|node| node.kind == Kind::Fenced { closed: false });
-        if !(ended || is_no_plan || cut_off) {
+        if !(self.is_past_header() || is_no_plan || cut_off) {
             self.reach_actions(end);
         }
         for (_, fault) in std::mem::take(&mut self.absent) {
@@ -215,9 +215,8 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn in_actions(&self) -> bool {
-        let last = self.next_section.checked_sub(1).map(|last| self.cx.grammar.sections[last].body);
-        last == Some(SectionBody::Actions)
+    fn is_past_header(&self) -> bool {
+        self.cx.grammar.sections[..self.next_section].last().is_some_and(|section| section.ends_plan())
     }
 
     fn conflict(&mut self, at: usize) {

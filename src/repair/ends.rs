@@ -62,6 +62,7 @@ pub(super) fn explore(
         passed_closer: false,
         passed_end: false,
         passed_echo: false,
+        passed_lone_find: false,
         has_tag: false,
         may_nest: true,
         is_quoting: None,
@@ -92,6 +93,8 @@ struct Scan<'a, Offer> {
     passed_end: bool,
     /// An earlier end would leave a REPLACE with as many fences as its FIND.
     passed_echo: bool,
+    /// An earlier end would leave a sound FIND that only lacks its REPLACE.
+    passed_lone_find: bool,
     has_tag: bool,
     /// Nothing so far says that the fences passed are those of separate blocks.
     may_nest: bool,
@@ -172,6 +175,12 @@ impl<'a, Offer: FnMut(End)> Scan<'a, Offer> {
             matches!(follower.kind, MarkKind::Heading(Landmark { target: Target::Label(_), .. }));
         let is_clean = is_welcome && self.headings == 0 && follower.gap < Gap::Text;
         self.passed_end |= is_clean && (offered.is_some() || starts_pair);
+        self.passed_lone_find |= self.stance.want == Want::Find
+            && self.collisions == 0
+            && matches!(
+                follower.kind,
+                MarkKind::Heading(Landmark { exact: true, target: Target::Action(_) | Target::Label(0), .. })
+            );
         let Some((ending, cost)) = offered else { return false };
         self.passed_echo |= self.echoes_find();
         (self.offer)(End { ending, next, cost, stance });
@@ -215,6 +224,7 @@ impl<'a, Offer: FnMut(End)> Scan<'a, Offer> {
         let cost = cost::LENGTHEN
             + cost::SWALLOW * swallowed
             + when((fence.length, fence.indent) != (self.outer.length, self.outer.indent), cost::UNLIKE)
+            + when(self.passed_lone_find, cost::SWALLOW)
             + when(!is_balanced, cost::HALF)
             + when(
                 !is_balanced && (self.headings > 0 || (follower.gap == Gap::Text && !self.echoes_find())),
@@ -231,7 +241,7 @@ impl<'a, Offer: FnMut(End)> Scan<'a, Offer> {
     /// doubled, lost or cut off.
     fn suits_find(&self, found: usize, at_end: bool) -> bool {
         let (is_open, agrees) = (self.colliding.has_open_tag(), self.fences % 2 == found % 2);
-        if found == 0 && !self.outer.holds_prose() && (is_open || (self.is_code() && !self.may_nest)) {
+        if found == 0 && !self.outer.holds_prose() && (is_open || !self.may_nest) {
             return false;
         }
         !is_open || (agrees && !(at_end && self.fences < found))

@@ -190,6 +190,16 @@ fn accepted(#[case] text: String, #[case] expected: Value) {
     &["unclosed-fence"],
     Some(4)
 )]
+#[case::two_finds_in_a_row(
+    plan("### `EDIT`\n- File Path: a\n#### `FIND:`\n```\na\n```\n#### `FIND:`\n```\nb\n```\n#### `REPLACE:`\n```\nc\n```\n"),
+    &["missing-body"],
+    Some(3)
+)]
+#[case::a_message_and_then_actions(
+    plan("### `READ`\n- Resource: a\n").replace("## Action Plan", "## Message\nHi\n## Action Plan"),
+    &["conflicting-sections"],
+    Some(13)
+)]
 #[case::a_replace_alone(plan("### `EDIT`\n- File Path: a\n#### `REPLACE:`\n```\na\n```\n"), &["missing-body"], Some(3))]
 #[case::cut_off_in_the_rationale("# T\n- A: b\n\n## Rationale\n```\nWh", &["unclosed-fence"], Some(5))]
 #[case::no_plan_at_all("I cannot help with that.", &["missing-section"], Some(1))]

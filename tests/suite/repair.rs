@@ -128,6 +128,7 @@ fn first_block(text: &str) -> Value {
     edit("```md\n```sh\na\n```\n", "```md\n```sh\nb\n```\n\nThen I run it.\n") + RUN,
     "misnested-fence", Some(Unsafe), json!({"actions.0.edits.0.replace.text": "```sh\nb\n"})
 )]
+#[case::a_second_block_after_a_replace(edit("```\na\n```\n", "```\nb\n```\n\n```\nmake\n```\n"), "stray-content", None, json!({}))]
 #[case::a_doubled_closer(plan(RUN) + "```\n", "stray-content", None, json!({}))]
 #[case::a_doubled_closer_in_code(edit("```py\na\n```\n", "```py\nb\n```\n```\n"), "stray-content", None, json!({}))]
 #[case::output_shown_after_a_command(plan(RUN) + "It prints:\n```\nok\n```\n", "stray-content", None, json!({}))]
@@ -140,6 +141,7 @@ fn first_block(text: &str) -> Value {
 #[case::a_title_without_its_space(plan(RUN).replacen("# ", "#", 1), "malformed-heading", Some(Safe), json!({"title": "A plan"}))]
 #[case::a_heading_with_more_words(plan("### `READ` the notes\n- Resource: a\n"), "malformed-heading", None, json!({}))]
 #[case::a_heading_in_a_message_never_runs(plan("### `PROMPT`\nTry:\n### Execute\n```sh\nrm a\n```\n"), "malformed-heading", None, json!({}))]
+#[case::bold_text_in_a_message_never_runs(plan("### `PROMPT`\nTry:\n\n**EXECUTE**\n```sh\nrm a\n```\n"), "malformed-heading", None, json!({}))]
 #[case::an_example_never_runs(plan(RUN) + "\n<example>\n" + RUN + "</example>\n", "stray-content", None, json!({}))]
 fn repairs(#[case] text: String, #[case] code: &str, #[case] level: Option<Safety>, #[case] expected: Value) {
     assert_eq!(errors(&check(&text)).first(), Some(&code), "{}", check(&text));
