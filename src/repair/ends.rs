@@ -1,8 +1,8 @@
 //! The places where one block may end, and what each costs.
 
-use super::closer;
 use super::marks::{Gap, Mark, MarkKind};
 use super::stance::{Stance, Want, cost};
+use super::{closer, stray};
 use crate::markdown::fence::{Fence, Nest};
 use crate::parser::Context;
 use crate::parser::landmark::{Landmark, Target};
@@ -38,39 +38,20 @@ pub(super) struct End {
 }
 
 /// Offers each end of the block that opens at mark `at`. Returns how many marks it looked at.
-pub(super) fn explore(
-    cx: Context,
-    marks: &[Mark],
+pub(super) fn explore<'a>(
+    cx: Context<'a>,
+    marks: &'a [Mark<'a>],
     at: usize,
-    outer: Fence,
+    outer: Fence<'a>,
     stance: Stance,
     offer: impl FnMut(End),
 ) -> usize {
-    let mut scan = Scan {
-        cx,
-        marks,
-        at,
-        outer,
-        stance,
-        offer,
-        colliding: Nest::default(),
-        others: Nest::default(),
-        fences: 0,
-        collisions: 0,
-        headings: 0,
-        quotes_plan: false,
-        passed_closer: false,
-        passed_end: false,
-        passed_echo: false,
-        passed_lone_find: false,
-        has_tag: false,
-        may_nest: true,
-        is_quoting: None,
-    };
-    let has_role = stance.after_block(0).is_some();
-    let mut rest = at + 1..marks.len();
-    let last = rest.find(|&next| if has_role { scan.visit(next) } else { scan.visit_stray(next) });
-    last.unwrap_or(marks.len()) - at
+    if stance.after_block(0).is_none() {
+        return stray::explore(cx, marks, at, outer, stance, offer);
+    }
+    let mut scan =
+        Scan { cx, marks, at, outer, stance, offer, held: Held::default(), passed: Passed::default() };
+    (at + 1..marks.len()).find(|&next| scan.visit(next)).unwrap_or(marks.len()) - at
 }
 
 struct Scan<'a, Offer> {
@@ -80,26 +61,41 @@ struct Scan<'a, Offer> {
     outer: Fence<'a>,
     stance: Stance,
     offer: Offer,
+    held: Held<'a>,
+    passed: Passed,
+}
+
+/// What lies inside the block if it ends at the current mark.
+#[derive(Default)]
+struct Held<'a> {
     /// The inner blocks that are open: those whose fences collide with the outer one, and the others.
     colliding: Nest<'a>,
     others: Nest<'a>,
-    /// Counts of what has been passed, and so lies inside the block.
     fences: usize,
     collisions: usize,
+    /// Headings that would otherwise be the plan's own.
     headings: u32,
+    /// It has a section heading, and so is a plan itself.
     quotes_plan: bool,
-    passed_closer: bool,
-    /// An earlier end was as good as a fragment's end gets.
-    passed_end: bool,
-    /// An earlier end would leave a REPLACE with as many fences as its FIND.
-    passed_echo: bool,
-    /// An earlier end would leave a sound FIND that only lacks its REPLACE.
-    passed_lone_find: bool,
+    /// A colliding fence has a language.
     has_tag: bool,
-    /// Nothing so far says that the fences passed are those of separate blocks.
-    may_nest: bool,
-    /// Whether the block's code is inside a string, comment or heredoc at its first inner fence.
+    /// Something says that its fences are those of separate blocks.
+    looks_separate: bool,
+    /// Whether its code is inside a string, comment or heredoc at the first colliding fence.
     is_quoting: Option<bool>,
+}
+
+/// Earlier ends, each of which makes a later one less likely.
+#[derive(Default)]
+struct Passed {
+    /// A bare fence outside every inner block.
+    closer: bool,
+    /// One as good as a fragment's end gets.
+    end: bool,
+    /// One that would leave a REPLACE with as many fences as its FIND.
+    echo: bool,
+    /// One that would leave a sound FIND that only lacks its REPLACE.
+    lone_find: bool,
 }
 
 impl<'a, Offer: FnMut(End)> Scan<'a, Offer> {
@@ -112,77 +108,50 @@ impl<'a, Offer: FnMut(End)> Scan<'a, Offer> {
                 }
                 self.pass(next, fence);
             }
-            MarkKind::ItemFence(fence) if fence.collides_with(&self.outer) => self.colliding.feed(fence),
+            MarkKind::ItemFence(fence) if fence.collides_with(&self.outer) => self.held.colliding.feed(fence),
             MarkKind::Fence(fence) | MarkKind::ItemFence(fence) => {
-                self.fences += 1;
+                self.held.fences += 1;
                 if fence.mark == self.outer.mark || fence.mark == b'`' {
-                    self.others.feed(fence);
+                    self.held.others.feed(fence);
                 }
             }
             MarkKind::Heading(mark) if mark.firm => self.heading(next, mark),
             MarkKind::Heading(_) => {}
             MarkKind::End => self.cut_off(0),
         }
-        let is_hopeless = self.colliding.depth() > MAX_DEPTH;
+        let is_hopeless = self.held.colliding.depth() > MAX_DEPTH;
         if is_hopeless {
             self.cut_off(cost::ILLEGAL * self.marks.len() as u32);
         }
         is_hopeless
     }
 
-    /// A block that has no place is read as CommonMark reads it, or as one fence too many.
-    fn visit_stray(&mut self, next: usize) -> bool {
-        let (mark, stance) = (self.marks[next], self.stance);
-        if next == self.at + 1 && mark.gap < Gap::Text && stance.welcomes(mark.kind, self.cx.grammar) {
-            let follows_block = self.at > 0 && matches!(self.marks[self.at - 1].kind, MarkKind::Fence(_));
-            let is_doubled = follows_block && self.marks[self.at].gap < Gap::Text;
-            let cost = if is_doubled { cost::DOUBLED_CLOSER } else { cost::STRAY_BLOCK };
-            (self.offer)(End { ending: Ending::Lone, next, cost, stance });
-            // Ending here is the better way to read it at the end of the file, too.
-            if matches!(mark.kind, MarkKind::End) {
-                return true;
-            }
-        }
-        let (ending, next) = match mark.kind {
-            MarkKind::Fence(fence) if fence.closes(&self.outer) => (Ending::Sound, next + 1),
-            MarkKind::End => (Ending::Lone, next),
-            kind => {
-                self.headings += u32::from(matches!(kind, MarkKind::Heading(mark) if mark.firm));
-                return false;
-            }
-        };
-        let is_unclosed = u32::from(ending == Ending::Lone);
-        let cost = cost::STRAY_BLOCK + cost::SWALLOW * self.headings + cost::LENGTHEN * is_unclosed;
-        (self.offer)(End { ending, next, cost, stance });
-        true
-    }
-
     /// Offers the bare fence at mark `here` as the closer. Says whether no later end can be better.
     fn close_at(&mut self, here: usize, fence: Fence) -> bool {
-        let Some(stance) = self.stance.after_block(self.fences) else { return true };
+        let Some(stance) = self.stance.after_block(self.held.fences) else { return true };
         let (next, follower) = (here + 1, self.marks[here + 1]);
-        let is_balanced = self.colliding.is_balanced();
+        let is_balanced = self.held.colliding.is_balanced();
         let is_welcome = stance.welcomes(follower.kind, self.cx.grammar);
         let gap = stance.gap_cost(follower.gap);
-        let offered = if self.collisions == 0 {
+        let offered = if self.held.collisions == 0 {
             let forgets_fences =
-                matches!(self.stance.want, Want::Replace { fences: 1.. }) && self.fences == 0;
-            Some((Ending::Sound, gap + if forgets_fences && !is_welcome { cost::LENGTHEN } else { 0 }))
+                matches!(self.stance.want, Want::Replace { fences: 1.. }) && self.held.fences == 0;
+            Some((Ending::Sound, gap + when(forgets_fences && !is_welcome, cost::LENGTHEN)))
         } else {
             self.nested(here, fence).map(|(ending, cost)| (ending, cost + gap))
         };
         let starts_pair =
             matches!(follower.kind, MarkKind::Heading(Landmark { target: Target::Label(_), .. }));
-        let is_clean = is_welcome && self.headings == 0 && follower.gap < Gap::Text;
-        self.passed_end |= is_clean && (offered.is_some() || starts_pair);
-        self.passed_lone_find |= self.stance.want == Want::Find
-            && self.collisions == 0
+        let is_clean = is_welcome && self.held.headings == 0 && follower.gap < Gap::Text;
+        self.passed.end |= is_clean && (offered.is_some() || starts_pair);
+        self.passed.lone_find |= self.stance.want == Want::Find
+            && self.held.collisions == 0
             && matches!(
                 follower.kind,
                 MarkKind::Heading(Landmark { exact: true, target: Target::Action(_) | Target::Label(0), .. })
             );
         let Some((ending, cost)) = offered else { return false };
-        self.passed_echo |= self.echoes_find();
+        self.passed.echo |= self.echoes_find();
         (self.offer)(End { ending, next, cost, stance });
         let takes_more = stance.after_block(0).is_some() && (follower.gap < Gap::Text || stance.is_free());
         is_balanced && (takes_more || (is_welcome && !self.may_open_example(here)))
@@ -204,47 +173,51 @@ impl<'a, Offer: FnMut(End)> Scan<'a, Offer> {
 
     /// The cost of holding every fence passed, if that reading is allowed.
     fn nested(&self, here: usize, fence: Fence) -> Option<(Ending, u32)> {
-        let (is_balanced, follower) = (self.colliding.is_balanced(), self.marks[here + 1]);
+        let (is_balanced, follower) = (self.held.colliding.is_balanced(), self.marks[here + 1]);
         let at_end = matches!(follower.kind, MarkKind::End);
-        let is_underlined = self.outer.mark == b'~' && !self.colliding.has_open_tag() && self.headings == 0;
+        let is_underlined =
+            self.outer.mark == b'~' && !self.held.colliding.has_open_tag() && self.held.headings == 0;
         let is_allowed = match self.stance.want {
             Want::Find => true,
             Want::Replace { fences } => self.suits_find(fences.into(), at_end),
-            _ => (is_balanced || is_underlined) && self.may_nest,
+            _ => (is_balanced || is_underlined) && !self.held.looks_separate,
         };
-        let hides_headings = self.headings > 0 && self.is_code() && self.is_quoting != Some(true);
+        let hides_headings = self.held.headings > 0 && self.is_code() && self.held.is_quoting != Some(true);
         let is_cut_off = at_end && follower.gap == Gap::Text && self.cx.trails_off(self.marks[here].line + 1);
         if !is_allowed || hides_headings || is_cut_off {
             return None;
         }
 
-        let when = |applies: bool, cost: u32| if applies { cost } else { 0 };
-        let swallowed =
-            if self.passed_end && self.stance.is_fragment() { self.headings } else { self.headings.min(1) };
+        let swallowed = if self.passed.end && self.stance.is_fragment() {
+            self.held.headings
+        } else {
+            self.held.headings.min(1)
+        };
         let cost = cost::LENGTHEN
             + cost::SWALLOW * swallowed
             + when((fence.length, fence.indent) != (self.outer.length, self.outer.indent), cost::UNLIKE)
-            + when(self.passed_lone_find, cost::SWALLOW)
+            + when(self.passed.lone_find, cost::SWALLOW)
             + when(!is_balanced, cost::HALF)
             + when(
-                !is_balanced && (self.headings > 0 || (follower.gap == Gap::Text && !self.echoes_find())),
+                !is_balanced
+                    && (self.held.headings > 0 || (follower.gap == Gap::Text && !self.echoes_find())),
                 cost::SWALLOW,
             );
-        Some((Ending::Nested { provable: is_balanced || self.headings == 0 }, cost))
+        Some((Ending::Nested { provable: is_balanced || self.held.headings == 0 }, cost))
     }
 
     fn echoes_find(&self) -> bool {
-        matches!(self.stance.want, Want::Replace { fences } if usize::from(fences) == self.fences)
+        matches!(self.stance.want, Want::Replace { fences } if usize::from(fences) == self.held.fences)
     }
 
     /// Whether a REPLACE with the fences passed fits a FIND with `found`. If not, a closer was more likely
     /// doubled, lost or cut off.
     fn suits_find(&self, found: usize, at_end: bool) -> bool {
-        let (is_open, agrees) = (self.colliding.has_open_tag(), self.fences % 2 == found % 2);
-        if found == 0 && !self.outer.holds_prose() && (is_open || !self.may_nest) {
+        let (is_open, agrees) = (self.held.colliding.has_open_tag(), self.held.fences % 2 == found % 2);
+        if found == 0 && !self.outer.holds_prose() && (is_open || self.held.looks_separate) {
             return false;
         }
-        !is_open || (agrees && !(at_end && self.fences < found))
+        !is_open || (agrees && !(at_end && self.held.fences < found))
     }
 
     /// Takes the colliding fence at mark `here` as part of the block's text.
@@ -252,61 +225,66 @@ impl<'a, Offer: FnMut(End)> Scan<'a, Offer> {
         let (source, mark) = (self.cx.source, self.marks[here]);
         let opener = self.marks[self.at].line;
         let is_quoting =
-            *self.is_quoting.get_or_insert_with(|| is_inside_quote(source.lines(opener + 1..mark.line)));
-        (self.fences, self.collisions) = (self.fences + 1, self.collisions + 1);
-        if self.colliding.is_balanced() && fence.is_bare() {
+            *self.held.is_quoting.get_or_insert_with(|| is_inside_quote(source.lines(opener + 1..mark.line)));
+        (self.held.fences, self.held.collisions) = (self.held.fences + 1, self.held.collisions + 1);
+        if self.held.colliding.is_balanced() && fence.is_bare() {
             let matches_text = |line| source.line(line).trim().chars().count() == fence.length;
             let is_underline = fence.length > self.outer.length
                 || matches_text(mark.line - 1)
                 || matches_text(mark.line + 1);
-            if fence.mark == b'~' && self.headings == 0 && is_underline {
+            if fence.mark == b'~' && self.held.headings == 0 && is_underline {
                 return;
             }
-            self.passed_closer = true;
-            self.may_nest &= self.has_tag || !self.is_code() || is_quoting;
-        } else if self.colliding.depth() == 1 && !self.colliding.has_open_tag() {
+            self.passed.closer = true;
+            self.held.looks_separate |= self.is_code() && !self.held.has_tag && !is_quoting;
+        } else if self.held.colliding.depth() == 1 && !self.held.colliding.has_open_tag() {
             // Between this fence and the last lies nothing, or a line that introduces a second block.
             let before = source.trim_end(self.marks[here - 1].line + 1..mark.line);
             let is_lead_in = before.len() <= 3 && source.lines(before).trim_end().ends_with(':');
             let follows_fence = matches!(self.marks[here - 1].kind, MarkKind::Fence(_));
-            self.may_nest &= !(follows_fence
-                && (mark.gap < Gap::Litter || (is_lead_in && !self.has_tag && fence.mark == b'`')));
+            self.held.looks_separate |= follows_fence
+                && (mark.gap < Gap::Litter || (is_lead_in && !self.held.has_tag && fence.mark == b'`'));
         }
-        self.has_tag |= !fence.is_bare();
-        self.colliding.feed(fence);
+        self.held.has_tag |= !fence.is_bare();
+        self.held.colliding.feed(fence);
     }
 
     /// Offers to end the block, for want of a closer, before the heading at mark `next`.
     fn heading(&mut self, next: usize, mark: Landmark) {
-        let Some(stance) = self.stance.after_block(self.fences) else { return };
+        let Some(stance) = self.stance.after_block(self.held.fences) else { return };
         let is_welcome = stance.welcomes(self.marks[next].kind, self.cx.grammar);
-        self.quotes_plan |= matches!(mark.target, Target::Section(_)) && !is_welcome;
-        if is_welcome && (self.may_nest || self.stance.is_fragment()) {
+        self.held.quotes_plan |= matches!(mark.target, Target::Section(_)) && !is_welcome;
+        if is_welcome && (!self.held.looks_separate || self.stance.is_fragment()) {
             let odd =
                 if let Want::Replace { fences } = self.stance.want { Some(fences % 2 == 1) } else { None };
             let lines = self.marks[self.at].line..self.marks[next].line;
-            let has_remains = closer::ends_in_remains(self.cx.source, lines, self.outer, &self.others);
-            let is_quoted = (self.quotes_plan || self.headings > 0) && !has_remains;
+            let has_remains = closer::ends_in_remains(self.cx.source, lines, self.outer, &self.held.others);
+            let is_quoted = (self.held.quotes_plan || self.held.headings > 0) && !has_remains;
             // A closer with text glued to it was taken for an opener.
-            let is_open = self.colliding.depth() + self.others.depth() > usize::from(has_remains);
+            let is_open = self.held.colliding.depth() + self.held.others.depth() > usize::from(has_remains);
             let cost = cost::LOST_CLOSER
-                + cost::SWALLOW * if self.quotes_plan { self.headings.min(1) } else { self.headings }
-                + if self.passed_echo { cost::LENGTHEN } else { 0 }
-                + if self.quotes_plan && !has_remains { cost::ILLEGAL } else { 0 }
-                + if is_open && !self.stance.is_fragment() { cost::ILLEGAL } else { 0 };
+                + cost::SWALLOW
+                    * if self.held.quotes_plan { self.held.headings.min(1) } else { self.held.headings }
+                + when(self.passed.echo, cost::LENGTHEN)
+                + when(self.held.quotes_plan && !has_remains, cost::ILLEGAL)
+                + when(is_open && !self.stance.is_fragment(), cost::ILLEGAL);
             (self.offer)(End { ending: Ending::Lost { fixable: !is_quoted, odd }, next, cost, stance });
         }
         let is_plan = is_welcome || matches!(mark.target, Target::Action(_) | Target::Label(_));
-        self.headings += u32::from(is_plan && self.stance.want != Want::Rest);
+        self.held.headings += u32::from(is_plan && self.stance.want != Want::Rest);
     }
 
     fn cut_off(&mut self, extra: u32) {
-        let closers =
-            if self.may_nest && !self.colliding.has_open_tag() { cost::LENGTHEN } else { cost::ILLEGAL };
+        let closers = if !self.held.looks_separate && !self.held.colliding.has_open_tag() {
+            cost::LENGTHEN
+        } else {
+            cost::ILLEGAL
+        };
         let cost = cost::CUT_OFF
             + extra
-            + cost::SWALLOW * if self.quotes_plan { self.headings.min(1) } else { self.headings }
-            + if self.passed_closer { closers } else { 0 };
+            + cost::SWALLOW
+                * if self.held.quotes_plan { self.held.headings.min(1) } else { self.held.headings }
+            + when(self.passed.closer, closers);
         let stance = Stance { want: Want::Rest, ..self.stance };
         (self.offer)(End { ending: Ending::CutOff, next: self.marks.len() - 1, cost, stance });
     }
@@ -315,6 +293,10 @@ impl<'a, Offer: FnMut(End)> Scan<'a, Offer> {
     fn is_code(&self) -> bool {
         self.stance.want == Want::Block { runs: true } || !(self.outer.is_bare() || self.outer.holds_prose())
     }
+}
+
+fn when(applies: bool, cost: u32) -> u32 {
+    if applies { cost } else { 0 }
 }
 
 /// Whether code ends inside a string, a comment, a heredoc or a YAML block.

@@ -8,6 +8,7 @@ mod envelope;
 mod marks;
 mod search;
 mod stance;
+mod stray;
 
 pub(crate) use apply::apply;
 
