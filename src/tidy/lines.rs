@@ -217,21 +217,38 @@ pub(super) fn nested_lists(document: &Document) -> Vec<Splice> {
 }
 
 pub(super) fn numbered_list_spacing(document: &Document, options: &Options) -> Vec<Splice> {
+    // In a list item, a blank line would loosen the list around it.
+    let is_outside_lists = |paragraph: &Paragraph| {
+        document.elements[paragraph.at].depth as usize <= paragraph.margin.matches('>').count()
+    };
     let blank = |paragraph: Paragraph| {
+        if let Some(above) = above_swallowed_list(&paragraph) {
+            return Some(blank_after(document, &paragraph, above));
+        }
         let list = list_below(document, &paragraph)?;
-        // In a list item, a blank line would loosen the list around it.
-        let is_in_item =
-            document.elements[paragraph.at].depth as usize > paragraph.margin.matches('>').count();
         let is_taken = (options.is_on(Fix::LabelLists) && is_lone_label(&paragraph))
             || (options.is_on(Fix::MetadataBlocks)
                 && runs(&paragraph, |text| after_label(text).map(|_| 0))
                     .last()
                     .is_some_and(|run| run.end == paragraph.lines.len()));
         let last = paragraph.lines.last().filter(|last| strip_bullet(last.text).is_none())?;
-        (list.shape == Shape::List { ordered: true } && !is_in_item && !is_taken)
+        (list.shape == Shape::List { ordered: true } && !is_taken)
             .then(|| blank_after(document, &paragraph, last.number))
     };
-    paragraphs(document).filter_map(blank).collect()
+    paragraphs(document).filter(is_outside_lists).filter_map(blank).collect()
+}
+
+/// The line above a list that Markdown reads as more of the paragraph, as it does not start from 1.
+fn above_swallowed_list(paragraph: &Paragraph) -> Option<usize> {
+    let mut items = paragraph.lines.iter().enumerate().filter_map(|(nth, line)| {
+        strip_bullet(line.text).filter(|rest| line.is_free && !rest.is_empty())?;
+        Some((nth, line.text.split(['.', ')']).next()?.parse::<u32>().ok()?))
+    });
+    let (nth, first) = items.next()?;
+    let above = &paragraph.lines[nth.checked_sub(1)?];
+    // One number alone may be the end of a wrapped sentence.
+    let is_announced = above.text.trim_end_matches(['*', ' ']).ends_with(':');
+    items.next().map_or(is_announced, |(_, second)| second == first + 1).then_some(above.number)
 }
 
 fn is_lone_label(paragraph: &Paragraph) -> bool {

@@ -33,6 +33,8 @@ use crate::{invariants, seeded};
     "2. Parent\n   1. One\n   2. Two\n\nSmith\nv. Jones was decided.\n"
 )]
 #[case::a_numbered_list_under_a_label("**Steps:**\n1. One\n2. Two\n", "**Steps:**\n\n1. One\n2. Two\n")]
+#[case::a_numbered_list_that_goes_on("Then:\n3. One\n4. Two\n", "Then:\n\n3. One\n4. Two\n")]
+#[case::a_last_step_under_a_label("> **Last:**\n> 5. Ship\n", "> **Last:**\n>\n> 5. Ship\n")]
 #[case::backticks_in_prose("Open it with ```python as usual.\n", "Open it with `` ```python `` as usual.\n")]
 #[case::spaces_in_code_spans(
     "Split on ` | ` or `x ` or ` y` but not `z`.\n",
@@ -85,6 +87,7 @@ fn tidied(#[case] text: &str, #[case] expected: &str) {
 #[case::a_plans_blocks("### `CREATE`\n- **File Path:** a.md\n```markdown\n✅ a\n✅ b\n```\n")]
 #[case::math_and_html("$$\nA: 1\nNOTE: a\nTODO: b\n$$\n\n<div>\nNOTE: a\nTODO: b\n</div>\n")]
 #[case::hard_breaks("**A:** 1  \n**B:** 2\n")]
+#[case::a_number_that_ends_a_sentence("It came out in\n1986. Then it grew to\n12. That was all.\n")]
 #[case::a_bold_heading("## __Overview__\n")]
 #[case::a_list_with_code_under_metadata("**A:** 1\n**B:** 2\n- x\n  ```\n  y\n  ```\n")]
 #[case::a_lone_label("**Files:**\n- a\n")]
