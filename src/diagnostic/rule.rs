@@ -118,7 +118,7 @@ rules! {
     bad "### `READ`\n- **Resource:** a.txt\n\n## Message\nHello.\n",
     good "### `READ`\n- **Resource:** a.txt\n\n### `CHAT_WITH_USER`\nHello.\n";
 
-    /// The format has no place for this rule, prose, HTML, link definition or extra block.
+    /// The format has no place for this rule, prose, HTML, link definition, extra block or text on an opening fence.
     StrayContent "stray-content", Error, FIXED, Actions,
     fix "Safe for a rule. Unsafe for prose, thinking and leftover tags. Never for a code block or anything like an action.",
     bad "### `READ`\n- **Resource:** a.txt\n\nThen I will edit it.\n",

@@ -5,13 +5,14 @@ use std::ops::Range;
 
 use super::Parser;
 use super::action::{Draft, Stage};
+use super::landmark::Target;
 use super::stray::deletion;
 use super::value::{self, Written};
 use crate::diagnostic::{Diagnostic, Rule, Safety};
 use crate::markdown::line::{split_key, strip_bullet};
 use crate::markdown::{Kind, Node};
 use crate::plan::{Map, Value};
-use crate::schema::{Body, FieldDef, find_field};
+use crate::schema::{ActionDef, Body, FieldDef, find_field};
 use crate::source::text::{indent, list, nearest, quote};
 
 /// The fields read so far.
@@ -32,6 +33,15 @@ impl Given {
     fn line(&self, field: usize) -> Option<usize> {
         self.lines.iter().find(|&&(given, _)| given == field).map(|&(_, line)| line)
     }
+}
+
+/// What unindented lines directly under a field would be.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum RunOn {
+    Remark,
+    Message,
+    /// A body without its fences. The one fault is that the action has no block.
+    Body,
 }
 
 fn items(list: &Node) -> impl Iterator<Item = Range<usize>> {
@@ -72,7 +82,14 @@ impl<'a> Parser<'a> {
         draft.given.lines.reserve_exact(expected);
         for item in items(list).take_while(|item| item.start < end) {
             let item = source.trim_end(item.start..item.end.min(end));
-            match self.entry(at, item, draft.takes_message()) {
+            let run_on = match def.body {
+                Body::Message => RunOn::Message,
+                _ if item.end == list.lines.end && item.len() > 1 && self.lacks_blocks(def, at) => {
+                    RunOn::Body
+                }
+                _ => RunOn::Remark,
+            };
+            match self.entry(at, item, run_on) {
                 Ok(written) => self.field(draft, &written),
                 Err(partial) => {
                     draft.given.excused = true;
@@ -90,6 +107,15 @@ impl<'a> Parser<'a> {
             self.indented_body(at, start..list.lines.end, &draft.label());
             (draft.stage, draft.given.excused) = (Stage::Broken, true);
         }
+    }
+
+    /// Whether the action needs a block, and ends with the list at node `at`.
+    fn lacks_blocks(&self, def: &ActionDef, at: usize) -> bool {
+        let is_action =
+            |node| self.cx.node_landmark(node).is_some_and(|mark| matches!(mark.target, Target::Action(_)));
+        def.body != Body::None
+            && def.body_optional_with.is_none()
+            && self.nodes.get(at + 1).is_none_or(is_action)
     }
 
     fn field(&mut self, draft: &mut Draft, written: &Written) {
@@ -121,7 +147,8 @@ impl<'a> Parser<'a> {
         let (nodes, known) = (self.nodes, &self.cx.grammar.metadata);
         let (mut given, mut others) = (Given::default(), HashMap::new());
         for (at, item) in lists.clone().flat_map(|at| items(&nodes[at]).map(move |item| (at, item))) {
-            let Some(written) = self.entry(at, item, false).map_or_else(|partial| partial, Some) else {
+            let Some(written) = self.entry(at, item, RunOn::Remark).map_or_else(|partial| partial, Some)
+            else {
                 continue;
             };
             let (index, line) = (find_field(known, written.key), written.lines.start);
@@ -148,7 +175,7 @@ impl<'a> Parser<'a> {
         &mut self,
         at: usize,
         item: Range<usize>,
-        before_message: bool,
+        run_on: RunOn,
     ) -> Result<Written<'a>, Option<Written<'a>>> {
         let (cx, source) = (self.cx, self.cx.source);
         let head = source.line(item.start);
@@ -164,14 +191,18 @@ impl<'a> Parser<'a> {
         let Some(apart) = (item.start + 1..item.end).find(is_apart) else {
             return Ok(Written { key, value, lines: item });
         };
-        let help = match before_message {
-            _ if is_structure(apart) => "start it at the left margin, after a blank line",
-            true => "leave a blank line between the fields and the message",
-            false => "indent it to continue the value, or remove it",
-        };
-        let is_chatter = !before_message && (apart..item.end).all(|line| cx.is_remark(line));
-        self.stray_lines(at, apart..item.end, "runs on from the field above", help, is_chatter);
         let written = Written { key, value, lines: source.trim_end(item.start..apart) };
+        let help = match run_on {
+            _ if is_structure(apart) => "start it at the left margin, after a blank line",
+            RunOn::Body => return Err(Some(written)),
+            RunOn::Message => "leave a blank line between the fields and the message",
+            RunOn::Remark => "indent it to continue the value, or remove it",
+        };
+        // After a fence that is glued to the field, these lines are code.
+        let is_chatter = run_on == RunOn::Remark
+            && !value.contains("```")
+            && (apart..item.end).all(|line| cx.is_remark(line));
+        self.stray_lines(at, apart..item.end, "runs on from the field above", help, is_chatter);
         if is_chatter { Ok(written) } else { Err(Some(written)) }
     }
 

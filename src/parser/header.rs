@@ -75,6 +75,7 @@ impl<'a> Parser<'a> {
         let (def, node) = (&self.cx.grammar.sections[section], &self.nodes[at]);
         let text = match node.kind {
             Kind::Fenced { .. } => {
+                self.check_opener(at, false);
                 self.check_fence(at, || def.name.clone());
                 block::fenced(self.cx.source, node).text
             }

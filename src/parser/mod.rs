@@ -7,6 +7,7 @@ mod fields;
 mod header;
 pub(crate) mod landmark;
 mod message;
+mod opener;
 pub(crate) mod path;
 mod step;
 pub(crate) mod stray;

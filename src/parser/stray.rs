@@ -130,7 +130,7 @@ impl Context<'_> {
     pub(crate) fn is_remark(&self, line: usize) -> bool {
         let text = self.source.line(line).trim_start_matches([' ', '\t', '>']);
         let is_structure = split_hashes(text).0 >= 3 || self.landmark(line).is_some() || self.is_field(text);
-        !is_structure && Fence::parse_nested(text).is_none()
+        !is_structure && !text.starts_with("```") && Fence::parse_nested(text).is_none()
     }
 }
 

@@ -1,6 +1,6 @@
 //! What is accepted, with what meaning, and what is refused.
 
-use plangate::{Rule, Validator, check};
+use plangate::{Rule, Safety, Severity, Validator, check};
 use rstest::rstest;
 use serde_json::{Value, json};
 
@@ -215,6 +215,46 @@ fn refused(#[case] text: String, #[case] codes: &[&str], #[case] line: Option<us
             line
         );
     }
+}
+
+#[rstest]
+#[case::a_language("c++", None, None)]
+#[case::flags("rust,ignore", None, None)]
+#[case::a_path_in_the_language("tsx:app/[id]/page.tsx", None, None)]
+#[case::attributes("py title=\"my file.py\" {1,3-4} [a.py]", None, None)]
+#[case::braces_alone("{r setup, include=FALSE}", None, None)]
+#[case::a_file_name("sh scripts/a.sh", None, Some(Severity::Error))]
+#[case::words("import os", Some(Severity::Warning), Some(Severity::Error))]
+#[case::half_a_command("sh rm -rf build &&", Some(Severity::Error), Some(Severity::Error))]
+#[case::a_variable("sh DRY_RUN=1", Some(Severity::Error), Some(Severity::Error))]
+#[case::a_shebang("#!/bin/sh", Some(Severity::Error), Some(Severity::Error))]
+#[case::a_call("print(1)", Some(Severity::Error), Some(Severity::Error))]
+#[case::an_open_brace("json {", Some(Severity::Error), Some(Severity::Error))]
+#[case::json("json {\"a\": 1}", Some(Severity::Error), Some(Severity::Error))]
+fn text_on_an_opening_fence(
+    #[case] info: &str,
+    #[case] in_a_file: Option<Severity>,
+    #[case] in_a_command: Option<Severity>,
+) {
+    for (head, expected) in
+        [("### `CREATE`\n- **File Path:** a\n", in_a_file), ("### `EXECUTE`\n", in_a_command)]
+    {
+        let report = check(&plan(&format!("{head}```{info}\nmake\n```\n")));
+        let found = report.diagnostics.iter().find(|found| found.code == Rule::StrayContent);
+        assert_eq!(found.map(|found| found.severity), expected, "{report}");
+    }
+}
+
+#[rstest]
+#[case::without_fences("- **Description:** List.\nls -la\n", &["missing-body"])]
+#[case::on_one_line("- **Description:** List.\n```ls -la```\n\n### `PROMPT`\nHi.\n", &["missing-body"])]
+#[case::on_the_fence("```sh ls\n```\n", &["stray-content"])]
+#[case::after_a_block("```sh\ncd a\n```\n\n```ls -la```\n", &["stray-content"])]
+#[case::glued_to_a_field("- **Description:** List. ```sh\nls -la\n```\n", &["stray-content", "unclosed-fence"])]
+fn a_misplaced_command_is_never_deleted(#[case] content: &str, #[case] codes: &[&str]) {
+    let text = plan(&format!("### `EXECUTE`\n{content}"));
+    let fixed = plangate::fix(&text, Safety::Unsafe);
+    assert_eq!((fixed.text, &errors(&fixed.report)[..]), (text, codes));
 }
 
 #[rstest]

@@ -1,0 +1,76 @@
+//! Text on the line of an opening fence, which Markdown leaves out of the block.
+
+use super::{Parser, block};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::markdown::fence::Fence;
+use crate::source::text::quote;
+
+/// What a word after an opening fence is, from the most harmless on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Word {
+    /// `title="a b"`, `{1,3}` or `[a.py]`.
+    Attribute,
+    File,
+    Name,
+    Code,
+}
+
+impl Parser<'_> {
+    /// Reports what may be the first line of the block at node `at`. If the block `runs`, doubt is an error.
+    pub(super) fn check_opener(&mut self, at: usize, runs: bool) {
+        let Some(opener) = Fence::parse(self.head(at)) else { return };
+        let mut words = words(opener.info).map(classify);
+        let language = words.next().filter(|&word| word == Word::Code);
+        let is_error = match words.chain(language).max() {
+            None | Some(Word::Attribute) => return,
+            Some(Word::File) if !runs => return,
+            Some(Word::Name) => runs || block::inside(&self.nodes[at]).is_empty(),
+            Some(Word::File | Word::Code) => true,
+        };
+        let message =
+            format!("{} is on the opening fence, and so is no part of the block", quote(opener.info));
+        let fault = Diagnostic::new(Rule::StrayContent, self.head_span(at), message)
+            .help("write only a language after the fence, and start the block's text on the next line");
+        if is_error {
+            self.expected(at, "an opening fence with only a language after it");
+            self.unexpected(at);
+        }
+        self.report(if is_error { fault } else { fault.warning() });
+    }
+}
+
+/// Splits at white space outside quotes and brackets.
+fn words(info: &str) -> impl Iterator<Item = &str> {
+    let mut closer = None;
+    let is_gap = move |c: char| {
+        closer = match (closer, c) {
+            (None, '"' | '\'') => Some(c),
+            (None, '{') => Some('}'),
+            (None, '[') => Some(']'),
+            _ => closer.filter(|&closer| closer != c),
+        };
+        closer.is_none() && c.is_whitespace()
+    };
+    info.split(is_gap).filter(|word| !word.is_empty())
+}
+
+fn classify(word: &str) -> Word {
+    let (name, rest) = word.split_at(word.find(['=', '{', '[']).unwrap_or(word.len()));
+    let is_name = |name: &str| {
+        !name.starts_with(['#', '-', '@', '+'])
+            && !name.starts_with("//")
+            && name.chars().all(|c| c.is_alphanumeric() || "._+#:/,@-[]".contains(c))
+    };
+    let is_attribute = match rest.as_bytes() {
+        [b'=', _, ..] => name.starts_with(char::is_lowercase),
+        // With a quoted key or item it is JSON.
+        [b'{', first, .., b'}'] | [b'[', first, .., b']'] => *first != b'"' && !rest.contains("\":"),
+        _ => false,
+    };
+    match word {
+        _ if is_attribute && is_name(name) => Word::Attribute,
+        _ if !is_name(word) || word.starts_with('[') => Word::Code,
+        _ if word.contains(['.', '/']) => Word::File,
+        _ => Word::Name,
+    }
+}
