@@ -137,7 +137,7 @@ impl<'a> Parser<'a> {
             return self.duplicate(&field.name, first, written.lines.start);
         }
         draft.given.lines.push((index, written.lines.start));
-        match value::read(self.cx, field, written, def.writes() && def.target == Some(index)) {
+        match value::read(self.cx, def, index, written) {
             Ok(value) => draft.given.values.push(field.key.clone(), value),
             Err(fault) => self.report(*fault),
         }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::landmark::Target;
+use super::landmark::{Target, is_crossed_out};
 use super::{Context, Parser, State, block};
 use crate::diagnostic::{Diagnostic, Rule, Safety};
 use crate::markdown::line::{split_hashes, split_key, strip_bullet};
@@ -192,6 +192,7 @@ impl<'a> Parser<'a> {
         let message = format!("{} is not written as the format's headings are", quote(self.head(at)));
         let extra = self.cx.node_landmark(&self.nodes[at]).filter(|mark| !mark.lossless);
         let rest = match extra.map(|mark| mark.target) {
+            Some(Target::Action(_)) if is_crossed_out(self.head(at)) => ", or remove the whole action",
             Some(Target::Action(_)) => ", and move its other words to the fields",
             _ => "",
         };

@@ -24,7 +24,7 @@ pub(crate) struct Landmark {
     pub(crate) target: Target,
     /// Written as the format asks.
     pub(crate) exact: bool,
-    /// Writing it as the format asks would lose no word.
+    /// Writing it as the format asks would lose no meaning.
     pub(crate) lossless: bool,
     /// Unlikely to be ordinary Markdown: it has capitals, backticks or fields that say what it is.
     pub(crate) firm: bool,
@@ -112,7 +112,8 @@ impl Context<'_> {
                 _ => level == 2,
             };
             let is_meant = level > 0 || marked || firm;
-            return mark(target, true, firm).filter(|_| is_meant && indent(self.source.line(line)) < 4);
+            return mark(target, !is_crossed_out(text), firm)
+                .filter(|_| is_meant && indent(self.source.line(line)) < 4);
         }
         let is_action_shaped = level == 3 && code_span(text).is_some_and(|name| !name.trim().contains(' '));
         let named = |name: &str| {
@@ -155,6 +156,11 @@ impl Context<'_> {
             (line + 1..line + 4).find(|&next| !self.source.is_blank(next)).map(|next| self.source.line(next));
         next.is_some_and(|next| strip_bullet(next).is_some() && self.is_field(next))
     }
+}
+
+/// Whether a heading's symbols withdraw it, so that to drop them would change what it says.
+pub(super) fn is_crossed_out(text: &str) -> bool {
+    text.contains("<!--") || text.contains(['~', '❌', '❎', '✖', '✗', '✘', '🚫', '⛔', '🛑'])
 }
 
 /// `Some(true)` if `text` is `name` but for case, symbols and numbering; `Some(false)` if more words follow.

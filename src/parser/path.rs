@@ -120,7 +120,7 @@ fn is_balanced(text: &str, [open, close]: [char; 2]) -> bool {
 
 /// Plain text, unless part of it may be a remark or markup.
 fn bare(text: &str) -> Result<&str, Fault> {
-    if text.contains('`') || text.starts_with(['*', '"', '\'', '<', '“']) {
+    if text.contains('`') || text.starts_with("~~") || text.starts_with(['*', '"', '\'', '<', '“']) {
         return Err(invalid("has marks or text around the path"));
     }
     let Some((before, last)) = text.rsplit_once(' ') else { return Ok(text) };

@@ -8,7 +8,7 @@ use super::path::{self, Use};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::markdown::line::{code_span, split_key, strip_bullet};
 use crate::plan::{Map, Value};
-use crate::schema::{FieldDef, FieldType, same_key};
+use crate::schema::{ActionDef, FieldDef, FieldType, same_key};
 use crate::source::Source;
 use crate::source::text::{dedent, indent, quote};
 
@@ -40,22 +40,30 @@ impl Written<'_> {
     }
 }
 
-pub(super) fn read(cx: Context, field: &FieldDef, written: &Written, is_written_to: bool) -> Outcome<Value> {
-    let line = written.lines.start;
-    match field.kind {
-        FieldType::Paths => return paths(cx, field, written).map(Value::List),
-        FieldType::Map => return map(cx, field, written).map(Value::Map),
-        _ => {}
-    }
+/// Reads the field at `index` in `def`.
+pub(super) fn read(cx: Context, def: &ActionDef, index: usize, written: &Written) -> Outcome<Value> {
+    let (field, line) = (&def.fields[index], written.lines.start);
     let is_field = |&line: &usize| {
         let text = cx.source.line(line);
-        cx.is_field(text) && (strip_bullet(text).is_some() || text.trim_start().starts_with("**"))
+        let item = strip_bullet(text);
+        let is_bold = item.unwrap_or(text.trim_start()).starts_with("**");
+        // A map's own keys may be any word, so only the very form of a field counts there.
+        let is_spelled = |(key, _)| def.fields.iter().any(|sibling| sibling.name == key);
+        match field.kind {
+            FieldType::Map => is_bold && item.and_then(split_key).is_some_and(is_spelled),
+            _ => cx.is_field(text) && (item.is_some() || is_bold),
+        }
     };
     if let Some(nested) = written.nested(cx.source).find(is_field) {
         let message =
             format!("{} is indented into the value of {}", quote(cx.source.line(nested)), field.name);
         let fault = Diagnostic::new(Rule::StrayContent, cx.source.line_span(nested), message);
         return Err(fault.help("start each field at the left margin, with its own bullet").into());
+    }
+    match field.kind {
+        FieldType::Paths => return paths(cx, field, written).map(Value::List),
+        FieldType::Map => return map(cx, field, written).map(Value::Map),
+        _ => {}
     }
     let text = written.text(cx.source);
     let wrong = || invalid(cx, field, &text, line);
@@ -68,7 +76,7 @@ pub(super) fn read(cx: Context, field: &FieldDef, written: &Written, is_written_
         FieldType::Path | FieldType::Resource => {
             let takes_url = field.kind == FieldType::Resource
                 && !field.path_aliases.iter().any(|alias| same_key(alias, written.key));
-            let usage = if is_written_to {
+            let usage = if def.writes() && def.target == Some(index) {
                 Use::Write
             } else if takes_url {
                 Use::Resource

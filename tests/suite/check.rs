@@ -258,6 +258,25 @@ fn a_misplaced_command_is_never_deleted(#[case] content: &str, #[case] codes: &[
 }
 
 #[rstest]
+fn a_withdrawn_action_is_not_repaired_into_one_that_runs(
+    #[values("### ~~`EXECUTE`~~", "### <!-- `EXECUTE` -->", "### ❌ `EXECUTE`", "~~**EXECUTE**~~")]
+    heading: &str,
+) {
+    let text = plan(&format!("{heading}\n- **Description:** Clean.\n```sh\nrm -r a\n```\n"));
+    let fixed = plangate::fix(&text, Safety::Unsafe);
+    assert_eq!((fixed.text, errors(&fixed.report)), (text, vec!["malformed-heading"]));
+}
+
+#[rstest]
+#[case("**cwd:** sub", &["stray-content"])]
+#[case("**TIMEOUT:** 5", &[])]
+#[case("cwd: sub", &[])]
+fn a_field_indented_under_env_is_no_variable(#[case] item: &str, #[case] codes: &[&str]) {
+    let text = plan(&format!("### `EXECUTE`\n- **env:**\n  - A: 1\n  - {item}\n```sh\nmake\n```\n"));
+    assert_eq!(errors(&check(&text)), codes);
+}
+
+#[rstest]
 #[case("a()", true)]
 #[case("# ... rest of code unchanged ...", false)]
 fn a_placeholder_warns_unless_find_has_it(#[case] find: &str, #[case] warns: bool) {
