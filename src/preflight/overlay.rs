@@ -12,6 +12,8 @@ use crate::source::text::quote;
 
 /// As many links in one path as Linux follows.
 const MAX_LINKS: usize = 40;
+/// The longest name that Linux file systems take.
+const MAX_NAME: usize = 255;
 const MAX_HELD: usize = 96 << 20;
 /// Bounds time, in bytes searched or their equivalent.
 const MAX_WORK: usize = 12 << 30;
@@ -28,6 +30,8 @@ pub(super) enum Obstacle {
     EntersGit,
     #[error("lies below {}, which is not a folder", quote(.0))]
     BelowFile(String),
+    #[error("has a name longer than {MAX_NAME} bytes")]
+    LongName,
     #[error("is {0}, not a text file")]
     NotText(&'static str),
     #[error("cannot be read: {0}")]
@@ -47,6 +51,7 @@ impl Obstacle {
             Self::BelowFile(_) | Self::NotText(_) => {
                 (Rule::NotATextFile, "name a text file in UTF-8, or use a command")
             }
+            Self::LongName => (Rule::InvalidValue, "choose a shorter name"),
             Self::Unreadable(_) => (Rule::UnreadableFile, "check the path's name and permissions"),
             Self::TooLarge | Self::Exhausted => {
                 (Rule::LimitExceeded, "split the plan, or change large files with a command")
@@ -99,6 +104,7 @@ impl<'a> Overlay<'a> {
             match (part.as_str(), &entry) {
                 ("" | ".", _) => continue,
                 (_, Some(Entry::File(_) | Entry::Special)) => return Err(Obstacle::BelowFile(here)),
+                _ if part.len() > MAX_NAME => return Err(Obstacle::LongName),
                 ("..", _) if here.is_empty() => {
                     return Err(Obstacle::Escapes(links.pop().unwrap_or_default()));
                 }

@@ -102,6 +102,12 @@ fn applies(#[case] files: Files, #[case] actions: &str, #[case] after: Files) {
     "find-not-found",
     "not user.is_admin"
 )]
+#[case::a_long_name_in_a_new_folder(
+    &[],
+    &format!("### `CREATE`\n- **File Path:** new/{}\n```\n```\n", "é".repeat(128)),
+    "invalid-value",
+    "255 bytes"
+)]
 #[case::two_occurrences(
     &[("a", "x\ny\nx\n")],
     "### `EDIT`\n- **File Path:** a\n#### `FIND:`\n```\nx\n```\n#### `REPLACE:`\n```\nz\n```\n",
