@@ -92,6 +92,11 @@ impl<'a> Tag<'a> {
         })
     }
 
+    /// Whether what stands inside the tag is shown or weighed, and not meant to be done.
+    pub(crate) fn quotes(&self) -> bool {
+        self.is_thinking() || ["example", "pre", "code", "draft"].contains(&self.name)
+    }
+
     /// Whether the tag is one that models put around their private reasoning.
     pub(crate) fn is_thinking(&self) -> bool {
         ["think", "thinking", "thought", "thoughts", "reasoning", "scratchpad", "reflection", "analysis"]

@@ -239,6 +239,7 @@ impl<'a> Parser<'a> {
 
     pub(super) fn close_action(&mut self, mut draft: Draft<'a>, at: usize) {
         let def = draft.def;
+        self.check_open_tag(&draft, at);
         let message = self.take_message(&draft, at);
         let is_optional =
             def.body == Body::None || def.body_optional_with.is_some_and(|field| draft.given.has(field));

@@ -132,14 +132,18 @@ impl Context<'_> {
             return mark(target, false, true);
         }
         let exact = level == 3 && code_span(text).is_some();
+        let is_cut_off = level == 3
+            && text
+                .strip_prefix('`')
+                .is_some_and(|stump| self.grammar.action_names().any(|name| name.starts_with(stump)));
         let unknown = Landmark {
             target: Target::Unknown,
             exact,
             lossless: false,
-            firm: fields_follow && shouts,
+            firm: is_cut_off || (fields_follow && shouts),
             level,
         };
-        (exact || (level == 3 && fields_follow)).then_some(unknown)
+        (exact || is_cut_off || (level == 3 && fields_follow)).then_some(unknown)
     }
 
     fn action_where(&self, matches: impl Fn(&str) -> bool) -> Option<Target> {

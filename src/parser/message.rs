@@ -8,7 +8,7 @@ use super::{Parser, State, block};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::markdown::Kind;
 use crate::markdown::fence::Fence;
-use crate::markdown::line::split_hashes;
+use crate::markdown::line::{Tag, split_hashes};
 use crate::schema::SectionBody;
 use crate::source::split_ending;
 use crate::source::text::quote;
@@ -71,6 +71,27 @@ impl<'a> Parser<'a> {
         };
         self.report(fault);
         self.unexpected(at);
+    }
+
+    /// Reports a tag that a message leaves open at node `at`, as the actions after it may be only quoted.
+    pub(super) fn check_open_tag(&mut self, draft: &Draft, at: usize) {
+        let (Some(start), Some(next)) = (draft.message, self.nodes.get(at)) else { return };
+        let source = self.cx.source;
+        let last = (self.nodes[..at].iter().rev())
+            .take_while(|node| node.lines.start >= start)
+            .filter(|node| node.kind == Kind::Html && !source.line(node.lines.start).ends_with("/>"))
+            .find_map(|node| {
+                Some(node.lines.start).zip(Tag::leading(source.line(node.lines.start)).filter(Tag::quotes))
+            });
+        let Some((line, tag)) = last else { return };
+        if source.lines(line..next.lines.start).contains(&format!("</{}", tag.name)) {
+            return;
+        }
+        let message = format!("{} is still open at the next heading", quote(source.line(line)));
+        let fault = Diagnostic::new(Rule::StrayContent, source.line_span(line), message);
+        self.report(
+            fault.help("close the tag in this message; to quote an action, put it in a fenced block"),
+        );
     }
 
     /// The message of an action that ends before node `at`.

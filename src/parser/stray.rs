@@ -130,20 +130,21 @@ impl Context<'_> {
     pub(crate) fn is_remark(&self, line: usize) -> bool {
         let text = self.source.line(line).trim_start_matches([' ', '\t', '>']);
         let is_structure = split_hashes(text).0 >= 3 || self.landmark(line).is_some() || self.is_field(text);
-        !is_structure && !text.starts_with("```") && Fence::parse_nested(text).is_none()
+        // Marks alone are the stump of a heading or a fence.
+        let is_stump = !text.is_empty() && text.trim_end().trim_matches(['#', '`', '~']).is_empty();
+        !(is_structure || is_stump || text.starts_with("```")) && Fence::parse_nested(text).is_none()
     }
 }
 
 /// Whether `lines` leave an element open, which may mark what follows as an example or a draft.
 fn opens_element(source: &Source, lines: Range<usize>, at_edge: bool) -> bool {
     let text = source.lines(lines.clone());
-    let quotes = |tag: &Tag| tag.is_thinking() || ["example", "pre", "code", "draft"].contains(&tag.name);
     let is_void = |tag: &Tag| ["br", "hr", "img"].contains(&tag.name);
     let mut tags = lines.filter_map(|line| Tag::leading(source.line(line)));
     let is_open = |tag: Tag| {
         !tag.closing
             && !is_void(&tag)
-            && (!at_edge || quotes(&tag))
+            && (!at_edge || tag.quotes())
             && !text.contains(&format!("</{}", tag.name))
     };
     tags.by_ref().take(32).any(is_open) || text.rfind("<!--") > text.rfind("-->")

@@ -268,6 +268,24 @@ fn a_withdrawn_action_is_not_repaired_into_one_that_runs(
 }
 
 #[rstest]
+#[case::a_heading_after_a_message("### `PROMPT`\nHi.\n\n### `EXE")]
+#[case::hashes("### `READ`\n- **Resource:** a\n\n##")]
+#[case::a_second_fence("### `RESEARCH`\n```\na\n```\n\n``")]
+fn a_stump_shows_that_the_plan_was_cut_off(#[case] actions: &str) {
+    assert!(!plangate::fix(&plan(actions), Safety::Unsafe).report.valid);
+}
+
+#[rstest]
+#[case("<think>", false)]
+#[case("<example>", false)]
+#[case("<example>\nlike this\n</example>", true)]
+#[case("```html\n<example>\n```", true)]
+fn an_action_in_a_tag_that_a_message_opened_is_refused(#[case] end: &str, #[case] is_valid: bool) {
+    let text = plan(&format!("### `PROMPT`\nHi.\n\n{end}\n\n### `EXECUTE`\n```sh\nrm -r a\n```\n"));
+    assert_eq!(plangate::fix(&text, Safety::Unsafe).report.valid, is_valid);
+}
+
+#[rstest]
 #[case("**cwd:** sub", &["stray-content"])]
 #[case("**TIMEOUT:** 5", &[])]
 #[case("cwd: sub", &[])]
