@@ -114,12 +114,13 @@ def main(scratch: Path) -> None:
     for name, path, runs in [("the folder", plans, 5), ("one plan", by_size[1000], 50)]:
         theirs = seconds(runs, tools / "rumdl", "check", "--no-cache", path)
         compare(f"against rumdl on {name}", seconds(runs, BINARY, "check", path), theirs)
-    large = scratch / "large.md"
-    large.write_text(HEADER + "".join(action(rng, files) for _ in range(6000)))
-    size, peak = large.stat().st_size, peak_memory(large)
-    print(
-        f"a valid plan of {size / 1e6:.1f} MB peaks at {peak / 1e6:.0f} MB: {peak / size:.1f} times its size"
-    )
+    real = "".join(action(rng, files) for _ in range(6000))
+    tiny = "### `READ`\n- **Resource:** src/module/file.py\n- **Description:** Read.\n\n" * 140_000
+    for name, actions in [("real files", real), ("tiny actions", tiny)]:
+        large = scratch / "large.md"
+        large.write_text(HEADER + actions)
+        size, peak = large.stat().st_size, peak_memory(large)
+        print(f"{size / 1e6:.1f} MB of {name} peaks at {peak / 1e6:.0f} MB: {peak / size:.1f} times its size")
 
 
 if __name__ == "__main__":
