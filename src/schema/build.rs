@@ -173,8 +173,8 @@ fn field(declared: &file::Field) -> Result<FieldDef, Fault> {
     };
     if !role_fits {
         Err(fault("its `role` does not fit its `type`"))
-    } else if field.names().any(|name| name.contains(':') || name.starts_with(['*', '_'])) {
-        Err(fault("a key cannot hold `:` or start with `*` or `_`"))
+    } else if field.names().any(|name| name.contains(':') || name.trim_matches(['*', '_']) != name) {
+        Err(fault("a key cannot hold `:`, or start or end with `*` or `_`"))
     } else if !field.path_aliases.is_empty() && field.kind != Resource {
         Err(fault("`path-aliases` needs `type = \"resource\"`"))
     } else if matches!(field.kind, Bool | Map) && (field.pattern.is_some() || !field.values.is_empty()) {

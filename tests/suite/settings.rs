@@ -50,6 +50,7 @@ fn a_foreign_format_is_parsed_repaired_and_played() {
 #[case("extends = 'builtin'\n[[action]]\nname = 'A'\neffect = 'delete'", 3, "needs a required field")]
 #[case("extends = 'builtin'\n[[action]]\nname = 'prompt'", 3, "is taken")]
 #[case("extends = 'builtin'\nmetadata = [{ name = 'A', pattern = 'a)(b' }]", 2, "regular expression")]
+#[case("extends = 'builtin'\nmetadata = [{ name = 'Severity**' }]", 2, "start or end with `*`")]
 #[case("[[action]]\nname = 'A'", 1, "no heading for its actions")]
 #[case("novelty = 1\nversion = 2", 2, "format version 2")]
 fn a_wrong_schema(#[case] text: &str, #[case] line: usize, #[case] says: &str) {
