@@ -89,9 +89,6 @@ fn load(judging: &Judging) -> Result<Setup, Failure> {
 }
 
 fn judge(setup: &Setup, path: &Path, repair: Option<Safety>) -> Result<Report, Failure> {
-    Ok(match (source::decode(&files::read(path)?), repair) {
-        (Ok((text, _)), Some(allowed)) => setup.validator.repair(&text, allowed, setup.workspace()).report,
-        (Ok((text, _)), None) => setup.validator.judge(&text, setup.workspace()),
-        (Err(error), _) => Report::refusal(error),
-    })
+    Ok(source::decode(&files::read(path)?)
+        .map_or_else(Report::refusal, |(text, _)| setup.judge(&text, repair)))
 }

@@ -6,7 +6,7 @@ use globset::GlobMatcher;
 
 use super::args::Settings;
 use super::{Failure, files, inputs};
-use crate::{Config, DiskWorkspace, Schema, SettingsError, Validator, Workspace, source};
+use crate::{Config, DiskWorkspace, Report, Safety, Schema, SettingsError, Validator, Workspace, source};
 
 pub(crate) struct Setup {
     pub(crate) validator: Validator,
@@ -54,6 +54,14 @@ impl Setup {
 
     pub(crate) fn workspace(&self) -> Option<&dyn Workspace> {
         self.root.as_ref().map(|root| root as &dyn Workspace)
+    }
+
+    /// The verdict on a plan, after the fixes that `repair` allows.
+    pub(crate) fn judge(&self, text: &str, repair: Option<Safety>) -> Report {
+        match repair {
+            Some(allowed) => self.validator.repair(text, allowed, self.workspace()).report,
+            None => self.validator.judge(text, self.workspace()),
+        }
     }
 
     /// Whether a file that was found in a folder is a plan.

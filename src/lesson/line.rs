@@ -56,15 +56,14 @@ pub(super) fn classify(line: &str) -> Line<'_> {
         (0, ..) if let Some((kind, content)) = marker(bullet.unwrap_or(trimmed)) => {
             Line::Marker { kind, content, is_plain }
         }
-        (_, Some(_), _) if bullet.is_none() && (level > 0 || name.len() < 60) => {
-            Line::Text(Some("a day heading, which is written \"## Day 1: Title\""))
-        }
+        (_, Some(_), _) if bullet.is_none() && (level > 0 || name.len() < 60) => Line::Text(Some(NEAR_DAY)),
         (.., Some(_)) if bullet.is_none() => Line::Text(Some(NEAR_SECTION)),
         (1, ..) if trimmed[1..].starts_with(is_space) && marker(text).is_none() => Line::Title,
         _ => Line::Text(nearly(level, bullet.unwrap_or(text))),
     }
 }
 
+const NEAR_DAY: &str = "a day heading, which is written \"## Day 1: Title\"";
 const NEAR_SECTION: &str = "a section heading, which is \"## \" and Hook, I Do, We Do, You Do or Plenary";
 
 fn unbold(text: &str) -> &str {
@@ -166,7 +165,7 @@ fn nearly(level: usize, text: &str) -> Option<&'static str> {
             .take(3)
             .any(|word| matches!(word.trim_end_matches(|c: char| c.is_ascii_digit()), "day" | "days"))
     {
-        Some("a day heading, which is written \"## Day 1: Title\"")
+        Some(NEAR_DAY)
     } else if level > 0 && SECTIONS.iter().any(names_section) {
         Some(NEAR_SECTION)
     } else {

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 
 use super::line::strip_bullet;
-use crate::source::text::{self, SPACE};
+use crate::source::text::{self, MARGIN, SPACE};
 use crate::source::{Source, Splice};
 
 /// A line that can open a fenced block, or close one if it is bare.
@@ -25,9 +25,9 @@ impl<'a> Fence<'a> {
 
     /// Reads a fence behind any indent, quote marks and list markers.
     pub(crate) fn parse_nested(line: &'a str) -> Option<Self> {
-        let mut rest = line.trim_start_matches([' ', '\t', '>']);
+        let mut rest = line.trim_start_matches(MARGIN);
         while let Some(item) = strip_bullet(rest) {
-            rest = item.trim_start_matches([' ', '\t', '>']);
+            rest = item.trim_start_matches(MARGIN);
         }
         Self::starting_at(line, line.len() - rest.len())
     }

@@ -18,6 +18,11 @@ pub(crate) fn is_heading(line: &str) -> bool {
     (1..=6).contains(&(line.len() - rest.len())) && (rest.is_empty() || rest.starts_with(SPACE))
 }
 
+/// Whether the line is a heading without an indent, which no list item can hold.
+pub(super) fn is_outer_heading(line: &str) -> bool {
+    line.starts_with('#') && is_heading(line)
+}
+
 /// Whether the line is `---`, `***` or `___`, at any length and spacing.
 pub(crate) fn is_rule(line: &str) -> bool {
     let mut marks = line.bytes().filter(|byte| !matches!(byte, b' ' | b'\t'));
@@ -90,6 +95,10 @@ impl<'a> Tag<'a> {
             closing: tag.starts_with('/'),
             rest: rest.trim_matches(SPACE),
         })
+    }
+
+    pub(crate) fn is_closed_in(&self, text: &str) -> bool {
+        text.contains(&format!("</{}", self.name))
     }
 
     /// Whether what stands inside the tag is shown or weighed, and not meant to be done.

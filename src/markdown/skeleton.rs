@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::fence::{self, Fence};
-use super::line::is_heading;
+use super::line::is_outer_heading;
 use crate::source::Source;
 
 /// Lines that the skeleton replaces with one short node.
@@ -64,7 +64,7 @@ impl<'c> Piece<'c> {
                 continue;
             }
             let text = source.line(line);
-            if piece.text.len() >= size && line > first && text.starts_with('#') && is_heading(text) {
+            if piece.text.len() >= size && line > first && is_outer_heading(text) {
                 piece.next = Some(line);
             }
             piece.push(line, abridge(source, line));
@@ -106,16 +106,15 @@ fn abridge<'a>(source: &Source<'a>, line: usize) -> &'a str {
     let text = source.line(line);
     let is_field =
         |text: &str| text.starts_with("- **") && text.as_bytes().get(4).is_some_and(u8::is_ascii_alphabetic);
-    let is_head = |text: &str| text.starts_with('#') && is_heading(text);
     let is_opener = |text| Fence::starting_at(text, 0).is_some();
     let shorter = if is_field(text) {
         // An empty item costs comrak far less, but cannot interrupt a paragraph or take more lines.
         let (above, below) = (source.line(line.saturating_sub(1)), source.line(line + 1));
         let is_alone = is_field(below)
             || is_opener(below)
-            || is_head(if below.is_empty() { source.line(line + 2) } else { below });
-        if is_alone && (is_head(above) || is_field(above)) { "-" } else { "- x" }
-    } else if is_head(text) {
+            || is_outer_heading(if below.is_empty() { source.line(line + 2) } else { below });
+        if is_alone && (is_outer_heading(above) || is_field(above)) { "-" } else { "- x" }
+    } else if is_outer_heading(text) {
         "#"
     } else {
         return text;

@@ -6,7 +6,7 @@ use comrak::nodes::{ListType, NodeValue};
 use comrak::{Arena, Options};
 
 use super::budget::{Budget, TooComplex};
-use super::line::is_heading;
+use super::line::is_outer_heading;
 use super::skeleton::likely_blocks;
 use crate::source::Source;
 
@@ -21,8 +21,6 @@ pub(crate) enum Shape {
     List {
         ordered: bool,
     },
-    Item,
-    Quote,
     Fenced {
         closed: bool,
     },
@@ -73,9 +71,8 @@ pub(crate) fn elements(source: &Source, budget: &Budget) -> Result<Vec<Element>,
                 .is_some_and(|cut| cut.lines.contains(&line))
         };
         let from = source.line_at(source.text.len().min(source.start(first) + size)) + 1;
-        let next = (from..source.line_count()).find(|&line| {
-            source.line(line).starts_with('#') && is_heading(source.line(line)) && !is_in_block(line)
-        });
+        let next = (from..source.line_count())
+            .find(|&line| is_outer_heading(source.line(line)) && !is_in_block(line));
         let known = elements.len();
         let last =
             piece(source, first..next.map_or(source.line_count(), |next| next + 1), budget, &mut elements)?;
@@ -144,8 +141,6 @@ fn shape(value: &NodeValue) -> Option<Shape> {
         NodeValue::Heading(_) => Shape::Heading,
         NodeValue::TableCell => Shape::Cell,
         NodeValue::List(list) => Shape::List { ordered: list.list_type == ListType::Ordered },
-        NodeValue::Item(_) => Shape::Item,
-        NodeValue::BlockQuote => Shape::Quote,
         NodeValue::CodeBlock(code) if code.fenced => Shape::Fenced { closed: code.closed },
         NodeValue::CodeBlock(_) | NodeValue::HtmlBlock(_) | NodeValue::MathBlock(_) => Shape::Verbatim,
         NodeValue::Link(_) | NodeValue::Image(_) | NodeValue::HtmlInline(_) | NodeValue::Math(_) => {

@@ -141,9 +141,8 @@ impl<'a> Parser<'a> {
         draft.given.excused |= self.strays_hold_fields();
         self.flush_strays();
         let block = block::fenced(self.cx.source, &self.nodes[at]);
-        let errors_before = self.out.findings.errors();
-        self.check_opener(at, draft.def.effect == Some(Effect::Run));
-        let is_sound = self.check_fence(at, || draft.label()) && self.out.findings.errors() == errors_before;
+        let opens_soundly = self.check_opener(at, draft.def.effect == Some(Effect::Run));
+        let is_sound = self.check_fence(at, || draft.label()) && opens_soundly;
         if is_sound && !may_be_empty(draft) && block.text.trim_start().is_empty() {
             let fault = Diagnostic::new(
                 Rule::EmptyBlock,

@@ -9,7 +9,7 @@ use crate::markdown::fence::{self, Fence};
 use crate::markdown::line::is_heading;
 use crate::markdown::{Kind, Node};
 use crate::plan::Block;
-use crate::source::text::{dedent, indent};
+use crate::source::text::{dedent, indent, strip_margin};
 use crate::source::{Source, Splice, split_lines};
 
 /// The lines of a block without its fences.
@@ -105,9 +105,9 @@ impl Parser<'_> {
         );
         if width > 0 && is_uniform && parts().all(is_body) {
             let unindent = lines.map(|line| {
-                let shared =
-                    source.line(line).bytes().zip(margin.bytes()).take_while(|(a, b)| a == b).count();
-                Splice::delete(source.start(line)..source.start(line) + shared)
+                Splice::delete(
+                    source.start(line)..source.end(line) - strip_margin(source.line(line), margin).len(),
+                )
             });
             // One edit, as a block can have more lines than a report should have edits.
             let unindent: Vec<_> = unindent.collect();

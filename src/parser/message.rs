@@ -84,7 +84,7 @@ impl<'a> Parser<'a> {
                 Some(node.lines.start).zip(Tag::leading(source.line(node.lines.start)).filter(Tag::quotes))
             });
         let Some((line, tag)) = last else { return };
-        if source.lines(line..next.lines.start).contains(&format!("</{}", tag.name)) {
+        if tag.is_closed_in(source.lines(line..next.lines.start)) {
             return;
         }
         let message = format!("{} is still open at the next heading", quote(source.line(line)));

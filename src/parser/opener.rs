@@ -16,14 +16,16 @@ enum Word {
 }
 
 impl Parser<'_> {
-    /// Reports what may be the first line of the block at node `at`. If the block `runs`, doubt is an error.
-    pub(super) fn check_opener(&mut self, at: usize, runs: bool) {
-        let Some(opener) = Fence::parse(self.head(at)) else { return };
+    /// Reports what may be the first line of the block at node `at`, and says if the opener is sound.
+    ///
+    /// If the block `runs`, doubt is an error.
+    pub(super) fn check_opener(&mut self, at: usize, runs: bool) -> bool {
+        let Some(opener) = Fence::parse(self.head(at)) else { return true };
         let mut words = words(opener.info).map(classify);
         let language = words.next().filter(|&word| word == Word::Code);
         let is_error = match words.chain(language).max() {
-            None | Some(Word::Attribute) => return,
-            Some(Word::File) if !runs => return,
+            None | Some(Word::Attribute) => return true,
+            Some(Word::File) if !runs => return true,
             Some(Word::Name) => runs || block::inside(&self.nodes[at]).is_empty(),
             Some(Word::File | Word::Code) => true,
         };
@@ -36,6 +38,7 @@ impl Parser<'_> {
             self.unexpected(at);
         }
         self.report(if is_error { fault } else { fault.warning() });
+        !is_error
     }
 }
 

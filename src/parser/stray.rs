@@ -10,7 +10,7 @@ use crate::markdown::fence::Fence;
 use crate::markdown::line::{Tag, is_rule, split_hashes};
 use crate::markdown::{Kind, Node};
 use crate::schema::Body;
-use crate::source::text::{is_invisible, quote};
+use crate::source::text::{MARGIN, is_invisible, quote};
 use crate::source::{Source, Splice};
 
 impl<'a> Parser<'a> {
@@ -128,7 +128,7 @@ impl Context<'_> {
     }
 
     pub(crate) fn is_remark(&self, line: usize) -> bool {
-        let text = self.source.line(line).trim_start_matches([' ', '\t', '>']);
+        let text = self.source.line(line).trim_start_matches(MARGIN);
         let is_structure = split_hashes(text).0 >= 3 || self.landmark(line).is_some() || self.is_field(text);
         // Marks alone are the stump of a heading or a fence.
         let is_stump = !text.is_empty() && text.trim_end().trim_matches(['#', '`', '~']).is_empty();
@@ -141,12 +141,8 @@ fn opens_element(source: &Source, lines: Range<usize>, at_edge: bool) -> bool {
     let text = source.lines(lines.clone());
     let is_void = |tag: &Tag| ["br", "hr", "img"].contains(&tag.name);
     let mut tags = lines.filter_map(|line| Tag::leading(source.line(line)));
-    let is_open = |tag: Tag| {
-        !tag.closing
-            && !is_void(&tag)
-            && (!at_edge || tag.quotes())
-            && !text.contains(&format!("</{}", tag.name))
-    };
+    let is_open =
+        |tag: Tag| !tag.closing && !is_void(&tag) && (!at_edge || tag.quotes()) && !tag.is_closed_in(text);
     tags.by_ref().take(32).any(is_open) || text.rfind("<!--") > text.rfind("-->")
 }
 

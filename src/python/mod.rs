@@ -29,14 +29,8 @@ fn check(
     if unsafe_fixes && !fix {
         return Err(PyValueError::new_err("unsafe_fixes needs fix=True"));
     }
-    let report = py.detach(|| {
-        let setup = open(root, schema, config)?;
-        PyResult::Ok(match fix {
-            true => setup.validator.repair(text, Safety::allowing(unsafe_fixes), setup.workspace()).report,
-            false => setup.validator.judge(text, setup.workspace()),
-        })
-    })?;
-    report.to_python(py)
+    let repair = fix.then_some(Safety::allowing(unsafe_fixes));
+    py.detach(|| open(root, schema, config).map(|setup| setup.judge(text, repair)))?.to_python(py)
 }
 
 /// Returns the plan, or raises InvalidPlanError.
@@ -49,8 +43,7 @@ fn parse(
     schema: Option<PathBuf>,
     config: Option<PathBuf>,
 ) -> PyResult<Py<PyAny>> {
-    let report =
-        py.detach(|| open(root, schema, config).map(|setup| setup.validator.judge(text, setup.workspace())))?;
+    let report = py.detach(|| open(root, schema, config).map(|setup| setup.judge(text, None)))?;
     match &report.plan {
         Some(plan) => plan.to_python(py),
         None => Err(InvalidPlanError::new_err((report.to_string(), report.to_python(py)?))),

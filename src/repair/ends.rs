@@ -85,6 +85,13 @@ struct Held<'a> {
     is_quoting: Option<bool>,
 }
 
+impl Held<'_> {
+    /// What its headings cost a block without a closer. Those of a quoted plan count as one.
+    fn swallow_cost(&self) -> u32 {
+        cost::SWALLOW * if self.quotes_plan { self.headings.min(1) } else { self.headings }
+    }
+}
+
 /// Earlier ends, each of which makes a later one less likely.
 #[derive(Default)]
 struct Passed {
@@ -263,8 +270,7 @@ impl<'a, Offer: FnMut(End)> Scan<'a, Offer> {
             // A closer with text glued to it was taken for an opener.
             let is_open = self.held.colliding.depth() + self.held.others.depth() > usize::from(has_remains);
             let cost = cost::LOST_CLOSER
-                + cost::SWALLOW
-                    * if self.held.quotes_plan { self.held.headings.min(1) } else { self.held.headings }
+                + self.held.swallow_cost()
                 + when(self.passed.echo, cost::LENGTHEN)
                 + when(self.held.quotes_plan && !has_remains, cost::ILLEGAL)
                 + when(is_open && !self.stance.is_fragment(), cost::ILLEGAL);
@@ -280,11 +286,7 @@ impl<'a, Offer: FnMut(End)> Scan<'a, Offer> {
         } else {
             cost::ILLEGAL
         };
-        let cost = cost::CUT_OFF
-            + extra
-            + cost::SWALLOW
-                * if self.held.quotes_plan { self.held.headings.min(1) } else { self.held.headings }
-            + when(self.passed.closer, closers);
+        let cost = cost::CUT_OFF + extra + self.held.swallow_cost() + when(self.passed.closer, closers);
         let stance = Stance { want: Want::Rest, ..self.stance };
         (self.offer)(End { ending: Ending::CutOff, next: self.marks.len() - 1, cost, stance });
     }

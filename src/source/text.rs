@@ -7,6 +7,8 @@ use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
 
 /// The white space that Markdown's structure knows.
 pub(crate) const SPACE: [char; 2] = [' ', '\t'];
+/// What may stand before a line's text in quotes and list items.
+pub(crate) const MARGIN: [char; 3] = [' ', '\t', '>'];
 
 pub(crate) fn is_blank(line: &str) -> bool {
     line.bytes().all(|byte| matches!(byte, b' ' | b'\t'))
@@ -20,6 +22,11 @@ pub(crate) fn indent(line: &str) -> usize {
 /// Drops up to `width` leading spaces. A tab is content: a Makefile needs it.
 pub(crate) fn dedent(line: &str, width: usize) -> &str {
     &line[line.bytes().take(width).take_while(|&byte| byte == b' ').count()..]
+}
+
+/// Drops as much of `margin`, which is ASCII, as the line opens with.
+pub(crate) fn strip_margin<'a>(line: &'a str, margin: &str) -> &'a str {
+    &line[line.bytes().zip(margin.bytes()).take_while(|(a, b)| a == b).count()..]
 }
 
 /// Whether a character controls a terminal or takes no room on it.

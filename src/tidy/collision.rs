@@ -3,12 +3,13 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::document::{Document, margin, strip_margin};
+use super::document::{Document, margin};
 use super::{Fix, Options};
 use crate::diagnostic::{Diagnostic, Rule, Safety};
 use crate::markdown::fence::{Fence, Nest};
 use crate::markdown::tree::{self, Element, Shape};
 use crate::markdown::{Budget, TooComplex};
+use crate::source::text::{MARGIN, strip_margin};
 use crate::source::{self, Source, Splice};
 
 /// Each round reads the tree again, and settles the collisions of one list item or quote, or all at the top level.
@@ -142,7 +143,7 @@ fn meant_closer(
         budget.spend(usize::from(at % 8 == 7))?;
         if nest.is_balanced() && fence.closes(&outer) {
             let bare = rest[at..].iter().take(65).take_while(|(_, fence)| fence.closes(&outer)).count();
-            let is_empty = |line| source.line(line).trim_matches([' ', '\t', '>']).is_empty();
+            let is_empty = |line| source.line(line).trim_matches(MARGIN).is_empty();
             let follows_lead_in = is_empty(line - 1) || source.line(line - 1).trim_end().ends_with(':');
             let follows_fence = at > 0 && rest[at - 1].0 + 1 == line;
             let looks_like_opener = !is_empty(line + 1) && !follows_fence && (follows_lead_in || bare == 3);
@@ -185,8 +186,9 @@ pub(super) fn edits(document: &Document, options: &Options) -> Vec<Splice> {
         .collect()
 }
 
-/// `whole` is the outermost document, in which errors are placed.
-pub(super) fn errors(document: &Document, whole: &Source) -> impl Iterator<Item = Diagnostic> {
+/// The collisions that stay, placed in the outermost document.
+pub(super) fn errors(document: &Document) -> impl Iterator<Item = Diagnostic> {
+    let whole = document.outermost();
     let span = |line| whole.line_span(document.outer_line(line));
     let stays = |collision: &&Collision| is_code(document, collision) || !collision.is_read_as_meant;
     document.collisions.iter().filter(stays).map(move |collision| {

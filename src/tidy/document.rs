@@ -7,6 +7,7 @@ use crate::markdown::fence::Fence;
 use crate::markdown::line::{code_span, split_hashes};
 use crate::markdown::tree::{Element, Shape};
 use crate::markdown::{Budget, TooComplex};
+use crate::source::text::{MARGIN, strip_margin};
 use crate::source::{Source, Splice};
 
 /// `markdown` fences nested deeper than this are protected, which keeps the cost linear.
@@ -70,10 +71,6 @@ pub(super) fn margin(prefix: &str) -> String {
     prefix.chars().map(|c| if matches!(c, '>' | '\t') { c } else { ' ' }).collect()
 }
 
-pub(super) fn strip_margin<'a>(line: &'a str, margin: &str) -> &'a str {
-    &line[line.bytes().zip(margin.bytes()).take_while(|(a, b)| a == b).count()..]
-}
-
 /// In a plan every block is a file's content or a FIND. Any schema's actions have this form.
 fn is_plan(source: &Source, elements: &[Element]) -> bool {
     let headings = elements.iter().filter(|element| element.shape == Shape::Heading && element.depth == 0);
@@ -132,7 +129,7 @@ impl<'a> Document<'a> {
         let prose = paragraphs.filter(|element| self.source.text[element.bytes()].contains(['$', '\\']));
         let mut open: Option<(usize, &str)> = None;
         prose.flat_map(|element| element.lines(self.source)).filter_map(move |line| {
-            let text = self.source.line(line).trim_start_matches([' ', '\t', '>']).trim_end();
+            let text = self.source.line(line).trim_start_matches(MARGIN).trim_end();
             match open {
                 Some((first, closer)) if text.ends_with(closer) => open.take().map(|_| first..line + 1),
                 None if text.starts_with("$$") && text.matches("$$").count() == 1 => {
@@ -168,6 +165,15 @@ impl<'a> Document<'a> {
     pub(super) fn inside(&self, at: usize) -> &[Element] {
         let rest = &self.elements[at + 1..];
         &rest[..rest.iter().take_while(|element| element.depth > self.elements[at].depth).count()]
+    }
+
+    /// The index of the element that follows the one at `at` and all inside it.
+    pub(super) fn after(&self, at: usize) -> usize {
+        at + 1 + self.inside(at).len()
+    }
+
+    pub(super) fn outermost(&self) -> &Source<'a> {
+        self.parent.map_or(self.source, |(parent, _)| parent.outermost())
     }
 
     /// This document's line as a line of the outermost one.

@@ -67,14 +67,15 @@ pub(super) fn dunder_references(document: &Document) -> Vec<Splice> {
         .filter(|(_, heading)| text[heading.bytes()].contains("__"))
     {
         let spans = ticks(document, at);
+        // A new span would pair with a loose backtick.
+        if spans.iter().take(64).any(|ticks| !ticks.is_span) {
+            continue;
+        }
         let mut spans_left = spans.iter().peekable();
         let is_name = |c: char| c.is_alphanumeric() || "_./-".contains(c);
         let mut start = heading.bytes().start;
         let (mut in_target, mut in_tag) = (0, false);
-        for piece in text[heading.bytes()]
-            .split_inclusive(|c| !is_name(c))
-            .filter(|_| spans.iter().take(64).all(|ticks| ticks.is_span))
-        {
+        for piece in text[heading.bytes()].split_inclusive(|c| !is_name(c)) {
             let name = piece.trim_end_matches(|c| !is_name(c)).trim_end_matches(['.', '-']);
             let end = start + name.len() + if text[start + name.len()..].starts_with("()") { 2 } else { 0 };
             while spans_left.next_if(|span| span.bytes.end <= start).is_some() {}

@@ -4,12 +4,13 @@ use std::ops::Range;
 
 use unicode_properties::UnicodeEmoji;
 
-use super::document::{Document, margin, strip_margin};
+use super::document::{Document, margin};
 use super::inline::ticks;
 use super::{Fix, Options};
 use crate::markdown::line::strip_bullet;
 use crate::markdown::tree::{Element, Shape};
 use crate::source::Splice;
+use crate::source::text::{MARGIN, strip_margin};
 
 /// A line of a paragraph, behind its containers' marks.
 struct Line<'a> {
@@ -43,7 +44,7 @@ fn paragraphs<'a>(document: &'a Document) -> impl Iterator<Item = Paragraph<'a>>
         let line = |number| {
             if number == lines.start {
                 // A list item's own first line is not turned into another item.
-                let is_free = prefix.trim_matches([' ', '\t', '>']).is_empty();
+                let is_free = prefix.trim_matches(MARGIN).is_empty();
                 return Line { number, start: first, text: &source.text[first..source.end(number)], is_free };
             }
             let behind = strip_margin(source.line(number), &margin);
@@ -107,12 +108,17 @@ fn blank_after(document: &Document, paragraph: &Paragraph, line: usize) -> Splic
     )
 }
 
-/// The list that starts on the line after the paragraph, in the same container.
+/// The list that comes next after the paragraph, in the same container.
+fn list_after<'a>(document: &'a Document, paragraph: &Paragraph) -> Option<&'a Element> {
+    let next = document.elements.get(document.after(paragraph.at))?;
+    (matches!(next.shape, Shape::List { .. }) && next.depth == document.elements[paragraph.at].depth)
+        .then_some(next)
+}
+
+/// That list, if no blank line comes between.
 fn list_below<'a>(document: &'a Document, paragraph: &Paragraph) -> Option<&'a Element> {
-    let own = &document.elements[paragraph.at];
-    let next = document.elements.get(paragraph.at + 1 + document.inside(paragraph.at).len())?;
-    let is_adjacent = || next.lines(document.source).start == own.lines(document.source).end;
-    (matches!(next.shape, Shape::List { .. }) && next.depth == own.depth && is_adjacent()).then_some(next)
+    let end = document.elements[paragraph.at].lines(document.source).end;
+    list_after(document, paragraph).filter(|list| list.lines(document.source).start == end)
 }
 
 /// The edits that put a list under the item above it. `None` if that would move a protected line.
@@ -137,10 +143,14 @@ fn after_label(text: &str) -> Option<&str> {
     (label.len() > 1 && !label.starts_with(' ')).then(|| value.trim())
 }
 
+fn metadata_runs(paragraph: &Paragraph) -> Vec<Range<usize>> {
+    runs(paragraph, |text| after_label(text).map(|_| 0))
+}
+
 pub(super) fn metadata_blocks(document: &Document) -> Vec<Splice> {
     let mut edits = Vec::new();
     for paragraph in paragraphs(document).filter(|paragraph| paragraph.lines.len() > 1) {
-        for run in runs(&paragraph, |text| after_label(text).map(|_| 0)) {
+        for run in metadata_runs(&paragraph) {
             let list = list_below(document, &paragraph).filter(|_| run.end == paragraph.lines.len());
             if let Some(indents) = list.map_or(Some(Vec::new()), |list| indent(document, &paragraph, list)) {
                 itemize(document, &paragraph, run, false, &mut edits);
@@ -210,7 +220,7 @@ pub(super) fn nested_lists(document: &Document) -> Vec<Splice> {
             }
             items.extend((letter == Some(items.len())).then_some(line.start));
         }
-        next = paragraph.at + 1 + document.inside(paragraph.at).len();
+        next = document.after(paragraph.at);
     }
     flush(&mut items);
     edits
@@ -228,9 +238,7 @@ pub(super) fn numbered_list_spacing(document: &Document, options: &Options) -> V
         let list = list_below(document, &paragraph)?;
         let is_taken = (options.is_on(Fix::LabelLists) && is_lone_label(&paragraph))
             || (options.is_on(Fix::MetadataBlocks)
-                && runs(&paragraph, |text| after_label(text).map(|_| 0))
-                    .last()
-                    .is_some_and(|run| run.end == paragraph.lines.len()));
+                && metadata_runs(&paragraph).last().is_some_and(|run| run.end == paragraph.lines.len()));
         let last = paragraph.lines.last().filter(|last| strip_bullet(last.text).is_none())?;
         (list.shape == Shape::List { ordered: true } && !is_taken)
             .then(|| blank_after(document, &paragraph, last.number))
@@ -257,10 +265,7 @@ fn is_lone_label(paragraph: &Paragraph) -> bool {
 
 pub(super) fn label_lists(document: &Document) -> Vec<Splice> {
     let adopt = |paragraph: Paragraph| {
-        let next = document.elements.get(paragraph.at + 1 + document.inside(paragraph.at).len())?;
-        let is_list =
-            matches!(next.shape, Shape::List { .. }) && next.depth == document.elements[paragraph.at].depth;
-        let indents = indent(document, &paragraph, Some(next).filter(|_| is_list)?)?;
+        let indents = indent(document, &paragraph, list_after(document, &paragraph)?)?;
         Some(indents.into_iter().chain([Splice::insert(paragraph.lines[0].start, "- ")]))
     };
     paragraphs(document).filter(is_lone_label).filter_map(adopt).flatten().collect()

@@ -95,7 +95,6 @@ struct Survey {
 
 impl Survey {
     fn of(text: &str, options: &Options, budget: &Budget) -> Result<Self, TooComplex> {
-        let whole = Source::new(text);
         let mut survey = Self { edits: vec![Vec::new(); Fix::ALL.len()], ..Self::default() };
         document::visit(text, budget, &mut |document: &Document| {
             survey.protected.extend(document.protected_texts().map(str::to_owned));
@@ -114,7 +113,7 @@ impl Survey {
                 };
                 edits.extend(found.into_iter().map(|edit| document.lift(edit)));
             }
-            collision::errors(document, &whole).for_each(|error| survey.findings.push(error));
+            collision::errors(document).for_each(|error| survey.findings.push(error));
         })?;
         Ok(survey)
     }
