@@ -40,32 +40,29 @@ pub mod cli;
 mod config;
 mod diagnostic;
 #[cfg(test)]
-mod drift;
+mod generated_docs;
 pub mod lesson;
 mod markdown;
-mod parser;
 mod plan;
-mod policy;
-mod preflight;
 #[cfg(feature = "python")]
 mod python;
-mod repair;
 mod report;
 mod schema;
 mod settings;
 mod source;
 pub mod tidy;
 mod validator;
+mod workspace;
 
 pub use config::Config;
 pub use diagnostic::{AppliedFix, Diagnostic, Fix, Related, Rule, Safety, Severity, TextEdit};
 pub use plan::{Action, Block, Edit, Map, Memo, MemoOp, Plan, Value};
-pub use preflight::{Change, DiskWorkspace, Entry, FileInfo, MemoryWorkspace, Workspace};
 pub use report::{DiffRow, DiffStatus, InvalidPlanError, Report};
 pub use schema::Schema;
 pub use settings::SettingsError;
 pub use source::{Position, Span};
 pub use validator::{Fixed, Preview, Validator};
+pub use workspace::{Change, DiskWorkspace, Entry, FileInfo, MemoryWorkspace, Workspace};
 
 /// Judges a plan in the built-in format.
 ///

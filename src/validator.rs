@@ -1,16 +1,17 @@
 //! Runs the stages in order: parse, repair, pre-flight, policy.
 
 use crate::config::Config;
-use crate::diagnostic::Safety;
+use crate::diagnostic::{Safety, apply_fixes};
 use crate::markdown::{self, Budget, TooComplex};
-use crate::parser::{self, Context, Step};
 use crate::plan::Plan;
-use crate::preflight::{Change, Flight, Workspace};
+use crate::plan::parser::{self, Context, Step};
+use crate::plan::repair;
+use crate::report::patch;
 use crate::report::{self, InvalidPlanError, Report};
 use crate::schema::{Effect, Schema};
 use crate::settings::SettingsError;
 use crate::source::{self, Source};
-use crate::{repair, report::patch};
+use crate::workspace::{Change, Preflight, Workspace};
 
 /// A fix can uncover another fault. Real plans settle in two or three rounds.
 const MAX_ROUNDS: usize = 12;
@@ -122,7 +123,8 @@ impl Validator {
     /// If the plan is not valid, or will not apply.
     pub fn preview(&self, text: &str, workspace: &dyn Workspace) -> Result<Preview, InvalidPlanError> {
         let mut changes = Vec::new();
-        let report = self.run(text, Some(workspace), &Budget::default(), |flight| changes = flight.changes());
+        let report =
+            self.run(text, Some(workspace), &Budget::default(), |preflight| changes = preflight.changes());
         let Some(plan) = &report.plan else { return Err(InvalidPlanError::new(report)) };
         let runs = |kind: &str| {
             self.schema.0.actions.iter().any(|def| def.name == kind && def.effect == Some(Effect::Run))
@@ -145,7 +147,7 @@ impl Validator {
         let (mut text, mut fixes, budget) = (text.to_owned(), Vec::new(), Budget::default());
         let mut report = self.run(&text, workspace, &budget, |_| ());
         for _ in 0..MAX_ROUNDS {
-            let Some(fixed) = repair::apply(&text, &report.diagnostics, allowed, &mut fixes) else { break };
+            let Some(fixed) = apply_fixes(&text, &report.diagnostics, allowed, &mut fixes) else { break };
             text = fixed;
             drop(report);
             report = self.run(&text, workspace, &budget, |_| ());
@@ -159,11 +161,11 @@ impl Validator {
         text: &str,
         workspace: Option<&dyn Workspace>,
         budget: &Budget,
-        landed: impl FnOnce(&Flight),
+        on_played: impl FnOnce(&Preflight),
     ) -> Report {
         match source::require_text(text) {
             Ok(()) => {
-                self.stages(&Source::new(text), workspace, budget, landed).unwrap_or_else(Report::refusal)
+                self.stages(&Source::new(text), workspace, budget, on_played).unwrap_or_else(Report::refusal)
             }
             Err(error) => Report::refusal(error),
         }
@@ -174,7 +176,7 @@ impl Validator {
         source: &Source,
         workspace: Option<&dyn Workspace>,
         budget: &Budget,
-        landed: impl FnOnce(&Flight),
+        on_played: impl FnOnce(&Preflight),
     ) -> Result<Report, TooComplex> {
         let cx = Context { source, grammar: &self.schema.0 };
         budget.spend(source.line_count() / 4)?;
@@ -186,11 +188,12 @@ impl Validator {
             repair::reread(cx, &mut parsed, budget)?;
         } else {
             let steps = Step::all(&parsed.plan, &parsed.places, cx.grammar);
-            let flight = workspace.map(|workspace| Flight::run(cx, &steps, workspace, &mut parsed.findings));
-            let real_paths = flight.as_ref().map_or(&[][..], |flight| &flight.real_paths);
+            let preflight =
+                workspace.map(|workspace| Preflight::run(cx, &steps, workspace, &mut parsed.findings));
+            let real_paths = preflight.as_ref().map_or(&[][..], |preflight| &preflight.real_paths);
             self.config.policy.check(cx, &steps, real_paths, &mut parsed.findings);
-            if let Some(flight) = &flight {
-                landed(flight);
+            if let Some(preflight) = &preflight {
+                on_played(preflight);
             }
         }
         let mut diagnostics = parsed.findings.into_sorted();

@@ -5,8 +5,8 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 
 use super::Failure;
-use crate::preflight::disk::read_at_most;
 use crate::source::MAX_INPUT;
+use crate::workspace::disk::read_at_most;
 
 pub(super) fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"

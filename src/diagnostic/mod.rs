@@ -1,5 +1,6 @@
 //! The one type in which every fault is reported.
 
+mod apply;
 mod rule;
 
 use std::collections::HashMap;
@@ -7,6 +8,7 @@ use std::fmt;
 
 use serde::Serialize;
 
+pub(crate) use apply::apply_fixes;
 pub use rule::Rule;
 #[cfg(any(feature = "cli", test))]
 pub(crate) use rule::Setting;

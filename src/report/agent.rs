@@ -6,7 +6,7 @@ use std::fmt::Write;
 use super::{Report, ast_diff};
 use crate::diagnostic::Diagnostic;
 use crate::markdown::fence::enclose;
-use crate::parser::place_at;
+use crate::plan::parser::place_at;
 use crate::source::Source;
 use crate::source::text::{clip, count, escape};
 

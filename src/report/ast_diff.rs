@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::markdown::fence::Fence;
 use crate::markdown::line::split_hashes;
 use crate::markdown::{Kind, Node};
-use crate::parser::Departure;
+use crate::plan::parser::Departure;
 use crate::source::Source;
 use crate::source::text::{clip, count, escape, quote};
 

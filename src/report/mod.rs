@@ -22,8 +22,8 @@ pub(crate) use ast_diff::align;
 pub use ast_diff::{DiffRow, DiffStatus};
 
 use crate::diagnostic::{AppliedFix, Diagnostic};
-use crate::parser::Place;
 use crate::plan::Plan;
+use crate::plan::parser::Place;
 
 /// The version of every JSON document that plangate prints.
 pub(crate) const JSON_VERSION: u32 = 1;

@@ -3,7 +3,7 @@
 use similar::udiff::UnifiedHunkHeader;
 use similar::{Algorithm, ChangeTag, DiffOp, capture_diff_slices, group_diff_ops};
 
-use crate::preflight::Change;
+use crate::workspace::Change;
 
 const CONTEXT: usize = 3;
 /// Past this many lines in one diff, a changed stretch is shown as replaced whole, which bounds the time.

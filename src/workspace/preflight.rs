@@ -1,22 +1,14 @@
 //! Plays a plan's actions on an overlay of the workspace. Nothing is written or run.
 
-mod closest;
-mod content;
-pub(crate) mod disk;
-mod miss;
-mod near;
-mod overlay;
-mod workspace;
-
-pub use disk::DiskWorkspace;
-pub use workspace::{Entry, FileInfo, MemoryWorkspace, Workspace};
-
-use self::content::{line_of, pattern};
-use self::overlay::{Located, Obstacle, Overlay};
+use super::change::Change;
+use super::content::{line_of, pattern};
+use super::files::{Entry, Workspace};
+use super::overlay::{Located, Obstacle, Overlay};
+use super::{miss, near};
 use crate::diagnostic::{Diagnostic, Findings, Rule};
-use crate::parser::path::{enters_git, is_url};
-use crate::parser::{Context, Step};
 use crate::plan::Edit;
+use crate::plan::parser::path::{enters_git, is_url};
+use crate::plan::parser::{Context, Step};
 use crate::schema::{Effect, Role};
 use crate::source::MAX_INPUT;
 use crate::source::text::{list, quote};
@@ -27,27 +19,7 @@ const EXPLAINED_BYTES: usize = 128 << 20;
 const SEARCHED_PATHS: usize = 20_000;
 const LISTED_MATCHES: usize = 10;
 
-/// What a plan would do to one file.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Change {
-    /// The path from the root, behind any symbolic links.
-    pub path: String,
-    /// The file's bytes now. `None` if it is new.
-    pub before: Option<Vec<u8>>,
-    /// Its bytes afterwards. `None` if it is deleted.
-    pub after: Option<Vec<u8>>,
-    /// Its mode now, as git records it.
-    pub(crate) mode: u32,
-}
-
-impl Change {
-    pub(crate) const REGULAR: u32 = 0o100_644;
-    pub(crate) const EXECUTABLE: u32 = 0o100_755;
-    pub(crate) const LINK: u32 = 0o120_000;
-}
-
-pub(crate) struct Flight<'a> {
+pub(crate) struct Preflight<'a> {
     cx: Context<'a>,
     overlay: Overlay<'a>,
     /// By step, the path behind any links that it would write.
@@ -59,14 +31,14 @@ pub(crate) struct Flight<'a> {
     explained_bytes: usize,
 }
 
-impl<'a> Flight<'a> {
+impl<'a> Preflight<'a> {
     pub(crate) fn run(
         cx: Context<'a>,
         steps: &[Step],
         workspace: &'a dyn Workspace,
         findings: &mut Findings,
     ) -> Self {
-        let mut flight = Self {
+        let mut preflight = Self {
             cx,
             overlay: Overlay::new(workspace),
             real_paths: Vec::with_capacity(steps.len()),
@@ -76,7 +48,7 @@ impl<'a> Flight<'a> {
             explained_bytes: 0,
         };
         for step in steps {
-            flight.real_paths.push(None);
+            preflight.real_paths.push(None);
             let needed =
                 step.fields().filter(|(field, ..)| matches!(field.role, Some(Role::Existing | Role::Folder)));
             let needed = needed.flat_map(|(field, value, line)| {
@@ -86,19 +58,19 @@ impl<'a> Flight<'a> {
                 step.target().filter(|_| step.def.effect.is_some_and(|effect| effect != Effect::Run));
             let paths = needed.chain(target.map(|(path, line)| (path, line, None)));
             for (path, line, role) in paths.filter(|(path, ..)| !is_url(path)) {
-                let Err(obstacle) = flight.play(step, path, line, role, findings) else { continue };
+                let Err(obstacle) = preflight.play(step, path, line, role, findings) else { continue };
                 let (rule, help) = obstacle.advice();
                 findings.push(
                     Diagnostic::new(rule, cx.source.line_span(line), format!("{} {obstacle}", quote(path)))
                         .help(help),
                 );
                 if matches!(obstacle, Obstacle::Exhausted) {
-                    return flight;
+                    return preflight;
                 }
             }
-            flight.after_command |= step.def.effect == Some(Effect::Run);
+            preflight.after_command |= step.def.effect == Some(Effect::Run);
         }
-        flight
+        preflight
     }
 
     pub(crate) fn changes(&self) -> Vec<Change> {

@@ -9,7 +9,7 @@ use super::marks::{self, Mark, MarkKind};
 use super::stance::{Stance, cost};
 use crate::markdown::line::{Tag, is_heading};
 use crate::markdown::{Cut, Stand};
-use crate::parser::Context;
+use crate::plan::parser::Context;
 
 /// The search gives up after looking at this many marks, and as many again for each mark of the plan.
 const BASE_WORK: usize = 2_000_000;

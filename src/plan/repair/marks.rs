@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use crate::markdown::fence::Fence;
 use crate::markdown::line::{Tag, is_rule};
-use crate::parser::Context;
-use crate::parser::landmark::Landmark;
+use crate::plan::parser::Context;
+use crate::plan::parser::landmark::Landmark;
 
 /// Bounds the search's memory.
 const MAX_MARKS: usize = 600_000;

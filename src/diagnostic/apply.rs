@@ -6,7 +6,7 @@ use crate::source::{self, Splice};
 /// Applies each fix that is at least as sure as `allowed` and clear of the others, and logs it.
 ///
 /// Returns `None` if there is none. A fix that overlaps another waits for the next round.
-pub(crate) fn apply(
+pub(crate) fn apply_fixes(
     text: &str,
     diagnostics: &[Diagnostic],
     allowed: Safety,

@@ -5,7 +5,7 @@ use super::ends::Ending;
 use super::search::FenceFault;
 use crate::diagnostic::{Diagnostic, Rule, Safety};
 use crate::markdown::fence::{self, Fence};
-use crate::parser::{Context, Place, place_at};
+use crate::plan::parser::{Context, Place, place_at};
 use crate::source::{Source, Splice};
 
 pub(super) fn fence_fault(cx: Context, fault: &FenceFault, places: &[Place]) -> Diagnostic {

@@ -4,8 +4,8 @@ use super::marks::{Gap, Mark, MarkKind};
 use super::stance::{Stance, Want, cost};
 use super::{closer, stray};
 use crate::markdown::fence::{Fence, Nest};
-use crate::parser::Context;
-use crate::parser::landmark::{Landmark, Target};
+use crate::plan::parser::Context;
+use crate::plan::parser::landmark::{Landmark, Target};
 
 /// With this many blocks open inside it, a block has long since lost its closer.
 const MAX_DEPTH: usize = 24;

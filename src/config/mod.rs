@@ -1,5 +1,7 @@
 //! A project's settings: how strict each rule is, and what plans may do.
 
+mod policy;
+
 use std::collections::{BTreeMap, HashMap};
 
 use globset::{GlobBuilder, GlobMatcher};
@@ -7,8 +9,8 @@ use regex::RegexBuilder;
 use serde::Deserialize;
 use toml::Spanned;
 
+use self::policy::Policy;
 use crate::diagnostic::{Diagnostic, Rule, Severity};
-use crate::policy::Policy;
 use crate::schema::{Grammar, same_key};
 use crate::settings::{self, Fault, SettingsError};
 use crate::source::text::suggestion;

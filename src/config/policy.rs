@@ -4,7 +4,7 @@ use globset::GlobMatcher;
 use regex::Regex;
 
 use crate::diagnostic::{Diagnostic, Findings, Rule};
-use crate::parser::{Context, Step};
+use crate::plan::parser::{Context, Step};
 use crate::schema::{Effect, same_key};
 use crate::source::split_lines;
 use crate::source::text::quote;

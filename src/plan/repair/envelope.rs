@@ -6,9 +6,9 @@ use crate::diagnostic::{Diagnostic, Rule, Safety};
 use crate::markdown::fence::{self, Fence};
 use crate::markdown::line::{Tag, split_hashes};
 use crate::markdown::{Cut, Stand};
-use crate::parser::Context;
-use crate::parser::landmark::Target;
-use crate::parser::stray::deletion;
+use crate::plan::parser::Context;
+use crate::plan::parser::landmark::Target;
+use crate::plan::parser::stray::deletion;
 use crate::source::Splice;
 use crate::source::text::quote;
 

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io;
 
-use super::Change;
+use super::change::Change;
 use super::content::Content;
-use super::workspace::{Entry, FileInfo, Workspace};
+use super::files::{Entry, FileInfo, Workspace};
 use crate::diagnostic::Rule;
 use crate::source::MAX_INPUT;
 use crate::source::text::quote;

@@ -5,7 +5,7 @@ use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-use super::workspace::{Entry, FileInfo, Workspace};
+use super::files::{Entry, FileInfo, Workspace};
 
 /// Folders full of files that no plan means to name.
 const UNSEARCHED: [&str; 6] = [".git", "node_modules", "target", ".venv", "venv", "__pycache__"];

@@ -3,7 +3,7 @@
 //! A cost says how unlikely a model is to make that fault. Only their order and sums matter.
 
 use super::marks::{Gap, MarkKind};
-use crate::parser::landmark::{Landmark, Target};
+use crate::plan::parser::landmark::{Landmark, Target};
 use crate::schema::{Body, Effect, Grammar, SectionBody};
 
 pub(super) mod cost {

@@ -1,6 +1,5 @@
 //! Finds how a damaged plan was meant to read. One search gives both the diagnosis and the fix.
 
-mod apply;
 mod closer;
 mod diagnose;
 mod ends;
@@ -10,13 +9,11 @@ mod search;
 mod stance;
 mod stray;
 
-pub(crate) use apply::apply;
-
 use self::envelope::Envelope;
 use self::search::Reading;
 use crate::diagnostic::{Diagnostic, Rule, Safety};
 use crate::markdown::{self, Budget, Cut, TooComplex};
-use crate::parser::{self, Context, Parsed};
+use crate::plan::parser::{self, Context, Parsed};
 
 /// Replaces the findings of a plan that failed with their causes, free of the debris after a bad fence.
 pub(crate) fn reread(cx: Context, failed: &mut Parsed, budget: &Budget) -> Result<(), TooComplex> {

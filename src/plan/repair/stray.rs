@@ -4,7 +4,7 @@ use super::ends::{End, Ending};
 use super::marks::{Gap, Mark, MarkKind};
 use super::stance::{Stance, cost};
 use crate::markdown::fence::Fence;
-use crate::parser::Context;
+use crate::plan::parser::Context;
 
 /// Offers the block as CommonMark reads it, and as one fence too many. Returns how many marks it looked at.
 pub(super) fn explore(

@@ -1,0 +1,16 @@
+//! The files that a plan acts on, and what it would do to them.
+
+mod change;
+mod closest;
+mod content;
+pub(crate) mod disk;
+mod files;
+mod miss;
+mod near;
+mod overlay;
+mod preflight;
+
+pub use change::Change;
+pub use disk::DiskWorkspace;
+pub use files::{Entry, FileInfo, MemoryWorkspace, Workspace};
+pub(crate) use preflight::Preflight;
