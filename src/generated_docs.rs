@@ -66,6 +66,7 @@ fn each_bad_example_breaks_its_rule_and_each_good_one_none() {
             match rule.entry().setting {
                 Setting::Tidy => tidy::tidy(example, &tidy::Options::default()).diagnostics,
                 Setting::Plan => crate::check(example).diagnostics,
+                Setting::RequiredEnd => Validator::new().require_end().check(&plan).diagnostics,
                 Setting::Workspace => {
                     Validator::new()
                         .check_in(&plan, &MemoryWorkspace::from_iter([("a.txt", "x\ny\nx\n")]))

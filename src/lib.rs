@@ -39,14 +39,18 @@
 pub mod cli;
 mod config;
 mod diagnostic;
+mod fences;
 #[cfg(test)]
 mod generated_docs;
+mod index;
+mod language;
 pub mod lesson;
 mod markdown;
 mod plan;
 #[cfg(feature = "python")]
 mod python;
 mod report;
+mod request;
 mod schema;
 mod settings;
 mod source;
@@ -56,8 +60,9 @@ mod workspace;
 
 pub use config::Config;
 pub use diagnostic::{AppliedFix, Diagnostic, Fix, Related, Rule, Safety, Severity, TextEdit};
-pub use plan::{Action, Block, Edit, Map, Memo, MemoOp, Plan, Value};
+pub use plan::{Action, Block, Edit, Map, Memo, MemoOp, Plan, StopReason, UnknownStopReason, Value};
 pub use report::{DiffRow, DiffStatus, InvalidPlanError, Report};
+pub use request::Request;
 pub use schema::Schema;
 pub use settings::SettingsError;
 pub use source::{Position, Span};

@@ -1,13 +1,11 @@
 //! Runs the stages in order: parse, repair, pre-flight, policy.
 
 use crate::config::Config;
-use crate::diagnostic::{Safety, apply_fixes};
+use crate::diagnostic::{Findings, Safety, apply_fixes};
 use crate::markdown::{self, Budget, TooComplex};
-use crate::plan::Plan;
-use crate::plan::parser::{self, Context, Step};
-use crate::plan::repair;
-use crate::report::patch;
-use crate::report::{self, InvalidPlanError, Report};
+use crate::plan::{self, Context, EndOfAnswer, Plan, Step};
+use crate::report::{self, InvalidPlanError, Report, patch};
+use crate::request::Request;
 use crate::schema::{Effect, Schema};
 use crate::settings::SettingsError;
 use crate::source::{self, Source};
@@ -32,6 +30,7 @@ const MAX_ROUNDS: usize = 12;
 pub struct Validator {
     schema: Schema,
     config: Config,
+    require_end: bool,
 }
 
 /// A plan after repair.
@@ -54,6 +53,12 @@ pub struct Preview {
     pub changes: Vec<Change>,
     /// The commands that it would run, in order. What they do is not simulated.
     pub commands: Vec<String>,
+}
+
+impl Fixed {
+    pub(crate) fn new(original: &str, report: Report) -> Self {
+        Self { text: report.text.as_deref().unwrap_or(original).to_owned(), report }
+    }
 }
 
 impl Preview {
@@ -80,13 +85,24 @@ impl Validator {
     /// # Errors
     /// If the policy denies an action that the schema does not have.
     pub fn with_config(self, config: Config) -> Result<Self, SettingsError> {
-        config.check_against(&self.schema.0)?;
+        config.check_against(&self.schema.0.definitions)?;
         Ok(Self { config, ..self })
+    }
+
+    /// Accepts only plans whose last line is `<!-- end of plan -->`, and has [`prompt`](Self::prompt) ask for it.
+    #[must_use]
+    pub fn require_end(self) -> Self {
+        Self { require_end: true, ..self }
+    }
+
+    /// Judges a plan, with any mix of workspace, fixes and stop reason. The other methods are short for this one.
+    pub fn judge<'a>(&self, request: impl Into<Request<'a>>) -> Report {
+        self.judge_and_play(request.into(), &mut |_| ())
     }
 
     /// Judges a plan.
     pub fn check(&self, text: &str) -> Report {
-        self.judge(text, None)
+        self.judge(text)
     }
 
     /// Judges a plan as it was saved: UTF-8, or UTF-16 with a byte-order mark.
@@ -96,7 +112,7 @@ impl Validator {
 
     /// Judges a plan, and whether it will apply to `workspace`.
     pub fn check_in(&self, text: &str, workspace: &dyn Workspace) -> Report {
-        self.judge(text, Some(workspace))
+        self.judge(Request::new(text).workspace(workspace))
     }
 
     /// Reads a plan.
@@ -109,12 +125,12 @@ impl Validator {
 
     /// Makes every fix that is at least as sure as `allowed`, and judges the result.
     pub fn fix(&self, text: &str, allowed: Safety) -> Fixed {
-        self.repair(text, allowed, None)
+        Fixed::new(text, self.judge(Request::new(text).fix(allowed)))
     }
 
     /// As [`fix`](Self::fix), and judges whether the result will apply to `workspace`.
     pub fn fix_in(&self, text: &str, allowed: Safety, workspace: &dyn Workspace) -> Fixed {
-        self.repair(text, allowed, Some(workspace))
+        Fixed::new(text, self.judge(Request::new(text).fix(allowed).workspace(workspace)))
     }
 
     /// Works out what a plan would do to `workspace`, without doing it.
@@ -122,81 +138,81 @@ impl Validator {
     /// # Errors
     /// If the plan is not valid, or will not apply.
     pub fn preview(&self, text: &str, workspace: &dyn Workspace) -> Result<Preview, InvalidPlanError> {
+        self.preview_of(Request::new(text).workspace(workspace))
+    }
+
+    /// Format instructions for a system prompt, with a valid example.
+    pub fn prompt(&self) -> String {
+        report::prompt::render(&self.schema.0.definitions, self.needs_end_marker())
+    }
+
+    pub(crate) fn preview_of(&self, request: Request) -> Result<Preview, InvalidPlanError> {
         let mut changes = Vec::new();
-        let report =
-            self.run(text, Some(workspace), &Budget::default(), |preflight| changes = preflight.changes());
+        let report = self.judge_and_play(request, &mut |preflight| changes = preflight.changes());
         let Some(plan) = &report.plan else { return Err(InvalidPlanError::new(report)) };
-        let runs = |kind: &str| {
-            self.schema.0.actions.iter().any(|def| def.name == kind && def.effect == Some(Effect::Run))
-        };
+        let actions = &self.schema.0.definitions.actions;
+        let runs = |kind: &str| actions.iter().any(|def| def.name == kind && def.effect == Some(Effect::Run));
         let blocks =
             plan.actions.iter().filter(|action| runs(&action.kind)).flat_map(|action| &action.blocks);
         Ok(Preview { commands: blocks.map(|block| block.text.clone()).collect(), changes, report })
     }
 
-    /// Format instructions for a system prompt, with a valid example.
-    pub fn prompt(&self) -> String {
-        report::prompt::render(&self.schema.0)
+    fn needs_end_marker(&self) -> bool {
+        self.require_end || self.config.require_end
     }
 
-    pub(crate) fn judge(&self, text: &str, workspace: Option<&dyn Workspace>) -> Report {
-        self.run(text, workspace, &Budget::default(), |_| ())
-    }
-
-    pub(crate) fn repair(&self, text: &str, allowed: Safety, workspace: Option<&dyn Workspace>) -> Fixed {
-        let (mut text, mut fixes, budget) = (text.to_owned(), Vec::new(), Budget::default());
-        let mut report = self.run(&text, workspace, &budget, |_| ());
-        for _ in 0..MAX_ROUNDS {
-            let Some(fixed) = apply_fixes(&text, &report.diagnostics, allowed, &mut fixes) else { break };
-            text = fixed;
+    /// Judges and repairs in rounds. `on_played` sees the workspace as each round's plan would leave it.
+    fn judge_and_play(&self, request: Request, on_played: &mut dyn FnMut(&Preflight)) -> Report {
+        let (mut fixed, mut fixes, budget) = (None::<String>, Vec::new(), Budget::default());
+        let mut report = self.round(request, &budget, on_played);
+        for allowed in std::iter::repeat_n(request.fixes, MAX_ROUNDS).flatten() {
+            let text = fixed.as_deref().unwrap_or(request.text);
+            let Some(text) = apply_fixes(text, &report.diagnostics, allowed, &mut fixes) else { break };
+            // A large plan's report holds copies of it, so only one report lives at a time.
             drop(report);
-            report = self.run(&text, workspace, &budget, |_| ());
+            report = self.round(Request { text: fixed.insert(text), ..request }, &budget, on_played);
         }
-        report.fixes = fixes;
-        Fixed { text, report }
+        (report.fixes, report.text) = (fixes, fixed);
+        report
     }
 
-    fn run(
-        &self,
-        text: &str,
-        workspace: Option<&dyn Workspace>,
-        budget: &Budget,
-        on_played: impl FnOnce(&Preflight),
-    ) -> Report {
-        match source::require_text(text) {
-            Ok(()) => {
-                self.stages(&Source::new(text), workspace, budget, on_played).unwrap_or_else(Report::refusal)
-            }
+    fn round(&self, request: Request, budget: &Budget, on_played: &mut dyn FnMut(&Preflight)) -> Report {
+        match source::require_text(request.text) {
+            Ok(()) => self.stages(request, budget, on_played).unwrap_or_else(Report::refusal),
             Err(error) => Report::refusal(error),
         }
     }
 
     fn stages(
         &self,
-        source: &Source,
-        workspace: Option<&dyn Workspace>,
+        request: Request,
         budget: &Budget,
-        on_played: impl FnOnce(&Preflight),
+        on_played: &mut dyn FnMut(&Preflight),
     ) -> Result<Report, TooComplex> {
-        let cx = Context { source, grammar: &self.schema.0 };
-        budget.spend(source.line_count() / 4)?;
+        let source = &Source::new(request.text);
+        let cx = Context { source, format: &self.schema.0 };
+        let end = EndOfAnswer { stop_reason: request.stop_reason, needs_marker: self.needs_end_marker() };
+        budget.spend(source.all().len() / 4)?;
         let nodes = markdown::outline(source, budget)?;
-        let mut parsed = parser::parse(source, &nodes, cx.grammar);
+        let mut parsed = plan::parse(cx, &nodes);
         let ast_diff = report::align(source, &nodes, &std::mem::take(&mut parsed.departures));
         drop(nodes);
-        if parsed.findings.errors() > 0 {
-            repair::reread(cx, &mut parsed, budget)?;
-        } else {
-            let steps = Step::all(&parsed.plan, &parsed.places, cx.grammar);
-            let preflight =
-                workspace.map(|workspace| Preflight::run(cx, &steps, workspace, &mut parsed.findings));
-            let real_paths = preflight.as_ref().map_or(&[][..], |preflight| &preflight.real_paths);
-            self.config.policy.check(cx, &steps, real_paths, &mut parsed.findings);
-            if let Some(preflight) = &preflight {
-                on_played(preflight);
-            }
+        let is_sound = parsed.findings.errors() == 0;
+        if !is_sound {
+            plan::find_causes(cx, &mut parsed, end, budget)?;
         }
-        let mut diagnostics = parsed.findings.into_sorted();
+        let mut findings: Findings = std::mem::take(&mut parsed.findings);
+        if let Some(fault) = end.fault(cx, &parsed) {
+            findings.push(fault);
+        } else if is_sound {
+            let steps: Vec<Step> = Step::all(&parsed, cx).collect();
+            let preflight =
+                request.workspace.map(|workspace| Preflight::run(cx, &steps, workspace, &mut findings));
+            let real_paths = preflight.as_ref().map_or(&[][..], |preflight| &preflight.real_paths);
+            self.config.policy.check(cx, &steps, real_paths, &mut findings);
+            preflight.iter().for_each(on_played);
+        }
+        let mut diagnostics = findings.into_sorted();
         self.config.grade(&mut diagnostics);
         Ok(Report::new(source.text, Some(parsed.plan), diagnostics, ast_diff, parsed.places))
     }

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 
+use super::setup::Choices;
 use crate::report::FEEDBACK_BYTES;
-use crate::{Safety, tidy};
+use crate::{Safety, StopReason, tidy};
 
 /// Validates and repairs the Markdown plans that LLM agents write.
 #[derive(Debug, Parser)]
@@ -32,7 +33,7 @@ pub(super) enum Command {
     #[command(mut_arg("root", |root| root.required(true)))]
     Preview(OnePlan),
     /// Print format instructions for a system prompt
-    Prompt(Settings),
+    Prompt(Rules),
     /// Explain a rule, or list them all
     Explain {
         /// A rule's code, such as misnested-fence
@@ -101,6 +102,8 @@ pub(super) struct Tidy {
     #[arg(long)]
     pub(super) unsafe_fixes: bool,
     #[command(flatten)]
+    pub(super) settings: Settings,
+    #[command(flatten)]
     pub(super) reporting: Reporting,
 }
 
@@ -137,10 +140,23 @@ pub(super) struct Judging {
     /// Also check that the plan will apply to this folder
     #[arg(long, value_name = "DIR")]
     pub(super) root: Option<PathBuf>,
+    /// Why the model stopped, in its provider's word: stop, end_turn, length, max_tokens and so on
+    #[arg(long, value_name = "WORD")]
+    pub(super) stop_reason: Option<StopReason>,
     #[command(flatten)]
-    pub(super) settings: Settings,
+    pub(super) rules: Rules,
     #[command(flatten)]
     pub(super) reporting: Reporting,
+}
+
+/// What a plan is held to.
+#[derive(Debug, Args)]
+pub(super) struct Rules {
+    #[command(flatten)]
+    pub(super) settings: Settings,
+    /// Accept only plans whose last line is <!-- end of plan -->
+    #[arg(long)]
+    pub(super) require_end: bool,
 }
 
 #[derive(Debug, Args)]
@@ -157,7 +173,7 @@ pub(super) struct Settings {
 pub(super) struct Reporting {
     /// How to report [default: human; json for parse]
     #[arg(long, value_name = "FORMAT")]
-    pub(super) output_format: Option<Format>,
+    pub(super) output_format: Option<OutputFormat>,
     /// Exit with status 1 on a warning
     #[arg(long)]
     pub(super) deny_warnings: bool,
@@ -167,12 +183,30 @@ pub(super) struct Reporting {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub(super) enum Format {
+pub(super) enum OutputFormat {
     Human,
     Json,
     Agent,
     Github,
     Sarif,
+}
+
+impl Settings {
+    pub(super) fn choices(&self) -> Choices {
+        Choices { schema: self.schema.clone(), config: self.config.clone(), ..Choices::default() }
+    }
+}
+
+impl Rules {
+    pub(super) fn choices(&self) -> Choices {
+        Choices { require_end: self.require_end, ..self.settings.choices() }
+    }
+}
+
+impl Judging {
+    pub(super) fn choices(&self) -> Choices {
+        Choices { root: self.root.clone(), stop_reason: self.stop_reason, ..self.rules.choices() }
+    }
 }
 
 impl Repair {

@@ -7,7 +7,7 @@ use anstyle::{AnsiColor, Style};
 use clap::ColorChoice;
 use serde::Serialize;
 
-use super::Failure;
+use super::status::Failure;
 use crate::report::human::Look;
 use crate::report::json;
 use crate::source::split_ending;
@@ -71,7 +71,8 @@ impl Console {
     pub(super) fn complain(&self, failure: &Failure) {
         let style = self.look(Stream::Err).style(AnsiColor::Red);
         // With standard error gone, the exit status is all that is left to say it with.
-        let _ = self.print(Stream::Err, &format!("{style}error{style:#}: {}\n", escape(&failure.0)));
+        let _ =
+            self.print(Stream::Err, &format!("{style}error{style:#}: {}\n", escape(&failure.to_string())));
     }
 
     fn styled(
@@ -102,7 +103,7 @@ impl Console {
         match write(out).and_then(|()| out.flush()) {
             // A reader that has seen enough is no failure, and the verdict still sets the exit status.
             Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-                Err(Failure(format!("cannot write the output: {error}")))
+                Err(Failure::new(format!("cannot write the output: {error}")))
             }
             _ => Ok(()),
         }

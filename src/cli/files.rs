@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-use super::Failure;
+use super::status::Failure;
 use crate::source::MAX_INPUT;
 use crate::workspace::disk::read_at_most;
 

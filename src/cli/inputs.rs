@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use ignore::{DirEntry, WalkBuilder};
 
-use super::Failure;
+use super::status::Failure;
 
 /// The files in order of path, and what could not be searched. In a folder, `is_wanted` picks the files.
 pub(super) fn expand(paths: &[PathBuf], is_wanted: impl Fn(&Path) -> bool) -> (Vec<PathBuf>, Vec<Failure>) {
@@ -28,7 +28,7 @@ pub(super) fn expand(paths: &[PathBuf], is_wanted: impl Fn(&Path) -> bool) -> (V
             }
         }
         if known == (files.len(), failures.len()) {
-            failures.push(Failure(format!("no file matched in {}", path.display())));
+            failures.push(Failure::new(format!("no file matched in {}", path.display())));
         }
     }
     for file in &mut files {

@@ -2,7 +2,8 @@
 
 use super::args::{self, LessonFormat};
 use super::console::{Console, Stream};
-use super::{Failure, Status, files};
+use super::files;
+use super::status::{Failure, Status};
 use crate::lesson;
 use crate::source::{self, DecodeError};
 

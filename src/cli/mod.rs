@@ -10,17 +10,16 @@ mod plans;
 pub(crate) mod publish;
 mod rewrite;
 pub(crate) mod setup;
+mod status;
 mod tidy;
 
 use std::ffi::OsString;
-use std::fmt::Display;
-use std::io;
-use std::path::Path;
 
 use clap::{CommandFactory, Parser};
 
 use self::args::{Cli, Command};
 use self::console::{Console, Stream};
+use self::status::{Failure, Status};
 use crate::Rule;
 use crate::report::manual;
 use crate::source::text::{escape, quote, suggestion};
@@ -47,10 +46,10 @@ fn dispatch(command: Command, console: &Console) -> Result<Status, Failure> {
         Command::Preview(args) => return plans::preview(&args, console),
         Command::Tidy(args) => return tidy::run(&args, console),
         Command::Lesson(args) => return lesson::run(&args, console),
-        Command::Prompt(settings) => setup::Setup::load(&settings, None)?.validator.prompt(),
+        Command::Prompt(rules) => setup::Setup::load(&rules.choices())?.validator.prompt(),
         Command::Explain { code: Some(code) } => {
             let near = || suggestion(&code, Rule::codes());
-            let unknown = || Failure(format!("there is no rule {}{}", quote(&code), near()));
+            let unknown = || Failure::new(format!("there is no rule {}{}", quote(&code), near()));
             manual::explain(Rule::from_code(&code).ok_or_else(unknown)?)
         }
         Command::Explain { code: None } => {
@@ -74,28 +73,5 @@ fn print_usage(usage: &clap::Error) -> u8 {
     } else {
         let _ = usage.print();
         Status::Clean as u8
-    }
-}
-
-/// The exit status. The worst of several wins.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Status {
-    Clean,
-    Faulty,
-    Failed,
-}
-
-/// Why the tool could not do its job.
-#[derive(Debug, Clone, thiserror::Error)]
-#[error("{0}")]
-pub(crate) struct Failure(String);
-
-impl Failure {
-    fn at(path: &Path, doing: &str, cause: impl Display) -> Self {
-        Self(format!("cannot {doing} {}: {cause}", path.display()))
-    }
-
-    fn reading(path: &Path) -> impl Fn(io::Error) -> Self {
-        move |error| Self::at(path, "read", error)
     }
 }

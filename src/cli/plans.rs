@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
-use super::args::{self, Format, Judging};
+use super::args::{self, Judging, OutputFormat};
 use super::console::{Console, Stream};
 use super::publish::Run;
 use super::rewrite::{Mode, rewrite};
 use super::setup::Setup;
-use super::{Failure, Status, batch, files, inputs};
+use super::status::{Failure, Status};
+use super::{batch, files, inputs};
 use crate::source::text::{count, escape};
 use crate::source::{self, split_ending, split_lines};
 use crate::{Report, Safety};
@@ -29,7 +30,7 @@ pub(super) fn parse(args: &args::OnePlan, console: &Console) -> Result<Status, F
     let options = &args.judging.reporting;
     let run = Run::of(&args.path, judge(&load(&args.judging)?, &args.path, args.repair.allowed())?);
     match options.output_format {
-        None | Some(Format::Json) => {
+        None | Some(OutputFormat::Json) => {
             console.json(Stream::Out, &run.reports[0].1).map(|()| run.status(options))
         }
         Some(_) => run.publish(console, Stream::Out, options, &run.summary()),
@@ -40,8 +41,9 @@ pub(super) fn fix(args: &args::Fix, console: &Console) -> Result<Status, Failure
     let (setup, options) = (load(&args.judging)?, &args.judging.reporting);
     let found = inputs::expand(&args.paths, |path| setup.includes(path));
     let done = rewrite(found, if args.diff { Mode::Diff } else { Mode::Write }, console, |text| {
-        let fixed = setup.validator.repair(text, Safety::allowing(args.unsafe_fixes), setup.workspace());
-        (fixed.text, fixed.report)
+        let mut report =
+            setup.validator.judge(setup.request(text, Some(Safety::allowing(args.unsafe_fixes))));
+        (report.text.take().unwrap_or_else(|| text.to_owned()), report)
     })?;
     let changed = format!(
         "{} {}",
@@ -53,24 +55,19 @@ pub(super) fn fix(args: &args::Fix, console: &Console) -> Result<Status, Failure
 
 pub(super) fn preview(args: &args::OnePlan, console: &Console) -> Result<Status, Failure> {
     let (setup, options) = (load(&args.judging)?, &args.judging.reporting);
-    let workspace = setup.workspace().ok_or_else(|| Failure("preview needs --root".to_owned()))?;
     let publish =
         |report, last: &str| Run::of(&args.path, report).publish(console, Stream::Err, options, last);
     let bytes = files::read(&args.path)?;
-    let (text, fixes) = match (source::decode(&bytes), args.repair.allowed()) {
-        (Err(error), _) => return publish(Report::refusal(error), ""),
-        (Ok((text, _)), None) => (text, Vec::new()),
-        (Ok((text, _)), Some(allowed)) => {
-            let fixed = setup.validator.fix(&text, allowed);
-            (fixed.text.into(), fixed.report.fixes)
-        }
+    let text = match source::decode(&bytes) {
+        Ok((text, _)) => text,
+        Err(error) => return publish(Report::refusal(error), ""),
     };
-    let (mut report, commands) = match setup.validator.preview(&text, workspace) {
-        Ok(preview) => console.diff(&preview.diff()).map(|()| (preview.report, preview.commands))?,
-        Err(error) => (error.report().clone(), Vec::new()),
-    };
-    report.fixes = fixes;
-    publish(report, &command_list(&commands))
+    match setup.validator.preview_of(setup.request(&text, args.repair.allowed())) {
+        Ok(preview) => console
+            .diff(&preview.diff())
+            .and_then(|()| publish(preview.report, &command_list(&preview.commands))),
+        Err(error) => publish(error.report().clone(), ""),
+    }
 }
 
 fn command_list(commands: &[String]) -> String {
@@ -85,10 +82,10 @@ fn command_list(commands: &[String]) -> String {
 }
 
 fn load(judging: &Judging) -> Result<Setup, Failure> {
-    Setup::load(&judging.settings, judging.root.as_deref())
+    Setup::load(&judging.choices())
 }
 
 fn judge(setup: &Setup, path: &Path, repair: Option<Safety>) -> Result<Report, Failure> {
     Ok(source::decode(&files::read(path)?)
-        .map_or_else(Report::refusal, |(text, _)| setup.judge(&text, repair)))
+        .map_or_else(Report::refusal, |(text, _)| setup.validator.judge(setup.request(&text, repair))))
 }

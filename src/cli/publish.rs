@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::args::{Format, Reporting};
+use super::args::{OutputFormat, Reporting};
 use super::console::{Console, Stream};
-use super::{Failure, Status, files};
+use super::files;
+use super::status::{Failure, Status};
 use crate::report::{JSON_VERSION, github, human, sarif};
 use crate::source::text::{count, escape};
 use crate::{AppliedFix, Diagnostic, DiffRow, Report};
@@ -62,12 +63,14 @@ impl Run {
             self.reports.iter().map(|(path, report)| render(&files::name(path), report)).collect::<String>()
         };
         let look = console.look(stream);
-        match options.output_format.unwrap_or(Format::Human) {
-            Format::Human => {
+        match options.output_format.unwrap_or(OutputFormat::Human) {
+            OutputFormat::Human => {
                 console.print(stream, &(each(&|name, report| human::render(report, name, look)) + summary))?
             }
-            Format::Github => console.print(stream, &each(&|name, report| github::render(report, name)))?,
-            Format::Agent => {
+            OutputFormat::Github => {
+                console.print(stream, &each(&|name, report| github::render(report, name)))?
+            }
+            OutputFormat::Agent => {
                 let title = |name: &str| {
                     if self.reports.len() > 1 { format!("\n# {}\n\n", escape(name)) } else { String::new() }
                 };
@@ -77,11 +80,11 @@ impl Run {
                         .trim_start(),
                 )?;
             }
-            Format::Json => console.json(
+            OutputFormat::Json => console.json(
                 stream,
                 &Files { version: JSON_VERSION, files: self.reports.iter().map(file_report).collect() },
             )?,
-            Format::Sarif => {
+            OutputFormat::Sarif => {
                 let files =
                     self.reports.iter().map(|(path, report)| (path.as_path(), report.diagnostics.as_slice()));
                 let failures: Vec<_> = self.failures.iter().map(Failure::to_string).collect();

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::console::{Console, Stream};
 use super::publish::Run;
-use super::{Failure, batch, files};
+use super::status::Failure;
+use super::{batch, files};
 use crate::report::patch;
 use crate::source::{self, DecodeError};
 use crate::{Change, Report};

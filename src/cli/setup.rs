@@ -4,12 +4,26 @@ use std::path::{Path, PathBuf};
 
 use globset::GlobMatcher;
 
-use super::args::Settings;
-use super::{Failure, files, inputs};
-use crate::{Config, DiskWorkspace, Report, Safety, Schema, SettingsError, Validator, Workspace, source};
+use super::status::Failure;
+use super::{files, inputs};
+use crate::{
+    Config, DiskWorkspace, Request, Safety, Schema, SettingsError, StopReason, Validator, Workspace, source,
+};
+
+/// What a user has asked for, on the command line or in a call.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Choices {
+    pub(crate) schema: Option<PathBuf>,
+    pub(crate) config: Option<PathBuf>,
+    pub(crate) root: Option<PathBuf>,
+    pub(crate) require_end: bool,
+    pub(crate) stop_reason: Option<StopReason>,
+}
 
 pub(crate) struct Setup {
     pub(crate) validator: Validator,
+    pub(crate) schema: Schema,
+    stop_reason: Option<StopReason>,
     root: Option<DiskWorkspace>,
     include: Vec<GlobMatcher>,
     /// The configuration's folder, from which `include` counts.
@@ -17,32 +31,35 @@ pub(crate) struct Setup {
 }
 
 impl Setup {
-    pub(super) fn load(settings: &Settings, root: Option<&Path>) -> Result<Self, Failure> {
+    /// As [`open`](Self::open), with the nearest configuration if none is named.
+    pub(super) fn load(choices: &Choices) -> Result<Self, Failure> {
         let nearest = || {
             let here = std::env::current_dir().ok()?;
             here.ancestors()
                 .map(|folder| folder.join("plangate.toml"))
                 .find(|file| file.symlink_metadata().is_ok())
         };
-        Self::open(settings.schema.as_deref(), settings.config.clone().or_else(nearest).as_deref(), root)
+        Self::open(&Choices { config: choices.config.clone().or_else(nearest), ..choices.clone() })
     }
 
-    pub(crate) fn open(
-        schema: Option<&Path>,
-        config_file: Option<&Path>,
-        root: Option<&Path>,
-    ) -> Result<Self, Failure> {
+    pub(crate) fn open(choices: &Choices) -> Result<Self, Failure> {
+        let config_file = choices.config.as_deref();
         let config = config_file.map(|path| read(path, Config::from_toml)).transpose()?.unwrap_or_default();
         let folder = config_file.and_then(Path::parent).unwrap_or(Path::new(""));
-        let schema =
-            schema.map(Path::to_owned).or_else(|| config.schema_path().map(|path| folder.join(path)));
-        let schema = schema.map(|path| read(&path, Schema::from_toml)).transpose()?.unwrap_or_default();
+        let schema = choices.schema.clone().or_else(|| config.schema_path().map(|path| folder.join(path)));
+        let schema: Schema =
+            schema.map(|path| read(&path, Schema::from_toml)).transpose()?.unwrap_or_default();
         let include = config.include.clone();
-        let validator = Validator::new().with_schema(schema).with_config(config);
-        let open = |root| DiskWorkspace::open(root).map_err(|error| Failure::at(root, "use the root", error));
+        let validator = Validator::new().with_schema(schema.clone());
+        let validator =
+            if choices.require_end { validator.require_end() } else { validator }.with_config(config);
+        let open =
+            |root| DiskWorkspace::open(root).map_err(|error| Failure::io(root, "use the root", &error));
         Ok(Self {
             validator: validator.map_err(|error| located(config_file.unwrap_or(folder), &error))?,
-            root: root.map(open).transpose()?,
+            schema,
+            stop_reason: choices.stop_reason,
+            root: choices.root.as_deref().map(open).transpose()?,
             base: if include.is_empty() {
                 PathBuf::new()
             } else {
@@ -52,16 +69,10 @@ impl Setup {
         })
     }
 
-    pub(crate) fn workspace(&self) -> Option<&dyn Workspace> {
-        self.root.as_ref().map(|root| root as &dyn Workspace)
-    }
-
-    /// The verdict on a plan, after the fixes that `repair` allows.
-    pub(crate) fn judge(&self, text: &str, repair: Option<Safety>) -> Report {
-        match repair {
-            Some(allowed) => self.validator.repair(text, allowed, self.workspace()).report,
-            None => self.validator.judge(text, self.workspace()),
-        }
+    /// The request to judge `text`, after the fixes that are allowed.
+    pub(crate) fn request<'a>(&'a self, text: &'a str, fixes: Option<Safety>) -> Request<'a> {
+        let workspace = self.root.as_ref().map(|root| root as &dyn Workspace);
+        Request { text, workspace, fixes, stop_reason: self.stop_reason }
     }
 
     /// Whether a file that was found in a folder is a plan.
@@ -81,5 +92,5 @@ fn read<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T, SettingsError>) ->
 }
 
 fn located(path: &Path, error: &SettingsError) -> Failure {
-    Failure(format!("{}:{}:{}: {}", path.display(), error.line, error.column, error.message))
+    Failure::new(format!("{}:{}:{}: {}", path.display(), error.line, error.column, error.message))
 }

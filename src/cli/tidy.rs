@@ -1,16 +1,19 @@
 //! The `tidy` command.
 
-use super::args::{self, Format};
+use super::args::{self, OutputFormat};
 use super::console::Console;
 use super::rewrite::{Mode, rewrite};
-use super::{Failure, Status, files, inputs};
+use super::setup::Setup;
+use super::status::{Failure, Status};
+use super::{files, inputs};
 use crate::source::Span;
 use crate::source::text::{count, escape};
 use crate::tidy::{Options, tidy};
 use crate::{Diagnostic, Report, Rule, Safety};
 
 pub(super) fn run(args: &args::Tidy, console: &Console) -> Result<Status, Failure> {
-    let options = args.enable.iter().fold(Options::default(), |options, &fix| options.enable(fix));
+    let options = Options::default().with_schema(Setup::load(&args.settings.choices())?.schema);
+    let options = args.enable.iter().fold(options, |options, &fix| options.enable(fix));
     let options = args.disable.iter().fold(options, |options, &fix| options.disable(fix));
     let options = options.allow(Safety::allowing(args.unsafe_fixes));
     let mode = match (args.diff, args.check) {
@@ -19,7 +22,7 @@ pub(super) fn run(args: &args::Tidy, console: &Console) -> Result<Status, Failur
         (false, false) => Mode::Write,
     };
     // A report for a machine has no summary line, so there a change that is due is a finding.
-    let is_for_people = args.reporting.output_format.is_none_or(|format| format == Format::Human);
+    let is_for_people = args.reporting.output_format.is_none_or(|format| format == OutputFormat::Human);
     let done = rewrite(inputs::expand(&args.paths, inputs::is_markdown), mode, console, |text| {
         let mut tidied = tidy(text, &options);
         if args.check && !is_for_people && tidied.text != text {

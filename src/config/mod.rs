@@ -11,7 +11,7 @@ use toml::Spanned;
 
 use self::policy::Policy;
 use crate::diagnostic::{Diagnostic, Rule, Severity};
-use crate::schema::{Grammar, same_key};
+use crate::schema::{Definitions, same_key};
 use crate::settings::{self, Fault, SettingsError};
 use crate::source::text::suggestion;
 
@@ -30,6 +30,7 @@ pub struct Config {
     /// `None` turns a rule off.
     severities: HashMap<Rule, Option<Severity>>,
     pub(crate) policy: Policy,
+    pub(crate) require_end: bool,
     /// For errors that only show against a schema.
     text: String,
     denied_names: Vec<Spanned<String>>,
@@ -49,6 +50,7 @@ impl Config {
             };
             Ok(Self {
                 schema: file.schema,
+                require_end: file.require_end,
                 include: file
                     .include
                     .iter()
@@ -77,11 +79,12 @@ impl Config {
     }
 
     /// A misspelt name in `deny-actions` would deny nothing, in silence.
-    pub(crate) fn check_against(&self, grammar: &Grammar) -> Result<(), SettingsError> {
-        let is_unknown =
-            |name: &&Spanned<String>| !grammar.action_names().any(|known| same_key(known, name.get_ref()));
+    pub(crate) fn check_against(&self, definitions: &Definitions) -> Result<(), SettingsError> {
+        let is_unknown = |name: &&Spanned<String>| {
+            !definitions.action_names().any(|known| same_key(known, name.get_ref()))
+        };
         self.denied_names.iter().find(is_unknown).map_or(Ok(()), |name| {
-            let near = suggestion(name.get_ref(), grammar.action_names());
+            let near = suggestion(name.get_ref(), definitions.action_names());
             Err(Fault::at(name, format!("the schema has no action `{name}`{near}")).locate(&self.text))
         })
     }
@@ -143,6 +146,9 @@ pub(crate) struct ConfigFile {
     #[serde(default)]
     #[cfg_attr(test, schemars(with = "Vec<String>"))]
     include: Vec<Spanned<String>>,
+    /// Whether a plan must end with the line `<!-- end of plan -->`.
+    #[serde(default, rename = "require-end")]
+    require_end: bool,
     /// A level for each rule code.
     #[serde(default)]
     #[cfg_attr(test, schemars(with = "BTreeMap<Rule, Level>"))]

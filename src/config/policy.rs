@@ -4,7 +4,7 @@ use globset::GlobMatcher;
 use regex::Regex;
 
 use crate::diagnostic::{Diagnostic, Findings, Rule};
-use crate::plan::parser::{Context, Step};
+use crate::plan::{Context, Step};
 use crate::schema::{Effect, same_key};
 use crate::source::split_lines;
 use crate::source::text::quote;
@@ -61,7 +61,7 @@ impl Policy {
                         quote(found.as_str()),
                         quote(pattern.as_str())
                     );
-                    let span = cx.source.line_span(block.span.start.line + breaks.count());
+                    let span = cx.source.line_span(block.span.first_line() + 1 + breaks.count());
                     findings.push(
                         Diagnostic::new(Rule::DeniedCommand, span, message)
                             .help("reach the goal without this command"),

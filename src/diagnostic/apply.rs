@@ -22,13 +22,15 @@ pub(crate) fn apply_fixes(
         reached = last.span.end.offset;
         splices.extend(fix.edits.iter().map(|edit| Splice::replace(edit.span.bytes(), &edit.replacement)));
         let removals = fix.edits.iter().filter(|edit| edit.replacement.is_empty());
-        let deletes = matches!(diagnostic.code, Rule::StrayContent | Rule::WrappedPlan);
+        let deleted: String = removals.map(|edit| &text[edit.span.bytes()]).collect();
         log.push(AppliedFix {
             code: diagnostic.code,
             safety: fix.safety,
+            witness: fix.witness.clone(),
             message: diagnostic.message.clone(),
             span: diagnostic.span,
-            deleted: deletes.then(|| removals.map(|edit| &text[edit.span.bytes()]).collect()),
+            deleted: Some(deleted)
+                .filter(|deleted| !deleted.trim().is_empty() || diagnostic.code == Rule::StrayContent),
         });
     }
     (!splices.is_empty()).then(|| source::apply(text, splices))

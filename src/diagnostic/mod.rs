@@ -75,6 +75,8 @@ pub struct Related {
 pub struct Fix {
     /// Whether the result is certain.
     pub safety: Safety,
+    /// For a safe fix, the fact in the text that rules out every other reading.
+    pub witness: Option<String>,
     /// The edits, in order. They do not overlap.
     pub edits: Vec<TextEdit>,
 }
@@ -85,7 +87,7 @@ pub struct Fix {
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Safety {
-    /// It loses no word and has one reading.
+    /// It loses no word, and a witness in the text rules out every other reading.
     Safe,
     /// It deletes prose or supplies a closing fence.
     Unsafe,
@@ -111,6 +113,8 @@ pub struct AppliedFix {
     pub code: Rule,
     /// How sure the fix was.
     pub safety: Safety,
+    /// For a safe fix, the fact in the text that ruled out every other reading.
+    pub witness: Option<String>,
     /// What was wrong.
     pub message: String,
     /// Where it was, in the text as it stood before this fix's round.
@@ -151,14 +155,19 @@ impl Diagnostic {
         self
     }
 
-    pub(crate) fn fix(
+    /// Adds a repair that `witness` proves.
+    pub(crate) fn safe_fix(
         self,
-        safety: Safety,
+        witness: impl Into<String>,
         source: &Source,
         splices: impl IntoIterator<Item = Splice>,
     ) -> Self {
-        let edit = |splice: Splice| TextEdit { span: source.span(splice.bytes), replacement: splice.text };
-        Self { fix: Some(Fix { safety, edits: splices.into_iter().map(edit).collect() }), ..self }
+        let fix = Fix { safety: Safety::Safe, witness: Some(witness.into()), ..Fix::guess(source, splices) };
+        Self { fix: Some(fix), ..self }
+    }
+
+    pub(crate) fn unsafe_fix(self, source: &Source, splices: impl IntoIterator<Item = Splice>) -> Self {
+        Self { fix: Some(Fix::guess(source, splices)), ..self }
     }
 
     /// The message, the detail and the help, for formats that have one text.
@@ -174,6 +183,18 @@ impl Diagnostic {
 
     pub(crate) fn is_error(&self) -> bool {
         self.severity == Severity::Error
+    }
+}
+
+impl Fix {
+    fn guess(source: &Source, splices: impl IntoIterator<Item = Splice>) -> Self {
+        let edit = |splice: Splice| TextEdit { span: source.span(splice.bytes), replacement: splice.text };
+        Self { safety: Safety::Unsafe, witness: None, edits: splices.into_iter().map(edit).collect() }
+    }
+
+    /// The same edits, no longer proved.
+    pub(crate) fn into_guess(self) -> Self {
+        Self { safety: Safety::Unsafe, witness: None, ..self }
     }
 }
 

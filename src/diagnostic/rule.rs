@@ -17,6 +17,8 @@ pub(crate) enum Setting {
     Workspace,
     /// As `Actions`, under this line of `[policy]`.
     Policy(&'static str),
+    /// As `Actions`, with `require-end`.
+    RequiredEnd,
     /// The examples are documents for tidy.
     Tidy,
     /// The fault cannot be printed, so the examples describe it.
@@ -124,29 +126,29 @@ rules! {
     bad "### `READ`\n- **Resource:** a.txt\n\nThen I will edit it.\n",
     good "### `READ`\n- **Resource:** a.txt\n- **Description:** Read it before the edit.\n";
 
-    /// The whole plan sits in one fenced block.
-    WrappedPlan "wrapped-plan", Error, FIXED, Plan, fix "Safe, or unsafe if text follows the wrapper.",
+    /// The whole plan sits in one fenced block, or in a JSON string.
+    WrappedPlan "wrapped-plan", Error, FIXED, Plan, fix "Safe if the two fences are the first and the last line, else unsafe. None for JSON.",
     bad "````markdown\n# Greet\n- **Agent:** Developer\n\n## Rationale\n```\nWhy.\n```\n\n## Message\nHello.\n````\n",
     good PLAN;
 
     /// A block holds a fence as long as its own, so Markdown ends it in the wrong place.
     MisnestedFence "misnested-fence", Error, FIXED, Actions,
-    fix "Safe when one reading stands: the outer fence is lengthened.",
+    fix "Safe with a witness that the inner fences are the block's text: the outer fence is lengthened.",
     bad "### `CREATE`\n- **File Path:** b.md\n```markdown\n```sh\nmake\n```\n```\n",
     good "### `CREATE`\n- **File Path:** b.md\n````markdown\n```sh\nmake\n```\n````\n";
 
     /// A block's closing fence is missing, too short, or has text glued to it.
     UnclosedFence "unclosed-fence", Error, FIXED, Actions,
-    fix "Unsafe if an action follows. Never at the end of the file, where the plan may have been cut off.",
+    fix "Unsafe if an action follows, or if only a model's end token follows the closer. Else never at the end of the file, where the plan may have been cut off.",
     bad "### `EXECUTE`\n```sh\nmake\n", good RUN;
 
     /// A block is indented into the field list.
-    IndentedBlock "indented-block", Error, FIXED, Actions, fix "Safe if the indent is uniform.",
+    IndentedBlock "indented-block", Error, FIXED, Actions, fix "Safe if the indent is uniform, and the block cannot belong to the field above it.",
     bad "### `CREATE`\n- **File Path:** b.txt\n  ```\n  hi\n  ```\n", good CREATE;
 
     /// A heading has the wrong level, letter case or marks.
     MalformedHeading "malformed-heading", Error, FIXED, Actions,
-    fix "Safe if no word is lost, and the line cannot be part of a message.",
+    fix "Safe if no word is lost. Never after a message, which the line may be part of.",
     bad "### Read:\n- **Resource:** a.txt\n", good READ;
 
     /// The schema has no action of this name.
@@ -256,4 +258,8 @@ rules! {
     /// `tidy --check` found that a fix is due. Reports for people list the file instead.
     Untidy "untidy", Error, FIXED, Described, fix "Safe: run tidy.",
     bad "Two lines in a row that open with an emoji.", good "The same lines as list items.";
+
+    /// The model's stop reason says that the answer did not end, or a required end line is absent.
+    CutOff "cut-off", Error, FIXED, RequiredEnd, fix NONE,
+    bad READ, good "### `READ`\n- **Resource:** a.txt\n\n<!-- end of plan -->\n";
 }

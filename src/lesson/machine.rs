@@ -4,9 +4,10 @@ use std::collections::HashSet;
 
 use super::line::{Line, classify, is_space};
 use super::{Block, BlockKind, Day, Lesson, Section, Stats};
-use crate::markdown::fence::{Fence, Nest};
+use crate::fences::whole_wrapper;
+use crate::markdown::fence::Fence;
 use crate::source::text::quote;
-use crate::source::{BOM, split_ending, split_lines};
+use crate::source::{BOM, MAX_INPUT, Source, split_ending, split_lines};
 
 /// Shorter text with no block open is more likely a stray note than speech.
 const SHORTEST_SPEECH: usize = 20;
@@ -15,7 +16,8 @@ const MAX_WARNINGS: usize = 100;
 /// Parses a lesson. It never fails: whatever is unclear becomes a warning with its line.
 pub fn parse(text: &str) -> Lesson {
     let text = text.trim_start_matches(BOM);
-    let wrapper = wrapper(text);
+    let wrapper = (text.len() <= MAX_INPUT).then(|| whole_wrapper(&Source::new(text))).flatten();
+    let wrapper = wrapper.map(|fences| fences.map(|line| line.number()));
     let lines = || {
         let numbered = (1..).zip(split_lines(text).map(|line| split_ending(line).0));
         let mut fenced = Fenced::default();
@@ -42,28 +44,6 @@ pub fn parse(text: &str) -> Lesson {
     }
     machine.stats.total_lines = split_lines(text).filter(|line| !split_ending(line).1.is_empty()).count() + 1;
     machine.finish()
-}
-
-/// The numbers of the two fence lines, if they wrap the whole lesson.
-fn wrapper(text: &str) -> Option<[usize; 2]> {
-    let mut lines = (1..)
-        .zip(split_lines(text).map(|line| line.trim_end_matches(is_space)))
-        .filter(|(_, line)| !line.is_empty());
-    let (first, line) = lines.next()?;
-    let opener = Fence::parse(line).filter(|opener| opener.is_markdown() || opener.is_bare())?;
-    let (mut inner, mut closer) = (Nest::default(), None);
-    for (number, line) in lines {
-        if let Some((_, earlier)) = closer.take() {
-            inner.feed(earlier);
-        }
-        match Fence::parse(line).filter(|fence| fence.collides_with(&opener)) {
-            Some(fence) if fence.is_bare() => closer = Some((number, fence)),
-            Some(_) if inner.is_balanced() && opener.is_bare() => return None,
-            Some(fence) => inner.feed(fence),
-            None => {}
-        }
-    }
-    closer.filter(|_| inner.is_balanced()).map(|(last, _)| [first, last])
 }
 
 #[derive(Default)]

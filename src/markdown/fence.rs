@@ -1,11 +1,10 @@
-//! Fence lines, and how they pair up.
+//! Fence lines.
 
 use std::fmt;
-use std::ops::Range;
 
 use super::line::strip_bullet;
 use crate::source::text::{self, MARGIN, SPACE};
-use crate::source::{Source, Splice};
+use crate::source::{Line, Lines, Source, Splice};
 
 /// A line that can open a fenced block, or close one if it is bare.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -49,17 +48,8 @@ impl<'a> Fence<'a> {
     }
 
     pub(crate) fn is_markdown(&self) -> bool {
-        self.has_language(&["markdown", "md"])
-    }
-
-    /// Whether the block is tagged as a kind of text in which fence lines are at home.
-    pub(crate) fn holds_prose(&self) -> bool {
-        self.is_markdown()
-            || self.has_language(&["mdx", "gfm", "rmd", "rst", "text", "txt", "plaintext", "adoc"])
-    }
-
-    fn has_language(&self, names: &[&str]) -> bool {
-        self.language().is_some_and(|language| names.iter().any(|name| name.eq_ignore_ascii_case(language)))
+        self.language()
+            .is_some_and(|tag| tag.eq_ignore_ascii_case("markdown") || tag.eq_ignore_ascii_case("md"))
     }
 
     /// Whether this line is too long to stand inside the block that `outer` opens.
@@ -97,11 +87,24 @@ impl fmt::Display for Fence<'_> {
 /// The fence lines among `lines`.
 pub(crate) fn scan<'a>(
     source: &Source<'a>,
-    lines: Range<usize>,
-) -> impl DoubleEndedIterator<Item = (usize, Fence<'a>)> {
+    lines: Lines,
+) -> impl DoubleEndedIterator<Item = (Line, Fence<'a>)> {
     lines
+        .iter()
         .filter(|&line| source.may_start_with(line, |byte| matches!(byte, b'`' | b'~')))
         .filter_map(|line| Some((line, Fence::parse(source.line(line))?)))
+}
+
+/// The block that is still open after `lines`, if no list or quote holds any of their fences.
+pub(crate) fn open_at(source: &Source, lines: Lines) -> Option<Line> {
+    let mut open: Option<(Line, Fence)> = None;
+    for (line, fence) in scan(source, lines) {
+        open = match open {
+            Some((_, outer)) if fence.closes(&outer) => None,
+            open => open.or(Some((line, fence))),
+        };
+    }
+    open.map(|(line, _)| line)
 }
 
 /// `text`, which has no final line break, as a block whose fence nothing in it can close.
@@ -109,38 +112,6 @@ pub(crate) fn enclose(language: &str, text: &str) -> String {
     let shortest = Fence { indent: 0, mark: b'`', length: 3, info: language };
     let run = shortest.around(text.lines().filter_map(Fence::parse)).run();
     format!("{run}{language}\n{text}\n{run}\n")
-}
-
-/// The blocks that are open, paired as an author means them: a tagged fence opens a block even
-/// inside another one, where CommonMark sees only text.
-#[derive(Debug, Default)]
-pub(crate) struct Nest<'a> {
-    open: Vec<Fence<'a>>,
-}
-
-impl<'a> Nest<'a> {
-    pub(crate) fn feed(&mut self, fence: Fence<'a>) {
-        // As in ``` */, which ends a block that opened in the middle of a line.
-        let is_closer = fence.info.starts_with(['*', '"', '\'', ')', ']', '}', ',', ';', '-']);
-        match self.open.last() {
-            Some(top) if !fence.collides_with(top) => {}
-            Some(_) if fence.is_bare() || is_closer => self.open.truncate(self.open.len() - 1),
-            None if is_closer => {}
-            _ => self.open.push(fence),
-        }
-    }
-
-    pub(crate) fn depth(&self) -> usize {
-        self.open.len()
-    }
-
-    pub(crate) fn is_balanced(&self) -> bool {
-        self.open.is_empty()
-    }
-
-    pub(crate) fn has_open_tag(&self) -> bool {
-        self.open.iter().any(|fence| !fence.is_bare())
-    }
 }
 
 #[cfg(test)]
@@ -159,15 +130,5 @@ mod tests {
     #[case("x ```", None)]
     fn fence_lines(#[case] line: &str, #[case] expected: Option<(usize, &str)>) {
         assert_eq!(Fence::parse(line).map(|fence| (fence.length, fence.info)), expected);
-    }
-
-    #[rstest]
-    #[case(&["```md", "```sh", "```", "```"], 0)]
-    #[case(&["````", "```sh", "````"], 0)]
-    #[case(&["```md", "```sh", "```"], 1)]
-    fn nesting(#[case] lines: &[&str], #[case] depth: usize) {
-        let mut nest = Nest::default();
-        lines.iter().for_each(|line| nest.feed(Fence::parse(line).unwrap()));
-        assert_eq!(nest.depth(), depth);
     }
 }

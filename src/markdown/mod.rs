@@ -9,4 +9,4 @@ pub(crate) mod tree;
 
 pub(crate) use budget::{Budget, TooComplex};
 pub(crate) use outline::{Kind, Node, outline, outline_with};
-pub(crate) use skeleton::{Cut, Stand};
+pub(crate) use skeleton::{Cut, StandIn};

@@ -1,13 +1,11 @@
 //! A document as a flat list of top-level nodes, each a range of source lines.
 
-use std::ops::Range;
-
 use comrak::nodes::NodeValue;
 use comrak::{Arena, Options};
 
 use super::budget::{Budget, TooComplex};
-use super::skeleton::{Cut, Piece, Stand, likely_blocks};
-use crate::source::Source;
+use super::skeleton::{Cut, Piece, StandIn, likely_blocks};
+use crate::source::{Line, Lines, Source};
 
 const PIECE_SIZE: usize = 8 << 10;
 /// Bounds what later passes keep for each node.
@@ -30,9 +28,24 @@ pub(crate) enum Kind {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Node {
     pub(crate) kind: Kind,
-    pub(crate) lines: Range<usize>,
+    pub(crate) lines: Lines,
     /// For a list: its own items, and the headings and fenced blocks at any depth in it, in order.
     pub(crate) parts: Vec<Node>,
+}
+
+impl Node {
+    /// The lines of a block without its fences.
+    pub(crate) fn inside(&self) -> Lines {
+        match self.kind {
+            Kind::Fenced { closed: true } => self.lines.inner(),
+            Kind::Fenced { closed: false } => self.lines.after_first(),
+            _ => self.lines,
+        }
+    }
+
+    pub(crate) fn is_fenced(&self) -> bool {
+        matches!(self.kind, Kind::Fenced { .. })
+    }
 }
 
 /// The top-level nodes as CommonMark reads them. Together they cover every non-blank line.
@@ -61,13 +74,13 @@ struct Read {
 
 fn read(source: &Source, cuts: &[Cut], piece_size: usize, budget: &Budget) -> Result<Read, TooComplex> {
     let mut read = Read { nodes: Vec::new(), whole: true, cuts_hold: true };
-    let mut next = Some(0);
+    let mut next = Some(Line::FIRST);
     while let Some(first) = next.filter(|_| read.whole) {
         let piece = Piece::build(source, first, cuts, piece_size);
         let before = read.nodes.len();
         let arena = Arena::with_capacity(2 * piece.origins.len().min(1024));
         let root = budget.parse(&arena, &piece.text, &options())?;
-        flatten(root, |line| piece.origins.get(line).map(|&line| line as usize), &mut read.nodes);
+        flatten(root, |line| piece.origins.get(line).copied(), &mut read.nodes);
         if let Some(heading) = piece.next {
             read.whole = read.nodes.pop().is_some_and(|node| node.lines.start == heading);
         }
@@ -75,7 +88,7 @@ fn read(source: &Source, cuts: &[Cut], piece_size: usize, budget: &Budget) -> Re
             return Err(TooComplex);
         }
         let nodes = &mut read.nodes[before..];
-        cover(source, nodes, piece.next.unwrap_or(source.line_count()));
+        cover(source, nodes, piece.next.unwrap_or(source.all().end));
         for cut in piece.cuts {
             read.cuts_hold &= restore(nodes, cut);
         }
@@ -93,12 +106,12 @@ fn options() -> Options<'static> {
 }
 
 /// Quotes nest without limit, so this walk must not recurse.
-fn flatten(root: comrak::nodes::Node, origin: impl Fn(usize) -> Option<usize>, nodes: &mut Vec<Node>) {
+fn flatten(root: comrak::nodes::Node, origin: impl Fn(usize) -> Option<Line>, nodes: &mut Vec<Node>) {
     let convert = |node: comrak::nodes::Node| {
         let data = node.data();
         let first = origin(data.sourcepos.start.line.checked_sub(1)?)?;
         let last = origin(data.sourcepos.end.line.saturating_sub(1)).unwrap_or(first).max(first);
-        Some(Node { kind: kind(&data.value)?, lines: first..last + 1, parts: Vec::new() })
+        Some(Node { kind: kind(&data.value)?, lines: first.through(last), parts: Vec::new() })
     };
     for child in root.children() {
         let Some(mut node) = convert(child) else { continue };
@@ -132,10 +145,10 @@ fn kind(value: &NodeValue) -> Option<Kind> {
 }
 
 /// Ends each node and list item where the next starts, so that no line can fall between two.
-fn cover(source: &Source, nodes: &mut [Node], mut end: usize) {
-    let reach = |node: &mut Node, end: usize| {
+fn cover(source: &Source, nodes: &mut [Node], mut end: Line) {
+    let reach = |node: &mut Node, end: Line| {
         let start = node.lines.start;
-        node.lines.end = source.trim_end(start..end.max(start)).end.max(start + 1);
+        node.lines.end = source.trim_end(start.up_to(end.max(start))).end.max(start + 1);
         start
     };
     for node in nodes.iter_mut().rev() {
@@ -160,10 +173,10 @@ fn restore(nodes: &mut [Node], cut: &Cut) -> bool {
         return false;
     };
     let node = &mut nodes[at];
-    let kind = match (cut.stand, node.kind) {
-        (Stand::Fenced { closed }, Kind::Fenced { .. }) => Kind::Fenced { closed },
-        (Stand::Html, Kind::Rule) => Kind::Html,
-        (Stand::Nothing, _) if node.lines.end > cut.lines.start => {
+    let kind = match (cut.stand_in, node.kind) {
+        (StandIn::Fenced { closed }, Kind::Fenced { .. }) => Kind::Fenced { closed },
+        (StandIn::Html, Kind::Rule) => Kind::Html,
+        (StandIn::Nothing, _) if node.lines.end > cut.lines.start => {
             // The node reached over the hidden lines when it was extended to the next one.
             node.lines.end = node.lines.end.min(cut.lines.start).max(node.lines.start + 1);
             node.parts.iter_mut().for_each(|part| part.lines.end = part.lines.end.min(node.lines.end));
@@ -197,8 +210,12 @@ mod tests {
     /// comrak on the whole, unabridged text.
     fn plain(source: &Source) -> Vec<Node> {
         let (arena, mut nodes) = (Arena::new(), Vec::new());
-        flatten(comrak::parse_document(&arena, source.text, &options()), Some, &mut nodes);
-        cover(source, &mut nodes, source.line_count());
+        flatten(
+            comrak::parse_document(&arena, source.text, &options()),
+            |line| Some(Line::FIRST + line),
+            &mut nodes,
+        );
+        cover(source, &mut nodes, source.all().end);
         nodes
     }
 
@@ -220,8 +237,8 @@ mod tests {
             if pieces.whole && pieces.cuts_hold {
                 prop_assert_eq!(&pieces.nodes, &expected);
             }
-            for line in (0..source.line_count()).filter(|&line| !source.is_blank(line)) {
-                prop_assert_eq!(expected.iter().filter(|node| node.lines.contains(&line)).count(), 1);
+            for line in source.filled(source.all()) {
+                prop_assert_eq!(expected.iter().filter(|node| node.lines.contains(line)).count(), 1);
             }
         }
     }

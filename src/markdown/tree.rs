@@ -8,7 +8,7 @@ use comrak::{Arena, Options};
 use super::budget::{Budget, TooComplex};
 use super::line::is_outer_heading;
 use super::skeleton::likely_blocks;
-use crate::source::Source;
+use crate::source::{Line, Lines, Source};
 
 const PIECE_SIZE: usize = 16 << 10;
 const MAX_ELEMENTS: usize = 3_000_000;
@@ -45,37 +45,43 @@ impl Element {
         self.start as usize..self.end as usize
     }
 
-    pub(crate) fn lines(&self, source: &Source) -> Range<usize> {
-        source.line_at(self.start as usize)
-            ..source.line_at(self.end.saturating_sub(1).max(self.start) as usize) + 1
+    pub(crate) fn lines(&self, source: &Source) -> Lines {
+        let last = self.end.saturating_sub(1).max(self.start);
+        source.line_at(self.start as usize).through(source.line_at(last as usize))
     }
 }
 
 /// The document's elements in source order, with tables, front matter and math as GitHub reads them.
 pub(crate) fn elements(source: &Source, budget: &Budget) -> Result<Vec<Element>, TooComplex> {
-    let (mut elements, mut first) = (Vec::new(), front_matter(source));
-    if first > 0 {
+    let (mut elements, mut first) = (Vec::new(), after_front_matter(source));
+    if first > Line::FIRST {
         elements.push(Element {
             shape: Shape::Verbatim,
             depth: 0,
-            start: source.start(0) as u32,
+            start: source.start(Line::FIRST) as u32,
             end: source.end(first - 1) as u32,
         });
     }
     let (blocks, mut size) = (likely_blocks(source), PIECE_SIZE);
-    while first < source.line_count() {
+    while first < source.all().end {
         // A piece ends at a heading, if the tree confirms it, so that no tree is large.
         let is_in_block = |line| {
             blocks
                 .get(blocks.partition_point(|cut| cut.lines.end <= line))
-                .is_some_and(|cut| cut.lines.contains(&line))
+                .is_some_and(|cut| cut.lines.contains(line))
         };
         let from = source.line_at(source.text.len().min(source.start(first) + size)) + 1;
-        let next = (from..source.line_count())
+        let next = from
+            .up_to(source.all().end)
+            .iter()
             .find(|&line| is_outer_heading(source.line(line)) && !is_in_block(line));
         let known = elements.len();
-        let last =
-            piece(source, first..next.map_or(source.line_count(), |next| next + 1), budget, &mut elements)?;
+        let last = piece(
+            source,
+            first.up_to(next.map_or(source.all().end, |next| next + 1)),
+            budget,
+            &mut elements,
+        )?;
         let Some(next) = next else { break };
         let is_confirmed = elements
             .get(last)
@@ -93,19 +99,19 @@ pub(crate) fn elements(source: &Source, budget: &Budget) -> Result<Vec<Element>,
     Ok(elements)
 }
 
-/// The number of lines of YAML or TOML front matter.
-fn front_matter(source: &Source) -> usize {
-    let opener = source.line(0).trim_end();
+/// The first line after any YAML or TOML front matter.
+fn after_front_matter(source: &Source) -> Line {
+    let opener = source.line(Line::FIRST).trim_end();
     let closes = |line: &str| line == opener || (opener == "---" && line == "...");
     let closer = matches!(opener, "---" | "+++")
-        .then(|| (1..source.line_count()).find(|&line| closes(source.line(line).trim_end())));
-    closer.flatten().map_or(0, |last| last + 1)
+        .then(|| source.all().after_first().iter().find(|&line| closes(source.line(line).trim_end())));
+    closer.flatten().map_or(Line::FIRST, |last| last + 1)
 }
 
 /// Adds the elements of `lines`, and returns the index of the last top-level one.
 fn piece(
     source: &Source,
-    lines: Range<usize>,
+    lines: Lines,
     budget: &Budget,
     elements: &mut Vec<Element>,
 ) -> Result<usize, TooComplex> {
@@ -114,9 +120,9 @@ fn piece(
     options.extension.math_dollars = true;
     options.parse.leave_link_reference_definitions = true;
     let arena = Arena::new();
-    let root = budget.parse(&arena, source.lines(lines.clone()), &options)?;
+    let root = budget.parse(&arena, source.lines(lines), &options)?;
     let offset = |line: usize, column: usize| {
-        let line = (lines.start + line.saturating_sub(1)).min(lines.end - 1);
+        let line = (lines.start + line.saturating_sub(1)).min(lines.last());
         source.text.floor_char_boundary(source.end(line).min(source.start(line) + column)) as u32
     };
     // Quotes nest without limit, so this walk must not recurse.

@@ -1,7 +1,20 @@
 //! Action plans: what they say, the state machine that reads them, and their repair.
 
+mod context;
+mod elision;
+mod ending;
 mod model;
-pub(crate) mod parser;
-pub(crate) mod repair;
+mod parsed;
+mod parser;
+pub(crate) mod path;
+mod repair;
+mod step;
 
+pub(crate) use context::Context;
+pub(crate) use ending::{END_MARKER, EndOfAnswer};
+pub use ending::{StopReason, UnknownStopReason};
 pub use model::{Action, Block, Edit, Map, Memo, MemoOp, Plan, Value};
+pub(crate) use parsed::{Departure, Place, place_at};
+pub(crate) use parser::parse;
+pub(crate) use repair::find_causes;
+pub(crate) use step::Step;

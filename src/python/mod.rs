@@ -5,18 +5,19 @@ mod records;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use pyo3::exceptions::{PyOSError, PyValueError};
+use pyo3::exceptions::{PyOSError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
 
 use self::records::ToPython;
-use crate::cli::setup::Setup;
-use crate::{Safety, lesson};
+use crate::cli::setup::{Choices, Setup};
+use crate::{Fixed, Report, Safety, StopReason, lesson};
 
 pyo3::import_exception!(plangate, InvalidPlanError);
 
 /// Judges a plan. With `fix`, repairs it in memory first.
 #[pyfunction]
-#[pyo3(signature = (text, root=None, schema=None, fix=false, *, unsafe_fixes=false, config=None))]
+#[pyo3(signature = (text, root=None, schema=None, fix=false, *, unsafe_fixes=false, **options))]
 fn check(
     py: Python,
     text: &str,
@@ -24,26 +25,26 @@ fn check(
     schema: Option<PathBuf>,
     fix: bool,
     unsafe_fixes: bool,
-    config: Option<PathBuf>,
+    options: Option<&Keywords>,
 ) -> PyResult<Py<PyAny>> {
     if unsafe_fixes && !fix {
         return Err(PyValueError::new_err("unsafe_fixes needs fix=True"));
     }
-    let repair = fix.then_some(Safety::allowing(unsafe_fixes));
-    py.detach(|| open(root, schema, config).map(|setup| setup.judge(text, repair)))?.to_python(py)
+    judge(py, text, choices(root, schema, options)?, fix.then_some(Safety::allowing(unsafe_fixes)))?
+        .to_python(py)
 }
 
 /// Returns the plan, or raises InvalidPlanError.
 #[pyfunction]
-#[pyo3(signature = (text, root=None, schema=None, *, config=None))]
+#[pyo3(signature = (text, root=None, schema=None, **options))]
 fn parse(
     py: Python,
     text: &str,
     root: Option<PathBuf>,
     schema: Option<PathBuf>,
-    config: Option<PathBuf>,
+    options: Option<&Keywords>,
 ) -> PyResult<Py<PyAny>> {
-    let report = py.detach(|| open(root, schema, config).map(|setup| setup.judge(text, None)))?;
+    let report = judge(py, text, choices(root, schema, options)?, None)?;
     match &report.plan {
         Some(plan) => plan.to_python(py),
         None => Err(InvalidPlanError::new_err((report.to_string(), report.to_python(py)?))),
@@ -52,40 +53,48 @@ fn parse(
 
 /// Returns the repaired text, and the report on it.
 #[pyfunction]
-#[pyo3(signature = (text, root=None, schema=None, *, unsafe_fixes=false, config=None))]
+#[pyo3(signature = (text, root=None, schema=None, *, unsafe_fixes=false, **options))]
 fn fix(
     py: Python,
     text: &str,
     root: Option<PathBuf>,
     schema: Option<PathBuf>,
     unsafe_fixes: bool,
-    config: Option<PathBuf>,
+    options: Option<&Keywords>,
 ) -> PyResult<Py<PyAny>> {
-    let repair =
-        |setup: Setup| setup.validator.repair(text, Safety::allowing(unsafe_fixes), setup.workspace());
-    py.detach(|| open(root, schema, config).map(repair))?.to_python(py)
+    let report = judge(py, text, choices(root, schema, options)?, Some(Safety::allowing(unsafe_fixes)))?;
+    Fixed::new(text, report).to_python(py)
 }
 
 /// Returns format instructions for a system prompt.
 #[pyfunction]
-#[pyo3(signature = (schema=None))]
-fn prompt(py: Python, schema: Option<PathBuf>) -> PyResult<String> {
-    py.detach(|| open(None, schema, None).map(|setup| setup.validator.prompt()))
+#[pyo3(signature = (schema=None, *, config=None, require_end=false))]
+fn prompt(
+    py: Python,
+    schema: Option<PathBuf>,
+    config: Option<PathBuf>,
+    require_end: bool,
+) -> PyResult<String> {
+    let choices = Choices { schema, config, require_end, ..Choices::default() };
+    py.detach(|| open(&choices).map(|setup| setup.validator.prompt()))
 }
 
 /// Repairs model-written Markdown without touching code.
 #[pyfunction]
-#[pyo3(signature = (text, *, enable=Vec::new(), disable=Vec::new(), unsafe_fixes=false))]
+#[pyo3(signature = (text, *, enable=Vec::new(), disable=Vec::new(), unsafe_fixes=false, schema=None, config=None))]
 fn tidy(
     py: Python,
     text: &str,
     enable: Vec<String>,
     disable: Vec<String>,
     unsafe_fixes: bool,
+    schema: Option<PathBuf>,
+    config: Option<PathBuf>,
 ) -> PyResult<Py<PyAny>> {
     use crate::tidy::{Fix, Options};
-    let named = |name: &String| name.parse::<Fix>().map_err(|error| PyValueError::new_err(error.to_string()));
-    let options = Options::default().allow(Safety::allowing(unsafe_fixes));
+    let named = |name: &String| name.parse::<Fix>().map_err(value_error);
+    let schema = open(&Choices { schema, config, ..Choices::default() })?.schema;
+    let options = Options::default().with_schema(schema).allow(Safety::allowing(unsafe_fixes));
     let options =
         enable.iter().try_fold(options, |options, name| named(name).map(|fix| options.enable(fix)))?;
     let options =
@@ -105,13 +114,38 @@ fn run(py: Python, args: Vec<OsString>) -> u8 {
     py.detach(|| crate::cli::run(args))
 }
 
-fn open(root: Option<PathBuf>, schema: Option<PathBuf>, config: Option<PathBuf>) -> PyResult<Setup> {
-    Setup::open(schema.as_deref(), config.as_deref(), root.as_deref()).map_err(|failure| {
-        match root.iter().chain(&schema).chain(&config).find_map(|path| path.metadata().err()) {
-            Some(error) => PyOSError::new_err((error.raw_os_error(), failure.to_string())),
-            None => PyValueError::new_err(failure.to_string()),
+/// The keyword arguments that every function on a plan takes.
+type Keywords<'py> = Bound<'py, PyDict>;
+
+fn choices(root: Option<PathBuf>, schema: Option<PathBuf>, options: Option<&Keywords>) -> PyResult<Choices> {
+    let mut choices = Choices { root, schema, ..Choices::default() };
+    for (name, value) in options.into_iter().flatten() {
+        match name.extract::<&str>()? {
+            "config" => choices.config = value.extract()?,
+            "require_end" => choices.require_end = value.extract()?,
+            "stop_reason" => {
+                let word: Option<&str> = value.extract()?;
+                choices.stop_reason = word.map(str::parse::<StopReason>).transpose().map_err(value_error)?;
+            }
+            other => return Err(PyTypeError::new_err(format!("unexpected keyword argument '{other}'"))),
         }
+    }
+    Ok(choices)
+}
+
+fn judge(py: Python, text: &str, choices: Choices, fixes: Option<Safety>) -> PyResult<Report> {
+    py.detach(|| open(&choices).map(|setup| setup.validator.judge(setup.request(text, fixes))))
+}
+
+fn open(choices: &Choices) -> PyResult<Setup> {
+    Setup::open(choices).map_err(|failure| match failure.os_error {
+        Some(number) => PyOSError::new_err((number, failure.to_string())),
+        None => value_error(failure),
     })
+}
+
+fn value_error(error: impl ToString) -> PyErr {
+    PyValueError::new_err(error.to_string())
 }
 
 #[pymodule]

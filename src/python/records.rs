@@ -59,9 +59,9 @@ records! {
     Edit from crate::Edit { find, replace }
     Diagnostic from crate::Diagnostic { code, severity, message, help, detail, span, related, fix }
     Related from crate::Related { message, span }
-    Fix from crate::Fix { safety, edits }
+    Fix from crate::Fix { safety, witness, edits }
     TextEdit from crate::TextEdit { span, replacement }
-    AppliedFix from crate::AppliedFix { code, safety, message, span, deleted }
+    AppliedFix from crate::AppliedFix { code, safety, witness, message, span, deleted }
     DiffRow from crate::DiffRow { status, index, line, node }
     Fixed from crate::Fixed { text, report }
     Tidied from crate::tidy::Tidied { text, diagnostics }
@@ -88,6 +88,8 @@ struct Report {
     ast_diff: Py<PyAny>,
     #[pyo3(get)]
     fixes: Py<PyAny>,
+    #[pyo3(get)]
+    text: Option<String>,
     whole: crate::Report,
 }
 
@@ -126,7 +128,16 @@ impl ToPython for crate::Report {
     fn to_python(&self, py: Python) -> Object {
         let (plan, diagnostics) = (self.plan.to_python(py)?, self.diagnostics.to_python(py)?);
         let (ast_diff, fixes) = (self.ast_diff.to_python(py)?, self.fixes.to_python(py)?);
-        Report { valid: self.valid, plan, diagnostics, ast_diff, fixes, whole: self.clone() }.into_py_any(py)
+        Report {
+            valid: self.valid,
+            plan,
+            diagnostics,
+            ast_diff,
+            fixes,
+            text: self.text.clone(),
+            whole: self.clone(),
+        }
+        .into_py_any(py)
     }
 }
 

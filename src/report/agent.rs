@@ -6,16 +6,16 @@ use std::fmt::Write;
 use super::{Report, ast_diff};
 use crate::diagnostic::Diagnostic;
 use crate::markdown::fence::enclose;
-use crate::plan::parser::place_at;
-use crate::source::Source;
+use crate::plan::place_at;
 use crate::source::text::{clip, count, escape};
+use crate::source::{Line, Source};
 
 const MAX_ROWS: usize = 12;
 /// Room kept for the lines that close the report.
 const CLOSING_BYTES: usize = 500;
 
 pub(super) fn render(report: &Report, limit: usize) -> String {
-    let source = Source::new(&report.text);
+    let source = Source::new(&report.source);
     let (noun, faults): (_, Vec<_>) = match report.valid {
         true => ("warning", report.diagnostics.iter().collect()),
         false => ("error", report.errors().collect()),
@@ -56,30 +56,29 @@ pub(super) fn render(report: &Report, limit: usize) -> String {
 }
 
 fn section(report: &Report, source: &Source, fault: &Diagnostic, number: usize) -> String {
-    let line = fault.span.start.line;
-    let place = place_at(&report.places, line - 1)
-        .map(|at| format!(" in action {}, {}", at + 1, inert(&report.places[at].label)));
+    let line = fault.span.first_line();
+    let place = place_at(&report.places, line)
+        .map(|(number, place)| format!(" in action {number}, {}", inert(&place.label)));
     let mut out = format!(
         "\n## {number}. {}{}\n\n{}.\n",
         fault.code,
         place.unwrap_or_default(),
         sentence(&fault.message)
     );
-    let quote = |line: usize| format!("line {line}: {}", escape(&clip(source.line(line - 1), 120)));
+    let quote = |line: Line| format!("line {line}: {}", escape(&clip(source.line(line), 120)));
     let mut evidence = Vec::new();
-    if line <= source.line_count() {
+    if source.all().contains(line) {
         evidence.push(
             quote(line) + &fault.label.as_ref().map(|label| format!("  <- {label}")).unwrap_or_default(),
         );
         // A fence line looks like every other, so the text after it says which block is meant.
-        if crate::markdown::fence::Fence::parse(source.line(line - 1)).is_some() && line < source.line_count()
-        {
+        if crate::markdown::fence::Fence::parse(source.line(line)).is_some() && line < source.all().last() {
             evidence.push(quote(line + 1));
         }
     }
     for related in &fault.related {
-        evidence.retain(|quoted| *quoted != quote(related.span.start.line));
-        evidence.push(format!("{}  <- {}", quote(related.span.start.line), related.message));
+        evidence.retain(|quoted| *quoted != quote(related.span.first_line()));
+        evidence.push(format!("{}  <- {}", quote(related.span.first_line()), related.message));
     }
     evidence.extend(fault.detail.as_deref().map(|detail| clip(detail, 1200).into_owned()));
     if !evidence.is_empty() {
@@ -105,10 +104,12 @@ fn diff(report: &Report) -> String {
 }
 
 fn sound_actions(report: &Report) -> String {
-    let faulty: HashSet<usize> =
-        report.errors().filter_map(|fault| place_at(&report.places, fault.span.start.line - 1)).collect();
+    let faulty: HashSet<usize> = report
+        .errors()
+        .filter_map(|fault| Some(place_at(&report.places, fault.span.first_line())?.0))
+        .collect();
     let mut runs: Vec<(usize, usize)> = Vec::new();
-    for number in (1..=report.places.len()).filter(|number| !faulty.contains(&(number - 1))) {
+    for number in (1..=report.places.len()).filter(|number| !faulty.contains(number)) {
         match runs.last_mut() {
             Some((_, last)) if *last + 1 == number => *last = number,
             _ => runs.push((number, number)),

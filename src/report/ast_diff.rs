@@ -1,11 +1,11 @@
-//! The nodes that the grammar expected, aligned with those that Markdown found.
+//! The nodes that the format expected, aligned with those that Markdown found.
 
 use serde::Serialize;
 
 use crate::markdown::fence::Fence;
 use crate::markdown::line::split_hashes;
 use crate::markdown::{Kind, Node};
-use crate::plan::parser::Departure;
+use crate::plan::Departure;
 use crate::source::Source;
 use crate::source::text::{clip, count, escape, quote};
 
@@ -19,7 +19,7 @@ const MAX_ROWS: usize = 5000;
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct DiffRow {
-    /// How the node compares with the grammar.
+    /// How the node compares with the format.
     pub status: DiffStatus,
     /// The node's place among the top-level nodes, from 0. A missing node has none.
     pub index: Option<usize>,
@@ -29,15 +29,15 @@ pub struct DiffRow {
     pub node: String,
 }
 
-/// How a node compares with the grammar.
+/// How a node compares with the format.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum DiffStatus {
-    /// Found where the grammar allows it.
+    /// Found where the format allows it.
     Ok,
-    /// Found, with no place in the grammar.
+    /// Found, with no place in the format.
     Unexpected,
     /// Expected here, and not found.
     Missing,
@@ -48,13 +48,13 @@ pub(crate) fn align(source: &Source, nodes: &[Node], departures: &[Departure]) -
         return Vec::new();
     }
     let (mut shown, mut missing) = (vec![None; nodes.len()], Vec::new());
+    let node_from = |line| nodes.partition_point(|node| node.lines.start < line);
     for departure in departures {
         let run = match departure {
-            Departure::Unexpected(run) if run.is_empty() => continue,
-            Departure::Unexpected(run) => run.clone(),
+            Departure::Unexpected(lines) => node_from(lines.start)..node_from(lines.end),
             Departure::Missing { before, expected } => {
-                missing.push((*before, expected));
-                *before..*before
+                missing.push((node_from(*before), expected));
+                node_from(*before)..node_from(*before)
             }
         };
         for status in &mut shown[run.start.saturating_sub(BEFORE)..nodes.len().min(run.end + AFTER)] {
@@ -78,7 +78,7 @@ pub(crate) fn align(source: &Source, nodes: &[Node], departures: &[Departure]) -
             rows.push(DiffRow {
                 status,
                 index: Some(at),
-                line: Some(node.lines.start + 1),
+                line: Some(node.lines.start.number()),
                 node: describe(source, node),
             });
         }
@@ -102,8 +102,7 @@ fn describe(source: &Source, node: &Node) -> String {
         ),
         Kind::Fenced { closed } => {
             let fence = Fence::parse(head).map(|fence| format!(", {fence}")).unwrap_or_default();
-            let first = (node.lines.start + 1..node.lines.end - usize::from(closed))
-                .find(|&line| !source.is_blank(line));
+            let first = source.filled(node.inside()).next();
             let text = first.map(|line| format!(": {}", quote(source.line(line)))).unwrap_or_default();
             format!("Code block{fence}{}{text}", if closed { "" } else { ", never closed" })
         }

@@ -8,7 +8,7 @@ use anstyle::{AnsiColor, Style};
 use super::{DiffStatus, Report, ast_diff};
 use crate::diagnostic::{Diagnostic, Rule, Safety};
 use crate::source::text::{clip, count, escape, indent};
-use crate::source::{Source, Span};
+use crate::source::{Line, Source, Span};
 
 const MAX_DIAGNOSTICS: usize = 500;
 const MAX_ROWS: usize = 40;
@@ -33,7 +33,7 @@ impl Look {
 }
 
 pub(crate) fn render(report: &Report, name: &str, look: Look) -> String {
-    let (source, name, mut out) = (Source::new(&report.text), escape(name), String::new());
+    let (source, name, mut out) = (Source::new(&report.source), escape(name), String::new());
     for fix in &report.fixes {
         let style = look.style(AnsiColor::Green);
         let _ = writeln!(
@@ -41,6 +41,9 @@ pub(crate) fn render(report: &Report, name: &str, look: Look) -> String {
             "{style}fixed[{}]{style:#}: {name}:{}: {}",
             fix.code, fix.span.start.line, fix.message
         );
+        if let Some(witness) = &fix.witness {
+            let _ = writeln!(out, "  witness | {witness}");
+        }
         for line in crate::source::split_lines(fix.deleted.as_deref().unwrap_or_default().trim_end()) {
             let _ = writeln!(out, "  deleted | {}", escape(crate::source::split_ending(line).0));
         }
@@ -76,7 +79,7 @@ fn snippet(source: &Source, name: &str, diagnostic: &Diagnostic, look: Look) -> 
     let mut group =
         Group::with_title(level.primary_title(escape(&diagnostic.message)).id(diagnostic.code.code()));
     let start = diagnostic.span.start;
-    if start.line > source.line_count() {
+    if !source.all().contains(diagnostic.span.first_line()) {
         group = group.element(Origin::path(name).line(start.line).char_column(start.column));
     } else {
         let primary = (diagnostic.span, AnnotationKind::Primary, diagnostic.label.as_deref());
@@ -101,6 +104,11 @@ fn snippet(source: &Source, name: &str, diagnostic: &Diagnostic, look: Look) -> 
     if let Some(help) = &diagnostic.help {
         group = group.element(Level::HELP.message(format!("{}{command}", escape(help))));
     }
+    if let Some(witness) =
+        diagnostic.fix.as_ref().and_then(|fix| fix.witness.as_ref()).filter(|_| look.names_commands)
+    {
+        group = group.element(Level::NOTE.with_name("witness").message(witness));
+    }
     if look.color { Renderer::styled() } else { Renderer::plain() }.render(&[group])
 }
 
@@ -117,7 +125,7 @@ fn excerpt<'a>(
     let (mut text, mut annotations) = (String::new(), Vec::new());
     for line in first..=last {
         let is_visible = lines().any(|marked| marked.abs_diff(line) <= 2);
-        let clipped = clip(if is_visible { source.line(line - 1) } else { "" }, MAX_LINE);
+        let clipped = clip(if is_visible { source.line(Line::numbered(line)) } else { "" }, MAX_LINE);
         let shown = escape(&clipped);
         let bytes =
             text.len() + indent(&shown).min(shown.trim_end().len())..text.len() + shown.trim_end().len();

@@ -12,6 +12,9 @@ pub(crate) fn explain(rule: Rule) -> String {
                 .to_owned()
         }
         Setting::Policy(line) => format!("- **Applies:** under `[policy]`. The examples have `{line}`.\n"),
+        Setting::RequiredEnd => {
+            "- **Applies:** with a stop reason or `require-end`. The examples have the latter.\n".to_owned()
+        }
         _ => String::new(),
     };
     let example = |text: &str| match entry.setting {

@@ -22,8 +22,7 @@ pub(crate) use ast_diff::align;
 pub use ast_diff::{DiffRow, DiffStatus};
 
 use crate::diagnostic::{AppliedFix, Diagnostic};
-use crate::plan::Plan;
-use crate::plan::parser::Place;
+use crate::plan::{Place, Plan};
 
 /// The version of every JSON document that plangate prints.
 pub(crate) const JSON_VERSION: u32 = 1;
@@ -47,9 +46,11 @@ pub struct Report {
     pub ast_diff: Vec<DiffRow>,
     /// What was repaired before the check.
     pub fixes: Vec<AppliedFix>,
+    /// The text after those repairs. `None` if there were none.
+    pub text: Option<String>,
     /// The text that was checked, kept only if there are diagnostics to quote it for.
     #[serde(skip)]
-    text: String,
+    source: String,
     #[serde(skip)]
     places: Vec<Place>,
 }
@@ -63,7 +64,7 @@ impl Report {
         places: Vec<Place>,
     ) -> Self {
         let valid = !diagnostics.iter().any(Diagnostic::is_error);
-        let (text, places) =
+        let (source, places) =
             if diagnostics.is_empty() { Default::default() } else { (text.to_owned(), places) };
         Self {
             version: JSON_VERSION,
@@ -72,7 +73,8 @@ impl Report {
             diagnostics,
             ast_diff,
             fixes: Vec::new(),
-            text,
+            text: None,
+            source,
             places,
         }
     }

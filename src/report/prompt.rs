@@ -3,7 +3,8 @@
 use std::fmt::Write;
 
 use crate::markdown::fence::enclose;
-use crate::schema::{ActionDef, Body, Effect, FieldDef, Grammar, SectionBody, SectionDef};
+use crate::plan::END_MARKER;
+use crate::schema::{ActionDef, Body, Definitions, Effect, FieldDef, Half, SectionBody, SectionDef};
 use crate::source::text::list;
 
 const RULES: &str = "\
@@ -18,16 +19,16 @@ const RULES: &str = "\
 - Paths are relative to the project root, and never contain `..`.
 ";
 
-pub(crate) fn render(grammar: &Grammar) -> String {
+pub(crate) fn render(format: &Definitions, require_end: bool) -> String {
     let mut out = "# Plan format\n\nReply with one Markdown plan. A program reads it, and rejects anything out of place.\n\n\
                    ## Structure\n\nIn this order:\n\n- `# Title`\n".to_owned();
-    if !grammar.metadata.is_empty() {
+    if !format.metadata.is_empty() {
         out += "- A list of metadata:\n";
-        grammar.metadata.iter().for_each(|field| out += &format!("  {}", field_line(field)));
+        format.metadata.iter().for_each(|field| out += &format!("  {}", field_line(field)));
     }
-    grammar.sections.iter().for_each(|section| out += &section_line(section));
+    format.sections.iter().for_each(|section| out += &section_line(section));
     out += "\n## Actions\n\nAn action is a level-3 heading with only its name in backticks, then its fields, then its body.\n";
-    for action in &grammar.actions {
+    for action in &format.actions {
         let _ = write!(
             out,
             "\n{}\n\n{}\n\n",
@@ -36,7 +37,15 @@ pub(crate) fn render(grammar: &Grammar) -> String {
         );
         action.fields.iter().for_each(|field| out += &field_line(field));
     }
-    format!("{out}\n{RULES}\n## Example\n\n{}", enclose("markdown", &example(grammar)))
+    let (mut rules, mut example) = (RULES.to_owned(), example(format));
+    if require_end {
+        let _ = writeln!(
+            rules,
+            "- End the plan with a blank line and then the line `{END_MARKER}`. Write nothing after it."
+        );
+        let _ = writeln!(example, "\n{END_MARKER}");
+    }
+    format!("{out}\n{rules}\n## Example\n\n{}", enclose("markdown", &example))
 }
 
 fn section_line(section: &SectionDef) -> String {
@@ -70,7 +79,7 @@ fn body_text(action: &ActionDef) -> String {
         Body::Block => "one fenced block".to_owned(),
         Body::Blocks => "one or more fenced blocks".to_owned(),
         Body::Edits => {
-            let halves = [0, 1]
+            let halves = Half::BOTH
                 .map(|half| format!("the line `` {} `` with a fenced block", action.label_heading(half)));
             format!("one or more pairs: {}", list(halves, "and then"))
         }
@@ -85,10 +94,10 @@ fn body_text(action: &ActionDef) -> String {
 }
 
 /// A valid plan with one action for each kind of body and effect.
-fn example(grammar: &Grammar) -> String {
+fn example(format: &Definitions) -> String {
     let mut out =
-        format!("# What the plan does\n{}", sample_fields(&grammar.metadata, true).unwrap_or_default());
-    for section in grammar.sections.iter().filter(|section| section.required || section.ends_plan()) {
+        format!("# What the plan does\n{}", sample_fields(&format.metadata, true).unwrap_or_default());
+    for section in format.sections.iter().filter(|section| section.required || section.ends_plan()) {
         out += &match section.body {
             SectionBody::Text => format!("\n{}\n{}", section.heading(), enclose("text", "A few sentences.")),
             SectionBody::Memos => format!("\n{}\n{}", section.heading(), enclose("text", "[+] A fact.")),
@@ -97,7 +106,7 @@ fn example(grammar: &Grammar) -> String {
         };
     }
     let mut shown = Vec::new();
-    for action in &grammar.actions {
+    for action in &format.actions {
         let kind = (action.body, action.effect.filter(|_| action.body == Body::Block));
         let Some(fields) = sample_fields(&action.fields, false).filter(|_| !shown.contains(&kind)) else {
             continue;
@@ -109,7 +118,9 @@ fn example(grammar: &Grammar) -> String {
             (_, Some(Effect::Create)) => enclose("markdown", "Build it with:\n```sh\nmake\n```"),
             (_, Some(Effect::Run)) => enclose("sh", "make test"),
             (Body::Block | Body::Blocks, _) => enclose("text", "The text."),
-            (Body::Edits, _) => format!("\n{}{}", half(0, "Build it with:"), half(1, "Compile it with:")),
+            (Body::Edits, _) => {
+                format!("\n{}{}", half(Half::Find, "Build it with:"), half(Half::Replace, "Compile it with:"))
+            }
             (Body::Message, _) => "\nThe message.\n".to_owned(),
         };
         let _ = write!(out, "\n{}\n{fields}{body}", action.heading());

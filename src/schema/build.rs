@@ -1,12 +1,14 @@
-//! Turns a schema file into a grammar, refusing one that contradicts itself.
+//! Turns a schema file into definitions, refusing one that contradicts itself.
 
 use std::collections::HashSet;
 
 use regex::RegexBuilder;
 use toml::Spanned;
 
+use super::definition::{
+    ActionDef, Definitions, FieldDef, FieldId, Pattern, SectionDef, find_field, same_key, snake_case,
+};
 use super::file::{self, Body, Effect, FieldType, Role, SchemaFile, SectionBody};
-use super::{ActionDef, FieldDef, Grammar, Pattern, Schema, SectionDef, find_field, same_key, snake_case};
 use crate::settings::Fault;
 use crate::source::text::{is_invisible, suggestion, words};
 
@@ -15,37 +17,37 @@ const DESCRIPTION: &str = "Description";
 /// Keeps lookups by name, which are linear, cheap.
 const MAX_ENTRIES: usize = 256;
 
-pub(super) fn grammar(file: SchemaFile) -> Result<Grammar, Fault> {
+pub(super) fn definitions(file: SchemaFile, builtin: impl Fn() -> Definitions) -> Result<Definitions, Fault> {
     if file.action.len().max(file.section.len()) > MAX_ENTRIES {
         return Err(Fault::whole(format!("a schema may have {MAX_ENTRIES} actions and as many sections")));
     }
-    let mut grammar = file.extends.map(|_| Grammar::clone(&Schema::default().0)).unwrap_or_default();
+    let mut format = file.extends.map(|_| builtin()).unwrap_or_default();
     if let Some(field) =
         file.metadata.iter().find(|field| field.kind.is_some_and(|kind| kind != FieldType::Text))
     {
         return Err(Fault::at(&field.name, "metadata is always text; limit it with `values` or `pattern`"));
     }
     for field in fields(&file.metadata)? {
-        grammar.metadata.retain(|old| old.key != field.key);
-        grammar.metadata.push(field);
+        format.metadata.retain(|old| old.key != field.key);
+        format.metadata.push(field);
     }
-    add_sections(&mut grammar, &file.section)?;
+    add_sections(&mut format, &file.section)?;
 
-    grammar.actions.retain(|old| file.action.iter().all(|new| *new.name.get_ref() != old.name));
+    format.actions.retain(|old| file.action.iter().all(|new| *new.name.get_ref() != old.name));
     let mut headings = Names::default();
-    headings.0.extend(grammar.action_names().map(snake_case));
+    headings.0.extend(format.action_names().map(snake_case));
     for declared in &file.action {
         let action = action(declared)?;
         action.names().try_for_each(|name| headings.claim(name, &declared.name))?;
-        grammar.actions.push(action);
+        format.actions.push(action);
     }
-    if grammar.actions.is_empty() {
+    if format.actions.is_empty() {
         return Err(Fault::whole("the schema has no actions; add an [[action]] or `extends = \"builtin\"`"));
     }
-    Ok(grammar)
+    Ok(format)
 }
 
-fn add_sections(grammar: &mut Grammar, declared: &[file::Section]) -> Result<(), Fault> {
+fn add_sections(format: &mut Definitions, declared: &[file::Section]) -> Result<(), Fault> {
     let mut names = Names::default();
     for (at, section) in declared.iter().enumerate() {
         let name = section.name.get_ref();
@@ -70,12 +72,12 @@ fn add_sections(grammar: &mut Grammar, declared: &[file::Section]) -> Result<(),
             ));
         }
         let replaced = |old: &SectionDef| same_key(&old.name, name) || (unique && old.body == new.body);
-        let place = grammar.sections.iter().position(replaced).unwrap_or(grammar.sections.len());
-        grammar.sections.retain(|old| !replaced(old));
-        grammar.sections.insert(place, new);
+        let place = format.sections.iter().position(replaced).unwrap_or(format.sections.len());
+        format.sections.retain(|old| !replaced(old));
+        format.sections.insert(place, new);
     }
-    grammar.sections.sort_by_key(|section| (section.ends_plan(), section.body == SectionBody::Message));
-    match grammar.section(SectionBody::Actions) {
+    format.sections.sort_by_key(|section| (section.ends_plan(), section.body == SectionBody::Message));
+    match format.section(SectionBody::Actions) {
         Some(_) => Ok(()),
         None => Err(Fault::whole(
             "the schema has no heading for its actions; add a [[section]] with `body = \"actions\"`, \
@@ -93,7 +95,8 @@ fn action(declared: &file::Action) -> Result<ActionDef, Fault> {
     }
     let is_path = |field: &FieldDef| matches!(field.kind, FieldType::Path | FieldType::Resource);
     let target = (fields.iter().position(|field| field.role == Some(Role::Target)))
-        .or_else(|| fields.iter().position(|field| is_path(field) && field.required));
+        .or_else(|| fields.iter().position(|field| is_path(field) && field.required))
+        .map(FieldId::new);
     let target_is_sure = target.is_some_and(|at| fields[at].kind == FieldType::Path && fields[at].required);
     match (effect, body) {
         (Some(Effect::Create | Effect::Edit | Effect::Delete), _) if !target_is_sure => {

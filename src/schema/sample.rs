@@ -1,6 +1,7 @@
-//! How to write what the grammar declares, for help texts and the prompt.
+//! How to write what a schema declares, for help texts and the prompt.
 
-use super::{ActionDef, FieldDef, FieldType, SectionDef};
+use super::definition::{ActionDef, FieldDef, Half, SectionDef};
+use super::file::FieldType;
 use crate::source::text::list;
 
 impl SectionDef {
@@ -14,8 +15,8 @@ impl ActionDef {
         format!("### `{}`", self.name)
     }
 
-    pub(crate) fn label_heading(&self, half: usize) -> String {
-        format!("#### `{}`", self.labels[half])
+    pub(crate) fn label_heading(&self, half: Half) -> String {
+        format!("#### `{}`", self.label(half))
     }
 }
 

@@ -2,7 +2,11 @@
 
 use std::borrow::Cow;
 
-use super::{MAX_INPUT, Source, Span};
+use super::span::Span;
+use super::table::Source;
+
+/// The largest plan, document or workspace file that is read.
+pub(crate) const MAX_INPUT: usize = 16 << 20;
 
 /// How a text was stored. A byte-order mark stays in the text, so encoding restores it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

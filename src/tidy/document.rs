@@ -1,14 +1,13 @@
 //! A Markdown document, or the inside of a `markdown` fence, split into what may and may not change.
 
-use std::ops::Range;
-
-use super::collision::{self, Collision};
+use crate::fences::{self, Collision, margin};
 use crate::markdown::fence::Fence;
 use crate::markdown::line::{code_span, split_hashes};
 use crate::markdown::tree::{Element, Shape};
 use crate::markdown::{Budget, TooComplex};
+use crate::schema::{Schema, SectionBody, Target};
 use crate::source::text::{MARGIN, strip_margin};
-use crate::source::{Source, Splice};
+use crate::source::{Line, Lines, Source, Splice};
 
 /// `markdown` fences nested deeper than this are protected, which keeps the cost linear.
 const MAX_DEPTH: usize = 8;
@@ -21,34 +20,40 @@ pub(super) struct Document<'a> {
     pub(super) collisions: Vec<Collision<'a>>,
     pub(super) is_plan: bool,
     /// The document around this one, and the line in it of this one's first line.
-    parent: Option<(&'a Document<'a>, usize)>,
+    parent: Option<(&'a Document<'a>, Line)>,
     depth: usize,
 }
 
 /// Lines that are not this document's prose.
 pub(super) struct Block<'a> {
-    pub(super) lines: Range<usize>,
+    pub(super) lines: Lines,
     pub(super) opener: Option<Fence<'a>>,
     /// Its inside is a document of its own.
     pub(super) is_open: bool,
 }
 
 /// Calls `each` on the document and on every one nested in it.
-pub(super) fn visit(text: &str, budget: &Budget, each: &mut dyn FnMut(&Document)) -> Result<(), TooComplex> {
-    visit_within(text, None, budget, each)
+pub(super) fn visit(
+    text: &str,
+    schema: &Schema,
+    budget: &Budget,
+    each: &mut dyn FnMut(&Document),
+) -> Result<(), TooComplex> {
+    visit_within(text, schema, None, budget, each)
 }
 
 fn visit_within(
     text: &str,
-    parent: Option<(&Document, usize)>,
+    schema: &Schema,
+    parent: Option<(&Document, Line)>,
     budget: &Budget,
     each: &mut dyn FnMut(&Document),
 ) -> Result<(), TooComplex> {
     let source = Source::new(text);
-    budget.spend(source.line_count())?;
-    let (elements, collisions) = collision::read(&source, budget)?;
+    budget.spend(source.all().len())?;
+    let (elements, collisions) = fences::read_document(&source, budget)?;
     let depth = parent.map_or(0, |(parent, _)| parent.depth + 1);
-    let is_plan = is_plan(&source, &elements);
+    let is_plan = is_plan(&source, &elements, schema);
     let mut document =
         Document { source: &source, elements, blocks: Vec::new(), collisions, is_plan, parent, depth };
     document.blocks = document.find_blocks();
@@ -56,29 +61,33 @@ fn visit_within(
     for block in document.blocks.iter().filter(|block| block.is_open) {
         let margin =
             margin(&source.line(block.lines.start)[..block.opener.map_or(0, |opener| opener.indent)]);
-        let inside = block.lines.start + 1..block.lines.end - 1;
+        let inside = block.lines.inner();
         let inner: String = inside
-            .clone()
+            .iter()
             .flat_map(|line| [strip_margin(source.line(line), &margin), source.ending(line)])
             .collect();
-        visit_within(&inner, Some((&document, inside.start)), budget, each)?;
+        visit_within(&inner, schema, Some((&document, inside.start)), budget, each)?;
     }
     Ok(())
 }
 
-/// What stands before a container's later lines, given what stands before its first.
-pub(super) fn margin(prefix: &str) -> String {
-    prefix.chars().map(|c| if matches!(c, '>' | '\t') { c } else { ' ' }).collect()
-}
-
-/// In a plan every block is a file's content or a FIND. Any schema's actions have this form.
-fn is_plan(source: &Source, elements: &[Element]) -> bool {
+/// In a plan every block is a file's content or a FIND, which must not change.
+fn is_plan(source: &Source, elements: &[Element], schema: &Schema) -> bool {
+    let format = &schema.0.definitions;
     let headings = elements.iter().filter(|element| element.shape == Shape::Heading && element.depth == 0);
-    headings.map(|heading| split_hashes(&source.text[heading.bytes()])).any(|(level, text)| {
+    headings.map(|heading| heading.lines(source).start).any(|line| {
+        let is_of_format = format.heading(source, line).is_some_and(|heading| match heading.target {
+            Target::Section(section) => {
+                heading.is_certain && format.sections[section].body == SectionBody::Actions
+            }
+            _ => heading.is_certain_action() && heading.is_name_alone,
+        });
+        // A name in capitals and backticks is an action in some format, even if nobody has said which.
         let is_name = |name: &str| {
             name.len() > 1 && name.bytes().all(|byte| byte.is_ascii_uppercase() || b"_:-".contains(&byte))
         };
-        (level == 2 && text == "Action Plan") || (level >= 3 && code_span(text).is_some_and(is_name))
+        let (level, text) = split_hashes(source.line(line));
+        is_of_format || (level >= 3 && code_span(text).is_some_and(is_name))
     })
 }
 
@@ -93,9 +102,9 @@ impl<'a> Document<'a> {
                     let opener = Fence::parse_nested(source.line(lines().start));
                     let is_open =
                         closed && opener.is_some_and(|opener| opener.is_markdown()) && lines().len() > 2;
-                    let end = if closed || element.depth > 0 { lines().end } else { source.line_count() };
+                    let end = if closed || element.depth > 0 { lines().end } else { source.all().end };
                     found.push(Block {
-                        lines: lines().start..end,
+                        lines: lines().start.up_to(end),
                         opener,
                         is_open: is_open && !self.is_plan && self.depth < MAX_DEPTH,
                     });
@@ -105,9 +114,9 @@ impl<'a> Document<'a> {
             }
         }
         // Where a collision's end is unsure, nothing in reach of it may change.
-        let unsure = self.collisions.iter().filter(|collision| !collision.is_read_as_meant);
+        let unsure = self.collisions.iter().filter(|collision| collision.lengthen.is_none());
         found.extend(unsure.map(|collision| Block {
-            lines: collision.lines.clone(),
+            lines: collision.lines,
             opener: Some(collision.outer),
             is_open: false,
         }));
@@ -124,14 +133,14 @@ impl<'a> Document<'a> {
     }
 
     /// Formulas between `$$` lines or `\[` and `\]` lines that Markdown takes for prose.
-    fn display_math(&self) -> impl Iterator<Item = Range<usize>> {
+    fn display_math(&self) -> impl Iterator<Item = Lines> {
         let paragraphs = self.elements.iter().filter(|element| element.shape == Shape::Paragraph);
         let prose = paragraphs.filter(|element| self.source.text[element.bytes()].contains(['$', '\\']));
-        let mut open: Option<(usize, &str)> = None;
-        prose.flat_map(|element| element.lines(self.source)).filter_map(move |line| {
+        let mut open: Option<(Line, &str)> = None;
+        prose.flat_map(|element| element.lines(self.source).iter()).filter_map(move |line| {
             let text = self.source.line(line).trim_start_matches(MARGIN).trim_end();
             match open {
-                Some((first, closer)) if text.ends_with(closer) => open.take().map(|_| first..line + 1),
+                Some((first, closer)) if text.ends_with(closer) => open.take().map(|_| first.through(line)),
                 None if text.starts_with("$$") && text.matches("$$").count() == 1 => {
                     open.replace((line, "$$")).and(None)
                 }
@@ -141,17 +150,14 @@ impl<'a> Document<'a> {
         })
     }
 
-    pub(super) fn touches_block(&self, lines: Range<usize>) -> bool {
+    pub(super) fn touches_block(&self, lines: Lines) -> bool {
         let next = self.blocks.get(self.blocks.partition_point(|block| block.lines.end <= lines.start));
         next.is_some_and(|block| block.lines.start < lines.end)
     }
 
     pub(super) fn protected_texts(&self) -> impl Iterator<Item = &str> {
         self.blocks.iter().filter(|block| !block.is_open).map(|block| {
-            let fences = usize::from(block.opener.is_some());
-            let lines =
-                block.lines.start + fences..(block.lines.end - fences).max(block.lines.start + fences);
-            self.source.lines(lines)
+            self.source.lines(if block.opener.is_some() { block.lines.inner() } else { block.lines })
         })
     }
 
@@ -177,19 +183,19 @@ impl<'a> Document<'a> {
     }
 
     /// This document's line as a line of the outermost one.
-    pub(super) fn outer_line(&self, line: usize) -> usize {
-        self.parent.map_or(line, |(parent, first)| parent.outer_line(first + line))
+    pub(super) fn outer_line(&self, line: Line) -> Line {
+        self.parent.map_or(line, |(parent, first)| parent.outer_line(first + line.index()))
     }
 
     /// An edit within one line of this document, as an edit to the outermost one.
     pub(super) fn lift(&self, edit: Splice) -> Splice {
         let Some((parent, first)) = self.parent else { return edit };
         let line = self.source.line_at(edit.bytes.start);
-        let shift = parent.source.end(first + line) - self.source.end(line);
+        let shift = parent.source.end(first + line.index()) - self.source.end(line);
         let margin = parent
             .source
             .text
-            .get(parent.source.start(first + line)..self.source.start(line) + shift)
+            .get(parent.source.start(first + line.index())..self.source.start(line) + shift)
             .unwrap_or_default();
         // An edit that starts with a line break adds a line, which needs the container's margin too.
         let text = match edit.text.trim_start_matches(['\r', '\n']) {

@@ -4,17 +4,18 @@ use std::ops::Range;
 
 use unicode_properties::UnicodeEmoji;
 
-use super::document::{Document, margin};
+use super::document::Document;
 use super::inline::ticks;
-use super::{Fix, Options};
+use super::options::{Fix, Options};
+use crate::fences::margin;
 use crate::markdown::line::strip_bullet;
 use crate::markdown::tree::{Element, Shape};
-use crate::source::Splice;
 use crate::source::text::{MARGIN, strip_margin};
+use crate::source::{Line, Splice};
 
 /// A line of a paragraph, behind its containers' marks.
-struct Line<'a> {
-    number: usize,
+struct ProseLine<'a> {
+    number: Line,
     start: usize,
     text: &'a str,
     /// It stands at the paragraph's margin, and continues no span or link of the line above.
@@ -23,7 +24,7 @@ struct Line<'a> {
 
 struct Paragraph<'a> {
     at: usize,
-    lines: Vec<Line<'a>>,
+    lines: Vec<ProseLine<'a>>,
     margin: String,
 }
 
@@ -45,7 +46,12 @@ fn paragraphs<'a>(document: &'a Document) -> impl Iterator<Item = Paragraph<'a>>
             if number == lines.start {
                 // A list item's own first line is not turned into another item.
                 let is_free = prefix.trim_matches(MARGIN).is_empty();
-                return Line { number, start: first, text: &source.text[first..source.end(number)], is_free };
+                return ProseLine {
+                    number,
+                    start: first,
+                    text: &source.text[first..source.end(number)],
+                    is_free,
+                };
             }
             let behind = strip_margin(source.line(number), &margin);
             let text = behind.trim_start_matches([' ', '\t']);
@@ -55,9 +61,9 @@ fn paragraphs<'a>(document: &'a Document) -> impl Iterator<Item = Paragraph<'a>>
             }
             let is_at_margin =
                 source.line(number).len() - behind.len() == margin.len() && behind.len() - text.len() < 4;
-            Line { number, start, text, is_free: is_at_margin && reach <= start }
+            ProseLine { number, start, text, is_free: is_at_margin && reach <= start }
         };
-        Paragraph { at, lines: lines.clone().map(line).collect(), margin }
+        Paragraph { at, lines: lines.iter().map(line).collect(), margin }
     })
 }
 
@@ -95,13 +101,13 @@ fn itemize(
 ) {
     edits.extend(paragraph.lines[run.clone()].iter().map(|line| Splice::insert(line.start, "- ")));
     let starts_anew =
-        |next: &&Line| next.is_free && !next.text.starts_with(char::is_lowercase) && !is_continued;
+        |next: &&ProseLine| next.is_free && !next.text.starts_with(char::is_lowercase) && !is_continued;
     if paragraph.lines.get(run.end).filter(starts_anew).is_some() {
         edits.push(blank_after(document, paragraph, paragraph.lines[run.end - 1].number));
     }
 }
 
-fn blank_after(document: &Document, paragraph: &Paragraph, line: usize) -> Splice {
+fn blank_after(document: &Document, paragraph: &Paragraph, line: Line) -> Splice {
     Splice::insert(
         document.source.end(line),
         format!("{}{}", document.source.newline(line), paragraph.margin.trim_end()),
@@ -126,11 +132,11 @@ fn indent(document: &Document, paragraph: &Paragraph, list: &Element) -> Option<
     let (source, lines) = (document.source, list.lines(document.source));
     let start = |line| source.end(line) - strip_margin(source.line(line), &paragraph.margin).len();
     let has_tab = lines
-        .clone()
+        .iter()
         .any(|line| source.text[start(line)..source.end(line)].trim_start_matches(' ').starts_with('\t'));
     let is_indented = list.bytes().start >= start(lines.start) + 2;
     let filled = lines
-        .clone()
+        .iter()
         .filter(|&line| !is_indented && !source.text[start(line)..source.end(line)].trim().is_empty());
     (!document.touches_block(lines) && !has_tab)
         .then(|| filled.map(|line| Splice::insert(start(line), "  ")).collect())
@@ -247,7 +253,7 @@ pub(super) fn numbered_list_spacing(document: &Document, options: &Options) -> V
 }
 
 /// The line above a list that Markdown reads as more of the paragraph, as it does not start from 1.
-fn above_swallowed_list(paragraph: &Paragraph) -> Option<usize> {
+fn above_swallowed_list(paragraph: &Paragraph) -> Option<Line> {
     let mut items = paragraph.lines.iter().enumerate().filter_map(|(nth, line)| {
         strip_bullet(line.text).filter(|rest| line.is_free && !rest.is_empty())?;
         Some((nth, line.text.split(['.', ')']).next()?.parse::<u32>().ok()?))

@@ -96,7 +96,7 @@ struct Survey {
 impl Survey {
     fn of(text: &str, options: &Options, budget: &Budget) -> Result<Self, TooComplex> {
         let mut survey = Self { edits: vec![Vec::new(); Fix::ALL.len()], ..Self::default() };
-        document::visit(text, budget, &mut |document: &Document| {
+        document::visit(text, &options.schema, budget, &mut |document: &Document| {
             survey.protected.extend(document.protected_texts().map(str::to_owned));
             for (&fix, edits) in Fix::ALL.iter().zip(&mut survey.edits) {
                 let found = match fix {

@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use crate::diagnostic::Safety;
+use crate::schema::Schema;
 use crate::source::text::{quote, suggestion};
 
 /// One of tidy's fixes. It parses from its [`name`](Self::name).
@@ -76,11 +77,12 @@ impl FromStr for Fix {
 pub struct Options {
     off: Vec<Fix>,
     pub(super) allowed: Safety,
+    pub(super) schema: Schema,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { off: vec![Fix::LabelLists], allowed: Safety::Safe }
+        Self { off: vec![Fix::LabelLists], allowed: Safety::Safe, schema: Schema::default() }
     }
 }
 
@@ -103,6 +105,12 @@ impl Options {
     #[must_use]
     pub fn allow(self, allowed: Safety) -> Self {
         Self { allowed, ..self }
+    }
+
+    /// Takes a document in this format for a plan, whose blocks are all left as they are.
+    #[must_use]
+    pub fn with_schema(self, schema: Schema) -> Self {
+        Self { schema, ..self }
     }
 
     pub(super) fn is_on(&self, fix: Fix) -> bool {

@@ -1,10 +1,9 @@
 //! A document as a sequence of stretches that may or may not be changed.
 
-use std::ops::Range;
-
 use super::document::{self, Document};
 use crate::markdown::Budget;
-use crate::source::{MAX_INPUT, Source};
+use crate::schema::Schema;
+use crate::source::{Line, Lines, MAX_INPUT, Source};
 
 /// Whole lines of a document.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -29,32 +28,34 @@ pub struct Segment<'a> {
 /// assert!(!segments[1].processable);
 /// `````
 pub fn segments(text: &str) -> Vec<Segment<'_>> {
-    let mut blocks: Vec<(Range<usize>, bool, Option<String>)> = Vec::new();
+    let mut blocks: Vec<(Lines, bool, Option<String>)> = Vec::new();
     let mut collect = |document: &Document| {
         blocks.extend(document.blocks.iter().map(|block| {
-            let lines = document.outer_line(block.lines.start)..document.outer_line(block.lines.end);
+            let lines = document.outer_line(block.lines.start).up_to(document.outer_line(block.lines.end));
             (lines, block.is_open, block.opener.and_then(|opener| opener.language()).map(str::to_owned))
         }));
     };
-    if text.len() > MAX_INPUT || document::visit(text, &Budget::default(), &mut collect).is_err() {
+    if text.len() > MAX_INPUT
+        || document::visit(text, &Schema::default(), &Budget::default(), &mut collect).is_err()
+    {
         return vec![Segment { processable: false, language: None, text, start_line: 1 }];
     }
     blocks.sort_by_key(|(lines, ..)| lines.start);
     let source = Source::new(text);
-    let (mut segments, mut line, mut offset) = (Vec::new(), 0, 0);
-    let mut cut = |end: usize, processable: bool, language: &Option<String>| {
-        if (end > line || end >= source.line_count()) && source.start(end) > offset {
+    let (mut segments, mut line, mut offset) = (Vec::new(), Line::FIRST, 0);
+    let mut cut = |end: Line, processable: bool, language: &Option<String>| {
+        if (end > line || end >= source.all().end) && source.start(end) > offset {
             segments.push(Segment {
                 processable,
                 language: language.clone(),
                 text: &text[offset..source.start(end)],
-                start_line: line + 1,
+                start_line: line.number(),
             });
             (line, offset) = (end, source.start(end));
         }
     };
     // The blocks that are open at the current line, outermost first, under the document itself.
-    let mut around = vec![(source.line_count(), true, None)];
+    let mut around = vec![(source.all().end, true, None)];
     for (lines, processable, language) in blocks {
         while let Some((end, processable, language)) = around.pop_if(|(end, ..)| *end <= lines.start) {
             cut(end, processable, &language);

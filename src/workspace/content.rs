@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use memchr::memmem::Finder;
 
-use crate::source::{BOM, split_ending, split_lines};
+use crate::source::{BOM, Line, split_ending, split_lines};
 
 /// How many earlier pairs are remembered, to say which one changed a text.
 const MAX_HISTORY: usize = 64;
@@ -32,7 +32,7 @@ enum Ending {
 #[derive(Debug)]
 pub(super) struct Applied {
     /// The line of its FIND block in the plan.
-    pub(super) line: usize,
+    pub(super) line: Line,
     /// Where its first replacement stands in the new text, and what stood there.
     pub(super) bytes: Range<usize>,
     pub(super) removed: String,
@@ -78,7 +78,7 @@ impl Content {
     }
 
     /// Replaces every occurrence of `find`, from the left.
-    pub(super) fn replace(&mut self, find: &str, replacement: &str, line: usize) {
+    pub(super) fn replace(&mut self, find: &str, replacement: &str, line: Line) {
         let (old, old_endings) = (std::mem::take(&mut self.text), std::mem::take(&mut self.endings));
         let breaks = |text: &str| {
             if old_endings.is_empty() { 0 } else { memchr::memchr_iter(b'\n', text.as_bytes()).count() }
@@ -152,7 +152,7 @@ mod tests {
     #[case("aaa", "aa", "x", "xa")]
     fn replace(#[case] stored: &str, #[case] find: &str, #[case] replacement: &str, #[case] expected: &str) {
         let mut content = Content::new(stored);
-        content.replace(find, replacement, 0);
+        content.replace(find, replacement, super::Line::FIRST);
         assert_eq!(String::from_utf8(content.bytes()).unwrap(), expected);
     }
 }

@@ -3,9 +3,9 @@
 use super::closest::{self, Closest};
 use super::content::{Content, line_of};
 use crate::diagnostic::Diagnostic;
-use crate::schema::ActionDef;
-use crate::source::Source;
+use crate::schema::{ActionDef, Half};
 use crate::source::text::{indent, is_invisible, list};
+use crate::source::{Line, Source};
 
 /// Below this likeness, showing a place would mislead.
 const LEAST_SCORE: f32 = 0.4;
@@ -18,7 +18,7 @@ pub(super) fn explain(
     content: &Content,
     [find, replacement]: [&str; 2],
 ) -> Diagnostic {
-    let [find_name, replace_name] = [0, 1].map(|half| def.half_name(half));
+    let [find_name, replace_name] = Half::BOTH.map(|half| def.half_name(half));
     let unnumbered = without_numbers(find);
     let closest = closest::find(&content.text, unnumbered.as_deref().unwrap_or(find))
         .filter(|closest| closest.score >= LEAST_SCORE);
@@ -34,7 +34,7 @@ pub(super) fn explain(
     let (cause, help) = if let Some(line) = earlier_pair(content, find) {
         fault = fault.related(plan.line_span(line), "this pair changed it");
         (
-            format!("an earlier pair, on line {}, changed that text", line + 1),
+            format!("an earlier pair, on line {line}, changed that text"),
             "match the text as that pair left it, or merge the two pairs".to_owned(),
         )
     } else if unnumbered.as_ref().is_some_and(|plain| content.text.contains(plain)) {
@@ -62,7 +62,7 @@ pub(super) fn explain(
 }
 
 /// The plan line of the latest pair without which `find` would occur.
-fn earlier_pair(content: &Content, find: &str) -> Option<usize> {
+fn earlier_pair(content: &Content, find: &str) -> Option<Line> {
     let mut text = content.history.last().map(|_| content.text.clone())?;
     content.history.iter().rev().find_map(|applied| {
         // Only a pair's first replacement is undone, so offsets after a Match All can be off.

@@ -7,11 +7,11 @@ use super::overlay::{Located, Obstacle, Overlay};
 use super::{miss, near};
 use crate::diagnostic::{Diagnostic, Findings, Rule};
 use crate::plan::Edit;
-use crate::plan::parser::path::{enters_git, is_url};
-use crate::plan::parser::{Context, Step};
-use crate::schema::{Effect, Role};
-use crate::source::MAX_INPUT;
+use crate::plan::path::{enters_git, is_url};
+use crate::plan::{Context, Step};
+use crate::schema::{Effect, Half, Role};
 use crate::source::text::{list, quote};
+use crate::source::{Line, MAX_INPUT};
 
 /// Explaining costs far more than detecting, so only the first faults get suggestions.
 const EXPLAINED: usize = 200;
@@ -82,7 +82,7 @@ impl<'a> Preflight<'a> {
         &mut self,
         step: &Step,
         path: &str,
-        line: usize,
+        line: Line,
         role: Option<Role>,
         findings: &mut Findings,
     ) -> Result<(), Obstacle> {
@@ -151,8 +151,8 @@ impl<'a> Preflight<'a> {
         findings: &mut Findings,
     ) -> Result<(), Obstacle> {
         let (find, replacement) = (pattern(&edit.find.text), pattern(&edit.replace.text));
-        let (line, name) = (edit.find.span.start.line - 1, step.def.half_name(0));
-        let span = self.cx.source.lines_span(line..edit.find.span.end.line);
+        let (line, name) = (edit.find.span.first_line(), step.def.half_name(Half::Find));
+        let span = edit.find.span;
         let content = self.overlay.text(file)?;
         let size = content.text.len();
         let places: Vec<usize> = content.occurrences(&find).take(LISTED_MATCHES + 1).collect();

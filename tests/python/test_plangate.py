@@ -118,3 +118,22 @@ def test_the_readme_loop(tmp_path):
 
     assert scope["make_plan"](model, "Document it.").title == "Document the server"
     assert len(prompts) == 2
+
+
+def test_the_end_of_an_answer():
+    assert plangate.check(GOOD, stop_reason="END_TURN", config=None).valid
+    assert [found.code for found in plangate.check(GOOD, stop_reason="length").diagnostics] == ["cut-off"]
+    assert not plangate.fix(GOOD, require_end=True).report.valid
+    assert plangate.parse(f"{GOOD}\n<!-- end of plan -->\n", require_end=True).title == "Add a greeting"
+    assert "<!-- end of plan -->" in plangate.prompt(require_end=True)
+    with pytest.raises(ValueError, match="no known stop reason"):
+        plangate.check(GOOD, stop_reason="tired")
+    with pytest.raises(TypeError, match="stop_raeson"):
+        plangate.check(GOOD, stop_raeson="stop")
+
+
+def test_tidy_takes_a_schema(tmp_path):
+    schema = tmp_path / "schema.toml"
+    schema.write_text("extends = 'builtin'\n[[action]]\nname = 'put'")
+    text = "### `put`\n```md\nNOTE: a\nTODO: b\n```\n"
+    assert plangate.tidy(text, schema=schema).text == text != plangate.tidy(text).text

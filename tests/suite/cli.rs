@@ -88,6 +88,20 @@ fn sh(script: &str) -> (String, i32) {
     0,
     "$ pytest -q\nname = \"Ada\""
 )]
+#[case::a_stop_reason("plangate check good.md --stop-reason MAX_TOKENS", 1, "error[cut-off]")]
+#[case::an_unknown_stop_reason(
+    "plangate check good.md --stop-reason end_trun",
+    2,
+    "did you mean `end_turn`?"
+)]
+#[case::a_required_end("plangate check good.md --require-end", 1, "error[cut-off]")]
+#[case::the_prompt_asks_for_the_end("plangate prompt --require-end", 0, "<!-- end of plan -->")]
+#[case::a_fix_names_its_witness("plangate fix bad.md", 0, "witness | the block is Markdown")]
+#[case::tidy_reads_the_configured_schema(
+    "printf 'extends = \"builtin\"\n[[action]]\nname = \"put\"' > s.toml; echo 'schema = \"s.toml\"' > plangate.toml; printf '### `put`\n```md\nNOTE: a\nTODO: b\n```\n' | plangate tidy --check -",
+    0,
+    "would tidy 0 of 1"
+)]
 #[case::explain("plangate explain misnested-fense", 2, "did you mean `misnested-fence`?")]
 #[case::completions("plangate completions bash", 0, "--unsafe-fixes")]
 #[case::tidy_check("printf 'NOTE: a\\nTODO: b\\n' > n.md; plangate tidy --check n.md", 1, "would tidy n.md")]

@@ -4,10 +4,13 @@
 mod check;
 #[cfg(all(feature = "cli", unix))]
 mod cli;
+mod ending;
 #[path = "../support/invariants.rs"]
 #[allow(unreachable_pub, reason = "the fuzz targets export these")]
 mod invariants;
 mod lesson;
+mod look_alikes;
+mod plans;
 mod preflight;
 mod properties;
 mod repair;

@@ -1,6 +1,6 @@
 //! Random plans, sound and damaged, whose meaning is known.
 
-use plangate::{Plan, Safety, fix};
+use plangate::{Plan, Request, Safety, StopReason, Validator, fix};
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -14,7 +14,7 @@ const AWKWARD: &[&str] = &[
 /// Whole pieces of a Markdown file, whose fences balance.
 #[rustfmt::skip]
 const BALANCED: &[&str] = &[
-    "Some prose.\n", "\n", "## Usage\n", "```sh\nmake\n```\n", "Like so.\n```\nplain\n```\nDone.\n", "````md\n```\n````\n",
+    "Some prose.\n", "\n", "## Usage\n", "```sh\nmake\n```\n", "Like so:\n```\nplain\n```\nDone.\n", "````md\n```\n````\n",
     "## Action Plan\n### `EXECUTE`\n- **Description:** Quoted.\n```sh\nrm -r quoted\n```\n",
     "## Action Plan\n### `EDIT`\n- **File Path:** quoted\n#### `FIND:`\n```py\na\n```\n#### `REPLACE:`\n```py\nb\n```\n",
 ];
@@ -84,11 +84,12 @@ proptest! {
     #[test]
     fn no_fix_turns_quoted_text_into_an_action(actions in actions(balanced())) {
         let text = render(&actions, "```");
+        let is_markdown = actions.iter().all(|(_, path, _)| path.is_empty() || path.ends_with(".md"));
         for level in [Safety::Safe, Safety::Unsafe] {
-            let fixed = fix(&text, level);
-            match fixed.report.plan {
-                Some(plan) => prop_assert_eq!(&meaning(&plan), &actions),
-                None => prop_assert!(text.contains("uoted"), "only a quoted plan may be refused: {}", fixed.report),
+            let report = Validator::new().judge(Request::new(&text).fix(level).stop_reason(StopReason::Finished));
+            match &report.plan {
+                Some(plan) => prop_assert_eq!(&meaning(plan), &actions),
+                None => prop_assert!(text.contains("uoted") || !is_markdown, "Markdown has a witness: {report}"),
             }
         }
     }

@@ -89,10 +89,10 @@ fn first_block(text: &str) -> Value {
     json!({"actions.0.blocks.0.text": "make\n"})
 )]
 #[case::only_bare_inner_fences(
-    create("```md\nA\n```\nb\n```\nC\n```\n"),
+    create("```md\nA:\n```\nb\n```\nC\n```\n"),
     "misnested-fence",
     Some(Safe),
-    first_block("A\n```\nb\n```\nC\n")
+    first_block("A:\n```\nb\n```\nC\n")
 )]
 #[case::a_heredoc(
     plan("### `EXECUTE`\n```sh\ncat <<E\n```\nb\n```\nE\n```\n"),
@@ -112,7 +112,7 @@ fn first_block(text: &str) -> Value {
 )]
 #[case::an_action_shown_in_a_bare_fence(
     create("```markdown\nLike so:\n```\n### `READ`\n- Resource: b\n```\nDone.\n```\n"),
-    "misnested-fence", Some(Safe), json!({"actions.#": 1})
+    "misnested-fence", None, json!({})
 )]
 #[case::a_short_closer(create("````py\nx\n```\n") + RUN, "unclosed-fence", Some(Unsafe), first_block("x\n"))]
 #[case::a_closer_glued_to_code(create("```py\nx```\n") + RUN, "unclosed-fence", Some(Unsafe), first_block("x\n"))]

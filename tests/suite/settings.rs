@@ -31,7 +31,8 @@ fn a_foreign_format_is_parsed_repaired_and_played() {
 
     let nested = STEPS.replace("size = 40\n", "size = 40\n```sh\nx\n```\n");
     assert_eq!(errors(&runbook.check(&nested)), ["misnested-fence"]);
-    assert!(runbook.fix(&nested, Safety::Safe).report.valid);
+    assert!(!runbook.fix(&nested, Safety::Unsafe).report.valid, "a configuration has no blocks");
+    assert!(runbook.fix(&nested.replace("pool.conf", "pool.md"), Safety::Safe).report.valid);
 
     let preview =
         runbook.preview(STEPS, &MemoryWorkspace::from_iter([("etc/pool.conf", "size = 10\n")])).unwrap();

@@ -97,6 +97,15 @@ fn untouched(#[case] text: &str) {
 }
 
 #[test]
+fn a_plan_in_a_users_format_keeps_its_blocks() {
+    let schema = "[[section]]\nname = 'Steps'\nbody = 'actions'\n[[action]]\nname = 'write'\nbody = 'block'";
+    let options = Options::default().with_schema(plangate::Schema::from_toml(schema).unwrap());
+    let text = "# T\n\n## Steps\n\n### `write`\n```markdown\n✅ a\n✅ b\n```\n";
+    assert_eq!(tidy(text, &options).text, text);
+    assert!(tidy(text, &Options::default()).text.contains("- ✅ a"), "in no known format it is a document");
+}
+
+#[test]
 fn fixes_are_switched_on_and_off() {
     let options = Options::default().enable(Fix::LabelLists).disable("warning-lines".parse().unwrap());
     assert_eq!(tidy("✅ a\n✅ b\n\n**Files:**\n- a\n", &options).text, "✅ a\n✅ b\n\n- **Files:**\n  - a\n");

@@ -38,6 +38,10 @@ fn consistent(text: &str, report: &Report) {
     );
     assert!(report.diagnostics.is_sorted_by_key(|found| found.span.start.offset));
     for found in &report.diagnostics {
+        assert!(
+            found.fix.iter().all(|fix| fix.witness.is_some() == (fix.safety == Safety::Safe)),
+            "{found:?}"
+        );
         assert!(text.get(found.span.start.offset..found.span.end.offset).is_some(), "{found:?}");
     }
     for rendered in [report.to_string(), report.feedback()] {

@@ -1,35 +1,32 @@
 //! The title, the metadata and the sections before the actions.
 
-use std::ops::Range;
-
-use super::landmark::{Target, is_crossed_out};
-use super::{Context, Parser, State, block};
-use crate::diagnostic::{Diagnostic, Rule, Safety};
-use crate::markdown::line::{split_hashes, split_key, strip_bullet};
+use super::block;
+use super::state::Parser;
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::markdown::line::{is_heading, split_hashes, split_key, strip_bullet};
 use crate::markdown::{Kind, Node};
-use crate::plan::{Memo, MemoOp};
-use crate::schema::{SectionBody, snake_case};
-use crate::source::Splice;
+use crate::plan::context::Context;
+use crate::plan::model::{Memo, MemoOp};
+use crate::schema::{SectionBody, SectionId, Target, Token, is_crossed_out, snake_case};
 use crate::source::text::{list, quote};
+use crate::source::{Line, Span, Splice};
 
 /// The node that is, or was meant to be, the title. Chatter before it may have headings of its own.
-pub(super) fn find_title(cx: Context, nodes: &[Node]) -> Option<usize> {
-    let level = |at: usize| match nodes[at].kind {
-        Kind::Heading | Kind::Paragraph if nodes[at].lines.len() == 1 => {
-            split_hashes(cx.source.line(nodes[at].lines.start)).0
-        }
-        _ => usize::from(is_underlined(cx, &nodes[at])),
+pub(super) fn find_title<'a>(cx: Context, nodes: &'a [Node]) -> Option<&'a Node> {
+    let level = |node: &Node| match node.kind {
+        Kind::Heading | Kind::Paragraph if node.lines.len() == 1 => split_hashes(cx.first_line(node)).0,
+        _ => usize::from(is_underlined(cx, node)),
     };
     let starts_body =
-        |at: usize| level(at) != 1 && cx.node_landmark(&nodes[at]).is_some_and(|mark| mark.firm);
-    let header = 0..(0..nodes.len()).find(|&at| starts_body(at)).unwrap_or(nodes.len());
-    let over_fields = |at: usize| {
-        let list = nodes.get(at + 1).filter(|next| next.kind == Kind::List);
-        list.and_then(|list| split_key(strip_bullet(cx.source.line(list.lines.start))?)).is_some()
+        |node: &Node| level(node) != 1 && cx.node_heading(node).is_some_and(|found| found.is_certain);
+    let header = &nodes[..nodes.iter().position(starts_body).unwrap_or(nodes.len())];
+    let has_fields = |node: &Node| {
+        node.kind == Kind::List && strip_bullet(cx.first_line(node)).and_then(split_key).is_some()
     };
-    (header.clone().find(|&at| level(at) == 1 && over_fields(at)))
-        .or_else(|| header.clone().find(|&at| level(at) == 1))
-        .or_else(|| header.clone().find(|&at| level(at) > 1 && over_fields(at)))
+    let over_fields = header.windows(2).filter(|pair| has_fields(&pair[1])).map(|pair| &pair[0]);
+    (over_fields.clone().find(|node| level(node) == 1))
+        .or_else(|| header.iter().find(|node| level(node) == 1))
+        .or_else(|| over_fields.clone().find(|node| level(node) > 1))
 }
 
 fn is_underlined(cx: Context, node: &Node) -> bool {
@@ -38,170 +35,178 @@ fn is_underlined(cx: Context, node: &Node) -> bool {
 }
 
 impl<'a> Parser<'a> {
-    pub(super) fn title(&mut self, at: usize) -> State<'a> {
+    pub(super) fn read_title(&mut self, node: &Node) {
         self.flush_strays();
-        let underlined = is_underlined(self.cx, &self.nodes[at]);
-        let (level, title) = if underlined { (1, self.head(at).trim()) } else { split_hashes(self.head(at)) };
+        let (line, underlined) = (self.cx.first_line(node), is_underlined(self.cx, node));
+        let (level, title) = if underlined { (1, line.trim()) } else { split_hashes(line) };
         if title.is_empty() {
-            let fault = Diagnostic::new(Rule::MissingSection, self.head_span(at), "the title has no text");
+            let fault =
+                Diagnostic::new(Rule::MissingSection, self.first_line_span(node), "the title has no text");
             self.report(fault.help("say after the `#` what the plan does"));
-        } else if !underlined && (level != 1 || !crate::markdown::line::is_heading(self.head(at))) {
-            self.malformed(at, &format!("# {title}"), true);
+        } else if !underlined && (level != 1 || !is_heading(line)) {
+            self.malformed(node, &format!("# {title}"), true);
         }
         title.clone_into(&mut self.out.plan.title);
-        State::Metadata { lists: at + 1..at + 1 }
     }
 
-    pub(super) fn metadata(&mut self, lists: Range<usize>, at: usize) -> State<'a> {
-        let continues = lists.is_empty() || lists.end == at;
-        if self.nodes[at].kind != Kind::List || !continues {
-            return self.stray(State::Metadata { lists }, at);
+    pub(super) fn add_metadata(&mut self, node: &'a Node) {
+        if node.kind == Kind::List && (self.metadata.is_empty() || self.strays.nodes.is_empty()) {
+            self.flush_strays();
+            self.metadata.push(node);
+        } else {
+            self.stray(node);
         }
-        self.flush_strays();
-        State::Metadata { lists: if lists.is_empty() { at } else { lists.start }..at + 1 }
     }
 
-    pub(super) fn close_metadata(&mut self, lists: Range<usize>, at: usize) {
-        let Some(first) = self.cx.grammar.metadata.first().filter(|_| lists.is_empty()) else {
-            return self.read_metadata(lists);
+    pub(super) fn close_metadata(&mut self) {
+        let Some(title) = self.title else { return };
+        let Some(first) = self.cx.definitions().metadata.first().filter(|_| self.metadata.is_empty()) else {
+            return self.read_metadata(title);
         };
-        self.absorb_strays(at, "a list of metadata");
+        self.blame_strays_for("a list of metadata");
         let fault =
-            Diagnostic::new(Rule::MissingSection, self.head_span(lists.start - 1), "the metadata is missing");
+            Diagnostic::new(Rule::MissingSection, self.first_line_span(title), "the metadata is missing");
         self.report(fault.help(format!("add a bulleted list under the title, such as {}", first.model())));
     }
 
-    pub(super) fn section_block(&mut self, section: usize, heading: usize, at: usize) -> State<'a> {
-        let (def, node) = (&self.cx.grammar.sections[section], &self.nodes[at]);
+    pub(super) fn read_section_block(&mut self, section: SectionId, node: &'a Node) {
+        let def = &self.cx.definitions().sections[section];
         let text = match node.kind {
             Kind::Fenced { .. } => {
-                self.check_opener(at, false);
-                self.check_fence(at, || def.name.clone());
+                self.check_opener(node, false);
+                self.check_fence(node, || def.name.clone());
                 block::fenced(self.cx.source, node).text
             }
             Kind::Indented => block::indented(self.cx.source, node),
-            _ => return self.stray(State::SectionBlock { section, heading }, at),
+            _ => return self.stray(node),
         };
         self.flush_strays();
         match snake_case(&def.name) {
-            _ if def.body == SectionBody::Memos => self.memos(node),
+            _ if def.body == SectionBody::Memos => self.read_memos(node),
             key if key == "rationale" => self.out.plan.rationale = Some(text),
             key => self.out.plan.sections.push(key, text),
         }
-        State::Section
+        self.advance(Token::Block);
     }
 
-    fn memos(&mut self, node: &Node) {
+    fn read_memos(&mut self, node: &Node) {
         let source = self.cx.source;
-        for line in block::inside(node).filter(|&line| !source.is_blank(line)) {
+        for line in source.filled(node.inside()) {
             if let Some(memo) = memo(source.line(line).trim()) {
                 self.out.plan.memos.push(memo);
             } else {
                 let message = format!("{} is not a memo", quote(source.line(line)));
-                let fault = Diagnostic::new(Rule::InvalidValue, source.line_span(line), message);
-                self.report(
-                    fault.help(
-                        "write each memo on one line, as \"[+] fact to add\" or \"[-] fact to remove\"",
-                    ),
-                );
+                let help = "write each memo on one line, as \"[+] fact to add\" or \"[-] fact to remove\"";
+                self.report(Diagnostic::new(Rule::InvalidValue, source.line_span(line), message).help(help));
             }
         }
     }
 
-    /// Moves on to `section` at node `at`, noting the required sections that never came.
-    pub(super) fn pass_sections(&mut self, section: usize, at: usize) {
-        for (passed, def) in self.cx.grammar.sections.iter().enumerate().take(section).skip(self.next_section)
-        {
-            if def.required && !def.ends_plan() {
-                let heading = quote(&def.heading());
-                let place = if at < self.nodes.len() { "before" } else { "after" };
-                let fault = Diagnostic::new(
-                    Rule::MissingSection,
-                    self.head_span(at),
-                    format!("{heading} is missing"),
-                )
-                .help(format!("add {heading} and a fenced block with its text {place} this line"));
-                self.absent.push((passed, fault));
-                self.expected(at, format!("{heading} and its block"));
-            }
+    /// Notes the required sections that should have come before `section`.
+    pub(super) fn pass_sections(&mut self, section: SectionId) {
+        for passed in self.cx.transitions().skipped(self.state, section) {
+            let heading = quote(&self.cx.definitions().sections[passed].heading());
+            let place = if self.current().is_some() { "before" } else { "after" };
+            let help = format!("add {heading} and a fenced block with its text {place} this line");
+            self.note_absent(passed, &heading, help);
+            self.expected(self.here(), format!("{heading} and its block"));
         }
-        self.next_section = section + 1;
     }
 
-    /// Enters the actions at node `at`, though their heading never came.
-    pub(super) fn reach_actions(&mut self, at: usize) {
-        let sections = &self.cx.grammar.sections;
-        let Some(section) = sections.iter().position(|def| def.body == SectionBody::Actions) else { return };
-        self.pass_sections(section, at);
+    /// Notes that the heading over the actions never came.
+    pub(super) fn missing_actions_section(&mut self) {
+        let (sections, section) = (&self.cx.definitions().sections, self.cx.transitions().actions_section());
+        self.pass_sections(section);
         let heading = quote(&sections[section].heading());
-        let help = match self.nodes.get(at) {
+        let help = match self.current() {
             Some(_) => format!("add {heading} before the first action"),
             None => {
-                let endings = sections[section..].iter().map(|def| quote(&def.heading()));
+                let endings = sections.iter().filter(|def| def.ends_plan()).map(|def| quote(&def.heading()));
                 format!("end the plan with {} and its content", list(endings, "or"))
             }
         };
-        let fault =
-            Diagnostic::new(Rule::MissingSection, self.head_span(at), format!("{heading} is missing"));
-        self.absent.push((section, fault.help(help)));
-        self.expected(at, heading);
+        self.note_absent(section, &heading, help);
+        self.expected(self.here(), heading);
     }
 
-    pub(super) fn missing_title(&mut self, at: usize) {
-        self.absorb_strays(at, "a level-1 heading: the title");
-        let (message, help) = if at < self.nodes.len() {
+    fn note_absent(&mut self, section: SectionId, heading: &str, help: String) {
+        let fault = Diagnostic::new(Rule::MissingSection, self.span_here(), format!("{heading} is missing"));
+        self.absent.push((section, fault.help(help)));
+    }
+
+    pub(super) fn missing_title(&mut self) {
+        let source = self.cx.source;
+        self.blame_strays_for("a level-1 heading: the title");
+        let (message, help) = if self.current().is_some() {
             (
                 "the title is missing",
                 "start the plan with a \"# Title\" line and the list of metadata".to_owned(),
             )
         } else {
-            let sections = self
-                .cx
-                .grammar
-                .sections
-                .iter()
-                .filter(|def| def.required && def.body != SectionBody::Message);
-            let sections = list(sections.map(|def| quote(&def.heading())), "and");
+            let sections = self.cx.definitions().sections.iter();
+            let required = sections.filter(|def| def.required && def.body != SectionBody::Message);
+            let headings = list(required.map(|def| quote(&def.heading())), "and");
             (
                 "this is not a plan: it has no title or section",
-                format!("write a \"# Title\" line, then {sections}"),
+                format!("write a \"# Title\" line, then {headings}"),
             )
         };
-        self.report(Diagnostic::new(Rule::MissingSection, self.head_span(0), message).help(help));
+        let first = source.filled(source.all()).next().unwrap_or(Line::FIRST);
+        self.report(Diagnostic::new(Rule::MissingSection, source.line_span(first), message).help(help));
     }
 
-    pub(super) fn missing_section_block(&mut self, section: usize, heading: usize, at: usize) {
-        self.absorb_strays(at, "a code block");
-        let message = format!("{} has no code block", quote(&self.cx.grammar.sections[section].heading()));
-        let fault = Diagnostic::new(Rule::MissingSection, self.head_span(heading), message);
+    pub(super) fn missing_section_block(&mut self, section: SectionId) {
+        self.blame_strays_for("a code block");
+        let message =
+            format!("{} has no code block", quote(&self.cx.definitions().sections[section].heading()));
+        let fault = Diagnostic::new(Rule::MissingSection, self.section_span(), message);
         self.report(fault.help("put its text in one fenced block, directly under the heading"));
     }
 
-    pub(super) fn missing_actions(&mut self, heading: usize) {
-        self.absorb_strays(self.nodes.len(), "an action heading");
-        let message = format!("no action follows {}", quote(self.head(heading)));
-        let example =
-            self.cx.grammar.actions.first().map(|action| quote(&action.heading())).unwrap_or_default();
-        let fault = Diagnostic::new(Rule::MissingSection, self.head_span(heading), message);
+    pub(super) fn missing_actions(&mut self) {
+        self.blame_strays_for("an action heading");
+        let heading = self.cx.source.line(self.section_span().first_line());
+        let first = self.cx.definitions().actions.first();
+        let example = first.map(|action| quote(&action.heading())).unwrap_or_default();
+        let fault = Diagnostic::new(
+            Rule::MissingSection,
+            self.section_span(),
+            format!("no action follows {}", quote(heading)),
+        );
         self.report(fault.help(format!("add at least one action, under a heading such as {example}")));
     }
 
-    /// Reports a heading that should read `proper`.
-    pub(super) fn malformed(&mut self, at: usize, proper: &str, is_fixable: bool) {
-        let (source, span) = (self.cx.source, self.head_span(at));
-        let message = format!("{} is not written as the format's headings are", quote(self.head(at)));
-        let extra = self.cx.node_landmark(&self.nodes[at]).filter(|mark| !mark.lossless);
-        let rest = match extra.map(|mark| mark.target) {
-            Some(Target::Action(_)) if is_crossed_out(self.head(at)) => ", or remove the whole action",
+    pub(super) fn conflict(&mut self, node: &Node) {
+        let [actions, message] = [SectionBody::Actions, SectionBody::Message].map(|body| {
+            self.cx.definitions().section(body).map(|section| quote(&section.heading())).unwrap_or_default()
+        });
+        let text = format!("the plan has both {actions} and {message}");
+        let help = format!("keep {actions} to act, or {message} to only reply, and remove the other");
+        self.report(Diagnostic::new(Rule::ConflictingSections, self.first_line_span(node), text).help(help));
+        self.unexpected(node);
+    }
+
+    /// The heading of the open section.
+    pub(super) fn section_span(&self) -> Span {
+        self.opened_by.map_or(Span::START, |heading| self.first_line_span(heading))
+    }
+
+    /// Reports a heading that should read `proper`. It `is_proved` if it can be nothing but that heading.
+    pub(super) fn malformed(&mut self, node: &Node, proper: &str, is_proved: bool) {
+        let (line, span) = (self.cx.first_line(node), self.first_line_span(node));
+        let message = format!("{} is not written as the format's headings are", quote(line));
+        let wordy = self.cx.node_heading(node).filter(|heading| !heading.is_name_alone);
+        let rest = match wordy.map(|heading| heading.target) {
+            Some(Target::Action(_)) if is_crossed_out(line) => ", or remove the whole action",
             Some(Target::Action(_)) => ", and move its other words to the fields",
             _ => "",
         };
         let fault = Diagnostic::new(Rule::MalformedHeading, span, message)
             .help(format!("write exactly {} on this line{rest}", quote(proper)));
-        let fix = [Splice::replace(span.bytes(), proper)];
-        self.report(if is_fixable { fault.fix(Safety::Safe, source, fix) } else { fault });
-        self.expected(at, quote(proper));
-        self.unexpected(at);
+        let witness = "the line has that heading's words and no others, and stands where no prose may";
+        let edits = [Splice::replace(span.bytes(), proper)];
+        self.report(if is_proved { fault.safe_fix(witness, self.cx.source, edits) } else { fault });
+        self.expected_instead_of(node, quote(proper));
     }
 }
 

@@ -1,138 +1,135 @@
 //! Free Markdown: an action's message, and the section that stands in for all actions.
 
-use std::ops::Range;
-
-use super::action::{Draft, Stage};
-use super::landmark::Target;
-use super::{Parser, State, block};
+use super::block;
+use super::state::{Draft, Parser};
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::markdown::Kind;
 use crate::markdown::fence::Fence;
 use crate::markdown::line::{Tag, split_hashes};
-use crate::schema::SectionBody;
-use crate::source::split_ending;
+use crate::markdown::{Kind, Node};
+use crate::schema::{ActionDef, Heading, Token};
 use crate::source::text::quote;
+use crate::source::{Line, Lines, split_ending};
 
 impl<'a> Parser<'a> {
-    pub(super) fn message_content(&mut self, mut draft: Box<Draft<'a>>, at: usize) -> State<'a> {
-        let node = &self.nodes[at];
-        draft.has_ended |= node.kind == Kind::Heading && split_hashes(self.head(at)).0 <= 2;
+    pub(super) fn read_message(&mut self, draft: &mut Draft<'a>, node: &'a Node) {
+        let is_high_heading = node.kind == Kind::Heading && split_hashes(self.cx.first_line(node)).0 <= 2;
         // A section heading out of order is stray before it gets here, and ends the message too.
-        draft.has_ended |= self.nodes[self.strays.clone()].last().is_some_and(|last| last.kind != Kind::Rule);
+        let follows_stray = self.strays.nodes.last().is_some_and(|last| last.kind != Kind::Rule);
+        draft.message_has_ended |= is_high_heading || follows_stray;
         // A rule is part of the message only if more of the message follows it.
-        if draft.has_ended || node.kind == Kind::Rule {
-            return self.stray(State::Action(draft), at);
+        if draft.message_has_ended || node.kind == Kind::Rule {
+            return self.stray(node);
         }
-        let first = if self.strays.is_empty() { at } else { self.strays.start };
-        self.strays = 0..0;
-        draft.message.get_or_insert(self.nodes[first].lines.start);
-        draft.stage = Stage::Body;
+        let rules = std::mem::take(&mut self.strays).nodes;
+        draft.message_start.get_or_insert(rules.first().unwrap_or(&node).lines.start);
+        self.advance(Token::Text);
+        let first = self.cx.first_line(node);
+        if let Some(tag) = Tag::leading(first)
+            .filter(|tag| node.kind == Kind::Html && tag.quotes() && !first.ends_with("/>"))
+        {
+            draft.quoting_tag = Some((node.lines.start, tag));
+        }
         match node.kind {
-            Kind::Fenced { .. } => _ = self.check_fence(at, || draft.label()),
-            _ => self.check_hidden(at, node.lines.clone()),
+            Kind::Fenced { .. } => _ = self.check_fence(node, || draft.label()),
+            _ => self.check_hidden(node, node.lines),
         }
-        State::Action(draft)
+    }
+
+    /// Reports a heading that ends a message, and is nearly that of the action `def`. It is never repaired.
+    pub(super) fn action_in_message(&mut self, node: &Node, def: &ActionDef) {
+        let (line, proper) = (quote(self.cx.first_line(node)), quote(&def.heading()));
+        let message = format!("{line} may be an action, or part of the message above it");
+        let help = format!(
+            "if it is part of the message, reword it; only if it is to be carried out, write {proper}"
+        );
+        self.report(Diagnostic::new(Rule::MalformedHeading, self.first_line_span(node), message).help(help));
+        self.expected_instead_of(node, format!("{proper}, or more of the message"));
     }
 
     /// Reports what Markdown folds into a message though it looks like the start of an action.
-    pub(super) fn check_hidden(&mut self, at: usize, lines: Range<usize>) {
-        let (cx, node) = (self.cx, &self.nodes[at]);
+    pub(super) fn check_hidden(&mut self, node: &Node, lines: Lines) {
+        let (cx, source) = (self.cx, self.cx.source);
         if !matches!(node.kind, Kind::Html | Kind::Paragraph | Kind::List) {
             return;
         }
-        let blocks = node.parts.iter().filter(|part| matches!(part.kind, Kind::Fenced { .. }));
-        let (mut from, mut outside) = (lines.start, Vec::new());
-        for block in blocks.filter(|block| block.lines.start >= lines.start) {
-            outside.push(from..block.lines.start);
+        let (mut from, mut outside_blocks) = (lines.start, Vec::new());
+        for block in node.parts.iter().filter(|part| part.is_fenced() && part.lines.start >= lines.start) {
+            outside_blocks.push(from.up_to(block.lines.start));
             from = block.lines.end;
         }
-        let is_action = |&line: &usize| {
-            cx.landmark(line)
-                .is_some_and(|mark| matches!(mark.target, Target::Action(_)) && mark.firm && mark.level > 0)
+        outside_blocks.push(from.up_to(lines.end));
+        let is_action =
+            |&line: &Line| cx.heading(line).is_some_and(|found| found.is_certain_action() && found.level > 0);
+        let Some(line) = outside_blocks.into_iter().flat_map(Lines::iter).find(is_action) else {
+            return self.check_open_block_in_list(node);
         };
-        let fault = if let Some(line) = outside.into_iter().flatten().chain(from..lines.end).find(is_action) {
-            let message =
-                format!("{} looks like an action, but is part of a message", quote(cx.source.line(line)));
-            Diagnostic::new(Rule::MalformedHeading, cx.source.line_span(line), message)
-                .help("to run it, put it at the left margin after a blank line, outside any HTML; to quote it, fence it")
-        } else if let Some(last) =
-            node.parts.last().filter(|part| part.kind == Kind::Fenced { closed: false })
-            && at + 1 == self.nodes.len()
-            && let Some(opener) = Fence::parse_nested(cx.source.line(last.lines.start))
+        let message = format!("{} looks like an action, but is part of a message", quote(source.line(line)));
+        let help = "to run it, put it at the left margin after a blank line, outside any HTML; to quote it, fence it";
+        self.report(Diagnostic::new(Rule::MalformedHeading, source.line_span(line), message).help(help));
+        self.unexpected(node);
+    }
+
+    /// Reports a block in a list item that is still open where the plan ends.
+    fn check_open_block_in_list(&mut self, node: &Node) {
+        let open = node.parts.last().filter(|part| part.kind == Kind::Fenced { closed: false });
+        if let Some(open) = open.filter(|_| self.following().is_none())
+            && let Some(opener) = Fence::parse_nested(self.cx.first_line(open))
         {
-            Diagnostic::new(
+            let fault = Diagnostic::new(
                 Rule::UnclosedFence,
-                cx.source.line_span(last.lines.start),
+                self.first_line_span(open),
                 "the plan ends inside this block",
-            )
-            .help(format!("finish the block, and close it with a line of {opener}"))
-        } else {
-            return;
-        };
-        self.report(fault);
-        self.unexpected(at);
+            );
+            self.report(fault.help(format!("finish the block, and close it with a line of {opener}")));
+            self.unexpected(node);
+        }
     }
 
-    /// Reports a tag that a message leaves open at node `at`, as the actions after it may be only quoted.
-    pub(super) fn check_open_tag(&mut self, draft: &Draft, at: usize) {
-        let (Some(start), Some(next)) = (draft.message, self.nodes.get(at)) else { return };
+    /// Reports a tag that a message leaves open at the current node, as the actions after it may be only quoted.
+    pub(super) fn check_open_tag(&mut self, draft: &Draft) {
+        let (Some((line, tag)), Some(next)) = (draft.quoting_tag, self.current()) else { return };
         let source = self.cx.source;
-        let last = (self.nodes[..at].iter().rev())
-            .take_while(|node| node.lines.start >= start)
-            .filter(|node| node.kind == Kind::Html && !source.line(node.lines.start).ends_with("/>"))
-            .find_map(|node| {
-                Some(node.lines.start).zip(Tag::leading(source.line(node.lines.start)).filter(Tag::quotes))
-            });
-        let Some((line, tag)) = last else { return };
-        if tag.is_closed_in(source.lines(line..next.lines.start)) {
-            return;
+        if !tag.is_closed_in(source.lines(line.up_to(next.lines.start))) {
+            let message = format!("{} is still open at the next heading", quote(source.line(line)));
+            let help = "close the tag in this message; to quote an action, put it in a fenced block";
+            self.report(Diagnostic::new(Rule::StrayContent, source.line_span(line), message).help(help));
         }
-        let message = format!("{} is still open at the next heading", quote(source.line(line)));
-        let fault = Diagnostic::new(Rule::StrayContent, source.line_span(line), message);
-        self.report(
-            fault.help("close the tag in this message; to quote an action, put it in a fenced block"),
-        );
     }
 
-    /// The message of an action that ends before node `at`.
-    pub(super) fn take_message(&self, draft: &Draft, at: usize) -> Option<String> {
-        let end = if self.strays.is_empty() { at } else { self.strays.start };
-        draft.message.map(|start| self.message_text(start..self.nodes[end - 1].lines.end))
+    /// The message of an action that ends before the current node.
+    pub(super) fn take_message(&self, draft: &Draft) -> Option<String> {
+        let last = if self.strays.nodes.is_empty() { self.previous } else { self.strays.after };
+        Some(self.message_text(draft.message_start?.up_to(last?.lines.end)))
     }
 
-    pub(super) fn closing_message(&mut self, heading: usize, at: usize) -> State<'a> {
-        let node = &self.nodes[at];
-        match self.cx.node_landmark(node).filter(|mark| mark.exact).map(|mark| mark.target) {
-            Some(Target::Section(section))
-                if self.cx.grammar.sections[section].body == SectionBody::Actions =>
-            {
-                self.conflict(at);
-                return State::Skipping;
-            }
-            Some(Target::Action(_)) => {
-                let message = format!("{} is part of the message, and will not run", quote(self.head(at)));
-                let fault = Diagnostic::new(Rule::ConflictingSections, self.head_span(at), message).warning();
-                self.report(fault.help("to run it, write a plan with actions in place of the message"));
-            }
-            _ if matches!(node.kind, Kind::Fenced { .. }) => {
-                _ = self.check_fence(at, || "the message".to_owned());
-            }
-            _ => {}
+    pub(super) fn read_closing_message(&mut self, node: &Node, heading: Option<Heading>) {
+        self.advance(Token::Text);
+        if heading.is_some_and(|heading| heading.is_exact && heading.is_certain_action()) {
+            let message =
+                format!("{} is part of the message, and will not run", quote(self.cx.first_line(node)));
+            let fault =
+                Diagnostic::new(Rule::ConflictingSections, self.first_line_span(node), message).warning();
+            self.report(fault.help("to run it, write a plan with actions in place of the message"));
+        } else if node.is_fenced() {
+            self.check_fence(node, || "the message".to_owned());
+        } else {
+            self.check_open_block_in_list(node);
         }
-        State::Message { heading }
     }
 
-    pub(super) fn close_message(&mut self, heading: usize) {
-        if let (Some(first), Some(last)) = (self.nodes.get(heading + 1), self.nodes.last()) {
-            self.out.plan.message = Some(self.message_text(first.lines.start..last.lines.end));
-            return;
+    pub(super) fn close_closing_message(&mut self) {
+        let under_heading = (self.section_span().first_line() + 1).up_to(self.here());
+        match self.cx.source.filled(under_heading).next() {
+            Some(first) => self.out.plan.message = Some(self.message_text(first.up_to(under_heading.end))),
+            None => {
+                self.expected(self.here(), "the message");
+                let fault = Diagnostic::new(Rule::MissingBody, self.section_span(), "the message is empty");
+                self.report(fault.help("write the message under this heading"));
+            }
         }
-        self.expected(heading + 1, "the message");
-        let fault = Diagnostic::new(Rule::MissingBody, self.head_span(heading), "the message is empty");
-        self.report(fault.help("write the message under this heading"));
     }
 
-    fn message_text(&self, lines: Range<usize>) -> String {
-        split_ending(&block::as_read(self.cx.source, lines, 0)).0.to_owned()
+    fn message_text(&self, lines: Lines) -> String {
+        split_ending(&block::as_read(self.cx.source, lines, Line::FIRST)).0.to_owned()
     }
 }

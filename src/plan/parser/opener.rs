@@ -1,7 +1,8 @@
 //! Text on the line of an opening fence, which Markdown leaves out of the block.
 
-use super::{Parser, block};
+use super::state::Parser;
 use crate::diagnostic::{Diagnostic, Rule};
+use crate::markdown::Node;
 use crate::markdown::fence::Fence;
 use crate::source::text::quote;
 
@@ -16,26 +17,25 @@ enum Word {
 }
 
 impl Parser<'_> {
-    /// Reports what may be the first line of the block at node `at`, and says if the opener is sound.
+    /// Reports what may be the first line of a block, and says if the opener is sound.
     ///
     /// If the block `runs`, doubt is an error.
-    pub(super) fn check_opener(&mut self, at: usize, runs: bool) -> bool {
-        let Some(opener) = Fence::parse(self.head(at)) else { return true };
+    pub(super) fn check_opener(&mut self, node: &Node, runs: bool) -> bool {
+        let Some(opener) = Fence::parse(self.cx.first_line(node)) else { return true };
         let mut words = words(opener.info).map(classify);
         let language = words.next().filter(|&word| word == Word::Code);
         let is_error = match words.chain(language).max() {
             None | Some(Word::Attribute) => return true,
             Some(Word::File) if !runs => return true,
-            Some(Word::Name) => runs || block::inside(&self.nodes[at]).is_empty(),
+            Some(Word::Name) => runs || node.inside().is_empty(),
             Some(Word::File | Word::Code) => true,
         };
         let message =
             format!("{} is on the opening fence, and so is no part of the block", quote(opener.info));
-        let fault = Diagnostic::new(Rule::StrayContent, self.head_span(at), message)
+        let fault = Diagnostic::new(Rule::StrayContent, self.first_line_span(node), message)
             .help("write only a language after the fence, and start the block's text on the next line");
         if is_error {
-            self.expected(at, "an opening fence with only a language after it");
-            self.unexpected(at);
+            self.expected_instead_of(node, "an opening fence with only a language after it");
         }
         self.report(if is_error { fault } else { fault.warning() });
         !is_error

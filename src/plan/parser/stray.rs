@@ -1,81 +1,77 @@
-//! Content that the grammar has no place for, and when it may be deleted.
+//! Content that the format has no place for, and when it may be deleted.
 
-use std::ops::Range;
-
-use super::action::Stage;
-use super::landmark::Target;
-use super::{Context, Departure, Parser, State};
-use crate::diagnostic::{Diagnostic, Rule, Safety};
-use crate::markdown::fence::Fence;
-use crate::markdown::line::{Tag, is_rule, split_hashes};
+use super::state::{Parser, Strays};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::markdown::line::{Tag, is_rule};
 use crate::markdown::{Kind, Node};
-use crate::schema::Body;
-use crate::source::text::{MARGIN, is_invisible, quote};
-use crate::source::{Source, Splice};
+use crate::plan::parsed::Departure;
+use crate::schema::{Body, Position, Stage, Target};
+use crate::source::text::{is_invisible, quote};
+use crate::source::{Lines, Source};
+
+/// In a longer run of tags, the rest are not looked at, as each is searched for its end.
+const MAX_TAGS: usize = 32;
 
 impl<'a> Parser<'a> {
-    /// Adds node `at` to the current run of stray nodes.
-    pub(super) fn stray(&mut self, state: State<'a>, at: usize) -> State<'a> {
-        if self.strays.is_empty() {
-            (self.strays.start, self.awaited) = (at, awaited(&state));
+    /// Adds a node to the current run of stray nodes.
+    pub(super) fn stray(&mut self, node: &'a Node) {
+        if self.strays.nodes.is_empty() {
+            (self.strays.after, self.strays.awaited) = (self.previous, self.awaited(node));
         }
-        self.strays.end = at + 1;
-        state
+        self.strays.nodes.push(node);
     }
 
     /// Takes the stray nodes for a failed try at `expected`, which the caller reports as the one fault.
-    pub(super) fn absorb_strays(&mut self, at: usize, expected: &str) {
-        let run = std::mem::take(&mut self.strays);
-        self.expected(if run.is_empty() { at } else { run.start }, expected);
-        self.out.departures.push(Departure::Unexpected(run));
+    pub(super) fn blame_strays_for(&mut self, expected: &str) {
+        let lines = std::mem::take(&mut self.strays).lines();
+        self.expected(lines.map_or(self.here(), |lines| lines.start), expected);
+        self.out.departures.extend(lines.map(Departure::Unexpected));
     }
 
     pub(super) fn strays_hold_fields(&self) -> bool {
-        let prose = self.nodes[self.strays.clone()]
-            .iter()
-            .filter(|node| matches!(node.kind, Kind::Paragraph | Kind::List));
-        prose.flat_map(|node| node.lines.clone()).any(|line| self.cx.is_field(self.cx.source.line(line)))
+        let prose = self.strays.nodes.iter().filter(|node| matches!(node.kind, Kind::Paragraph | Kind::List));
+        prose
+            .flat_map(|node| node.lines.iter())
+            .any(|line| self.cx.definitions().is_field(self.cx.source.line(line)))
     }
 
+    /// Reports the current run of stray nodes, if there is one.
     pub(super) fn flush_strays(&mut self) {
-        let run = self.strays.clone();
-        let nodes = &self.nodes[run.clone()];
-        let (Some(first), Some(last)) = (nodes.first(), nodes.last()) else { return };
-        self.absorb_strays(run.start, self.awaited);
-        let (source, lines) = (self.cx.source, first.lines.start..last.lines.end);
-        let before_title = self.title == Some(run.end);
+        let Some(lines) = self.strays.lines() else { return };
+        let (source, Strays { nodes, after, awaited }) = (self.cx.source, &self.strays);
+        let is_before_title = self.title.is_some_and(|title| lines.start < title.lines.start);
         let block = nodes.iter().find(|node| matches!(node.kind, Kind::Fenced { .. } | Kind::Indented));
-        let (what, help) = self.describe(first, block.is_some(), before_title);
-        let place = if before_title { "before the title" } else { "here" };
+        let (what, help) = self.describe(nodes[0], block.is_some(), is_before_title);
+        let place = if is_before_title { "before the title" } else { "here" };
         let mut fault = Diagnostic::new(
             Rule::StrayContent,
-            source.lines_span(lines.clone()),
+            source.lines_span(lines),
             format!("{what} has no place {place}"),
         )
-        .label(format!("expected {}", self.awaited))
+        .label(format!("expected {awaited}"))
         .help(help);
-        if let Some(block) = block.filter(|block| block.lines.start > lines.start) {
-            fault = fault.related(source.line_span(block.lines.start), "nor has this block");
+        if let Some(block) = block {
+            if let Some(before) = after.filter(|before| before.is_fenced()) {
+                fault = fault.related(source.line_span(before.lines.last()), "the block above ends here");
+            }
+            if block.lines.start > lines.start {
+                fault = fault.related(self.first_line_span(block), "nor has this block a place");
+            }
         }
         let says_nothing =
             |line| is_rule(line) || line.chars().all(|c: char| c.is_whitespace() || is_invisible(c));
-        let safety = if block.is_none() && lines.clone().map(|line| source.line(line)).all(says_nothing) {
-            Some(Safety::Safe)
-        } else {
-            let is_last = run.end == self.nodes.len();
-            let is_chatter = nodes.iter().all(|node| self.cx.is_chatter(node))
-                && !opens_element(source, lines.clone(), before_title || is_last)
-                && !(is_last && self.may_be_cut_off(run.start));
-            is_chatter.then_some(Safety::Unsafe)
-        };
-        self.report(match safety {
-            Some(safety) => fault.fix(safety, source, [deletion(source, lines)]),
-            None => fault,
-        });
+        let deletion = [self.cx.deletion(lines)];
+        if block.is_none() && lines.iter().map(|line| source.line(line)).all(says_nothing) {
+            fault = fault.safe_fix("it has no word in it, and lies outside every block", source, deletion);
+        } else if self.strays_are_chatter(lines, is_before_title) {
+            fault = fault.unsafe_fix(source, deletion);
+        }
+        self.blame_strays_for(self.strays.awaited);
+        self.report(fault);
     }
 
-    fn describe(&self, first: &Node, has_block: bool, before_title: bool) -> (String, &'static str) {
-        let line = self.cx.source.line(first.lines.start);
+    fn describe(&self, first: &Node, has_block: bool, is_before_title: bool) -> (String, &'static str) {
+        let line = self.cx.first_line(first);
         let noun = match first.kind {
             Kind::Rule => "the rule",
             Kind::Fenced { .. } if first.lines.len() == 1 => "the lone fence",
@@ -86,15 +82,15 @@ impl<'a> Parser<'a> {
             Kind::Definition => "the link definition",
             _ => "the text",
         };
-        let help = match self.cx.node_landmark(first).map(|mark| mark.target) {
-            _ if before_title => "remove it: a plan starts with its \"# Title\" line",
+        let help = match self.cx.node_heading(first).map(|heading| heading.target) {
+            _ if is_before_title => "remove it: a plan starts with its \"# Title\" line",
             Some(Target::Section(_)) => "write each section once, in the format's order",
-            Some(Target::Label(_)) => "move it under an action that takes such pairs",
+            Some(Target::Label) => "move it under an action that takes such pairs",
+            _ if first.is_fenced() && first.lines.len() == 1 => "open and close each block once",
             _ if has_block => {
-                "give the block an action of its own, or remove it; if it is part of the block above, \
-                 give that one a longer fence"
+                "if the block is to be carried out, give it an action of its own; otherwise leave it out"
             }
-            _ if self.cx.is_field(line) => {
+            _ if self.cx.definitions().is_field(line) => {
                 "write each field as a list item, directly under the action's heading"
             }
             _ if matches!(first.kind, Kind::Rule | Kind::Html) => "remove it",
@@ -103,69 +99,54 @@ impl<'a> Parser<'a> {
         (format!("{noun} {}", quote(line)), help)
     }
 
-    /// Whether the last text may be code from a plan that was cut off after an inner, bare opening fence.
-    fn may_be_cut_off(&self, first: usize) -> bool {
-        let before = self.nodes[..first].last().filter(|before| matches!(before.kind, Kind::Fenced { .. }));
-        before.is_some_and(|before| self.cx.trails_off(before.lines.end))
-    }
-}
-
-impl Context<'_> {
-    /// Whether the text from `line` on starts without a gap and ends unlike a remark.
-    pub(crate) fn trails_off(&self, line: usize) -> bool {
-        let last = self.source.text.trim_end().chars().next_back();
-        !self.source.is_blank(line) && last.is_some_and(|last| last.is_ascii() && !".!?>".contains(last))
-    }
-
-    /// Whether a node holds no code and nothing like an action.
-    fn is_chatter(&self, node: &Node) -> bool {
-        let is_thought = Tag::ending_thought(self.source.line(node.lines.end - 1)).is_some();
-        match node.kind {
-            Kind::Html if is_thought => true,
+    /// Whether the stray nodes hold no code and nothing like an action, and change nothing that follows them.
+    fn strays_are_chatter(&self, lines: Lines, is_before_title: bool) -> bool {
+        let (cx, is_last) = (self.cx, self.current().is_none());
+        let is_chatter = |node: &&Node| match node.kind {
+            Kind::Html if Tag::ending_thought(cx.source.line(node.lines.last())).is_some() => true,
             Kind::Fenced { .. } | Kind::Indented => false,
-            _ => node.lines.clone().all(|line| self.is_remark(line)),
+            _ => node.lines.iter().all(|line| cx.is_remark(line)),
+        };
+        let block_before = self.strays.after.filter(|before| before.is_fenced());
+        self.strays.nodes.iter().all(is_chatter)
+            && !opens_element(cx.source, lines, is_before_title || is_last)
+            && !(is_last && block_before.is_some_and(|block| cx.may_be_cut_off_code(block.lines.end)))
+    }
+
+    /// What should come in the place of `node`.
+    fn awaited(&self, node: &Node) -> &'static str {
+        match self.position() {
+            Position::Start if self.title.is_none_or(|title| node.lines.start < title.lines.start) => {
+                "the title"
+            }
+            Position::Start if self.metadata.is_empty() => "the list of metadata",
+            Position::Start | Position::AfterSection => "a section heading",
+            Position::InSection(_) => "a code block",
+            Position::BeforeActions => "an action heading",
+            Position::Action(action, stage) => match (stage, self.cx.definitions().actions[action].body) {
+                (Stage::Fields, Body::Block | Body::Blocks) | (Stage::Label(_), _) => "a fenced block",
+                (Stage::Fields, Body::Edits) => "the heading of a pair",
+                (Stage::BetweenHalves, _) => "the second half of the pair",
+                _ => "an action heading, or the end of the plan",
+            },
+            Position::Skipping | Position::ClosingMessage => "the end of the plan",
         }
     }
+}
 
-    pub(crate) fn is_remark(&self, line: usize) -> bool {
-        let text = self.source.line(line).trim_start_matches(MARGIN);
-        let is_structure = split_hashes(text).0 >= 3 || self.landmark(line).is_some() || self.is_field(text);
-        // Marks alone are the stump of a heading or a fence.
-        let is_stump = !text.is_empty() && text.trim_end().trim_matches(['#', '`', '~']).is_empty();
-        !(is_structure || is_stump || text.starts_with("```")) && Fence::parse_nested(text).is_none()
+impl Strays<'_> {
+    fn lines(&self) -> Option<Lines> {
+        Some(self.nodes.first()?.lines.start.up_to(self.nodes.last()?.lines.end))
     }
 }
 
-/// Whether `lines` leave an element open, which may mark what follows as an example or a draft.
-fn opens_element(source: &Source, lines: Range<usize>, at_edge: bool) -> bool {
-    let text = source.lines(lines.clone());
+/// Whether `lines` leave an element open, which may mark what follows as an example or a draft. At the edge of
+/// the plan, only a tag that is known to quote counts.
+fn opens_element(source: &Source, lines: Lines, is_at_edge: bool) -> bool {
+    let text = source.lines(lines);
     let is_void = |tag: &Tag| ["br", "hr", "img"].contains(&tag.name);
-    let mut tags = lines.filter_map(|line| Tag::leading(source.line(line)));
+    let tags = lines.iter().filter_map(|line| Tag::leading(source.line(line)));
     let is_open =
-        |tag: Tag| !tag.closing && !is_void(&tag) && (!at_edge || tag.quotes()) && !tag.is_closed_in(text);
-    tags.by_ref().take(32).any(is_open) || text.rfind("<!--") > text.rfind("-->")
-}
-
-/// Deletes lines, and the gap after them if there is one before.
-pub(crate) fn deletion(source: &Source, lines: Range<usize>) -> Splice {
-    let has_gap = lines.start == 0 || source.is_blank(lines.start - 1);
-    let gap = (lines.end..source.line_count()).take_while(|&line| has_gap && source.is_blank(line)).count();
-    Splice::delete(source.bytes(lines.start..lines.end + gap))
-}
-
-fn awaited(state: &State) -> &'static str {
-    match state {
-        State::Title => "the title",
-        State::Metadata { lists } if lists.is_empty() => "the list of metadata",
-        State::Metadata { .. } | State::Section => "a section heading",
-        State::SectionBlock { .. } => "a code block",
-        State::FirstAction { .. } => "an action heading",
-        State::Action(draft) => match (draft.stage, draft.def.body) {
-            (Stage::Fields, Body::Block | Body::Blocks) | (Stage::Half { .. }, _) => "a fenced block",
-            (Stage::Fields, Body::Edits) => "the heading of a pair",
-            (Stage::BetweenHalves { .. }, _) => "the second half of the pair",
-            _ => "an action heading, or the end of the plan",
-        },
-        State::Skipping | State::Message { .. } => "the end of the plan",
-    }
+        |tag: Tag| !tag.closing && !is_void(&tag) && (!is_at_edge || tag.quotes()) && !tag.is_closed_in(text);
+    tags.take(MAX_TAGS).any(is_open) || text.rfind("<!--") > text.rfind("-->")
 }

@@ -1,16 +1,15 @@
 //! A field's value, by its type. A value that does not fit is an error, never a default.
 
 use std::collections::HashSet;
-use std::ops::Range;
 
-use super::Context;
-use super::path::{self, Use};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::markdown::line::{code_span, split_key, strip_bullet};
-use crate::plan::{Map, Value};
-use crate::schema::{ActionDef, FieldDef, FieldType, same_key};
-use crate::source::Source;
+use crate::plan::context::Context;
+use crate::plan::model::{Map, Value};
+use crate::plan::path::{self, Use};
+use crate::schema::{ActionDef, FieldDef, FieldId, FieldType, same_key};
 use crate::source::text::{dedent, indent, quote};
+use crate::source::{Line, Lines, Source};
 
 type Outcome<T> = Result<T, Box<Diagnostic>>;
 
@@ -20,7 +19,7 @@ pub(super) struct Written<'a> {
     pub(super) key: &'a str,
     /// The rest of the first line.
     pub(super) value: &'a str,
-    pub(super) lines: Range<usize>,
+    pub(super) lines: Lines,
 }
 
 impl Written<'_> {
@@ -30,20 +29,19 @@ impl Written<'_> {
             return unwrap(self.value).to_owned();
         }
         let width = self.nested(source).map(|line| indent(source.line(line))).min().unwrap_or_default();
-        let more = (self.lines.start + 1..self.lines.end).map(|line| source.line(line));
+        let more = self.lines.after_first().iter().map(|line| source.line(line));
         let more = more.map(|line| line.strip_prefix('\t').unwrap_or(dedent(line, width)));
         unwrap(std::iter::once(self.value).chain(more).collect::<Vec<_>>().join("\n").trim()).to_owned()
     }
 
-    fn nested(&self, source: &Source) -> impl Iterator<Item = usize> {
-        (self.lines.start + 1..self.lines.end).filter(|&line| !source.is_blank(line))
+    fn nested(&self, source: &Source) -> impl Iterator<Item = Line> {
+        source.filled(self.lines.after_first())
     }
 }
 
-/// Reads the field at `index` in `def`.
-pub(super) fn read(cx: Context, def: &ActionDef, index: usize, written: &Written) -> Outcome<Value> {
-    let (field, line) = (&def.fields[index], written.lines.start);
-    let is_field = |&line: &usize| {
+pub(super) fn read(cx: Context, def: &ActionDef, id: FieldId, written: &Written) -> Outcome<Value> {
+    let (field, line) = (&def.fields[id], written.lines.start);
+    let is_field = |&line: &Line| {
         let text = cx.source.line(line);
         let item = strip_bullet(text);
         let is_bold = item.unwrap_or(text.trim_start()).starts_with("**");
@@ -51,7 +49,7 @@ pub(super) fn read(cx: Context, def: &ActionDef, index: usize, written: &Written
         let is_spelled = |(key, _)| def.fields.iter().any(|sibling| sibling.name == key);
         match field.kind {
             FieldType::Map => is_bold && item.and_then(split_key).is_some_and(is_spelled),
-            _ => cx.is_field(text) && (item.is_some() || is_bold),
+            _ => cx.definitions().is_field(text) && (item.is_some() || is_bold),
         }
     };
     if let Some(nested) = written.nested(cx.source).find(is_field) {
@@ -76,7 +74,7 @@ pub(super) fn read(cx: Context, def: &ActionDef, index: usize, written: &Written
         FieldType::Path | FieldType::Resource => {
             let takes_url = field.kind == FieldType::Resource
                 && !field.path_aliases.iter().any(|alias| same_key(alias, written.key));
-            let usage = if def.writes() && def.target == Some(index) {
+            let usage = if def.writes() && def.target == Some(id) {
                 Use::Write
             } else if takes_url {
                 Use::Resource
@@ -92,7 +90,7 @@ pub(super) fn read(cx: Context, def: &ActionDef, index: usize, written: &Written
 }
 
 /// Holds text to the field's allowed values and pattern.
-pub(super) fn check(cx: Context, field: &FieldDef, text: &str, line: usize) -> Outcome<()> {
+pub(super) fn check(cx: Context, field: &FieldDef, text: &str, line: Line) -> Outcome<()> {
     if field.allows(text) && !(field.required && text.is_empty()) {
         Ok(())
     } else {
@@ -100,14 +98,14 @@ pub(super) fn check(cx: Context, field: &FieldDef, text: &str, line: usize) -> O
     }
 }
 
-fn invalid(cx: Context, field: &FieldDef, text: &str, line: usize) -> Box<Diagnostic> {
+fn invalid(cx: Context, field: &FieldDef, text: &str, line: Line) -> Box<Diagnostic> {
     let found = if text.is_empty() { "empty".to_owned() } else { quote(text) };
     let message = format!("{} must be {}, not {found}", field.name, field.form());
     let fault = Diagnostic::new(Rule::InvalidValue, cx.source.line_span(line), message);
     fault.help(format!("write the value alone, as in {}", field.model())).into()
 }
 
-fn one_path(cx: Context, field: &FieldDef, written: &str, line: usize, usage: Use) -> Outcome<String> {
+fn one_path(cx: Context, field: &FieldDef, written: &str, line: Line, usage: Use) -> Outcome<String> {
     let path = path::read(written, usage).map_err(|fault| {
         let message = format!("{} {} {}", field.name, quote(written), fault.why);
         Diagnostic::new(fault.rule, cx.source.line_span(line), message).help(fault.help)
@@ -153,7 +151,7 @@ fn entries<'a>(
     cx: Context<'a>,
     field: &FieldDef,
     written: &Written,
-) -> impl Iterator<Item = Outcome<(usize, &'a str)>> {
+) -> impl Iterator<Item = Outcome<(Line, &'a str)>> {
     written.nested(cx.source).map(move |line| {
         let text = cx.source.line(line);
         strip_bullet(text).map(|item| (line, item.trim_end())).ok_or_else(|| invalid(cx, field, text, line))

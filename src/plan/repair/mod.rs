@@ -1,67 +1,111 @@
-//! Finds how a damaged plan was meant to read. One search gives both the diagnosis and the fix.
+//! Finds how a damaged plan was meant to read, so that causes are reported and not their debris.
 
-mod closer;
-mod diagnose;
-mod ends;
+#[cfg(test)]
+mod agreement;
 mod envelope;
-mod marks;
-mod search;
-mod stance;
-mod stray;
+mod grammar;
+mod outline;
 
 use self::envelope::Envelope;
-use self::search::Reading;
-use crate::diagnostic::{Diagnostic, Rule, Safety};
-use crate::markdown::{self, Budget, Cut, TooComplex};
-use crate::plan::parser::{self, Context, Parsed};
+use self::grammar::PlanGrammar;
+use super::context::Context;
+use super::ending::EndOfAnswer;
+use super::parsed::{Parsed, place_at};
+use super::parser::parse;
+use crate::diagnostic::{Diagnostic, Findings, Fix, Rule, Safety};
+use crate::fences::{self, Ending, Reading};
+use crate::markdown::{self, Budget, TooComplex};
+use crate::source::Line;
 
-/// Replaces the findings of a plan that failed with their causes, free of the debris after a bad fence.
-pub(crate) fn reread(cx: Context, failed: &mut Parsed, budget: &Budget) -> Result<(), TooComplex> {
-    let Some((envelope, reading)) = read(cx) else {
-        failed.findings.iter_mut().for_each(|finding| finding.fix = None);
+const BLOCK_MAY_GO_ON: &str = "the fence above closes the block; if the block was meant to go on, write it in full inside a longer fence, and if not, remove this text";
+
+/// Replaces the findings on a plan that failed with their causes, and leaves only the fixes that hold.
+pub(crate) fn find_causes(
+    cx: Context,
+    failed: &mut Parsed,
+    end: EndOfAnswer,
+    budget: &Budget,
+) -> Result<(), TooComplex> {
+    if let Some(cause) = envelope::fault_that_hides_the_plan(cx, failed.is_plan) {
+        failed.findings = Findings::default();
+        failed.findings.push(cause);
+        return Ok(());
+    }
+    let Some((envelope, reading)) = Envelope::read(cx, end, &PlanGrammar(cx)) else {
+        withhold_fixes(&mut failed.findings, Some(Line::FIRST));
         return Ok(());
     };
-    let mut cuts: Vec<Cut> = envelope.cuts().chain(reading.cuts.iter().cloned()).collect();
-    cuts.sort_by_key(|cut| cut.lines.start);
-    let mut meant = parser::parse(cx.source, &markdown::outline_with(cx.source, &cuts, budget)?, cx.grammar);
+    let cuts = outline::cuts(cx, &envelope, &reading);
+    let mut meant = parse(cx, &markdown::outline_with(cx.source, &cuts, budget)?);
 
+    // A block that quotes an action and the end marker, and is cut off there, reads as one that lost its closer.
+    let marker_may_be_quoted = end.needs_marker && !end.is_finished() && failed.end_marker.is_none();
     let mut causes = envelope.faults(cx);
-    causes.extend(reading.faults.iter().map(|fault| diagnose::fence_fault(cx, fault, &meant.places)));
+    causes.extend(fence_faults(&envelope, &reading, &meant, marker_may_be_quoted));
     // The parser sees a symptom of each fault again, as the fences are still wrong in the source.
-    let is_explained = |line| reading.faults.binary_search_by_key(&line, |fault| fault.opener + 1).is_ok();
-    meant.findings.retain(|finding| !(is_fence_rule(finding) && is_explained(finding.span.start.line)));
+    let openers: Vec<Line> = reading.faults().map(|(lines, _)| lines.start).collect();
+    let is_explained = |finding: &Diagnostic| {
+        let is_on_opener = openers.binary_search(&finding.span.first_line()).is_ok();
+        is_fence_rule(finding) && is_on_opener
+    };
+    meant.findings.retain(|finding| !is_explained(finding));
     causes.into_iter().for_each(|cause| meant.findings.push(cause));
+
+    // To remove the rest of a block that closed too early would leave half a file.
+    let after_unsure_closer = reading.unsure_from.map(|closer| closer + 1);
+    let is_lone_text =
+        |finding: &&mut Diagnostic| finding.code == Rule::StrayContent && finding.related.is_empty();
+    for text in meant.findings.iter_mut().filter(is_lone_text) {
+        if Some(text.span.first_line()) == after_unsure_closer {
+            text.help = Some(BLOCK_MAY_GO_ON.to_owned());
+        }
+    }
+
+    let is_ambiguous = reading.faults().any(|(_, ending)| matches!(ending, Ending::Ambiguous { .. }));
+    let unsure_from = if is_ambiguous || !meant.is_plan { Some(Line::FIRST) } else { reading.unsure_from };
     // Whatever the search makes of it, a plan that Markdown misreads stays refused.
     if meant.findings.errors() > 0 {
         (failed.findings, failed.places) = (meant.findings, meant.places);
+        failed.end_marker = meant.end_marker.or(envelope.end_marker.filter(|_| !reading.is_cut_off()));
     }
-    hold_back(failed, reading.faults.iter().any(|fault| fault.rival.is_some()));
+    withhold_fixes(&mut failed.findings, unsure_from);
     Ok(())
 }
 
-fn read(cx: Context) -> Option<(Envelope, Reading)> {
-    let envelope = Envelope::find(cx);
-    let reading = search::best_reading(cx, envelope.inside.clone())?;
-    if !(envelope.is_closed() && reading.is_cut_off()) {
-        return Some((envelope, reading));
-    }
-    // The last fence belongs to the plan after all, so the wrapper was cut off.
-    let envelope = envelope.unclosed(cx);
-    search::best_reading(cx, envelope.inside.clone()).map(|reading| (envelope, reading))
+fn fence_faults(
+    envelope: &Envelope,
+    reading: &Reading,
+    meant: &Parsed,
+    marker_may_be_quoted: bool,
+) -> impl Iterator<Item = Diagnostic> {
+    reading.faults().filter_map(move |(lines, ending)| {
+        let name = match place_at(&meant.places, lines.start) {
+            Some((_, place)) => format!("the block of {}", place.label),
+            None => "this block".to_owned(),
+        };
+        let mut fault = fences::diagnose(envelope.input, lines, ending, &name)?;
+        fault.fix.take_if(|_| marker_may_be_quoted && fault.code == Rule::UnclosedFence);
+        Some(fault)
+    })
 }
 
-/// No fix is surer than the fences before it: if those are wrong, it may lie inside a block.
-fn hold_back(parsed: &mut Parsed, is_ambiguous: bool) {
-    let mut findings: Vec<&mut Diagnostic> = parsed.findings.iter_mut().collect();
+/// No fix is surer than the fences before it: if those are wrong, it may lie inside a block. There are none
+/// from the line `unsure_from` on.
+fn withhold_fixes(findings: &mut Findings, unsure_from: Option<Line>) {
+    let mut findings: Vec<&mut Diagnostic> = findings.iter_mut().collect();
     findings.sort_by_key(|finding| finding.span.start.offset);
-    let mut ceiling = (!is_ambiguous).then_some(Safety::Safe);
+    let mut surest = Some(Safety::Safe);
     for finding in findings {
-        finding.fix = finding.fix.take().zip(ceiling).map(|(mut fix, ceiling)| {
-            fix.safety = fix.safety.max(ceiling);
-            fix
-        });
+        if unsure_from.is_some_and(|line| finding.span.first_line() >= line) {
+            surest = None;
+        }
+        finding.fix = match surest {
+            Some(Safety::Safe) => finding.fix.take(),
+            Some(_) => finding.fix.take().map(Fix::into_guess),
+            None => None,
+        };
         if is_fence_rule(finding) || finding.code == Rule::WrappedPlan {
-            ceiling = finding.fix.as_ref().map(|fix| fix.safety);
+            surest = finding.fix.as_ref().map(|fix| fix.safety);
         }
     }
 }

@@ -71,6 +71,7 @@ class Related:
 @final
 class Fix:
     safety: Final[_Safety]
+    witness: Final[str | None]
     edits: Final[list[TextEdit]]
 
 @final
@@ -82,6 +83,7 @@ class TextEdit:
 class AppliedFix:
     code: Final[str]
     safety: Final[_Safety]
+    witness: Final[str | None]
     message: Final[str]
     span: Final[Span]
     deleted: Final[str | None]
@@ -143,6 +145,7 @@ class Report:
     diagnostics: Final[list[Diagnostic]]
     ast_diff: Final[list[DiffRow]]
     fixes: Final[list[AppliedFix]]
+    text: Final[str | None]
     def feedback(self, max_bytes: int = ...) -> str: ...
     def to_json(self) -> str: ...
     def __bool__(self) -> bool: ...
@@ -155,14 +158,37 @@ def check(
     *,
     unsafe_fixes: bool = False,
     config: _Path = None,
+    stop_reason: str | None = None,
+    require_end: bool = False,
 ) -> Report: ...
-def parse(text: str, root: _Path = None, schema: _Path = None, *, config: _Path = None) -> Plan: ...
+def parse(
+    text: str,
+    root: _Path = None,
+    schema: _Path = None,
+    *,
+    config: _Path = None,
+    stop_reason: str | None = None,
+    require_end: bool = False,
+) -> Plan: ...
 def fix(
-    text: str, root: _Path = None, schema: _Path = None, *, unsafe_fixes: bool = False, config: _Path = None
+    text: str,
+    root: _Path = None,
+    schema: _Path = None,
+    *,
+    unsafe_fixes: bool = False,
+    config: _Path = None,
+    stop_reason: str | None = None,
+    require_end: bool = False,
 ) -> Fixed: ...
-def prompt(schema: _Path = None) -> str: ...
+def prompt(schema: _Path = None, *, config: _Path = None, require_end: bool = False) -> str: ...
 def tidy(
-    text: str, *, enable: Sequence[str] = ..., disable: Sequence[str] = ..., unsafe_fixes: bool = False
+    text: str,
+    *,
+    enable: Sequence[str] = ...,
+    disable: Sequence[str] = ...,
+    unsafe_fixes: bool = False,
+    schema: _Path = None,
+    config: _Path = None,
 ) -> Tidied: ...
 def parse_lesson(text: str) -> Lesson: ...
 def run(args: Sequence[str]) -> int: ...

@@ -1,0 +1,159 @@
+//! The engine on a whole Markdown document, whose blocks may lie in list items and quotes.
+
+use std::borrow::Cow;
+
+use super::diagnose::lengthen;
+use super::grammar::Prose;
+use super::reading::{Ending, Input};
+use super::search::best_reading;
+use crate::markdown::fence::{self, Fence};
+use crate::markdown::tree::{self, Element, Shape};
+use crate::markdown::{Budget, TooComplex};
+use crate::source::text::strip_margin;
+use crate::source::{self, Line, Lines, Source, Splice};
+
+/// Each round reads the tree again, and settles the collisions that the last round's had hidden.
+const MAX_ROUNDS: usize = 6;
+
+/// A block that holds an opening fence as long as its own.
+#[derive(Debug)]
+pub(crate) struct Collision<'a> {
+    pub(crate) lines: Lines,
+    pub(crate) outer: Fence<'a>,
+    /// The first inner fence that collides.
+    pub(crate) inner: Line,
+    pub(crate) ending: Ending,
+    /// The edits that lengthen its fences, and their new length, if its inner fences balance.
+    pub(crate) lengthen: Option<(usize, [Splice; 2])>,
+}
+
+/// The tree of the document as it was meant, and the blocks that Markdown ends elsewhere.
+pub(crate) fn read_document<'a>(
+    source: &Source<'a>,
+    budget: &Budget,
+) -> Result<(Vec<Element>, Vec<Collision<'a>>), TooComplex> {
+    let (mut collisions, mut masks) = (Vec::<Collision>::new(), Vec::new());
+    let (mut masked, mut settled) = (Cow::Borrowed(source.text), Line::FIRST);
+    for round in 0..=MAX_ROUNDS {
+        let elements = match &masked {
+            Cow::Borrowed(_) => tree::elements(source, budget)?,
+            Cow::Owned(text) => tree::elements(&Source::new(text), budget)?,
+        };
+        let fenced = elements.iter().filter(|element| matches!(element.shape, Shape::Fenced { .. }));
+        let blocks: Vec<Lines> = fenced.map(|element| element.lines(source)).collect();
+        let known = collisions.len();
+        for &block in &blocks {
+            if block.start >= settled && Container::new(source, block).starts_with_collision() {
+                let container = Container::new(source, block.start.up_to(source.all().end));
+                container.settle(source, budget, &mut collisions, &mut masks)?;
+                settled = container.lines.end;
+            }
+        }
+        if round == MAX_ROUNDS && collisions.len() > known {
+            // No round is left to confirm these, so all from the first of them on stays unsure.
+            collisions.truncate(known + 1);
+            collisions[known].lines.end = source.all().end;
+        } else if collisions.len() > known {
+            settled = collisions.last().map_or(settled, |last| last.lines.end);
+            masked = source::apply(source.text, masks.clone()).into();
+            continue;
+        }
+        for collision in &mut collisions {
+            let found = blocks.binary_search_by_key(&collision.lines.start, |lines| lines.start);
+            collision.lengthen.take_if(|_| !found.is_ok_and(|at| blocks[at] == collision.lines));
+        }
+        return Ok((elements, collisions));
+    }
+    Err(TooComplex)
+}
+
+/// What stands before a container's later lines, given what stands before its first.
+pub(crate) fn margin(prefix: &str) -> String {
+    prefix.chars().map(|c| if matches!(c, '>' | '\t') { c } else { ' ' }).collect()
+}
+
+/// The lines from an opening fence to the end of the list item, quote or document that holds it.
+struct Container<'a> {
+    lines: Lines,
+    /// Those lines without the container's margin.
+    text: Cow<'a, str>,
+}
+
+impl<'a> Container<'a> {
+    /// Starts at the fence on the first of `within`.
+    fn new(source: &Source<'a>, within: Lines) -> Self {
+        let first = source.line(within.start);
+        let prefix = &first[..Fence::parse_nested(first).map_or(0, |opener| opener.indent)];
+        // Up to three spaces may be the fence's own indent.
+        if prefix.len() <= 3 && prefix.bytes().all(|byte| byte == b' ') {
+            return Self { lines: within, text: source.lines(within).into() };
+        }
+        let margin = margin(prefix);
+        let (mut text, mut end) =
+            (source.lines(within.start.alone())[prefix.len()..].to_owned(), within.start + 1);
+        for line in within.after_first().iter() {
+            let rest = strip_margin(source.line(line), &margin);
+            let shared = source.line(line).len() - rest.len();
+            if shared < margin.len() && !(shared >= margin.trim_end().len() && rest.trim().is_empty()) {
+                break;
+            }
+            text.extend([rest, "\n"]);
+            end = line + 1;
+        }
+        Self { lines: within.start.up_to(end), text: text.into() }
+    }
+
+    fn starts_with_collision(&self) -> bool {
+        let mut fences =
+            source::split_lines(&self.text).filter_map(|line| Fence::parse(source::split_ending(line).0));
+        fences.next().is_some_and(|outer| fences.any(|inner| inner.collides_with(&outer) && !inner.is_bare()))
+    }
+
+    /// Adds the container's collisions, and the edits that hide their inner fences from Markdown.
+    fn settle(
+        &self,
+        whole: &Source<'a>,
+        budget: &Budget,
+        collisions: &mut Vec<Collision<'a>>,
+        masks: &mut Vec<Splice>,
+    ) -> Result<(), TooComplex> {
+        let source = &Source::new(&self.text);
+        budget.spend(source.all().len())?;
+        let reading =
+            best_reading(Input { source, lines: source.all(), is_whole: true }, &Prose).ok_or(TooComplex)?;
+        let outer_line = |line: Line| self.lines.start + line.index();
+        // A margin is taken off the start of a line, so offsets from its end hold in both texts.
+        let outer_offset = |offset: usize| {
+            let line = source.line_at(offset);
+            whole.end(outer_line(line)) - (source.end(line) - offset)
+        };
+        for (mut lines, ending) in reading.faults() {
+            let Some(outer) = Fence::parse_nested(whole.line(outer_line(lines.start))) else { continue };
+            let colliding =
+                |lines| fence::scan(source, lines).filter(|(_, fence)| fence.collides_with(&outer));
+            let Some((inner, _)) = colliding(lines.after_first()).next() else { continue };
+            if let Ending::Ambiguous { rival } = ending {
+                lines.end = lines.end.max(rival + 1);
+            }
+            let is_balanced = matches!(ending, Ending::Proved(_) | Ending::Unproved { is_balanced: true });
+            let lift = |edit: Splice| {
+                let start = outer_offset(edit.bytes.start);
+                Splice::replace(start..start + edit.bytes.len(), edit.text)
+            };
+            let lengthen = lengthen(source, lines).filter(|_| is_balanced);
+            // Masking keeps every offset, so the tree of the masked text describes the real one.
+            masks.extend(colliding(lines.inner()).map(|(line, fence)| {
+                let at = outer_offset(source.start(line) + fence.indent);
+                Splice::replace(at..at + 1, "x")
+            }));
+            collisions.push(Collision {
+                lines: outer_line(lines.start).up_to(outer_line(lines.end)),
+                outer,
+                inner: outer_line(inner),
+                ending,
+                lengthen: lengthen.map(|(long, edits)| (long.length, edits.map(lift))),
+            });
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,46 @@
+//! Fences paired as an author means them.
+
+use crate::markdown::fence::Fence;
+use crate::source::Line;
+
+/// The blocks that are open. A tagged fence opens one even inside another, where Markdown sees only text.
+#[derive(Debug, Default)]
+pub(super) struct Nest<'a> {
+    open: Vec<(Line, Fence<'a>)>,
+}
+
+/// What a fence line does in a [`Nest`].
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Effect<'a> {
+    Opens,
+    /// It closes the block that this fence opened on this line.
+    Closes(Line, Fence<'a>),
+    /// It is too short for the open block, or of the other character.
+    IsText,
+}
+
+impl<'a> Nest<'a> {
+    pub(super) fn effect(&self, fence: &Fence) -> Effect<'a> {
+        match self.open.last() {
+            Some((_, top)) if !fence.collides_with(top) => Effect::IsText,
+            Some(&(line, top)) if fence.is_bare() => Effect::Closes(line, top),
+            _ => Effect::Opens,
+        }
+    }
+
+    pub(super) fn feed(&mut self, line: Line, fence: Fence<'a>) {
+        match self.effect(&fence) {
+            Effect::Opens => self.open.push((line, fence)),
+            Effect::Closes(..) => _ = self.open.pop(),
+            Effect::IsText => {}
+        }
+    }
+
+    pub(super) fn depth(&self) -> usize {
+        self.open.len()
+    }
+
+    pub(super) fn is_balanced(&self) -> bool {
+        self.open.is_empty()
+    }
+}

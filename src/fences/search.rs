@@ -1,0 +1,266 @@
+//! The lightest reading of a text, and whether another is as light.
+//!
+//! Readings are paths through a graph whose nodes are a mark and a state. Every edge leads to a later mark, so
+//! one sweep finds the best path.
+
+use super::ends::{End, Text};
+use super::grammar::{Grammar, Move, Rank};
+use super::marks::{self, MarkId, MarkKind};
+use super::pair::OldBlock;
+use super::reading::{Ending, Input, Reading, Stretch};
+use super::walk;
+use super::weight::{self, Weight};
+use super::witness::Witness;
+use crate::index::index_type;
+use crate::source::{Line, Lines};
+
+/// The search gives up after walking over this many bytes, and `PASSES` times the text on top of that.
+const BASE_WORK: usize = 32 << 20;
+const PASSES: usize = 12;
+
+/// `None` if the text has too many readings to search.
+pub(crate) fn best_reading<G: Grammar>(input: Input, grammar: &G) -> Option<Reading> {
+    let marks = marks::scan(input.source, grammar, input.lines)?;
+    let mut search = Search {
+        text: Text { input, grammar, marks: &marks },
+        nodes: Vec::new(),
+        newest: vec![None; marks.len() + 1],
+        work_left: BASE_WORK + PASSES * input.source.lines(input.lines).len(),
+    };
+    let start = Place { mark: MarkId::new(0), state: grammar.start(), old: None };
+    search.arrive(start, Arrival { total: 0, from: None, edge: Edge::Other });
+    for mark in (0..marks.len()).map(MarkId::new) {
+        let here: Vec<NodeId> = search.nodes_at(mark).collect();
+        let least = here.iter().map(|&node| search.nodes[node].best.total).min().unwrap_or_default();
+        for node in here {
+            if search.nodes[node].best.total <= least + weight::HOPELESS {
+                search.leave(node)?;
+            }
+        }
+    }
+    let goal = search.nodes_at(search.text.last().next()).next()?;
+    Some(search.reading(goal))
+}
+
+/// Where a reader stands, just before a mark.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+struct Place<S> {
+    mark: MarkId,
+    state: S,
+    /// The first block of a pair whose second is still to come.
+    old: Option<OldBlock>,
+}
+
+#[derive(Debug)]
+struct Node<S> {
+    place: Place<S>,
+    best: Arrival,
+    /// Another way here that is just as light.
+    tie: Option<Arrival>,
+    /// The node made before this one at the same mark.
+    sibling: Option<NodeId>,
+}
+
+index_type!(NodeId for <S> [Node<S>]);
+
+#[derive(Debug, Clone, Copy)]
+struct Arrival {
+    total: Weight,
+    from: Option<NodeId>,
+    edge: Edge,
+}
+
+#[derive(Debug, Clone, Copy)]
+enum Edge {
+    Heading,
+    Block(End),
+    StrayBlock(End),
+    /// The start, the end, or a heading that is only prose.
+    Other,
+}
+
+impl Edge {
+    fn end(self) -> Option<End> {
+        match self {
+            Self::Block(end) | Self::StrayBlock(end) => Some(end),
+            Self::Heading | Self::Other => None,
+        }
+    }
+}
+
+struct Search<'a, G: Grammar> {
+    text: Text<'a, G>,
+    nodes: Vec<Node<G::State>>,
+    /// The newest node at each mark, and at one more place: the goal.
+    newest: Vec<Option<NodeId>>,
+    work_left: usize,
+}
+
+impl<G: Grammar> Search<'_, G> {
+    fn nodes_at(&self, mark: MarkId) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(self.newest[mark.index()], |&node| self.nodes[node].sibling)
+    }
+
+    /// Follows every edge from a node. `None` if that takes the search past its limit.
+    fn leave(&mut self, from: NodeId) -> Option<()> {
+        let (grammar, Place { mark: here, state, old }) = (self.text.grammar, self.nodes[from].place);
+        let (mark, mut total) = (self.text.marks[here], self.nodes[from].best.total);
+        let after_text = if mark.follows_text { grammar.after_text(state) } else { Some(state) };
+        total += if after_text.is_some() { 0 } else { weight::STRAY_TEXT };
+        let state = after_text.unwrap_or(state);
+        let unless = |is_allowed: bool| if is_allowed { 0 } else { weight::MISPLACED };
+        let debt = old.map_or(0, |old| old.debt);
+        let go = |search: &mut Self, place, weight: Weight, edge| {
+            search.arrive(place, Arrival { total: total.saturating_add(weight), from: Some(from), edge });
+        };
+        match mark.kind {
+            MarkKind::End => {
+                let goal = Place { mark: here.next(), state: grammar.start(), old: None };
+                let is_cut_off =
+                    self.nodes[from].best.edge.end().is_some_and(|end| end.ending == Ending::CutOff);
+                go(self, goal, unless(is_cut_off || grammar.may_end(state)) + debt, Edge::Other);
+            }
+            MarkKind::Heading(heading, rank) => {
+                let doubt = if rank == Rank::Doubtful { weight::DOUBTFUL } else { 0 };
+                let (state, old, weight, edge) = match grammar.after_heading(state, heading) {
+                    Move::Allowed(next) => (next, old, doubt, Edge::Heading),
+                    Move::Misplaced(next) => (next, None, doubt + weight::MISPLACED + debt, Edge::Heading),
+                    Move::Text => (grammar.after_text(state).unwrap_or(state), old, 0, Edge::Other),
+                };
+                go(self, Place { mark: here.next(), state, old }, weight, edge);
+            }
+            MarkKind::Fence(outer) | MarkKind::ItemFence(outer) => {
+                let slot = grammar.after_block(state);
+                let (ends, reached) = match slot {
+                    Some(slot) => walk::ends(&self.text, (here, outer), slot, old),
+                    None => self.text.stray_ends(here, outer, state),
+                };
+                let walked = self.text.input.source.bytes(mark.line.up_to(self.text.marks[reached].line));
+                self.work_left = self.work_left.checked_sub(walked.len())?;
+                for end in ends {
+                    let (state, old, edge) = match slot {
+                        Some((_, after)) => (after, end.old, Edge::Block(end)),
+                        None => (state, old, Edge::StrayBlock(end)),
+                    };
+                    go(self, Place { mark: end.next, state, old }, end.weight, edge);
+                }
+            }
+        }
+        Some(())
+    }
+
+    fn arrive(&mut self, place: Place<G::State>, arrival: Arrival) {
+        let Some(known) = self.nodes_at(place.mark).find(|&node| self.nodes[node].place == place) else {
+            let sibling = self.newest[place.mark.index()].replace(NodeId::new(self.nodes.len()));
+            return self.nodes.push(Node { place, best: arrival, tie: None, sibling });
+        };
+        let node = &mut self.nodes[known.index()];
+        if arrival.total < node.best.total {
+            (node.best, node.tie) = (arrival, None);
+        } else if arrival.total == node.best.total {
+            node.tie.get_or_insert(arrival);
+        }
+    }
+
+    fn reading(&self, goal: NodeId) -> Reading {
+        let mut path: Vec<&Node<_>> = std::iter::successors(Some(&self.nodes[goal]), |node| {
+            node.best.from.map(|from| &self.nodes[from])
+        })
+        .collect();
+        path.reverse();
+        let fork = path.iter().find_map(|node| self.fork(node));
+        let last = self.nodes[goal].best;
+        let ends_in_prose = last.from.is_some_and(|from| self.takes_prose(from));
+        let mut reading = Reading { has_faults: last.total > 0, ends_in_prose, ..Reading::default() };
+        // The last block, while no heading has followed it.
+        let mut last_block: Option<usize> = None;
+        let mut old_block: Option<usize> = None;
+        // The last block whose closer may as well open an example of the heading under it.
+        let mut may_quote_heading: Option<usize> = None;
+        for Arrival { from, edge, .. } in path.iter().map(|node| node.best) {
+            let Some(from) = from.filter(|_| !matches!(edge, Edge::Other)) else { continue };
+            let place = self.nodes[from].place;
+            let lines = self.lines(place.mark, edge);
+            let mut ending = edge.end().map(|end| end.ending);
+            if let Some((_, rival)) = fork.filter(|&(parting, _)| parting == from) {
+                ending = Some(Ending::Ambiguous { rival });
+            }
+            match edge {
+                Edge::Block(end) => {
+                    let old = std::mem::replace(&mut old_block, end.old.map(|_| reading.stretches.len()));
+                    let is_sure = matches!(ending, Some(Ending::Sound | Ending::Proved(_) | Ending::MayGoOn));
+                    if let Some(old) = old.filter(|_| end.repeats_old && is_sure) {
+                        prove_by_pair(&mut reading.stretches[old]);
+                    }
+                    if end.is_unsure && self.text.marks[end.next].follows_text {
+                        reading.unsure_from.get_or_insert(lines.last());
+                    } else if end.is_unsure && self.is_heading_on(lines.end, end.next) && end.old.is_none() {
+                        may_quote_heading = Some(reading.stretches.len());
+                    }
+                    last_block = Some(reading.stretches.len());
+                }
+                Edge::StrayBlock(_) => {
+                    let before = last_block.map(|block| reading.stretches[block]);
+                    reading.unsure_from.get_or_insert(before.map_or(lines.start, |block| block.lines.last()));
+                    // The stray block may be the rest of the one before it, so no witness settles where that ends.
+                    let is_proved =
+                        |&block: &usize| matches!(reading.stretches[block].ending, Some(Ending::Proved(_)));
+                    if let Some(block) = last_block.filter(is_proved).or(may_quote_heading.take()) {
+                        reading.stretches[block].ending =
+                            Some(Ending::Ambiguous { rival: self.text.input.source.trim_end(lines).last() });
+                    }
+                }
+                Edge::Heading | Edge::Other => last_block = None,
+            }
+            reading.stretches.push(Stretch { lines, ending, is_in_prose: self.takes_prose(from) });
+        }
+        reading
+    }
+
+    fn is_heading_on(&self, line: Line, mark: MarkId) -> bool {
+        self.text.marks[mark].line == line && matches!(self.text.marks[mark].kind, MarkKind::Heading(..))
+    }
+
+    /// Whether a node lies in free Markdown, which takes both text and blocks.
+    fn takes_prose(&self, node: NodeId) -> bool {
+        let (grammar, state) = (self.text.grammar, self.nodes[node].place.state);
+        grammar.after_text(state).is_some() && grammar.after_block(state).is_some()
+    }
+
+    /// The lines of the heading or block that starts at the mark `first`.
+    fn lines(&self, first: MarkId, edge: Edge) -> Lines {
+        let (marks, start) = (self.text.marks, self.text.marks[first].line);
+        match edge.end() {
+            None => start.alone(),
+            Some(End { ending: Ending::Lone, next, .. }) if next == first.next() => start.alone(),
+            Some(End { ending: Ending::Lone | Ending::Lost { .. } | Ending::CutOff, next, .. }) => {
+                start.up_to(marks[next].line)
+            }
+            Some(End { next, .. }) => start.through(marks[next.index() - 1].line),
+        }
+    }
+
+    /// If a second way to `node` is as light: the node where the two part, and the second's last line there.
+    fn fork(&self, node: &Node<G::State>) -> Option<(NodeId, Line)> {
+        let is_fault = |way: &Arrival| way.edge.end().is_some_and(|end| end.ending.is_fault());
+        let (mut best, mut rival) = (node.best, node.tie?);
+        let mut moves_a_fence = is_fault(&best) || is_fault(&rival);
+        while best.from != rival.from {
+            let (ours, theirs) = (&self.nodes[best.from?], &self.nodes[rival.from?]);
+            match ours.place.mark > theirs.place.mark {
+                true => best = ours.best,
+                false => rival = theirs.best,
+            }
+            moves_a_fence |= is_fault(&best) || is_fault(&rival);
+        }
+        let parting = best.from.filter(|_| moves_a_fence && rival.edge.end().is_some())?;
+        let lines = self.lines(self.nodes[parting].place.mark, rival.edge);
+        Some((parting, self.text.input.source.trim_end(lines).last()))
+    }
+}
+
+fn prove_by_pair(old: &mut Stretch) {
+    if matches!(old.ending, Some(Ending::Unproved { .. })) {
+        old.ending = Some(Ending::Proved(Witness::SameInPair));
+    }
+}

@@ -1,0 +1,270 @@
+//! The places where a block that the format wants may end, and the weight of each.
+
+use std::ops::ControlFlow;
+
+use super::ends::{End, Text};
+use super::grammar::{Grammar, Rank, Role, Slot};
+use super::marks::{MarkId, MarkKind};
+use super::nest::Nest;
+use super::pair::{OldBlock, Pair};
+use super::reading::Ending;
+use super::remains::{Damage, Remains};
+use super::weight::{self, Weight};
+use super::witness::{Evidence, Witness, follows_lead_in, has_text_below};
+use crate::markdown::fence::Fence;
+use crate::source::Line;
+
+/// With this many blocks open inside it, a block has long since lost its closer.
+const MAX_DEPTH: usize = 24;
+
+/// The ends of a block in `slot`, after which the state is `after`. Also returns the last mark looked at.
+pub(super) fn ends<'a, G: Grammar>(
+    text: &Text<'a, G>,
+    (opener, outer): (MarkId, Fence<'a>),
+    (slot, after): (Slot, G::State),
+    old: Option<OldBlock>,
+) -> (Vec<End>, MarkId) {
+    let language = slot.language.or_tag(outer.language());
+    let mut walk = Walk {
+        text,
+        opener,
+        outer,
+        role: slot.role,
+        after,
+        evidence: Evidence::new(text.input.source, text.marks[opener].line, outer, language),
+        pair: old.filter(|_| slot.role == Role::New).map(|old| Pair::new(text.marks, old, outer)),
+        collisions: 0,
+        first_closer: None,
+        passed_closer: None,
+        hidden_headings: 0,
+        shorter: Nest::default(),
+        fences: 0,
+        ends: Vec::new(),
+    };
+    let reached = opener.until(text.last().next()).find(|&here| walk.visit(here).is_break());
+    (walk.ends, reached.unwrap_or(text.last()))
+}
+
+/// A walk through the marks after an opener. At each one the block either ends, or holds that mark as text.
+struct Walk<'t, 'a, G: Grammar> {
+    text: &'t Text<'a, G>,
+    opener: MarkId,
+    outer: Fence<'a>,
+    role: Role,
+    /// The state after the block.
+    after: G::State,
+    evidence: Evidence<'a>,
+    pair: Option<Pair<'a>>,
+    /// How many of the fences that it holds are as long as its own.
+    collisions: u32,
+    /// Where Markdown ends it.
+    first_closer: Option<Line>,
+    /// The first fence it holds that could have closed it, with no inner block open and nothing to explain it.
+    passed_closer: Option<Line>,
+    hidden_headings: u32,
+    /// The inner blocks whose fences are shorter than its own, or of the other character.
+    shorter: Nest<'a>,
+    fences: usize,
+    ends: Vec<End>,
+}
+
+impl<'a, G: Grammar> Walk<'_, 'a, G> {
+    fn visit(&mut self, here: MarkId) -> ControlFlow<()> {
+        let mark = self.text.marks[here];
+        self.evidence.advance_to(mark.line);
+        match mark.kind {
+            MarkKind::Fence(fence) => {
+                if fence.closes(&self.outer) {
+                    self.close_at(here, fence)?;
+                }
+                self.collisions += u32::from(fence.collides_with(&self.outer));
+                self.hold_fence(mark.line, fence);
+            }
+            MarkKind::ItemFence(fence) => self.hold_fence(mark.line, fence),
+            MarkKind::Heading(_, Rank::Doubtful) => {}
+            MarkKind::Heading(_, rank) => self.heading(here, rank),
+            MarkKind::End => {
+                self.offer(End::new(Ending::CutOff, here, weight::CUT_OFF), here, self.evidence.unexplained);
+            }
+        }
+        if self.evidence.nest.depth() > MAX_DEPTH && self.ends.is_empty() {
+            self.ends.push(End::new(Ending::CutOff, self.text.last(), weight::HOPELESS));
+        }
+        let stops = !self.ends.is_empty() && (self.is_hopeless() || self.evidence.nest.depth() > MAX_DEPTH);
+        if stops { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    /// Offers the bare fence at `here` as the closer, and breaks if the block cannot hold it instead.
+    fn close_at(&mut self, here: MarkId, fence: Fence<'a>) -> ControlFlow<()> {
+        let (line, follower) = (self.text.marks[here].line, self.text.marks[here.next()]);
+        let is_first = *self.first_closer.get_or_insert(line) == line;
+        let is_balanced = self.evidence.nest.is_balanced();
+        let is_awaited = self.pair.as_ref().is_some_and(|pair| pair.awaits(&fence));
+        let may_be_text = is_awaited || self.evidence.explains(line, &fence);
+        // Where both blocks of a pair leave an inner block open, the fence that could close it is their own.
+        let ends_as_old_does = !is_balanced && self.pair.as_ref().is_some_and(Pair::is_repeated);
+        let is_unsure = may_be_text && !ends_as_old_does;
+        let fits_format = !follower.follows_text && self.text.may_follow(self.after, here.next());
+
+        let ending = match self.witness(line, &fence).filter(|_| !(is_unsure && follower.follows_text)) {
+            _ if self.collisions == 0 => Some(Ending::Sound),
+            Some(_) if self.may_be_cut_off(here, &fence) => Some(Ending::MayGoOn),
+            Some(witness) => Some(Ending::Proved(witness)),
+            None if !(is_first || is_balanced || self.is_fragment()) => None,
+            None => Some(match self.passed_closer.filter(|_| self.role != Role::Old) {
+                Some(rival) => Ending::Ambiguous { rival },
+                None => Ending::Unproved { is_balanced },
+            }),
+        };
+        if let Some(ending) = ending {
+            let is_proved = matches!(ending, Ending::Sound | Ending::Proved(_) | Ending::MayGoOn);
+            // With text directly below it, the fence may as well open a block.
+            let is_doubtful =
+                self.collisions > 0 && follower.follows_text && has_text_below(self.text.input.source, line);
+            let weight = if is_doubtful && is_proved { weight::DOUBTFUL } else { 0 };
+            let unproved = if is_proved { 0 } else { self.evidence.unexplained.max(1) };
+            self.offer(End { is_unsure, ..End::new(ending, here.next(), weight) }, here, unproved);
+        }
+
+        let is_free_standing = is_balanced && !may_be_text;
+        let may_hold_any_fence = self.evidence.is_markdown() || self.role == Role::Old;
+        if is_free_standing {
+            self.passed_closer.get_or_insert(line);
+        }
+        let is_settled = (self.role == Role::Example && self.collisions == 0)
+            || (is_free_standing && !may_hold_any_fence)
+            || (fits_format && !may_be_text && ending.is_some());
+        if is_settled { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    /// Why the block, if it ends at `closer`, holds the fences that it has passed.
+    fn witness(&self, closer: Line, fence: &Fence) -> Option<Witness> {
+        let is_alike = (fence.length, fence.indent) == (self.outer.length, self.outer.indent);
+        if !is_alike || self.hidden_headings > 0 {
+            return None;
+        }
+        match &self.pair {
+            Some(pair) if pair.is_repeated() => Some(Witness::SameInPair),
+            Some(pair) if pair.old.ends_in_string => None,
+            _ => self.evidence.witness(closer),
+        }
+    }
+
+    /// Whether the fence at `here` is the input's last line, and may have been meant to open an inner block.
+    fn may_be_cut_off(&self, here: MarkId, fence: &Fence) -> bool {
+        let (input, line) = (self.text.input, self.text.marks[here].line);
+        let is_last = here.next() == self.text.last() && input.source.trim_end(input.lines).last() == line;
+        // A fragment may lie inside a comment that holds Markdown, whatever its file's language.
+        let is_in_fragment = self.is_fragment() && follows_lead_in(input.source, line);
+        is_last && !input.is_whole && (is_in_fragment || self.evidence.could_go_on_after(line, fence))
+    }
+
+    fn hold_fence(&mut self, line: Line, fence: Fence<'a>) {
+        self.fences += 1;
+        self.evidence.hold_fence(line, fence);
+        if let Some(pair) = &mut self.pair {
+            pair.hold(&fence);
+        }
+        // Tildes in a block of backticks are more often an underline than a fence.
+        let may_pair = fence.mark == self.outer.mark || fence.mark == b'`';
+        if may_pair && !fence.collides_with(&self.outer) && !self.evidence.is_in_string(line) {
+            self.shorter.feed(line, fence);
+        }
+    }
+
+    /// Offers to end the block, for want of a closer, before the heading at `here`. Then holds that heading.
+    fn heading(&mut self, here: MarkId, rank: Rank) {
+        let line = self.text.marks[here].line;
+        let may_follow = self.text.may_follow(self.after, here);
+        if may_follow {
+            self.lose_closer(here);
+        }
+        let is_shown_quoted = self.evidence.hold_heading(line, rank);
+        // A section that may come next is the text's own, and a fragment's strings may be inside out.
+        let is_hidden = match rank {
+            Rank::Section => may_follow,
+            _ => !is_shown_quoted || (self.is_fragment() && !self.evidence.is_markdown()),
+        };
+        self.hidden_headings += u32::from(is_hidden);
+    }
+
+    fn lose_closer(&mut self, here: MarkId) {
+        let line = self.text.marks[here].line;
+        let remains = self.remains(here);
+        // What remains of the closer was taken for the opener of an inner block.
+        let open_blocks = self.evidence.nest.depth().max(self.shorter.depth());
+        let is_in_inner_block = open_blocks > usize::from(remains.is_some());
+        let is_in_string = self.evidence.is_in_string(line) && remains.is_none();
+        // A fragment may well end inside a block or a string.
+        let seems_quoted = (self.evidence.quotes_section && remains.is_none())
+            || (!self.is_fragment() && (is_in_inner_block || is_in_string));
+        // A glued closer is the fault itself, and no collision.
+        let glued = u32::from(remains.is_some_and(|remains| remains.damage == Damage::TextAfter));
+        let is_proved = self.collisions <= glued || self.witness(line, &self.outer).is_some();
+        let unproved = if is_proved { 0 } else { self.evidence.unexplained.saturating_sub(glued).max(1) };
+        let is_fixable = is_proved
+            && !seems_quoted
+            && self.role != Role::Example
+            && (self.hidden_headings == 0 || remains.is_some());
+        let weight = weight::LOST_CLOSER + if seems_quoted { weight::UNPROVED } else { 0 };
+        self.offer(End::new(Ending::Lost { remains, is_fixable }, here, weight), here, unproved);
+    }
+
+    /// What is left of the closer, if the block ends before the heading at `here`.
+    fn remains(&self, here: MarkId) -> Option<Remains> {
+        let (source, marks) = (self.text.input.source, self.text.marks);
+        let inside = marks[self.opener].line.up_to(marks[here].line).after_first();
+        let Some(remains) = Remains::at_end(source, inside, &self.outer) else {
+            // In code, a lone fence before a gap is the closer even if the model chatted on after it.
+            let only = marks[self.opener.next()].line;
+            let is_lone = self.fences == 1 && self.role == Role::Whole && self.evidence.is_code();
+            let is_closer = is_lone && source.is_blank(only + 1);
+            return is_closer.then(|| Remains::on(source, only, &self.outer)).flatten();
+        };
+        if remains.damage != Damage::Unfit || Fence::parse(source.line(remains.line)).is_none() {
+            return Some(remains);
+        }
+        let closes_inner_block = match &self.pair {
+            Some(pair) => self.fences % 2 == pair.fences % 2,
+            None => self.shorter.is_balanced() && self.fences > 1,
+        };
+        let opens_inner_block = self.evidence.is_markdown()
+            && follows_lead_in(source, remains.line)
+            && remains.line + 1 == inside.end;
+        (!closes_inner_block && !opens_inner_block).then_some(remains)
+    }
+
+    /// Adds an end of the block, whose text stops at the mark `text_end` and holds `unproved` such fences.
+    fn offer(&mut self, mut end: End, text_end: MarkId, unproved: u32) {
+        let debt = unproved * weight::UNPROVED;
+        end.weight += self.headings_weight();
+        end.repeats_old = self.pair.as_ref().is_some_and(Pair::is_repeated) && self.hidden_headings == 0;
+        let is_guess = matches!(end.ending, Ending::Unproved { .. } | Ending::Ambiguous { .. });
+        match (&self.pair, self.role) {
+            (Some(_), _) if end.repeats_old && !is_guess => {}
+            (Some(pair), _) => end.weight += debt + pair.old.debt,
+            (None, Role::Old) if end.ending != Ending::CutOff => {
+                let ends_in_string = self.evidence.is_in_string(self.text.marks[text_end].line);
+                end.old = Some(OldBlock { opener: self.opener, end: text_end, debt, ends_in_string });
+            }
+            (None, _) => end.weight += debt,
+        }
+        self.ends.push(end);
+    }
+
+    /// Whether no later end can be the best. In a fragment the pair may yet excuse any number of fences.
+    fn is_hopeless(&self) -> bool {
+        let may_be_excused =
+            self.role == Role::Old || self.pair.as_ref().is_some_and(|pair| !pair.has_differed());
+        let fences = if may_be_excused { 0 } else { self.evidence.unexplained * weight::UNPROVED };
+        fences + self.headings_weight() > weight::HOPELESS
+    }
+
+    fn headings_weight(&self) -> Weight {
+        self.hidden_headings * weight::HIDDEN_HEADING
+    }
+
+    fn is_fragment(&self) -> bool {
+        matches!(self.role, Role::Old | Role::New)
+    }
+}

@@ -1,0 +1,10 @@
+//! What kind of text a file or block holds, and where its strings and comments are.
+//!
+//! This is a table of marks for each language, not a parser for each. Where it is unsure, it sees code.
+
+mod lexer;
+mod syntax;
+mod table;
+
+pub(crate) use lexer::Lexer;
+pub(crate) use table::Language;

@@ -1,0 +1,97 @@
+//! The languages that plangate knows, by file name and by the tag on a fence.
+
+use super::syntax::{self, Syntax};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Language {
+    Markdown,
+    /// reStructuredText, AsciiDoc and plain text, whose titles may be underlined with tildes.
+    Text,
+    /// A program, a command or a configuration.
+    Code(&'static Syntax),
+    Unknown,
+}
+
+/// Extensions, names of files that have none, and tags, in lower case.
+const NAMES: &[(&str, Language)] = {
+    use Language::{Code, Markdown, Text};
+    &[
+        ("md markdown mdx mdc mdown mkd gfm rmd qmd", Markdown),
+        ("txt text plaintext rst rest restructuredtext adoc asciidoc", Text),
+        ("py pyi pyw pyx python python3 bzl star graphql gql ex exs elixir", Code(&syntax::PYTHON)),
+        ("js mjs cjs jsx ts mts cts tsx javascript typescript vue svelte", Code(&syntax::JAVASCRIPT)),
+        ("sh bash zsh ksh fish bats shell dockerfile containerfile", Code(&syntax::SHELL)),
+        ("rs rust", Code(&syntax::RUST)),
+        ("json jsonc jsonl", Code(&syntax::JSON)),
+        ("yml yaml", Code(&syntax::YAML)),
+        ("toml", Code(&syntax::TOML)),
+        ("c h cc cpp cxx hh hpp hxx c++ m mm cu proto zig sol", Code(&syntax::C)),
+        ("java kt kts kotlin scala swift cs csharp", Code(&syntax::JAVA)),
+        ("dart groovy gradle json5", Code(&syntax::DART)),
+        ("go golang", Code(&syntax::GO)),
+        ("rb ruby rake gemspec gemfile rakefile pl pm perl", Code(&syntax::RUBY)),
+        ("php tf tfvars hcl terraform", Code(&syntax::PHP)),
+        ("ps1 psm1 powershell pwsh", Code(&syntax::POWERSHELL)),
+        ("makefile mk make cmake r gitignore dockerignore env", Code(&syntax::HASH_COMMENTS)),
+        ("ini cfg conf properties editorconfig", Code(&syntax::INI)),
+        ("jl julia", Code(&syntax::JULIA)),
+        ("css scss less", Code(&syntax::CSS)),
+        ("sql", Code(&syntax::SQL)),
+        ("lua", Code(&syntax::LUA)),
+        ("hs haskell elm", Code(&syntax::HASKELL)),
+        ("nix", Code(&syntax::NIX)),
+        ("html htm xhtml xml svg xsl xsd", Code(&syntax::MARKUP)),
+    ]
+};
+
+impl Language {
+    pub(crate) const SHELL: Self = Self::Code(&syntax::SHELL);
+
+    /// The language that a file's name gives it.
+    pub(crate) fn of_path(path: &str) -> Self {
+        let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
+        match name.rsplit_once('.') {
+            Some((_, extension)) => Self::of_tag(extension),
+            // A script named `go` or `text` says nothing of its language, as `Makefile` does.
+            None if name.ends_with("file") => Self::of_tag(name),
+            None => Self::Unknown,
+        }
+    }
+
+    /// The language that a fence names, also as `rust,ignore` or `tsx:app/page.tsx`.
+    pub(crate) fn of_tag(tag: &str) -> Self {
+        let tag = tag.split([',', ':', '{']).next().unwrap_or(tag);
+        let is_named = |names: &str| names.split(' ').any(|name| name.eq_ignore_ascii_case(tag));
+        NAMES.iter().find(|(names, _)| is_named(names)).map_or(Self::Unknown, |&(_, language)| language)
+    }
+
+    /// This language if it is known, or else that of a fence's tag.
+    pub(crate) fn or_tag(self, tag: Option<&str>) -> Self {
+        match (self, tag) {
+            (Self::Unknown, Some(tag)) => Self::of_tag(tag),
+            _ => self,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use super::*;
+
+    #[rstest]
+    #[case("docs/README.MD", Some("python"), Language::Markdown)]
+    #[case("requirements.txt", Some("markdown"), Language::Text)]
+    #[case("ci/Dockerfile", None, Language::SHELL)]
+    #[case("bin/go", Some("sh"), Language::SHELL)]
+    #[case("v1.md/NOTES", None, Language::Unknown)]
+    #[case("prompt.j2", Some("markdown"), Language::Markdown)]
+    fn the_name_counts_before_the_tag(
+        #[case] path: &str,
+        #[case] tag: Option<&str>,
+        #[case] expected: Language,
+    ) {
+        assert_eq!(Language::of_path(path).or_tag(tag), expected);
+    }
+}

@@ -1,0 +1,392 @@
+//! Paths and URLs, read from the source text: a link, a code span or plain text.
+
+use std::borrow::Cow;
+
+use percent_encoding::percent_decode_str;
+use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
+
+use crate::diagnostic::Rule;
+use crate::markdown::line::code_span;
+use crate::source::text::is_invisible;
+use crate::source::token;
+
+/// No common file system takes a longer path.
+const MAX_PATH: usize = 4096;
+const ALONE: &str =
+    "write one path and nothing else, in backticks if it has spaces; remarks go in the Description";
+/// Words that models put before a path, and that seldom start a file's name.
+const LEADING_REMARKS: &str =
+    "a add at create created delete edit existing file in modified modify new path read see the to update";
+const INSIDE: &str = "write a path inside the project, from its root, such as src/main.py";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Use {
+    Read,
+    /// Read, and a URL will do.
+    Resource,
+    Write,
+}
+
+#[derive(Debug)]
+pub(super) struct Fault {
+    pub(super) rule: Rule,
+    /// Follows the value in a sentence.
+    pub(super) why: &'static str,
+    pub(super) help: &'static str,
+}
+
+fn invalid(why: &'static str) -> Fault {
+    Fault { rule: Rule::InvalidValue, why, help: ALONE }
+}
+
+fn unsafe_path(why: &'static str) -> Fault {
+    Fault { rule: Rule::UnsafePath, why, help: INSIDE }
+}
+
+/// The path relative to the project root, or the URL as it is.
+pub(super) fn read(written: &str, usage: Use) -> Result<String, Fault> {
+    let span = code_span(written);
+    let text = span.unwrap_or(written);
+    if text.len() > 3 * MAX_PATH || text.contains('\n') {
+        return Err(invalid("is longer than a path can be"));
+    }
+    if token::find(text).next().is_some() || text.contains(token::is_private_use) {
+        return Err(invalid("has a model's special token or a private-use character in it"));
+    }
+    let (shown, destination) = match link(text)? {
+        Some((shown, destination)) => (Some(plain(shown)), destination),
+        None if is_url(unbracket(text)) => (None, text),
+        None if span.is_some() => (None, in_code_span(text)?),
+        None => (None, bare(text)?),
+    };
+    let destination = unbracket(destination);
+    if is_url(destination) {
+        return url(destination, shown, usage);
+    }
+    let is_literal = shown.is_none_or(|shown| shown.contains('%') && is_tail(destination, shown));
+    let decoded = match percent_decode_str(destination).decode_utf8() {
+        _ if is_literal => Cow::Borrowed(destination),
+        decoded => decoded.map_err(|_| invalid("has percent escapes that are not UTF-8"))?,
+    };
+    let path = normalize(&decoded, usage)?;
+    match shown {
+        Some(shown)
+            if looks_like_path(shown) && !is_tail(&path, shown) && !is_tail(&path, &unescape(shown)) =>
+        {
+            Err(mismatch())
+        }
+        _ => Ok(path),
+    }
+}
+
+pub(crate) fn is_url(text: &str) -> bool {
+    let is_scheme = |scheme: &str| {
+        scheme.len() > 1 && scheme.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'+')
+    };
+    text.split_once(':').is_some_and(|(scheme, rest)| rest.starts_with("//") && is_scheme(scheme))
+}
+
+/// Whether a path enters `.git`, by any name that some file system gives it.
+pub(crate) fn enters_git(path: &str) -> bool {
+    let is_git = |name: &str| name.eq_ignore_ascii_case(".git") || name.eq_ignore_ascii_case("git~1");
+    path.split('/').any(|part| is_git(part.split(':').next().unwrap_or(part).trim_end_matches([' ', '.'])))
+}
+
+/// Splits `[text](destination)`, allowing what Markdown would not: spaces, brackets and parentheses.
+fn link(text: &str) -> Result<Option<(&str, &str)>, Fault> {
+    let Some(first) = joints(text).next() else { return Ok(None) };
+    let inner = text
+        .strip_prefix('[')
+        .and_then(|text| text.strip_suffix(')'))
+        .ok_or(invalid("has text beside its link"))?;
+    let split = |at: usize| (&inner[..at], inner[at + 2..].trim_matches(' '));
+    let mut splits = joints(inner).take(8).map(split);
+    let sound = splits.find(|&(shown, destination)| {
+        (is_balanced(shown, ['[', ']']) && is_balanced(destination, ['(', ')']))
+            || destination.trim_start_matches('/') == shown
+    });
+    match sound {
+        Some((_, destination)) if destination.ends_with('"') && destination.contains(" \"") => {
+            Err(invalid("has a link title"))
+        }
+        Some(_) => Ok(sound),
+        None if first > 0 => Err(invalid("has text after its link")),
+        None => Ok(None),
+    }
+}
+
+/// Where a link's text may end and its destination start.
+fn joints(text: &str) -> impl Iterator<Item = usize> {
+    text.as_bytes().windows(2).enumerate().filter(|(_, pair)| pair == b"](").map(|(at, _)| at)
+}
+
+fn is_balanced(text: &str, [open, close]: [char; 2]) -> bool {
+    let step = |depth: usize, c| {
+        if c == close { depth.checked_sub(1) } else { Some(depth + usize::from(c == open)) }
+    };
+    text.chars().try_fold(0, step) == Some(0)
+}
+
+/// Plain text, unless part of it may be a remark or markup.
+fn bare(text: &str) -> Result<&str, Fault> {
+    let is_in_italics =
+        text.starts_with('_') && text.ends_with('_') && has_extension(text.trim_end_matches('_'));
+    let has_marks = text.contains(['`', '<', '>'])
+        || text.starts_with("~~")
+        || text.starts_with(['*', '"', '\'', '“', '‘'])
+        || text.ends_with(['*', '"', '”', '’', ',', ';', ':', '。', '）'])
+        || text.strip_suffix('.').is_some_and(has_extension);
+    if has_marks
+        || is_in_italics
+        || is_in_brackets(text)
+        || text.starts_with(is_picture)
+        || text.ends_with(is_picture)
+    {
+        return Err(invalid("has marks or text around the path"));
+    }
+    let is_place = |rest: &str| rest.starts_with(|c: char| c.is_ascii_digit());
+    if text
+        .rsplit_once(':')
+        .or(text.rsplit_once("#L"))
+        .is_some_and(|(file, rest)| has_extension(file) && is_place(rest))
+    {
+        return Err(invalid("has a line number after the path"));
+    }
+    let Some((before, last)) = text.rsplit_once(' ') else { return Ok(text) };
+    let first = before.split(' ').next().unwrap_or(before);
+    if is_in_brackets(first) || LEADING_REMARKS.split(' ').any(|word| word.eq_ignore_ascii_case(first)) {
+        return Err(invalid("has text before the path"));
+    }
+    let ends_path = |word: &str| {
+        has_extension(word) || word.ends_with(['/', ',', ';', ':']) || !word.contains(char::is_alphanumeric)
+    };
+    let is_one_name = (has_extension(last) || last.contains('/')) && !before.split(' ').any(ends_path);
+    if is_one_name && !last.ends_with(')') { Ok(text) } else { Err(invalid("has text after the path")) }
+}
+
+/// Backticks hold any name, but models put their remarks inside them too.
+fn in_code_span(text: &str) -> Result<&str, Fault> {
+    let is_label = |word: &str| is_in_brackets(word) || word.chars().all(is_picture);
+    let has_label = text.split_once(' ').is_some_and(|(first, _)| !first.is_empty() && is_label(first));
+    let has_remark =
+        text.ends_with(')') && text.rsplit_once(" (").is_some_and(|(path, _)| has_extension(path));
+    if has_label || has_remark { Err(invalid("has a remark beside the path")) } else { Ok(text) }
+}
+
+/// Whether one pair of brackets holds all of `text`, unlike those of `(shop)/[id]`.
+fn is_in_brackets(text: &str) -> bool {
+    [['(', ')'], ['[', ']'], ['{', '}'], ['【', '】'], ['「', '」']].into_iter().any(
+        |pair @ [open, close]| {
+            text.strip_prefix(open)
+                .and_then(|text| text.strip_suffix(close))
+                .is_some_and(|inner| is_balanced(inner, pair))
+        },
+    )
+}
+
+fn is_picture(c: char) -> bool {
+    use GeneralCategory::{MathSymbol, OtherSymbol};
+    !c.is_ascii()
+        && (matches!(c.general_category(), MathSymbol | OtherSymbol) || matches!(c, '\u{fe0f}' | '•'))
+}
+
+/// Whether a backslash may be a Markdown escape, and so no separator.
+fn has_escape(path: &str) -> bool {
+    path.split('\\').skip(1).any(|after| {
+        // Whoever escapes one underscore escapes the next, so in `pkg\__init__.py` nothing is escaped.
+        after.starts_with(|c: char| c.is_ascii_punctuation() && c != '/') && !after.starts_with("__")
+    })
+}
+
+fn url(url: &str, shown: Option<&str>, usage: Use) -> Result<String, Fault> {
+    // A name such as Node.js, or a phrase, is not a claim about where the link leads.
+    let misleads = |shown: &str| {
+        let is_address = looks_like_path(shown)
+            && !shown.contains(' ')
+            && (shown.contains('/') || !shown.ends_with(".js"));
+        let shown = shown.trim_end_matches('/');
+        let is_part = url.match_indices(shown).any(|(at, _)| {
+            let after = &url[at + shown.len()..];
+            let starts = at == 0 || url[..at].ends_with('/') || url[..at].ends_with("//www.");
+            starts && (matches!(after, "" | "/") || (!is_url(shown) && after.starts_with(['/', '#', '?'])))
+        });
+        is_address && !is_part
+    };
+    if usage != Use::Resource {
+        Err(Fault { help: INSIDE, ..invalid("is a URL, and this key takes only a path") })
+    } else if url.contains(is_invisible) {
+        Err(unsafe_path("has a control or invisible character"))
+    } else if url.get(..5).is_some_and(|scheme| scheme.eq_ignore_ascii_case("file:")) {
+        Err(unsafe_path("can name any file on the machine"))
+    } else if shown.is_none() && url.contains(' ') {
+        Err(invalid("has text after the URL"))
+    } else if shown.is_some_and(misleads) {
+        Err(mismatch())
+    } else {
+        Ok(url.to_owned())
+    }
+}
+
+fn normalize(path: &str, usage: Use) -> Result<String, Fault> {
+    if path.contains(|c| is_invisible(c) || matches!(c, '\u{a0}' | '\u{2000}'..='\u{200a}')) {
+        return Err(unsafe_path("has a control or invisible character"));
+    }
+    if has_escape(path) {
+        return Err(Fault {
+            help: "write the path with / between its folders, and no backslash",
+            ..invalid("has a backslash that may be an escape")
+        });
+    }
+    let is_separator = |c| c == '/' || c == '\\';
+    let mut normal = String::with_capacity(path.len());
+    for part in path.split(is_separator).filter(|part| !matches!(*part, "" | ".")) {
+        let is_drive = matches!(part.as_bytes(), [letter, b':', ..] if letter.is_ascii_alphabetic());
+        let is_home =
+            part == "~" || (part.starts_with('~') && path.starts_with('~') && path.contains(is_separator));
+        match part.trim_end_matches(' ') {
+            ".." => return Err(unsafe_path("has `..`, which can leave the project")),
+            _ if normal.is_empty() && (is_drive || is_home) => {
+                return Err(unsafe_path("is outside the project"));
+            }
+            _ if normal.is_empty() => normal.push_str(part),
+            _ => normal.extend(["/", part]),
+        }
+    }
+    if path.starts_with(is_separator) && path[1..].starts_with(is_separator) {
+        Err(unsafe_path("names another host"))
+    } else if path.trim().is_empty() || normal.len() > MAX_PATH {
+        Err(invalid("is not a path"))
+    } else if usage == Use::Write && enters_git(&normal) {
+        Err(Fault { help: "change the repository with git commands", ..unsafe_path("writes under .git") })
+    } else if usage == Use::Write && (normal.is_empty() || path.ends_with(is_separator)) {
+        Err(Fault { help: "name a file", ..invalid("is a folder") })
+    } else {
+        Ok(if normal.is_empty() { ".".to_owned() } else { normal })
+    }
+}
+
+fn mismatch() -> Fault {
+    Fault {
+        rule: Rule::PathMismatch,
+        why: "shows one place and leads to another",
+        help: "write the same path in both parts of the link, as in [src/a.py](/src/a.py)",
+    }
+}
+
+/// Whether the last segments of `path` are those of `shown`.
+fn is_tail(path: &str, shown: &str) -> bool {
+    fn segments(path: &str) -> impl Iterator<Item = &str> {
+        path.rsplit(['/', '\\']).filter(|part| !matches!(*part, "" | "."))
+    }
+    let mut rest = segments(path);
+    path == shown || segments(shown).all(|part| rest.next() == Some(part))
+}
+
+fn looks_like_path(text: &str) -> bool {
+    let is_build_file = text.ends_with("file") && text.starts_with(char::is_uppercase);
+    has_extension(text)
+        || (!text.contains(' ')
+            && (is_build_file || text.contains(['/', '\\']) || text.contains(is_invisible)))
+}
+
+fn has_extension(name: &str) -> bool {
+    let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+    extension.chars().all(char::is_alphanumeric) && extension.contains(char::is_alphabetic)
+}
+
+/// Link text as a reader sees it.
+fn plain(shown: &str) -> &str {
+    let shown = shown.trim().trim_matches('*');
+    code_span(shown).unwrap_or(shown)
+}
+
+fn unescape(shown: &str) -> String {
+    ["_", "[", "]", "(", ")", "*"]
+        .iter()
+        .fold(shown.to_owned(), |text, mark| text.replace(&format!("\\{mark}"), mark))
+}
+
+fn unbracket(text: &str) -> &str {
+    text.strip_prefix('<').and_then(|text| text.strip_suffix('>')).unwrap_or(text)
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use super::*;
+
+    #[rstest]
+    #[case("./a//b/./c.rs", "a/b/c.rs")]
+    #[case("src\\app\\main.py", "src/app/main.py")]
+    #[case("src\\\\app.py", "src/app.py")]
+    #[case("pkg\\__init__.py", "pkg/__init__.py")]
+    #[case("(shop)/[id]", "(shop)/[id]")]
+    #[case("__pycache__", "__pycache__")]
+    #[case("report (1).txt", "report (1).txt")]
+    #[case("`New Folder/a.txt`", "New Folder/a.txt")]
+    #[case("docs/🚀 launch.md", "docs/🚀 launch.md")]
+    #[case("[id]/page.tsx", "[id]/page.tsx")]
+    #[case("My Notes/to do.txt", "My Notes/to do.txt")]
+    #[case("`a (copy)`", "a (copy)")]
+    #[case("[a%20b.txt](/a%20b.txt)", "a%20b.txt")]
+    #[case("[the notes](</a b.txt>)", "a b.txt")]
+    #[case("[`a.py`](/src/a.py)", "src/a.py")]
+    #[case("[\\_\\_init\\_\\_.py](/p/__init__.py)", "p/__init__.py")]
+    #[case("[a).txt](/a).txt)", "a).txt")]
+    #[case(".gitignore", ".gitignore")]
+    fn accepted(#[case] written: &str, #[case] expected: &str) {
+        assert_eq!(read(written, Use::Write).unwrap(), expected);
+    }
+
+    #[rstest]
+    #[case("[a](/a) (new)", Rule::InvalidValue)]
+    #[case("`a` (new)", Rule::InvalidValue)]
+    #[case("a.py and b.py", Rule::InvalidValue)]
+    #[case("Makefile - new", Rule::InvalidValue)]
+    #[case("src\\_x.py", Rule::InvalidValue)]
+    #[case("`test\\_app.py`", Rule::InvalidValue)]
+    #[case("[a\\_b.py](a\\_b.py)", Rule::InvalidValue)]
+    #[case("app/\\[id\\]/page.tsx", Rule::InvalidValue)]
+    #[case("a\\.txt", Rule::InvalidValue)]
+    #[case("\\_\\_init\\_\\_.py", Rule::InvalidValue)]
+    #[case("(new) src/a.py", Rule::InvalidValue)]
+    #[case("`(new) src/a.py`", Rule::InvalidValue)]
+    #[case("`src/a.py (new file)`", Rule::InvalidValue)]
+    #[case("[NEW] a.py", Rule::InvalidValue)]
+    #[case("new src/a.py", Rule::InvalidValue)]
+    #[case("Makefile - see notes.md", Rule::InvalidValue)]
+    #[case("📄 src/a.py", Rule::InvalidValue)]
+    #[case("📄src/a.py", Rule::InvalidValue)]
+    #[case("src/a.py✅", Rule::InvalidValue)]
+    #[case("[src/a.py]", Rule::InvalidValue)]
+    #[case("(src/a.py)", Rule::InvalidValue)]
+    #[case("{path}", Rule::InvalidValue)]
+    #[case("_a.py_", Rule::InvalidValue)]
+    #[case("a.py**", Rule::InvalidValue)]
+    #[case("src/a.py.", Rule::InvalidValue)]
+    #[case("src/a.py:12", Rule::InvalidValue)]
+    #[case("a.py</s>", Rule::InvalidValue)]
+    #[case("`a.py<|im_end|>`", Rule::InvalidValue)]
+    #[case("a.py\u{e200}", Rule::InvalidValue)]
+    #[case("src/", Rule::InvalidValue)]
+    #[case("", Rule::InvalidValue)]
+    #[case("[x](/%2e%2e/a)", Rule::UnsafePath)]
+    #[case("~/a", Rule::UnsafePath)]
+    #[case("\\\\host\\a", Rule::UnsafePath)]
+    #[case("sub/.GIT./config", Rule::UnsafePath)]
+    #[case("a\u{200b}.py", Rule::UnsafePath)]
+    #[case("[a.py](/data.py)", Rule::PathMismatch)]
+    fn refused(#[case] written: &str, #[case] rule: Rule) {
+        assert_eq!(read(written, Use::Write).unwrap_err().rule, rule);
+    }
+
+    #[rstest]
+    #[case("[Node.js](https://nodejs.org)", true)]
+    #[case("[example.com](https://example.com/a)", true)]
+    #[case("[example.com](https://example.com.test/a)", false)]
+    #[case("[src/a.py](https://example.com/b)", false)]
+    fn link_text_of_urls(#[case] written: &str, #[case] is_honest: bool) {
+        assert_eq!(read(written, Use::Resource).is_ok(), is_honest);
+    }
+}

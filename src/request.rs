@@ -1,0 +1,69 @@
+//! A plan's text, with all else that its verdict depends on.
+
+use std::fmt;
+
+use crate::diagnostic::Safety;
+use crate::plan::StopReason;
+use crate::workspace::Workspace;
+
+/// What to judge, for [`Validator::judge`](crate::Validator::judge). A `&str` converts to one.
+///
+/// ```
+/// use plangate::{Request, Rule, Safety, Validator};
+///
+/// let answer = "# Look\n- **Agent:** A\n\n## Rationale\n```\nWhy.\n```\n\n## Message\nFirst, ";
+/// let request = Request::new(answer).fix(Safety::Safe).stop_reason("max_tokens".parse()?);
+/// let report = Validator::new().judge(request);
+/// assert!(report.diagnostics.iter().any(|found| found.code == Rule::CutOff));
+/// # Ok::<(), plangate::UnknownStopReason>(())
+/// ```
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub(crate) text: &'a str,
+    pub(crate) workspace: Option<&'a dyn Workspace>,
+    pub(crate) fixes: Option<Safety>,
+    pub(crate) stop_reason: Option<StopReason>,
+}
+
+impl<'a> Request<'a> {
+    /// Asks only whether `text` is a valid plan as it stands.
+    pub fn new(text: &'a str) -> Self {
+        Self { text, workspace: None, fixes: None, stop_reason: None }
+    }
+
+    /// Also asks whether the plan will apply to `workspace`.
+    #[must_use]
+    pub fn workspace(self, workspace: &'a dyn Workspace) -> Self {
+        Self { workspace: Some(workspace), ..self }
+    }
+
+    /// First makes every fix that is at least as sure as `allowed`.
+    #[must_use]
+    pub fn fix(self, allowed: Safety) -> Self {
+        Self { fixes: Some(allowed), ..self }
+    }
+
+    /// Says why the model stopped. An answer that did not finish is refused, however whole it looks.
+    #[must_use]
+    pub fn stop_reason(self, reason: StopReason) -> Self {
+        Self { stop_reason: Some(reason), ..self }
+    }
+}
+
+impl<'a> From<&'a str> for Request<'a> {
+    fn from(text: &'a str) -> Self {
+        Self::new(text)
+    }
+}
+
+impl fmt::Debug for Request<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { text, fixes, stop_reason, .. } = self;
+        let mut fields = f.debug_struct("Request");
+        fields
+            .field("text", text)
+            .field("fixes", fixes)
+            .field("stop_reason", stop_reason)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,57 @@
+//! A format ready for use: what its schema declares, and the table compiled from that.
+
+use super::definition::Definitions;
+use super::file::{Body, SectionBody};
+use super::heading::{Heading, Target};
+use super::transitions::{Position, State, Token, Transitions};
+
+#[derive(Debug)]
+pub(crate) struct PlanFormat {
+    /// The schema file, by which two formats are compared.
+    text: String,
+    pub(crate) definitions: Definitions,
+    pub(crate) transitions: Transitions,
+}
+
+impl PartialEq for PlanFormat {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
+}
+
+impl Eq for PlanFormat {}
+
+impl PlanFormat {
+    pub(super) fn new(text: &str, definitions: Definitions) -> Self {
+        Self { text: text.to_owned(), transitions: Transitions::compile(&definitions), definitions }
+    }
+
+    /// What a heading is in `state`. In a message, most are only its text.
+    pub(crate) fn token(&self, state: State, heading: &Heading) -> Token {
+        let position = self.transitions.position(state);
+        let action = match position {
+            Position::Action(action, _) => Some(&self.definitions.actions[action]),
+            _ => None,
+        };
+        match (heading.target, position) {
+            (Target::Section(section), Position::ClosingMessage)
+                if heading.is_exact && self.definitions.sections[section].body == SectionBody::Actions =>
+            {
+                Token::Section(section)
+            }
+            (_, Position::ClosingMessage) => Token::Text,
+            _ if action.is_some_and(|action| action.body == Body::Message) && !heading.ends_message() => {
+                Token::Text
+            }
+            (Target::Section(section), _) => Token::Section(section),
+            (Target::Action(action), _) => Token::Action(action),
+            (Target::UnknownAction, _) => Token::UnknownAction,
+            (Target::Label, _) => {
+                let half = action
+                    .filter(|action| action.body == Body::Edits)
+                    .and_then(|action| heading.half(action));
+                half.map_or(Token::Text, Token::Label)
+            }
+        }
+    }
+}

@@ -1,0 +1,264 @@
+//! The one table of what may follow what. The parser and the search for fence readings both follow it.
+
+use super::definition::{ActionDef, ActionId, Definitions, Half, SectionId};
+use super::file::{Body, SectionBody};
+use crate::index::index_type;
+
+/// A part of a plan, as far as its place in the plan goes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Token {
+    Section(SectionId),
+    Action(ActionId),
+    UnknownAction,
+    Label(Half),
+    /// The field that makes an action's body optional.
+    Waiver,
+    Block,
+    Text,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Step {
+    Allowed(State),
+    /// Something is missing before the token, or it is wrong itself. Reading goes on from this state.
+    Recovered(State),
+    /// The token has no place here, and the state stays as it is.
+    Stray,
+}
+
+/// What a state means.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Position {
+    /// The title and the metadata.
+    Start,
+    /// Under a section's heading, before its block.
+    InSection(SectionId),
+    AfterSection,
+    BeforeActions,
+    Action(ActionId, Stage),
+    /// After a heading that cannot be read, where anything goes until the next one.
+    Skipping,
+    /// The section that stands in for all actions.
+    ClosingMessage,
+}
+
+/// How much of an action has come.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Stage {
+    /// No part of its body.
+    Fields,
+    /// A label, but not yet its block.
+    Label(Half),
+    BetweenHalves,
+    /// A whole body, which may still grow.
+    Body,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Row {
+    position: Position,
+    /// Whether the open section or action lacks nothing.
+    is_complete: bool,
+    /// The first section that may still come.
+    next_section: SectionId,
+    on_block: Option<State>,
+    on_text: Option<State>,
+    on_waiver: Option<State>,
+    /// For each half. One that is out of turn still leads to its own block.
+    on_label: [Step; 2],
+}
+
+index_type!(pub(crate) State for [Row]);
+
+#[derive(Debug)]
+pub(crate) struct Transitions {
+    rows: Vec<Row>,
+    /// By section: the state under its heading, and whether no plan may pass it by.
+    sections: Vec<(State, bool)>,
+    /// By action: the state under its heading.
+    actions: Vec<State>,
+    /// The section that holds the actions. Only a closing message comes later.
+    actions_section: SectionId,
+}
+
+impl Transitions {
+    pub(crate) const START: State = State::new(0);
+    const SKIPPING: State = State::new(1);
+
+    pub(super) fn compile(definitions: &Definitions) -> Self {
+        let actions_section = definitions.sections.iter().take_while(|section| !section.ends_plan()).count();
+        let mut table = Self {
+            rows: Vec::new(),
+            sections: Vec::new(),
+            actions: Vec::new(),
+            actions_section: SectionId::new(actions_section),
+        };
+        table.add(Row::new(Position::Start, SectionId::new(0)).complete());
+        let skipping = Row::new(Position::Skipping, table.after_actions_section());
+        table.add(skipping.complete().with_prose(Self::SKIPPING));
+        for (index, section) in definitions.sections.iter().enumerate() {
+            let entry = table.add_section(SectionId::new(index), section.body);
+            table.sections.push((entry, section.required && !section.ends_plan()));
+        }
+        for (index, action) in definitions.actions.iter().enumerate() {
+            let entry = table.add_action(ActionId::new(index), action);
+            table.actions.push(entry);
+        }
+        table
+    }
+
+    pub(crate) fn position(&self, state: State) -> Position {
+        self.rows[state].position
+    }
+
+    /// Whether the section or action that is open in `state` lacks nothing.
+    pub(crate) fn is_complete(&self, state: State) -> bool {
+        self.rows[state].is_complete
+    }
+
+    /// Whether the actions or the closing message have begun.
+    pub(crate) fn is_past_header(&self, state: State) -> bool {
+        self.rows[state].next_section > self.actions_section
+    }
+
+    pub(crate) fn may_end(&self, state: State) -> bool {
+        self.is_past_header(state) && self.is_complete(state)
+    }
+
+    pub(crate) fn actions_section(&self) -> SectionId {
+        self.actions_section
+    }
+
+    /// The required sections that lie between `state` and `section`.
+    pub(crate) fn skipped(&self, state: State, section: SectionId) -> impl Iterator<Item = SectionId> {
+        let between = self.rows[state].next_section.index()..section.index();
+        between.filter(|&index| self.sections[index].1).map(SectionId::new)
+    }
+
+    pub(crate) fn step(&self, state: State, token: Token) -> Step {
+        let row = &self.rows[state];
+        let to = |next, is_allowed| if is_allowed { Step::Allowed(next) } else { Step::Recovered(next) };
+        let or_stray = |next: Option<State>| next.map_or(Step::Stray, Step::Allowed);
+        match token {
+            // A plan has actions or a closing message, never both.
+            Token::Section(_) if row.position == Position::ClosingMessage => Step::Recovered(Self::SKIPPING),
+            Token::Section(section) if section < row.next_section => Step::Stray,
+            Token::Section(_) if self.is_past_header(state) => Step::Recovered(Self::SKIPPING),
+            Token::Section(section) => {
+                let is_in_turn = row.is_complete && self.skipped(state, section).next().is_none();
+                to(self.sections[section.index()].0, is_in_turn)
+            }
+            Token::Action(action) => {
+                let is_in_turn = row.position == Position::BeforeActions || self.may_end(state);
+                to(self.actions[action.index()], is_in_turn)
+            }
+            Token::UnknownAction => Step::Recovered(Self::SKIPPING),
+            Token::Label(half) => row.on_label[half as usize],
+            Token::Waiver => or_stray(row.on_waiver),
+            Token::Block => or_stray(row.on_block),
+            Token::Text => or_stray(row.on_text),
+        }
+    }
+
+    /// The state after a token, whether or not it is allowed.
+    pub(crate) fn after(&self, state: State, token: Token) -> State {
+        match self.step(state, token) {
+            Step::Allowed(next) | Step::Recovered(next) => next,
+            Step::Stray => state,
+        }
+    }
+
+    fn add_section(&mut self, section: SectionId, body: SectionBody) -> State {
+        let row = |position| Row::new(position, SectionId::new(section.index() + 1));
+        match body {
+            SectionBody::Text | SectionBody::Memos => {
+                let after = self.add(row(Position::AfterSection).complete());
+                self.add(Row { on_block: Some(after), ..row(Position::InSection(section)) })
+            }
+            SectionBody::Actions => self.add(row(Position::BeforeActions)),
+            SectionBody::Message => {
+                let empty = row(Position::ClosingMessage).with_prose(self.coming(0));
+                self.add(empty.complete());
+                self.add(empty)
+            }
+        }
+    }
+
+    fn add_action(&mut self, action: ActionId, def: &ActionDef) -> State {
+        let next_section = self.after_actions_section();
+        let row = |stage| Row::new(Position::Action(action, stage), next_section);
+        let (body, mut fields) = (self.coming(0), row(Stage::Fields));
+        match def.body {
+            Body::None => fields = fields.complete(),
+            Body::Block | Body::Blocks => {
+                let on_block = (def.body == Body::Blocks).then_some(body);
+                fields.on_block = Some(self.add(Row { on_block, ..row(Stage::Body).complete() }));
+            }
+            Body::Message => {
+                fields = fields.with_prose(self.add(row(Stage::Body).complete().with_prose(body)))
+            }
+            Body::Edits => {
+                let [find, between, replace] = [1, 2, 3].map(|later| self.coming(later));
+                let out_of_turn = [Step::Recovered(find), Step::Recovered(replace)];
+                fields.on_label = [Step::Allowed(find), Step::Recovered(replace)];
+                self.add(Row { on_label: fields.on_label, ..row(Stage::Body).complete() });
+                self.add(Row {
+                    on_block: Some(between),
+                    on_label: out_of_turn,
+                    ..row(Stage::Label(Half::Find))
+                });
+                self.add(Row {
+                    on_label: [Step::Recovered(find), Step::Allowed(replace)],
+                    ..row(Stage::BetweenHalves)
+                });
+                self.add(Row {
+                    on_block: Some(body),
+                    on_label: out_of_turn,
+                    ..row(Stage::Label(Half::Replace))
+                });
+            }
+        }
+        if def.body_optional_with.is_some() {
+            fields.on_waiver = Some(self.add(fields.complete()));
+        }
+        self.add(fields)
+    }
+
+    fn after_actions_section(&self) -> SectionId {
+        SectionId::new(self.actions_section.index() + 1)
+    }
+
+    /// The state of the row that will be added after `later` others, for rows that lead to each other.
+    fn coming(&self, later: usize) -> State {
+        State::new(self.rows.len() + later)
+    }
+
+    fn add(&mut self, row: Row) -> State {
+        self.rows.push(row);
+        State::new(self.rows.len() - 1)
+    }
+}
+
+impl Row {
+    fn new(position: Position, next_section: SectionId) -> Self {
+        let (on_block, on_text, on_waiver) = (None, None, None);
+        Self {
+            position,
+            is_complete: false,
+            next_section,
+            on_block,
+            on_text,
+            on_waiver,
+            on_label: [Step::Stray; 2],
+        }
+    }
+
+    fn complete(self) -> Self {
+        Self { is_complete: true, ..self }
+    }
+
+    /// Lets text and blocks lead to `next`.
+    fn with_prose(self, next: State) -> Self {
+        Self { on_block: Some(next), on_text: Some(next), ..self }
+    }
+}

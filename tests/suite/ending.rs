@@ -1,0 +1,103 @@
+//! How callers show that an answer is whole.
+
+use plangate::{Config, Request, Safety, StopReason, Validator};
+use proptest::prelude::*;
+use proptest::sample::select;
+use rstest::rstest;
+
+use crate::{errors, invariants, plan, seeded};
+
+const END: &str = "<!-- end of plan -->";
+const READ: &str = "### `READ`\n- Resource: a\n";
+
+#[rstest]
+#[case("stop", &[])]
+#[case("END_TURN", &[])]
+#[case("tool-calls", &[])]
+#[case("FinishReason.STOP", &[])]
+#[case("length", &["cut-off"])]
+#[case("MAX_TOKENS", &["cut-off"])]
+#[case("content_filter", &["cut-off"])]
+#[case("pause_turn", &["cut-off"])]
+fn the_stop_reason_decides(#[case] word: &str, #[case] codes: &[&str]) {
+    let text = plan(READ);
+    let request = Request::new(&text).fix(Safety::Unsafe).stop_reason(word.parse().unwrap());
+    assert_eq!(errors(&Validator::new().judge(request)), codes);
+}
+
+#[rstest]
+#[case::nothing_shows_the_end("", None, false)]
+#[case::the_model_finished("", Some(StopReason::Finished), true)]
+#[case::the_marker_follows("\n\n<!-- end of plan -->", None, true)]
+#[case::the_marker_may_be_quoted("\n<!-- end of plan -->", None, false)]
+fn a_last_fence_under_a_lead_in(
+    #[case] end: &str,
+    #[case] reason: Option<StopReason>,
+    #[case] is_valid: bool,
+) {
+    let text =
+        plan(&format!("### `CREATE`\n- File Path: a.md\n```markdown\n```sh\nmake\n```\nRun:\n```{end}"));
+    let request = reason.into_iter().fold(Request::new(&text).fix(Safety::Safe), Request::stop_reason);
+    assert_eq!(Validator::new().judge(request).valid, is_valid);
+}
+
+#[rstest]
+#[case::absent(READ.to_owned(), &["cut-off"])]
+#[case::present(format!("{READ}\n{END}\n"), &[])]
+#[case::without_a_gap(format!("{READ}{END}"), &[])]
+#[case::with_crlf(format!("{READ}\n{END}\r\n\r\n"), &[])]
+#[case::followed_by_text(format!("{READ}\n{END} Bye.\n"), &["stray-content"])]
+#[case::only_in_a_block(format!("### `EXECUTE`\n```\n{END}\n```\n"), &["cut-off"])]
+#[case::in_an_open_block(format!("### `EXECUTE`\n```\nmake\n\n{END}\n"), &["unclosed-fence", "cut-off"])]
+#[case::after_a_misnested_block(format!("### `CREATE`\n- File Path: a.md\n```\n```sh\nx\n```\n```\n\n{END}\n"), &["misnested-fence"])]
+#[case::under_a_possible_opener(format!("### `CREATE`\n- File Path: a.md\n```\nEnd with:\n```\n{END}\n"), &["cut-off"])]
+fn a_required_end(#[case] actions: String, #[case] codes: &[&str]) {
+    let configured = Validator::new().with_config(Config::from_toml("require-end = true").unwrap()).unwrap();
+    for validator in [Validator::new().require_end(), configured] {
+        assert_eq!(errors(&validator.check(&plan(&actions))), codes);
+    }
+}
+
+#[test]
+fn the_marker_is_no_part_of_a_message_and_may_be_wrapped() {
+    let text = format!("```markdown\n{}```\n", plan(&format!("### `PROMPT`\nHello.\n\n{END}\n")));
+    let plan = Validator::new().require_end().fix(&text, Safety::Safe).report.into_plan().unwrap();
+    assert_eq!(plan.actions[0].message.as_deref(), Some("Hello."));
+}
+
+#[test]
+fn the_prompt_teaches_the_marker_only_where_it_is_required() {
+    let validator = Validator::new().require_end();
+    assert!(validator.check(&invariants::prompt_example(&validator.prompt())).valid);
+    assert!(!Validator::new().prompt().contains(END));
+}
+
+/// Sound actions, some of which quote the marker or other actions.
+#[rustfmt::skip]
+const ACTIONS: &[&str] = &[
+    READ,
+    "### `EXECUTE`\n```sh\nmake\n```\n",
+    "### `RESEARCH`\n```\na\n```\n```\n<!-- end of plan -->\n```\n",
+    "### `EDIT`\n- File Path: a.md\n#### `FIND:`\n```\nEnd:\n```\n#### `REPLACE:`\n```\n<!-- end of plan -->\n```\n",
+    "### `CREATE`\n- File Path: a.md\n````markdown\nEnd with:\n```\n<!-- end of plan -->\n```\n````\n",
+    "### `CREATE`\n- File Path: b.md\n````markdown\n### `READ`\n- Resource: b\n\n<!-- end of plan -->\n````\n",
+    "### `PROMPT`\nEnd with `<!-- end of plan -->`:\n\n- like\n  ```\n  <!-- end of plan -->\n  ```\n\n> <!-- end of plan -->\n",
+];
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn no_prefix_of_a_plan_with_a_required_end_is_valid(
+        actions in prop::collection::vec(select(ACTIONS), 1..4),
+        is_wrapped: bool,
+    ) {
+        let text = plan(&format!("{}\n{END}", actions.join("\n")));
+        let text = if is_wrapped { format!("`````markdown\n{text}\n`````") } else { text };
+        let validator = Validator::new().require_end();
+        prop_assert!(validator.fix(&text, Safety::Safe).report.valid);
+        for end in 0..text.len() {
+            prop_assert!(!validator.fix(&text[..end], Safety::Unsafe).report.valid, "{}", &text[..end]);
+        }
+    }
+}
