@@ -150,6 +150,11 @@ impl<'a> Damaged<'a> {
             ),
         };
         let help = match long == self.outer {
+            // To close it before the heading would make a quoted action real.
+            _ if !is_fixable => {
+                let longer = long.around([self.outer]);
+                format!("open the block with {longer}, and close it with {longer} where it is meant to end")
+            }
             true => format!("end the block with a line of just {long}"),
             false => format!("open the block with {long}, and end it with a line of just {long}"),
         };

@@ -36,6 +36,10 @@ impl<'a> Nest<'a> {
         }
     }
 
+    pub(super) fn innermost(&self) -> Option<(Line, Fence<'a>)> {
+        self.open.last().copied()
+    }
+
     pub(super) fn depth(&self) -> usize {
         self.open.len()
     }

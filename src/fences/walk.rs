@@ -143,8 +143,11 @@ impl<'a, G: Grammar> Walk<'_, 'a, G> {
         if !is_alike || self.hidden_headings > 0 {
             return None;
         }
+        // One slip, made in both blocks, would give them the same fence lines too.
+        let may_be_a_slip =
+            self.evidence.looks_like_two_blocks || self.evidence.looks_like_doubled_closer(closer);
         match &self.pair {
-            Some(pair) if pair.is_repeated() => Some(Witness::SameInPair),
+            Some(pair) if pair.is_repeated() && !may_be_a_slip => Some(Witness::SameInPair),
             Some(pair) if pair.old.ends_in_string => None,
             _ => self.evidence.witness(closer),
         }
@@ -239,9 +242,10 @@ impl<'a, G: Grammar> Walk<'_, 'a, G> {
         let debt = unproved * weight::UNPROVED;
         end.weight += self.headings_weight();
         end.repeats_old = self.pair.as_ref().is_some_and(Pair::is_repeated) && self.hidden_headings == 0;
-        let is_guess = matches!(end.ending, Ending::Unproved { .. } | Ending::Ambiguous { .. });
+
         match (&self.pair, self.role) {
-            (Some(_), _) if end.repeats_old && !is_guess => {}
+            (Some(_), _) if end.repeats_old && unproved == 0 => {}
+            (Some(_), _) if end.repeats_old && end.ending == Ending::CutOff => {}
             (Some(pair), _) => end.weight += debt + pair.old.debt,
             (None, Role::Old) if end.ending != Ending::CutOff => {
                 let ends_in_string = self.evidence.is_in_string(self.text.marks[text_end].line);

@@ -52,6 +52,10 @@ pub(super) struct Evidence<'a> {
     /// The colliding fences that nothing explains.
     pub(super) unexplained: u32,
     last_collision: Option<Line>,
+    /// In code, the colliding fences paired up, whether or not they lie in a string.
+    in_code: Nest<'a>,
+    /// Its code has two fences that look like the end of one block and the start of the next.
+    pub(super) looks_like_two_blocks: bool,
     /// It holds a section heading of the format.
     pub(super) quotes_section: bool,
     quotes_part: bool,
@@ -85,6 +89,8 @@ impl<'a> Evidence<'a> {
             nest: Nest::default(),
             unexplained: 0,
             last_collision: None,
+            in_code: Nest::default(),
+            looks_like_two_blocks: false,
             quotes_section: false,
             quotes_part: false,
         }
@@ -136,6 +142,15 @@ impl<'a> Evidence<'a> {
         if is_unexplained || self.is_markdown() {
             self.nest.feed(line, fence);
         }
+        if collides && self.is_code() && !self.is_underline(line, &fence) {
+            // A string may be misread or left open by mistake, so the fences in it must make sense too.
+            let closer =
+                self.in_code.innermost().filter(|(_, open)| open.is_bare() && self.in_code.depth() == 1);
+            let starts_second =
+                closer.is_some_and(|(closer, _)| !fence.is_bare() || !has_text_below(self.source, closer));
+            self.looks_like_two_blocks |= starts_second;
+            self.in_code.feed(line, fence);
+        }
         if collides {
             self.last_collision = Some(line);
         }
@@ -150,7 +165,7 @@ impl<'a> Evidence<'a> {
 
     /// Why the fences held so far are the block's own, if it ends at `closer`.
     pub(super) fn witness(&self, closer: Line) -> Option<Witness> {
-        if self.unexplained > 0 || !self.nest.is_balanced() {
+        if self.unexplained > 0 || self.looks_like_two_blocks || !self.nest.is_balanced() {
             return None;
         }
         match self.rules {
@@ -167,6 +182,14 @@ impl<'a> Evidence<'a> {
             }
             Rules::Nothing => None,
         }
+    }
+
+    /// Whether this code ends in a bare fence that closes nothing in it and stands as no opener.
+    pub(super) fn looks_like_doubled_closer(&self, closer: Line) -> bool {
+        self.in_code.depth() == 1
+            && self.in_code.innermost().is_some_and(|(line, fence)| {
+                line + 1 == closer && fence.is_bare() && !follows_lead_in(self.source, line)
+            })
     }
 
     /// Whether the block could go on after the fence on `line`, were there more text.

@@ -6,13 +6,15 @@ use super::search::best_reading;
 use super::witness::{Evidence, follows_lead_in};
 use crate::language::Language;
 use crate::markdown::fence::{self, Fence};
-use crate::source::{Line, Source};
+use crate::source::{Line, Lines, Source};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Wrapper {
     pub(crate) opener: Line,
     /// `None` if the answer was cut off inside it.
     pub(crate) closer: Option<Line>,
+    /// A fence in the prose at its end may be its real closer, with a remark and another block after that.
+    pub(crate) may_close_earlier: bool,
 }
 
 impl Wrapper {
@@ -39,10 +41,24 @@ pub(crate) fn read_wrapped<G: Grammar>(
             best_reading(Input { lines: rest.start.up_to(closer), is_whole: true, ..input }, grammar)?;
         // If a block inside needs that last fence, it is not the wrapper's.
         if !reading.is_cut_off() {
-            return Some((Wrapper { opener, closer: Some(closer) }, reading));
+            let last_heading = reading.stretches.iter().rfind(|stretch| stretch.ending.is_none());
+            let prose = last_heading.map_or(opener, |heading| heading.lines.start);
+            let may_close_earlier =
+                reading.ends_in_prose && !holds_as_markdown(source, outer, prose.through(closer));
+            return Some((Wrapper { opener, closer: Some(closer), may_close_earlier }, reading));
         }
     }
-    Some((Wrapper { opener, closer: None }, best_reading(Input { lines: rest, ..input }, grammar)?))
+    Some((
+        Wrapper { opener, closer: None, may_close_earlier: false },
+        best_reading(Input { lines: rest, ..input }, grammar)?,
+    ))
+}
+
+/// Whether there is a witness that the fences between the first and last of `lines` are inside `outer`.
+fn holds_as_markdown<'a>(source: &'a Source<'a>, outer: Fence<'a>, lines: Lines) -> bool {
+    let mut evidence = Evidence::new(source, lines.start, outer, Language::Markdown);
+    fence::scan(source, lines.inner()).for_each(|(line, fence)| evidence.hold_fence(line, fence));
+    evidence.unexplained == 0 && evidence.nest.is_balanced()
 }
 
 /// The first and last lines of a text, if they are fences that wrap all the prose between them.
@@ -53,12 +69,6 @@ pub(crate) fn whole_wrapper(source: &Source) -> Option<[Line; 2]> {
     let (wrapper, reading) =
         read_wrapped(Input { source, lines: source.all(), is_whole: true }, first, &Prose)?;
     // Without its tag, the text may as well open with one block and end with another.
-    let has_witness = || {
-        let mut evidence = Evidence::new(source, first, outer, Language::Markdown);
-        fence::scan(source, first.through(last).inner())
-            .for_each(|(line, fence)| evidence.hold_fence(line, fence));
-        evidence.witness(last).is_some()
-    };
-    let is_sound = wrapper.closer == Some(last) && !reading.is_cut_off();
-    (is_sound && (outer.is_markdown() || has_witness())).then_some([first, last])
+    let is_proved = outer.is_markdown() || !wrapper.may_close_earlier;
+    (wrapper.closer == Some(last) && !reading.is_cut_off() && is_proved).then_some([first, last])
 }

@@ -3,8 +3,10 @@
 //! This is a table of marks for each language, not a parser for each. Where it is unsure, it sees code.
 
 mod lexer;
+mod quoting;
 mod syntax;
 mod table;
 
 pub(crate) use lexer::Lexer;
+pub(crate) use quoting::{ends_in_string, unquoted};
 pub(crate) use table::Language;

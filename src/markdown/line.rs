@@ -97,13 +97,27 @@ impl<'a> Tag<'a> {
         })
     }
 
+    /// The tags in a line, each with its place. Mistral's `[THINK]` counts as one.
+    pub(crate) fn all(line: &'a str) -> impl Iterator<Item = (usize, Self)> {
+        /// A tag's end is looked for within this many bytes, which keeps a line of `<` linear.
+        const MAX_LENGTH: usize = 200;
+        line.match_indices(['<', '[']).filter_map(|(at, _)| {
+            let text = &line[at..];
+            let in_brackets = |mark: &str| {
+                text.strip_prefix(mark).map(|rest| Self { name: "THINK", closing: mark.contains('/'), rest })
+            };
+            let angled = || Self::leading(&text[..text.floor_char_boundary(MAX_LENGTH)]);
+            Some((at, in_brackets("[THINK]").or_else(|| in_brackets("[/THINK]")).or_else(angled)?))
+        })
+    }
+
     pub(crate) fn is_closed_in(&self, text: &str) -> bool {
-        text.contains(&format!("</{}", self.name))
+        text.contains(&format!("</{}", self.name)) || (self.name == "THINK" && text.contains("[/THINK]"))
     }
 
     /// Whether what stands inside the tag is shown or weighed, and not meant to be done.
     pub(crate) fn quotes(&self) -> bool {
-        self.is_thinking() || ["example", "pre", "code", "draft"].contains(&self.name)
+        self.is_thinking() || ["example", "pre", "code", "draft", "blockquote", "del"].contains(&self.name)
     }
 
     /// Whether the tag is one that models put around their private reasoning.

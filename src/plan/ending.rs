@@ -7,7 +7,7 @@ use super::parsed::Parsed;
 use super::step::Step;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::fences::follows_lead_in;
-use crate::language::Language;
+use crate::language::{Language, ends_in_string};
 use crate::source::Line;
 use crate::source::text::{quote, suggestion};
 
@@ -115,13 +115,15 @@ impl EndOfAnswer {
     }
 }
 
-/// Whether the marker stands directly under a closer that a Markdown file may have meant as an opener.
+/// Whether the marker stands directly under a closer that may have been meant as part of its block.
 fn may_be_quoted(cx: Context, parsed: &Parsed, marker: Line) -> bool {
     let Some(last) = Step::all(parsed, cx).last() else { return false };
     let block = last.action.edits.last().map(|edit| &edit.replace).or(last.action.blocks.last());
     block.is_some_and(|block| {
         block.span.lines().end == marker
-            && last.language(block) == Language::Markdown
-            && follows_lead_in(cx.source, marker - 1)
+            && match last.language(block) {
+                Language::Markdown => follows_lead_in(cx.source, marker - 1),
+                code => ends_in_string(code, &block.text),
+            }
     })
 }

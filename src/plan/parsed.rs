@@ -14,7 +14,7 @@ pub(crate) struct Parsed {
     pub(crate) departures: Vec<Departure>,
     /// One for each action heading. In a valid plan they pair with `plan.actions`.
     pub(crate) places: Vec<Place>,
-    /// Whether it has the heading of an action, of the actions or of a message. No repair can supply one.
+    /// Whether it has an action or a message. No repair can supply one, so any other text gets none.
     pub(super) is_plan: bool,
     /// The line that says that the plan ends.
     pub(super) end_marker: Option<Line>,

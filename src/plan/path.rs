@@ -133,9 +133,11 @@ fn bare(text: &str) -> Result<&str, Fault> {
         text.starts_with('_') && text.ends_with('_') && has_extension(text.trim_end_matches('_'));
     let has_marks = text.contains(['`', '<', '>'])
         || text.starts_with("~~")
-        || text.starts_with(['*', '"', '\'', '“', '‘'])
-        || text.ends_with(['*', '"', '”', '’', ',', ';', ':', '。', '）'])
-        || text.strip_suffix('.').is_some_and(has_extension);
+        || text.starts_with(['*', '"', '\'', '“', '‘', '«'])
+        || text.ends_with(['*', '"', '”', '’', ',', ';', ':', '。', '）', '】', '»'])
+        || text.strip_suffix('.').is_some_and(has_extension)
+        || text.split_once(',').is_some_and(|(first, rest)| has_extension(first) && has_extension(rest))
+        || (text.ends_with(')') && text.rsplit_once('(').is_some_and(|(path, _)| has_extension(path)));
     if has_marks
         || is_in_italics
         || is_in_brackets(text)
@@ -194,7 +196,8 @@ fn is_picture(c: char) -> bool {
 fn has_escape(path: &str) -> bool {
     path.split('\\').skip(1).any(|after| {
         // Whoever escapes one underscore escapes the next, so in `pkg\__init__.py` nothing is escaped.
-        after.starts_with(|c: char| c.is_ascii_punctuation() && c != '/') && !after.starts_with("__")
+        after.starts_with(|c: char| (c.is_ascii_punctuation() && c != '/') || c == ' ')
+            && !after.starts_with("__")
     })
 }
 
@@ -369,6 +372,11 @@ mod tests {
     #[case("a.py</s>", Rule::InvalidValue)]
     #[case("`a.py<|im_end|>`", Rule::InvalidValue)]
     #[case("a.py\u{e200}", Rule::InvalidValue)]
+    #[case("a.md【4†source】", Rule::InvalidValue)]
+    #[case("«a.py»", Rule::InvalidValue)]
+    #[case("a.py,b.py", Rule::InvalidValue)]
+    #[case("a.py(new)", Rule::InvalidValue)]
+    #[case("my\\ file.txt", Rule::InvalidValue)]
     #[case("src/", Rule::InvalidValue)]
     #[case("", Rule::InvalidValue)]
     #[case("[x](/%2e%2e/a)", Rule::UnsafePath)]

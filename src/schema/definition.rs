@@ -143,6 +143,10 @@ impl FieldDef {
         std::iter::once(&self.name).chain(&self.aliases).chain(&self.path_aliases).map(String::as_str)
     }
 
+    pub(crate) fn is_description(&self) -> bool {
+        &*self.key == "description"
+    }
+
     /// Whether a value meets the field's `values` and `pattern`.
     pub(crate) fn allows(&self, value: &str) -> bool {
         (self.values.is_empty() || self.values.iter().any(|allowed| allowed == value))

@@ -8,7 +8,7 @@ use crate::source::{Line, Source};
 
 /// A longer line is a sentence, not a heading gone wrong.
 const MAX_HEADING: usize = 200;
-/// In a heading with more words than its name, the name is looked for among this many.
+/// In a heading with more words than its name, and no fields, the name is looked for among this many.
 const LEADING_WORDS: usize = 6;
 
 /// What a heading introduces.
@@ -124,11 +124,14 @@ impl Definitions {
         if level == 3 && code_span(text).is_some_and(|name| !name.trim().contains(' ')) {
             return None;
         }
-        let is_named = |name: &str| {
-            let mut leading = text.split(|c: char| !c.is_alphanumeric() && c != '_').take(LEADING_WORDS);
-            (leading.any(|word| word == name) && !name.contains(char::is_lowercase))
-                || (fields_follow && spells(text, name).is_some())
-        };
+        let is_named =
+            |name: &str| {
+                let mut leading = text
+                    .split(|c: char| !c.is_alphanumeric() && c != '_')
+                    .take(if fields_follow { MAX_HEADING } else { LEADING_WORDS });
+                (leading.any(|word| word == name) && !name.contains(char::is_lowercase))
+                    || (fields_follow && spells(text, name).is_some())
+            };
         if let Some(action) = self.find_action(is_named) {
             return Some(
                 clues.heading(Target::Action(action), fields_follow || text.starts_with('`') || level == 3),

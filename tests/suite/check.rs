@@ -54,6 +54,13 @@ const EXAMPLE: &str = include_str!("../../docs/examples/plan.md");
     "T\n===\n- A: b\n\n## Rationale\n\n    Why.\n\n## Message\nHi",
     json!({"title": "T", "rationale": "Why.\n", "message": "Hi"})
 )]
+#[case::a_field_that_leads_in_to_the_body(plan("### `EXECUTE`\n- Description: Run this:\n```\nmake\n```\n"), json!({"actions.0.blocks.0.text": "make\n"}))]
+#[case::a_remark_in_quotes(plan("### `EXECUTE`\n- env:\n  - A: \"1 # a (b)\"\n```\nmake\n```\n"), json!({"actions.0.fields.env.A": "1 # a (b)"}))]
+#[case::tags_and_tokens_that_are_only_mentioned(
+    plan("### `PROMPT`\nUse the <code> tag, then `</think>` and `<|im_end|>`\n\n### `READ`\n- Resource: a\n"),
+    json!({"actions.#": 2})
+)]
+#[case::an_action_in_a_messages_heredoc(plan("### `PROMPT`\n```sh\ncat <<E\n### `READ`\nE\n```\n"), json!({"actions.#": 1}))]
 fn accepted(#[case] text: String, #[case] expected: Value) {
     assert_paths(&plangate::parse(&text).unwrap(), &expected);
 }

@@ -51,6 +51,7 @@ fn a_last_fence_under_a_lead_in(
 #[case::in_an_open_block(format!("### `EXECUTE`\n```\nmake\n\n{END}\n"), &["unclosed-fence", "cut-off"])]
 #[case::after_a_misnested_block(format!("### `CREATE`\n- File Path: a.md\n```\n```sh\nx\n```\n```\n\n{END}\n"), &["misnested-fence"])]
 #[case::under_a_possible_opener(format!("### `CREATE`\n- File Path: a.md\n```\nEnd with:\n```\n{END}\n"), &["cut-off"])]
+#[case::in_an_open_string(format!("### `CREATE`\n- File Path: a.py\n```\nHELP = \"\"\"\n```\n{END}\n"), &["cut-off"])]
 fn a_required_end(#[case] actions: String, #[case] codes: &[&str]) {
     let configured = Validator::new().with_config(Config::from_toml("require-end = true").unwrap()).unwrap();
     for validator in [Validator::new().require_end(), configured] {

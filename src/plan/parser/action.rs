@@ -40,7 +40,7 @@ impl<'a> Parser<'a> {
             label_line: node.lines.start,
             find: None,
             message_start: None,
-            quoting_tag: None,
+
             message_has_ended: false,
             is_broken: may_be_prose && heading.is_name_alone,
             errors_before,
@@ -112,6 +112,10 @@ impl<'a> Parser<'a> {
             Some(Stage::Label(half)) => half == Half::Replace,
             _ => draft.def.allow_empty,
         };
+        if stage == Some(Stage::Fields) {
+            self.check_block_is_body(draft, node, &block);
+        }
+        self.check_indent(node);
         let opens_soundly = self.check_opener(node, draft.def.effect == Some(Effect::Run));
         let is_sound = self.check_fence(node, || draft.label()) && opens_soundly;
         if is_sound && !may_be_empty && block.text.trim_start().is_empty() {
@@ -185,7 +189,6 @@ impl<'a> Parser<'a> {
 
     pub(super) fn close_action(&mut self, mut draft: Draft<'a>) {
         let (def, last) = (draft.def, self.previous.unwrap_or(draft.heading));
-        self.check_open_tag(&draft);
         let message = self.take_message(&draft);
         let lacks_body = !self.is_complete() && !draft.is_broken;
         let needs_content = lacks_body || def.fields.iter().any(|field| field.required);

@@ -44,7 +44,10 @@ impl<'a> Parser<'a> {
     /// Whether `list` is fields, and not the start of a message or a remark.
     pub(super) fn opens_fields(&self, draft: &Draft, list: &Node) -> bool {
         let key = self.key(list.lines.start);
-        let is_known = key.is_some_and(|key| find_field(&draft.def.fields, key).is_some());
+        let field = |key: &str| find_field(&draft.def.fields, key).map(|id| &draft.def.fields[id]);
+        // A field under a key that the action lacks must not pass as part of a message. Any list may have a description.
+        let mut later = items(list).map_while(|item| self.key(item.start)).filter_map(field);
+        let is_known = key.and_then(field).is_some() || later.any(|field| !field.is_description());
         let follows_at_once = self.strays.nodes.is_empty() && (key.is_some() || draft.given.lines.is_empty());
         !draft.message_has_ended && (is_known || (!draft.takes_message() && follows_at_once))
     }

@@ -1,4 +1,4 @@
-//! A block that is indented into the field list: the action's body gone astray, or part of a field.
+//! A block whose place leaves it unclear: indented by a slip, or part of the field above it.
 
 use super::state::{Draft, Parser};
 use crate::diagnostic::{Diagnostic, Rule};
@@ -6,6 +6,7 @@ use crate::language::Language;
 use crate::markdown::fence::Fence;
 use crate::markdown::line::is_heading;
 use crate::markdown::{Kind, Node};
+use crate::plan::model::{Block, Value};
 use crate::schema::FieldType;
 use crate::source::text::{indent, strip_margin};
 use crate::source::{Lines, Splice};
@@ -36,6 +37,51 @@ impl Parser<'_> {
         });
         self.unexpected(list);
         self.expected(list.lines.end, "a fenced block at the left margin");
+    }
+
+    /// Reports a block at the margin that the field directly above it announces as its own value.
+    pub(super) fn check_block_is_body(&mut self, draft: &Draft, node: &Node, block: &Block) {
+        let Some(&(field, line)) = draft.given.lines.last() else { return };
+        let field = &draft.def.fields[field];
+        let is_in_language =
+            || block.language.as_deref().map(Language::of_tag) == Some(draft.def.language(draft.target()));
+        let announces_it = match draft.given.values.get(&field.key) {
+            Some(Value::Map(map)) => map.iter().len() == 0,
+            Some(Value::List(paths)) => paths.is_empty(),
+            // A description may well lead in to the body.
+            Some(Value::Text(text)) if !field.is_description() => {
+                (text.is_empty() || text.ends_with(':')) && !is_in_language()
+            }
+            _ => false,
+        };
+        if announces_it {
+            let message = format!(
+                "{} has no value of its own, so the block under it may be that value and not the body",
+                field.name
+            );
+            let fault = Diagnostic::new(Rule::InvalidValue, self.cx.source.line_span(line), message)
+                .related(self.first_line_span(node), "read as the body")
+                .help(format!(
+                    "write {}, or leave the field out; a block is only ever the action's body",
+                    field.model()
+                ));
+            self.report(fault);
+        }
+    }
+
+    /// Reports an opening fence that is indented more than some of its text, as Markdown would flatten the rest.
+    pub(super) fn check_indent(&mut self, node: &Node) {
+        let (source, width) = (self.cx.source, indent(self.cx.first_line(node)));
+        let lines =
+            source.filled(node.inside()).map(|line| source.line(line)).filter(|line| !line.starts_with('\t'));
+        if width > 0
+            && lines.clone().any(|line| indent(line) < width)
+            && lines.clone().any(|line| indent(line) > 0)
+        {
+            let message = "this fence is indented more than some of its text, so the other lines would lose their indent";
+            let fault = Diagnostic::new(Rule::IndentedBlock, self.first_line_span(node), message);
+            self.report(fault.help("start both fences at the left margin"));
+        }
     }
 
     /// Why `lines` cannot belong to the field above them.

@@ -4,7 +4,7 @@ use super::block;
 use super::state::{Draft, Parser};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::markdown::fence::Fence;
-use crate::markdown::line::{Tag, split_hashes};
+use crate::markdown::line::split_hashes;
 use crate::markdown::{Kind, Node};
 use crate::schema::{ActionDef, Heading, Token};
 use crate::source::text::quote;
@@ -23,14 +23,10 @@ impl<'a> Parser<'a> {
         let rules = std::mem::take(&mut self.strays).nodes;
         draft.message_start.get_or_insert(rules.first().unwrap_or(&node).lines.start);
         self.advance(Token::Text);
-        let first = self.cx.first_line(node);
-        if let Some(tag) = Tag::leading(first)
-            .filter(|tag| node.kind == Kind::Html && tag.quotes() && !first.ends_with("/>"))
-        {
-            draft.quoting_tag = Some((node.lines.start, tag));
-        }
         match node.kind {
-            Kind::Fenced { .. } => _ = self.check_fence(node, || draft.label()),
+            Kind::Fenced { .. } if self.check_fence(node, || draft.label()) => {
+                self.check_swallowed_action(node)
+            }
             _ => self.check_hidden(node, node.lines),
         }
     }
@@ -85,19 +81,8 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Reports a tag that a message leaves open at the current node, as the actions after it may be only quoted.
-    pub(super) fn check_open_tag(&mut self, draft: &Draft) {
-        let (Some((line, tag)), Some(next)) = (draft.quoting_tag, self.current()) else { return };
-        let source = self.cx.source;
-        if !tag.is_closed_in(source.lines(line.up_to(next.lines.start))) {
-            let message = format!("{} is still open at the next heading", quote(source.line(line)));
-            let help = "close the tag in this message; to quote an action, put it in a fenced block";
-            self.report(Diagnostic::new(Rule::StrayContent, source.line_span(line), message).help(help));
-        }
-    }
-
     /// The message of an action that ends before the current node.
-    pub(super) fn take_message(&self, draft: &Draft) -> Option<String> {
+    pub(super) fn take_message(&mut self, draft: &Draft) -> Option<String> {
         let last = if self.strays.nodes.is_empty() { self.previous } else { self.strays.after };
         Some(self.message_text(draft.message_start?.up_to(last?.lines.end)))
     }
@@ -129,7 +114,8 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn message_text(&self, lines: Lines) -> String {
+    fn message_text(&mut self, lines: Lines) -> String {
+        self.check_message_is_own(lines);
         split_ending(&block::as_read(self.cx.source, lines, Line::FIRST)).0.to_owned()
     }
 }

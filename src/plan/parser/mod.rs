@@ -10,6 +10,7 @@ mod header;
 mod indented;
 mod message;
 mod opener;
+mod quoted;
 mod state;
 mod stray;
 mod value;
@@ -19,7 +20,7 @@ use super::context::Context;
 use super::parsed::Parsed;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::markdown::{Kind, Node};
-use crate::schema::{Body, Heading, Position, SectionId, Step, Token};
+use crate::schema::{Body, Heading, Position, SectionBody, SectionId, Step, Token};
 use crate::source::Span;
 use crate::source::text::is_invisible;
 
@@ -96,10 +97,12 @@ impl<'a> Machine<'a> {
         } else {
             parser.pass_sections(section);
             if !heading.is_exact {
-                parser.malformed(node, &def.heading(), heading.is_name_alone);
+                // As a message, it would take in the actions after it.
+                let hides_actions = def.body == SectionBody::Message && parser.has_action_ahead();
+                parser.malformed(node, &def.heading(), heading.is_name_alone && !hides_actions);
             }
         }
-        parser.out.is_plan |= def.ends_plan();
+        parser.out.is_plan |= def.body == SectionBody::Message && parser.absent.is_empty();
         parser.opened_by = Some(node);
         parser.advance(Token::Section(section));
     }
@@ -108,10 +111,11 @@ impl<'a> Machine<'a> {
         let follows_message = self.draft.as_ref().is_some_and(|draft| draft.def.body == Body::Message);
         self.close();
         let parser = &mut self.parser;
-        if !parser.cx.transitions().is_past_header(parser.state) {
+        let is_past_header = parser.cx.transitions().is_past_header(parser.state);
+        if !is_past_header {
             parser.missing_actions_section();
         }
-        parser.out.is_plan |= heading.is_certain_action();
+        parser.out.is_plan |= heading.is_certain_action() || (is_past_header && parser.absent.is_empty());
         parser.advance(token);
         match token {
             Token::Action(action) => {

@@ -2,6 +2,7 @@
 
 use super::state::Parser;
 use crate::diagnostic::{Diagnostic, Rule};
+use crate::language::Language;
 use crate::markdown::Node;
 use crate::markdown::fence::Fence;
 use crate::source::text::quote;
@@ -22,9 +23,17 @@ impl Parser<'_> {
     /// If the block `runs`, doubt is an error.
     pub(super) fn check_opener(&mut self, node: &Node, runs: bool) -> bool {
         let Some(opener) = Fence::parse(self.cx.first_line(node)) else { return true };
-        let mut words = words(opener.info).map(classify);
-        let language = words.next().filter(|&word| word == Word::Code);
-        let is_error = match words.chain(language).max() {
+        let first = words(opener.info).next().unwrap_or_default();
+        // These can be no language and no file, only the first line of one.
+        let is_first_line = classify(first) == Word::Code
+            || first.starts_with('[')
+            || first.ends_with('/')
+            || first.contains("==");
+        let rest = words(opener.info).skip(1).map(classify);
+        let is_statement = Language::of_tag(first) != Language::Unknown
+            && rest.clone().filter(|&word| word != Word::Attribute).count() > 1;
+        let is_error = match rest.max() {
+            _ if is_first_line || is_statement => true,
             None | Some(Word::Attribute) => return true,
             Some(Word::File) if !runs => return true,
             Some(Word::Name) => runs || node.inside().is_empty(),
@@ -43,7 +52,7 @@ impl Parser<'_> {
 }
 
 /// Splits at white space outside quotes and brackets.
-fn words(info: &str) -> impl Iterator<Item = &str> {
+fn words(info: &str) -> impl Iterator<Item = &str> + Clone {
     let mut closer = None;
     let is_gap = move |c: char| {
         closer = match (closer, c) {

@@ -2,7 +2,6 @@
 
 use crate::diagnostic::Diagnostic;
 use crate::markdown::Node;
-use crate::markdown::line::Tag;
 use crate::plan::context::Context;
 use crate::plan::model::{Block, Edit, Map, Value};
 use crate::plan::parsed::{Departure, Parsed};
@@ -52,8 +51,6 @@ pub(super) struct Draft<'a> {
     /// The first block of a pair whose second is still to come.
     pub(super) find: Option<Block>,
     pub(super) message_start: Option<Line>,
-    /// The message's latest tag of a kind that quotes what is in it, such as `<example>`.
-    pub(super) quoting_tag: Option<(Line, Tag<'a>)>,
     /// A level-1 or level-2 heading has ended the message.
     pub(super) message_has_ended: bool,
     /// A fault has left the rest of the body unreadable.
@@ -94,6 +91,13 @@ impl<'a> Parser<'a> {
 
     pub(super) fn following(&self) -> Option<&'a Node> {
         self.rest.get(1)
+    }
+
+    pub(super) fn has_action_ahead(&self) -> bool {
+        self.rest
+            .iter()
+            .filter_map(|node| self.cx.node_heading(node))
+            .any(|heading| heading.is_certain_action())
     }
 
     pub(super) fn move_on(&mut self) {

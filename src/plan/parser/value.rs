@@ -7,7 +7,7 @@ use crate::markdown::line::{code_span, split_key, strip_bullet};
 use crate::plan::context::Context;
 use crate::plan::model::{Map, Value};
 use crate::plan::path::{self, Use};
-use crate::schema::{ActionDef, FieldDef, FieldId, FieldType, same_key};
+use crate::schema::{ActionDef, Body, FieldDef, FieldId, FieldType, same_key};
 use crate::source::text::{dedent, indent, quote};
 use crate::source::{Line, Lines, Source};
 
@@ -57,6 +57,15 @@ pub(super) fn read(cx: Context, def: &ActionDef, id: FieldId, written: &Written)
             format!("{} is indented into the value of {}", quote(cx.source.line(nested)), field.name);
         let fault = Diagnostic::new(Rule::StrayContent, cx.source.line_span(nested), message);
         return Err(fault.help("start each field at the left margin, with its own bullet").into());
+    }
+    if def.body == Body::Message
+        && field.kind == FieldType::Text
+        && !field.is_description()
+        && let Some(gap) = written.lines.iter().find(|&line| cx.source.is_blank(line))
+    {
+        let message = format!("this is indented into the value of {}, and may be the message", field.name);
+        let fault = Diagnostic::new(Rule::StrayContent, cx.source.line_span(gap + 1), message);
+        return Err(fault.help("start the message at the left margin").into());
     }
     match field.kind {
         FieldType::Paths => return paths(cx, field, written).map(Value::List),
@@ -129,13 +138,18 @@ fn map(cx: Context, field: &FieldDef, written: &Written) -> Outcome<Map<String>>
         let (line, text) = entry?;
         let pair = map_entry(unwrap(text)).filter(|(key, _)| !key.is_empty() && !key.contains('='));
         let (key, value) = pair.ok_or_else(|| invalid(cx, field, text, line))?;
+        if has_remark(value) {
+            let message = format!("the value of {} may have a remark after it", quote(key));
+            let fault = Diagnostic::new(Rule::InvalidValue, cx.source.line_span(line), message);
+            return Err(fault.help("write the value alone, in quotes").into());
+        }
         if !keys.insert(key) {
             let message = format!("{} gives {} twice", field.name, quote(key));
             return Err(Diagnostic::new(Rule::DuplicateField, cx.source.line_span(line), message)
                 .help("keep one of the two")
                 .into());
         }
-        map.push(key, value.to_owned());
+        map.push(key, unquote(value).to_owned());
     }
     Ok(map)
 }
@@ -143,7 +157,12 @@ fn map(cx: Context, field: &FieldDef, written: &Written) -> Outcome<Map<String>>
 fn map_entry(text: &str) -> Option<(&str, &str)> {
     // Underscores around a variable's name are part of it, not emphasis.
     let (key, value) = if text.starts_with(['*', '`']) { split_key(text)? } else { text.split_once(':')? };
-    Some((unquote(key.trim()), unquote(value.trim())))
+    Some((unquote(key.trim()), value.trim()))
+}
+
+/// Whether a value, as written, ends in `# why` or `(why)` outside its quotes.
+fn has_remark(value: &str) -> bool {
+    unquote(value) == value && (value.contains(" # ") || (value.ends_with(')') && value.contains(" (")))
 }
 
 /// The items of the list nested in a field, with their lines.
@@ -152,9 +171,14 @@ fn entries<'a>(
     field: &FieldDef,
     written: &Written,
 ) -> impl Iterator<Item = Outcome<(Line, &'a str)>> {
+    let width = written.nested(cx.source).next().map_or(0, |first| indent(cx.source.line(first)));
     written.nested(cx.source).map(move |line| {
         let text = cx.source.line(line);
-        strip_bullet(text).map(|item| (line, item.trim_end())).ok_or_else(|| invalid(cx, field, text, line))
+        // An item that is nested deeper belongs to the one above, as a file does to its folder.
+        strip_bullet(text)
+            .filter(|_| indent(text) < width + 2)
+            .map(|item| (line, item.trim_end()))
+            .ok_or_else(|| invalid(cx, field, text, line))
     })
 }
 

@@ -39,7 +39,7 @@ impl<'a> Envelope<'a> {
             }
             None => (None, fences::best_reading(input, grammar)?),
         };
-        if let Some(Wrapper { opener, closer }) = wrapper {
+        if let Some(Wrapper { opener, closer, .. }) = wrapper {
             inside = (opener + 1).up_to(closer.unwrap_or(inside.end));
         }
         Some((Self { thinking, wrapper, inside, end_marker, input }, reading))
@@ -57,7 +57,7 @@ impl<'a> Envelope<'a> {
 
     pub(super) fn faults(&self, cx: Context) -> Vec<Diagnostic> {
         let source = cx.source;
-        let Some(wrapper @ Wrapper { opener, closer }) = self.wrapper else { return Vec::new() };
+        let Some(wrapper @ Wrapper { opener, closer, .. }) = self.wrapper else { return Vec::new() };
         let wrapped = Diagnostic::new(
             Rule::WrappedPlan,
             source.line_span(opener),
@@ -67,6 +67,9 @@ impl<'a> Envelope<'a> {
             let help = "that block never closes, so the plan may be cut off: write it in full, with no fence around it";
             return vec![wrapped.help(help)];
         };
+        if wrapper.may_close_earlier {
+            return vec![wrapped.help("write the plan with no fence around it, and nothing after it")];
+        }
         let wrapped =
             wrapped.related(source.line_span(closer), "closed here").help("remove these two fence lines");
         let unwrap = [opener, closer].map(|line| Splice::delete(source.bytes(line.alone())));

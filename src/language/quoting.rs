@@ -1,0 +1,83 @@
+//! The parts of a text that speak for themselves, as opposed to those that are quoted.
+
+use std::ops::Range;
+
+use super::lexer::Lexer;
+use super::table::Language;
+use crate::markdown::fence::Fence;
+
+/// The stretches of `text` outside strings and comments, or for prose outside code blocks and spans. Each
+/// lies within one line. `before` is what precedes the text in its file.
+pub(crate) fn unquoted(language: Language, before: &str, text: &str) -> Vec<Range<usize>> {
+    let mut reader = match language {
+        Language::Code(syntax) => Reader::Code(Lexer::new(syntax)),
+        _ => Reader::Prose(None),
+    };
+    before.lines().for_each(|line| reader.read(line, |_| ()));
+    let (mut stretches, mut start) = (Vec::new(), 0);
+    for line in text.split_inclusive('\n') {
+        reader.read(line.trim_end_matches(['\n', '\r']), |bytes| {
+            stretches.push(start + bytes.start..start + bytes.end)
+        });
+        start += line.len();
+    }
+    stretches
+}
+
+/// Whether code ends inside a string, comment or heredoc.
+pub(crate) fn ends_in_string(language: Language, text: &str) -> bool {
+    let Language::Code(syntax) = language else { return false };
+    let mut lexer = Lexer::new(syntax);
+    text.lines().for_each(|line| lexer.read(line, |_| ()));
+    lexer.is_inside("text at the margin")
+}
+
+enum Reader<'a> {
+    Code(Lexer<'a>),
+    /// With the fence of the block that is open.
+    Prose(Option<Fence<'a>>),
+}
+
+impl<'a> Reader<'a> {
+    fn read(&mut self, line: &'a str, mut on_unquoted: impl FnMut(Range<usize>)) {
+        match self {
+            Self::Code(lexer) => lexer.read(line, on_unquoted),
+            Self::Prose(open) => match (*open, Fence::parse_nested(line)) {
+                (Some(outer), fence) => _ = open.take_if(|_| fence.is_some_and(|fence| fence.closes(&outer))),
+                (None, Some(fence)) => *open = Some(fence),
+                (None, None) => outside_code_spans(line, &mut on_unquoted),
+            },
+        }
+    }
+}
+
+/// A span that nothing closes on its line is taken to run to the line's end.
+fn outside_code_spans(line: &str, on_unquoted: &mut impl FnMut(Range<usize>)) {
+    let (mut start, mut at, mut open) = (0, 0, None);
+    while let Some(found) = line[at..].find('`').map(|found| at + found) {
+        let length = line[found..].bytes().take_while(|&byte| byte == b'`').count();
+        at = found + length;
+        if open.is_none() {
+            on_unquoted(start..found);
+            open = Some(length);
+        } else if open.take_if(|open| *open == length).is_some() {
+            start = at;
+        }
+    }
+    if open.is_none() {
+        on_unquoted(start..line.len());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn prose_is_what_lies_outside_blocks_and_spans() {
+        let text = "a `b` c ``d ` e`` f\n```\ng\n```\nh";
+        let kept: String =
+            unquoted(Language::Markdown, "", text).into_iter().map(|bytes| &text[bytes]).collect();
+        assert_eq!(kept, "a  c  fh");
+    }
+}
