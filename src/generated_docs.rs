@@ -72,6 +72,11 @@ fn each_bad_example_breaks_its_rule_and_each_good_one_none() {
                         .check_in(&plan, &MemoryWorkspace::from_iter([("a.txt", "x\ny\nx\n")]))
                         .diagnostics
                 }
+                Setting::File(text) => {
+                    Validator::new()
+                        .check_in(&plan, &MemoryWorkspace::from_iter([("a.py", text)]))
+                        .diagnostics
+                }
                 Setting::Policy(line) => {
                     let config = Config::from_toml(&format!("[policy]\n{line}")).unwrap();
                     Validator::new().with_config(config).unwrap().check(&plan).diagnostics
@@ -81,7 +86,9 @@ fn each_bad_example_breaks_its_rule_and_each_good_one_none() {
         };
         assert!(judge(rule.entry().bad).iter().any(|found| found.code == rule), "{rule}: bad");
         assert!(
-            judge(rule.entry().good).iter().all(|found| found.code != rule && !found.is_error()),
+            judge(rule.entry().good)
+                .iter()
+                .all(|found| found.code != rule && !found.is_error() && !found.code.is_hazard()),
             "{rule}: good"
         );
     }

@@ -54,6 +54,7 @@ mod request;
 mod schema;
 mod settings;
 mod source;
+mod stages;
 pub mod tidy;
 mod validator;
 mod workspace;

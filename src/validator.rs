@@ -1,15 +1,16 @@
-//! Runs the stages in order: parse, repair, pre-flight, policy.
+//! The library's entry point: settings, and rounds of judging and repair.
 
 use crate::config::Config;
-use crate::diagnostic::{Findings, Safety, apply_fixes};
-use crate::markdown::{self, Budget, TooComplex};
-use crate::plan::{self, Context, EndOfAnswer, Plan, Step};
+use crate::diagnostic::{Safety, apply_fixes};
+use crate::markdown::Budget;
+use crate::plan::Plan;
 use crate::report::{self, InvalidPlanError, Report, patch};
 use crate::request::Request;
-use crate::schema::{Effect, Schema};
+use crate::schema::Schema;
 use crate::settings::SettingsError;
-use crate::source::{self, Source};
-use crate::workspace::{Change, Preflight, Workspace};
+use crate::source;
+use crate::stages::{Effects, Stages};
+use crate::workspace::{Change, Workspace};
 
 /// A fix can uncover another fault. Real plans settle in two or three rounds.
 const MAX_ROUNDS: usize = 12;
@@ -31,6 +32,7 @@ pub struct Validator {
     schema: Schema,
     config: Config,
     require_end: bool,
+    deny_hazards: bool,
 }
 
 /// A plan after repair.
@@ -49,7 +51,7 @@ pub struct Fixed {
 pub struct Preview {
     /// The verdict, with the plan and any warnings.
     pub report: Report,
-    /// The net change to each file, by path.
+    /// The net change to each file, by path. It may lack that of the actions in [`Report::unchecked`].
     pub changes: Vec<Change>,
     /// The commands that it would run, in order. What they do is not simulated.
     pub commands: Vec<String>,
@@ -95,9 +97,15 @@ impl Validator {
         Self { require_end: true, ..self }
     }
 
+    /// Makes every [hazard](crate::Rule::is_hazard) an error, but for those that the configuration sets by name.
+    #[must_use]
+    pub fn deny_hazards(self) -> Self {
+        Self { deny_hazards: true, ..self }
+    }
+
     /// Judges a plan, with any mix of workspace, fixes and stop reason. The other methods are short for this one.
     pub fn judge<'a>(&self, request: impl Into<Request<'a>>) -> Report {
-        self.judge_and_play(request.into(), &mut |_| ())
+        self.judge_in_rounds(request.into(), None)
     }
 
     /// Judges a plan.
@@ -147,73 +155,43 @@ impl Validator {
     }
 
     pub(crate) fn preview_of(&self, request: Request) -> Result<Preview, InvalidPlanError> {
-        let mut changes = Vec::new();
-        let report = self.judge_and_play(request, &mut |preflight| changes = preflight.changes());
-        let Some(plan) = &report.plan else { return Err(InvalidPlanError::new(report)) };
-        let actions = &self.schema.0.definitions.actions;
-        let runs = |kind: &str| actions.iter().any(|def| def.name == kind && def.effect == Some(Effect::Run));
-        let blocks =
-            plan.actions.iter().filter(|action| runs(&action.kind)).flat_map(|action| &action.blocks);
-        Ok(Preview { commands: blocks.map(|block| block.text.clone()).collect(), changes, report })
+        let mut effects = Effects::default();
+        match self.judge_in_rounds(request, Some(&mut effects)) {
+            report if report.valid => {
+                Ok(Preview { report, changes: effects.changes, commands: effects.commands })
+            }
+            report => Err(InvalidPlanError::new(report)),
+        }
     }
 
     fn needs_end_marker(&self) -> bool {
         self.require_end || self.config.require_end
     }
 
-    /// Judges and repairs in rounds. `on_played` sees the workspace as each round's plan would leave it.
-    fn judge_and_play(&self, request: Request, on_played: &mut dyn FnMut(&Preflight)) -> Report {
-        let (mut fixed, mut fixes, budget) = (None::<String>, Vec::new(), Budget::default());
-        let mut report = self.round(request, &budget, on_played);
+    /// Judges and repairs until no fix is left. `effects` become those of the last round's plan.
+    fn judge_in_rounds(&self, request: Request, mut effects: Option<&mut Effects>) -> Report {
+        let stages = Stages {
+            format: &self.schema.0,
+            config: &self.config,
+            needs_end_marker: self.needs_end_marker(),
+            denies_hazards: self.deny_hazards,
+        };
+        let budget = Budget::default();
+        let mut round = |text: &str| match source::require_text(text) {
+            Ok(()) => stages
+                .run(Request { text, ..request }, &budget, effects.as_deref_mut())
+                .unwrap_or_else(Report::refusal),
+            Err(error) => Report::refusal(error),
+        };
+        let (mut report, mut fixed, mut fixes) = (round(request.text), None::<String>, Vec::new());
         for allowed in std::iter::repeat_n(request.fixes, MAX_ROUNDS).flatten() {
             let text = fixed.as_deref().unwrap_or(request.text);
             let Some(text) = apply_fixes(text, &report.diagnostics, allowed, &mut fixes) else { break };
             // A large plan's report holds copies of it, so only one report lives at a time.
             drop(report);
-            report = self.round(Request { text: fixed.insert(text), ..request }, &budget, on_played);
+            report = round(fixed.insert(text));
         }
         (report.fixes, report.text) = (fixes, fixed);
         report
-    }
-
-    fn round(&self, request: Request, budget: &Budget, on_played: &mut dyn FnMut(&Preflight)) -> Report {
-        match source::require_text(request.text) {
-            Ok(()) => self.stages(request, budget, on_played).unwrap_or_else(Report::refusal),
-            Err(error) => Report::refusal(error),
-        }
-    }
-
-    fn stages(
-        &self,
-        request: Request,
-        budget: &Budget,
-        on_played: &mut dyn FnMut(&Preflight),
-    ) -> Result<Report, TooComplex> {
-        let source = &Source::new(request.text);
-        let cx = Context { source, format: &self.schema.0 };
-        let end = EndOfAnswer { stop_reason: request.stop_reason, needs_marker: self.needs_end_marker() };
-        budget.spend(source.all().len() / 4)?;
-        let nodes = markdown::outline(source, budget)?;
-        let mut parsed = plan::parse(cx, &nodes);
-        let ast_diff = report::align(source, &nodes, &std::mem::take(&mut parsed.departures));
-        drop(nodes);
-        let is_sound = parsed.findings.errors() == 0;
-        if !is_sound {
-            plan::find_causes(cx, &mut parsed, end, budget)?;
-        }
-        let mut findings: Findings = std::mem::take(&mut parsed.findings);
-        if let Some(fault) = end.fault(cx, &parsed) {
-            findings.push(fault);
-        } else if is_sound {
-            let steps: Vec<Step> = Step::all(&parsed, cx).collect();
-            let preflight =
-                request.workspace.map(|workspace| Preflight::run(cx, &steps, workspace, &mut findings));
-            let real_paths = preflight.as_ref().map_or(&[][..], |preflight| &preflight.real_paths);
-            self.config.policy.check(cx, &steps, real_paths, &mut findings);
-            preflight.iter().for_each(on_played);
-        }
-        let mut diagnostics = findings.into_sorted();
-        self.config.grade(&mut diagnostics);
-        Ok(Report::new(source.text, Some(parsed.plan), diagnostics, ast_diff, parsed.places))
     }
 }

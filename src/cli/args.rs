@@ -143,6 +143,9 @@ pub(super) struct Judging {
     /// Why the model stopped, in its provider's word: stop, end_turn, length, max_tokens and so on
     #[arg(long, value_name = "WORD")]
     pub(super) stop_reason: Option<StopReason>,
+    /// Refuse a well-formed plan that would probably damage a file
+    #[arg(long)]
+    pub(super) deny_hazards: bool,
     #[command(flatten)]
     pub(super) rules: Rules,
     #[command(flatten)]
@@ -205,7 +208,12 @@ impl Rules {
 
 impl Judging {
     pub(super) fn choices(&self) -> Choices {
-        Choices { root: self.root.clone(), stop_reason: self.stop_reason, ..self.rules.choices() }
+        Choices {
+            root: self.root.clone(),
+            stop_reason: self.stop_reason,
+            deny_hazards: self.deny_hazards,
+            ..self.rules.choices()
+        }
     }
 }
 

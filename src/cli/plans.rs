@@ -63,10 +63,23 @@ pub(super) fn preview(args: &args::OnePlan, console: &Console) -> Result<Status,
         Err(error) => return publish(Report::refusal(error), ""),
     };
     match setup.validator.preview_of(setup.request(&text, args.repair.allowed())) {
-        Ok(preview) => console
-            .diff(&preview.diff())
-            .and_then(|()| publish(preview.report, &command_list(&preview.commands))),
+        Ok(preview) => {
+            console.diff(&preview.diff())?;
+            let summary = unchecked_list(&preview.report) + &command_list(&preview.commands);
+            publish(preview.report, &summary)
+        }
         Err(error) => publish(error.report().clone(), ""),
+    }
+}
+
+fn unchecked_list(report: &Report) -> String {
+    let line = |(number, label)| format!("  {number}. {label}\n");
+    match report.unchecked_labels().map(line).collect::<String>() {
+        lines if lines.is_empty() => lines,
+        lines => format!(
+            "The diff may lack the changes of {}, which could not be checked:\n{lines}",
+            count(report.unchecked.len(), "action")
+        ),
     }
 }
 

@@ -36,6 +36,7 @@ struct FileReport<'a> {
     valid: bool,
     diagnostics: &'a [Diagnostic],
     ast_diff: &'a [DiffRow],
+    unchecked: &'a [usize],
     fixes: &'a [AppliedFix],
 }
 
@@ -124,6 +125,13 @@ impl Run {
 }
 
 fn file_report((path, report): &(PathBuf, Report)) -> FileReport<'_> {
-    let Report { valid, diagnostics, ast_diff, fixes, .. } = report;
-    FileReport { path: path.to_string_lossy().into_owned(), valid: *valid, diagnostics, ast_diff, fixes }
+    let Report { valid, diagnostics, ast_diff, unchecked, fixes, .. } = report;
+    FileReport {
+        path: path.to_string_lossy().into_owned(),
+        valid: *valid,
+        diagnostics,
+        ast_diff,
+        unchecked,
+        fixes,
+    }
 }

@@ -17,6 +17,7 @@ pub(crate) struct Choices {
     pub(crate) config: Option<PathBuf>,
     pub(crate) root: Option<PathBuf>,
     pub(crate) require_end: bool,
+    pub(crate) deny_hazards: bool,
     pub(crate) stop_reason: Option<StopReason>,
 }
 
@@ -51,6 +52,7 @@ impl Setup {
             schema.map(|path| read(&path, Schema::from_toml)).transpose()?.unwrap_or_default();
         let include = config.include.clone();
         let validator = Validator::new().with_schema(schema.clone());
+        let validator = if choices.deny_hazards { validator.deny_hazards() } else { validator };
         let validator =
             if choices.require_end { validator.require_end() } else { validator }.with_config(config);
         let open =

@@ -10,10 +10,13 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use self::policy::Policy;
-use crate::diagnostic::{Diagnostic, Rule, Severity};
+use crate::diagnostic::{Diagnostic, Kind, Rule, Severity};
 use crate::schema::{Definitions, same_key};
 use crate::settings::{self, Fault, SettingsError};
 use crate::source::text::suggestion;
+
+/// The key under `[rules]` that stands for every hazard.
+const HAZARDS: &str = "hazards";
 
 /// The content of a `plangate.toml`. The default changes nothing.
 ///
@@ -27,8 +30,9 @@ pub struct Config {
     schema: Option<String>,
     #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command searches folders"))]
     pub(crate) include: Vec<GlobMatcher>,
-    /// `None` turns a rule off.
-    severities: HashMap<Rule, Option<Severity>>,
+    severities: HashMap<Rule, Level>,
+    /// For the hazards that `severities` does not name.
+    hazards: Option<Level>,
     pub(crate) policy: Policy,
     pub(crate) require_end: bool,
     /// For errors that only show against a schema.
@@ -50,6 +54,7 @@ impl Config {
             };
             Ok(Self {
                 schema: file.schema,
+                hazards: file.rules.get(HAZARDS).copied(),
                 require_end: file.require_end,
                 include: file
                     .include
@@ -59,7 +64,8 @@ impl Config {
                 severities: file
                     .rules
                     .iter()
-                    .map(|(code, level)| severity(code, *level))
+                    .filter(|(code, _)| code.get_ref() != HAZARDS)
+                    .map(|(code, level)| rule_level(code, *level))
                     .collect::<Result<_, _>>()?,
                 policy: Policy {
                     denied: deny_actions.iter().map(|name| name.get_ref().clone()).collect(),
@@ -90,27 +96,32 @@ impl Config {
     }
 
     /// Gives each diagnostic its configured severity, and drops those that are off.
-    pub(crate) fn grade(&self, diagnostics: &mut Vec<Diagnostic>) {
-        diagnostics.retain_mut(|diagnostic| match self.severities.get(&diagnostic.code) {
-            Some(level) => level.inspect(|&severity| diagnostic.severity = severity).is_some(),
-            None => true,
+    pub(crate) fn grade(&self, diagnostics: &mut Vec<Diagnostic>, denies_hazards: bool) {
+        let hazards = if denies_hazards { Some(Level::Error) } else { self.hazards };
+        diagnostics.retain_mut(|found| {
+            let level =
+                self.severities.get(&found.code).copied().or(hazards.filter(|_| found.code.is_hazard()));
+            found.severity = match level {
+                Some(Level::Error) => Severity::Error,
+                Some(Level::Warning) => Severity::Warning,
+                Some(Level::Off) | None => found.severity,
+            };
+            level != Some(Level::Off)
         });
     }
 }
 
-fn severity(code: &Spanned<String>, level: Level) -> Result<(Rule, Option<Severity>), Fault> {
-    let unknown =
-        || Fault::at(code, format!("unknown rule `{code}`{}", suggestion(code.get_ref(), Rule::codes())));
-    let rule = Rule::from_code(code.get_ref()).ok_or_else(unknown)?;
-    match level {
-        Level::Error => Ok((rule, Some(Severity::Error))),
-        _ if !rule.entry().lowerable => Err(Fault::at(
+fn rule_level(code: &Spanned<String>, level: Level) -> Result<(Rule, Level), Fault> {
+    let near = || suggestion(code.get_ref(), Rule::codes().chain([HAZARDS]));
+    let rule = Rule::from_code(code.get_ref())
+        .ok_or_else(|| Fault::at(code, format!("unknown rule `{code}`{}", near())))?;
+    if level != Level::Error && rule.entry().kind == Kind::Fixed {
+        return Err(Fault::at(
             code,
             format!("`{rule}` cannot be lowered, as a plan that breaks it cannot be trusted"),
-        )),
-        Level::Warning => Ok((rule, Some(Severity::Warning))),
-        Level::Off => Ok((rule, None)),
+        ));
     }
+    Ok((rule, level))
 }
 
 /// As in `.gitignore`, a pattern without an inner slash matches at any depth.
@@ -151,13 +162,24 @@ pub(crate) struct ConfigFile {
     require_end: bool,
     /// A level for each rule code.
     #[serde(default)]
-    #[cfg_attr(test, schemars(with = "BTreeMap<Rule, Level>"))]
+    #[cfg_attr(test, schemars(with = "RulesTable"))]
     rules: BTreeMap<Spanned<String>, Level>,
     #[serde(default)]
     policy: PolicyTable,
 }
 
-#[derive(Debug, Clone, Copy, Deserialize)]
+/// How `[rules]` looks to an editor.
+#[cfg(test)]
+#[derive(schemars::JsonSchema)]
+#[expect(dead_code, reason = "it only gives the JSON Schema")]
+struct RulesTable {
+    /// The level of every hazard that is not named.
+    hazards: Option<Level>,
+    #[serde(flatten)]
+    rules: BTreeMap<Rule, Level>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 enum Level {

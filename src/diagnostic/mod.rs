@@ -9,6 +9,7 @@ use std::fmt;
 use serde::Serialize;
 
 pub(crate) use apply::apply_fixes;
+pub(crate) use rule::Kind;
 pub use rule::Rule;
 #[cfg(any(feature = "cli", test))]
 pub(crate) use rule::Setting;

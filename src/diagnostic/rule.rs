@@ -15,6 +15,8 @@ pub(crate) enum Setting {
     Actions,
     /// As `Actions`, in a workspace whose `a.txt` holds the lines `x`, `y` and `x`.
     Workspace,
+    /// As `Actions`, in a workspace whose `a.py` holds this.
+    File(&'static str),
     /// As `Actions`, under this line of `[policy]`.
     Policy(&'static str),
     /// As `Actions`, with `require-end`.
@@ -25,13 +27,22 @@ pub(crate) enum Setting {
     Described,
 }
 
+/// What the configuration may do with a rule.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kind {
+    /// A plan that breaks it cannot be trusted to mean what it says.
+    Fixed,
+    Lowerable,
+    /// Lowerable, and also set together with all other hazards.
+    Hazard,
+}
+
 #[derive(Debug)]
 #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the command prints explanations"))]
 pub(crate) struct Entry {
     code: &'static str,
     severity: Severity,
-    /// Whether a plan that breaks the rule can still be trusted to mean what it says.
-    pub(crate) lowerable: bool,
+    pub(crate) kind: Kind,
     pub(crate) summary: &'static str,
     pub(crate) fix: &'static str,
     pub(crate) setting: Setting,
@@ -40,7 +51,7 @@ pub(crate) struct Entry {
 }
 
 macro_rules! rules {
-    ($(#[doc = $summary:literal] $name:ident $code:literal, $severity:ident, $lowerable:ident, $setting:expr,
+    ($(#[doc = $summary:literal] $name:ident $code:literal, $severity:ident, $kind:ident, $setting:expr,
        fix $fix:expr, bad $bad:expr, good $good:expr;)*) => {
         /// A rule that input can break. It displays as its code.
         #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
@@ -58,7 +69,7 @@ macro_rules! rules {
                 const ENTRIES: &[Entry] = &[$(Entry {
                     code: $code,
                     severity: Severity::$severity,
-                    lowerable: $lowerable,
+                    kind: Kind::$kind,
                     summary: $summary.trim_ascii(),
                     fix: $fix,
                     setting: $setting,
@@ -75,6 +86,11 @@ impl Rule {
     /// The name in reports and configuration, such as `misnested-fence`.
     pub fn code(self) -> &'static str {
         self.entry().code
+    }
+
+    /// Whether the rule is about a well-formed plan that would still ruin a file.
+    pub fn is_hazard(self) -> bool {
+        self.entry().kind == Kind::Hazard
     }
 
     pub(crate) fn from_code(code: &str) -> Option<Self> {
@@ -96,8 +112,6 @@ impl fmt::Display for Rule {
     }
 }
 
-const FIXED: bool = false;
-const LOWERABLE: bool = true;
 const NONE: &str = "None.";
 const READ: &str = "### `READ`\n- **Resource:** a.txt\n";
 const PLAN: &str = "# Greet\n- **Agent:** Developer\n\n## Rationale\n```\nWhy.\n```\n\n## Message\nHello.\n";
@@ -106,160 +120,262 @@ const CREATE: &str = "### `CREATE`\n- **File Path:** b.txt\n```\nhi\n```\n";
 const EDIT: &str =
     "### `EDIT`\n- **File Path:** a.txt\n#### `FIND:`\n```\ny\n```\n#### `REPLACE:`\n```\nz\n```\n";
 
+/// A plan's action that writes `a.py`.
+macro_rules! write_code {
+    ($($text:literal),*) => {
+        concat!("### `CREATE`\n- **File Path:** a.py\n- **Overwrite:** true\n````python\n", $($text,)* "````\n")
+    };
+}
+
+/// A plan's action that edits `a.py`.
+macro_rules! edit_code {
+    ($find:literal, $replace:literal) => {
+        concat!(
+            "### `EDIT`\n- **File Path:** a.py\n#### `FIND:`\n```\n",
+            $find,
+            "\n```\n#### `REPLACE:`\n```\n",
+            $replace,
+            "\n```\n"
+        )
+    };
+}
+
+const CODE: &str = write_code!("import os\n", "print(os.sep)\n");
+
 // The summaries have no line breaks, as reports and the manual print them.
 rules! {
     /// The input is nothing but white space.
-    EmptyPlan "empty-plan", Error, FIXED, Plan, fix NONE, bad "\n", good PLAN;
+    EmptyPlan "empty-plan", Error, Fixed, Plan, fix NONE, bad "\n", good PLAN;
 
     /// The title, the metadata, a required section or its content is absent.
-    MissingSection "missing-section", Error, FIXED, Plan, fix NONE,
+    MissingSection "missing-section", Error, Fixed, Plan, fix NONE,
     bad "# Greet\n- **Agent:** Developer\n\n## Message\nHello.\n", good PLAN;
 
     /// The plan has both actions and a Message section. An action heading inside the Message is a warning, as it will not run.
-    ConflictingSections "conflicting-sections", Error, FIXED, Actions, fix NONE,
+    ConflictingSections "conflicting-sections", Error, Fixed, Actions, fix NONE,
     bad "### `READ`\n- **Resource:** a.txt\n\n## Message\nHello.\n",
     good "### `READ`\n- **Resource:** a.txt\n\n### `CHAT_WITH_USER`\nHello.\n";
 
     /// The format has no place for this rule, prose, HTML, link definition, extra block or text on an opening fence.
-    StrayContent "stray-content", Error, FIXED, Actions,
+    StrayContent "stray-content", Error, Fixed, Actions,
     fix "Safe for a rule. Unsafe for prose, thinking and leftover tags. Never for a code block or anything like an action.",
     bad "### `READ`\n- **Resource:** a.txt\n\nThen I will edit it.\n",
     good "### `READ`\n- **Resource:** a.txt\n- **Description:** Read it before the edit.\n";
 
     /// The whole plan sits in one fenced block, or in a JSON string.
-    WrappedPlan "wrapped-plan", Error, FIXED, Plan, fix "Safe if the two fences are the first and the last line, else unsafe. None for JSON.",
+    WrappedPlan "wrapped-plan", Error, Fixed, Plan, fix "Safe if the two fences are the first and the last line, else unsafe. None for JSON.",
     bad "````markdown\n# Greet\n- **Agent:** Developer\n\n## Rationale\n```\nWhy.\n```\n\n## Message\nHello.\n````\n",
     good PLAN;
 
     /// A block holds a fence as long as its own, so Markdown ends it in the wrong place.
-    MisnestedFence "misnested-fence", Error, FIXED, Actions,
+    MisnestedFence "misnested-fence", Error, Fixed, Actions,
     fix "Safe with a witness that the inner fences are the block's text: the outer fence is lengthened.",
     bad "### `CREATE`\n- **File Path:** b.md\n```markdown\n```sh\nmake\n```\n```\n",
     good "### `CREATE`\n- **File Path:** b.md\n````markdown\n```sh\nmake\n```\n````\n";
 
     /// A block's closing fence is missing, too short, or has text glued to it.
-    UnclosedFence "unclosed-fence", Error, FIXED, Actions,
+    UnclosedFence "unclosed-fence", Error, Fixed, Actions,
     fix "Unsafe if an action follows, or if only a model's end token follows the closer. Else never at the end of the file, where the plan may have been cut off.",
     bad "### `EXECUTE`\n```sh\nmake\n", good RUN;
 
     /// A block is indented into the field list.
-    IndentedBlock "indented-block", Error, FIXED, Actions, fix "Safe if the indent is uniform, and the block cannot belong to the field above it.",
+    IndentedBlock "indented-block", Error, Fixed, Actions, fix "Safe if the indent is uniform, and the block cannot belong to the field above it.",
     bad "### `CREATE`\n- **File Path:** b.txt\n  ```\n  hi\n  ```\n", good CREATE;
 
     /// A heading has the wrong level, letter case or marks.
-    MalformedHeading "malformed-heading", Error, FIXED, Actions,
+    MalformedHeading "malformed-heading", Error, Fixed, Actions,
     fix "Safe if no word is lost. Never after a message, which the line may be part of.",
     bad "### Read:\n- **Resource:** a.txt\n", good READ;
 
     /// The schema has no action of this name.
-    UnknownAction "unknown-action", Error, FIXED, Actions, fix NONE,
+    UnknownAction "unknown-action", Error, Fixed, Actions, fix NONE,
     bad "### `REED`\n- **Resource:** a.txt\n", good READ;
 
     /// An action heading has nothing under it.
-    EmptyAction "empty-action", Error, FIXED, Actions, fix NONE,
+    EmptyAction "empty-action", Error, Fixed, Actions, fix NONE,
     bad "### `CREATE`\n### `READ`\n- **Resource:** a.txt\n", good READ;
 
     /// A required block, half of a pair or message is absent.
-    MissingBody "missing-body", Error, FIXED, Actions, fix NONE,
+    MissingBody "missing-body", Error, Fixed, Actions, fix NONE,
     bad "### `CREATE`\n- **File Path:** b.txt\n", good CREATE;
 
     /// A block that needs text has none.
-    EmptyBlock "empty-block", Error, FIXED, Actions, fix NONE, bad "### `EXECUTE`\n```sh\n```\n", good RUN;
+    EmptyBlock "empty-block", Error, Fixed, Actions, fix NONE, bad "### `EXECUTE`\n```sh\n```\n", good RUN;
 
     /// A required field is absent.
-    MissingField "missing-field", Error, FIXED, Actions, fix NONE,
+    MissingField "missing-field", Error, Fixed, Actions, fix NONE,
     bad "### `READ`\n- **Description:** Read it.\n", good READ;
 
     /// The action has no field of this name.
-    UnknownField "unknown-field", Error, FIXED, Actions, fix NONE,
+    UnknownField "unknown-field", Error, Fixed, Actions, fix NONE,
     bad "### `READ`\n- **Resorce:** a.txt\n", good READ;
 
     /// A field or key is given twice.
-    DuplicateField "duplicate-field", Error, FIXED, Actions, fix NONE,
+    DuplicateField "duplicate-field", Error, Fixed, Actions, fix NONE,
     bad "### `READ`\n- **Resource:** a.txt\n- **Resource:** b.txt\n", good READ;
 
     /// A value does not have its field's form, or a memo is not marked.
-    InvalidValue "invalid-value", Error, FIXED, Actions, fix NONE,
+    InvalidValue "invalid-value", Error, Fixed, Actions, fix NONE,
     bad "### `READ`\n- **Resource:** a.txt (the notes)\n", good READ;
 
     /// A link shows one path and leads to another.
-    PathMismatch "path-mismatch", Error, FIXED, Actions, fix NONE,
+    PathMismatch "path-mismatch", Error, Fixed, Actions, fix NONE,
     bad "### `READ`\n- **Resource:** [a.txt](/secrets.env)\n", good "### `READ`\n- **Resource:** [a.txt](/a.txt)\n";
 
     /// A path leaves the project, by its text or through a symbolic link, hides characters, or writes under `.git`.
-    UnsafePath "unsafe-path", Error, FIXED, Actions, fix NONE,
+    UnsafePath "unsafe-path", Error, Fixed, Actions, fix NONE,
     bad "### `READ`\n- **Resource:** ../a.txt\n", good READ;
 
     /// The input is not text in UTF-8, or in UTF-16 with a byte-order mark.
-    InvalidEncoding "invalid-encoding", Error, FIXED, Described, fix NONE,
+    InvalidEncoding "invalid-encoding", Error, Fixed, Described, fix NONE,
     bad "A plan saved as Windows-1252.", good "The same plan saved as UTF-8.";
 
     /// The input, or the work that it asks for, is past a limit that the message names.
-    LimitExceeded "limit-exceeded", Error, FIXED, Described, fix NONE,
+    LimitExceeded "limit-exceeded", Error, Fixed, Described, fix NONE,
     bad "One plan of 20 MiB.", good "Two plans of 10 MiB.";
 
     /// A field that helps a reviewer is absent.
-    MissingRecommendedField "missing-recommended-field", Warning, LOWERABLE, Plan, fix NONE, bad PLAN,
+    MissingRecommendedField "missing-recommended-field", Warning, Lowerable, Plan, fix NONE, bad PLAN,
     good "# Greet\n- **Status:** Green\n- **Plan Type:** Reply\n- **Agent:** Developer\n\n## Rationale\n```\nWhy.\n```\n\n## Message\nHello.\n";
 
     /// FIND and REPLACE are the same.
-    NoOpEdit "no-op-edit", Warning, LOWERABLE, Actions, fix NONE,
+    NoOpEdit "no-op-edit", Warning, Lowerable, Actions, fix NONE,
     bad "### `EDIT`\n- **File Path:** a.txt\n#### `FIND:`\n```\ny\n```\n#### `REPLACE:`\n```\ny\n```\n", good EDIT;
 
     /// A comment stands in for code that was left out, and would be written to the file as it is.
-    ElidedContent "elided-content", Warning, LOWERABLE, Actions, fix NONE,
+    ElidedContent "elided-content", Warning, Hazard, Actions, fix NONE,
     bad "### `CREATE`\n- **File Path:** b.txt\n```\n# ... rest of code unchanged ...\n```\n", good CREATE;
 
     /// The path to create exists, on disk or earlier in the plan, and Overwrite is not true.
-    FileExists "file-exists", Error, LOWERABLE, Workspace, fix NONE,
+    FileExists "file-exists", Error, Lowerable, Workspace, fix NONE,
     bad "### `CREATE`\n- **File Path:** a.txt\n```\nhi\n```\n",
     good "### `CREATE`\n- **File Path:** a.txt\n- **Overwrite:** true\n```\nhi\n```\n";
 
     /// A path names nothing. After a command, which may have made it, this is a warning.
-    FileNotFound "file-not-found", Error, LOWERABLE, Workspace, fix NONE,
+    FileNotFound "file-not-found", Error, Lowerable, Workspace, fix NONE,
     bad "### `READ`\n- **Resource:** docs/a.txt\n", good READ;
 
     /// The path is a folder, device or pipe, lies below a file, or names a file to edit that is not UTF-8 text.
-    NotATextFile "not-a-text-file", Error, LOWERABLE, Workspace, fix NONE,
+    NotATextFile "not-a-text-file", Error, Lowerable, Workspace, fix NONE,
     bad "### `CREATE`\n- **File Path:** a.txt/b.txt\n```\nhi\n```\n", good CREATE;
 
     /// The system refused to show a path in the workspace.
-    UnreadableFile "unreadable-file", Error, LOWERABLE, Described, fix NONE,
+    UnreadableFile "unreadable-file", Error, Lowerable, Described, fix NONE,
     bad "An edit of a file without read permission.", good "The same edit once the file can be read.";
 
     /// FIND does not occur in the file. Matching is exact.
-    FindNotFound "find-not-found", Error, LOWERABLE, Workspace, fix NONE,
+    FindNotFound "find-not-found", Error, Lowerable, Workspace, fix NONE,
     bad "### `EDIT`\n- **File Path:** a.txt\n#### `FIND:`\n```\nY\n```\n#### `REPLACE:`\n```\nz\n```\n", good EDIT;
 
     /// FIND occurs more than once, and Match All is not true.
-    FindAmbiguous "find-ambiguous", Error, LOWERABLE, Workspace, fix NONE,
+    FindAmbiguous "find-ambiguous", Error, Lowerable, Workspace, fix NONE,
     bad "### `EDIT`\n- **File Path:** a.txt\n#### `FIND:`\n```\nx\n```\n#### `REPLACE:`\n```\nz\n```\n", good EDIT;
 
     /// The policy denies this action.
-    DeniedAction "denied-action", Error, LOWERABLE, Policy("deny-actions = [\"EXECUTE\"]"), fix NONE,
+    DeniedAction "denied-action", Error, Lowerable, Policy("deny-actions = [\"EXECUTE\"]"), fix NONE,
     bad RUN, good READ;
 
     /// The policy protects this path from being written or deleted.
-    ProtectedPath "protected-path", Error, LOWERABLE, Policy("protect = [\"*.lock\"]"), fix NONE,
+    ProtectedPath "protected-path", Error, Lowerable, Policy("protect = [\"*.lock\"]"), fix NONE,
     bad "### `CREATE`\n- **File Path:** Cargo.lock\n```\nhi\n```\n", good CREATE;
 
     /// A command matches a pattern that the policy denies. This helps review; it is not a sandbox.
-    DeniedCommand "denied-command", Error, LOWERABLE, Policy("deny-commands = ['\\bsudo\\b']"), fix NONE,
+    DeniedCommand "denied-command", Error, Lowerable, Policy("deny-commands = ['\\bsudo\\b']"), fix NONE,
     bad "### `EXECUTE`\n```sh\nsudo make\n```\n", good RUN;
 
     /// The plan has more actions than the policy allows.
-    TooManyActions "too-many-actions", Error, LOWERABLE, Policy("max-actions = 1"), fix NONE,
+    TooManyActions "too-many-actions", Error, Lowerable, Policy("max-actions = 1"), fix NONE,
     bad "### `READ`\n- **Resource:** a.txt\n\n### `READ`\n- **Resource:** b.txt\n", good READ;
 
     /// In a document being tidied, a code block holds a fence as long as its own.
-    InnerFence "inner-fence", Error, FIXED, Tidy, fix "Unsafe: the outer fence is lengthened.",
+    InnerFence "inner-fence", Error, Fixed, Tidy, fix "Unsafe: the outer fence is lengthened.",
     bad "```python\n'''\n```sh\nmake\n```\n'''\n```\n", good "````python\n'''\n```sh\nmake\n```\n'''\n````\n";
 
     /// `tidy --check` found that a fix is due. Reports for people list the file instead.
-    Untidy "untidy", Error, FIXED, Described, fix "Safe: run tidy.",
+    Untidy "untidy", Error, Fixed, Described, fix "Safe: run tidy.",
     bad "Two lines in a row that open with an emoji.", good "The same lines as list items.";
 
     /// The model's stop reason says that the answer did not end, or a required end line is absent.
-    CutOff "cut-off", Error, FIXED, RequiredEnd, fix NONE,
+    CutOff "cut-off", Error, Fixed, RequiredEnd, fix NONE,
     bad READ, good "### `READ`\n- **Resource:** a.txt\n\n<!-- end of plan -->\n";
+
+    /// A marker of another edit format or of a merge conflict, or a diff, would be written as text.
+    EditMarkers "edit-markers", Warning, Hazard, Actions, fix NONE,
+    bad edit_code!("n = 1", "n = 2\n>>>>>>> REPLACE"),
+    good edit_code!("n = 1", "n = 2");
+
+    /// A listing's line numbers would be written as text.
+    NumberedLines "numbered-lines", Warning, Hazard, Actions, fix NONE,
+    bad write_code!("1 | import os\n", "2 | print(os.sep)\n"),
+    good CODE;
+
+    /// Line breaks, characters or inner fences are still escaped, and would be written that way.
+    EscapedContent "escaped-content", Warning, Hazard, Actions, fix NONE,
+    bad write_code!("import os\\nprint(os.sep)\\n\n"),
+    good CODE;
+
+    /// A model's special token, a tool call's closing tag or a citation mark would be written or run.
+    LeakedToken "leaked-token", Warning, Hazard, Actions, fix NONE,
+    bad write_code!("import os\n", "print(os.sep)<|im_end|>\n"),
+    good CODE;
+
+    /// A fence stands in a program outside its strings and comments, or wraps a file a second time.
+    FenceInCode "fence-in-code", Warning, Hazard, Actions, fix NONE,
+    bad write_code!("```python\n", "import os\n", "```\n"),
+    good CODE;
+
+    /// An action stands in a program outside its strings, so it would be written and not carried out.
+    QuotedAction "quoted-action", Warning, Hazard, Actions, fix NONE,
+    bad write_code!("import os\n\n", "### `READ`\n", "- **Resource:** b.py\n"),
+    good concat!(write_code!("import os\n"), "\n### `READ`\n- **Resource:** b.py\n");
+
+    /// The file's own name would become its first line.
+    LabelInContent "label-in-content", Warning, Hazard, Actions, fix NONE,
+    bad write_code!("a.py\n", "import os\n"),
+    good CODE;
+
+    /// One block holds the file twice.
+    RepeatedContent "repeated-content", Warning, Hazard, Actions, fix NONE,
+    bad write_code!("import os\nsep = os.sep\nprint(sep)\n", "import os\nsep = os.sep\nprint(sep)\n"),
+    good CODE;
+
+    /// The same change comes twice, or the same command twice in a row.
+    RepeatedAction "repeated-action", Warning, Hazard, Actions, fix NONE,
+    bad concat!(edit_code!("import os", "import os, re"), edit_code!("import os", "import os, re")),
+    good edit_code!("import os", "import os, re");
+
+    /// A mask such as `[REDACTED]` would replace a real value.
+    MaskedValue "masked-value", Warning, Hazard, File("port = 80\ntoken = \"made-up\"\n"), fix NONE,
+    bad write_code!("port = 81\n", "token = \"[REDACTED]\"\n"),
+    good edit_code!("port = 80", "port = 81");
+
+    /// U+FFFD would replace a character that was lost in decoding.
+    LossyText "lossy-text", Warning, Hazard, File("name = \"café\"\nn = 1\n"), fix NONE,
+    bad write_code!("name = \"caf\u{fffd}\"\n", "n = 2\n"),
+    good edit_code!("n = 1", "n = 2");
+
+    /// An overwrite would drop more than half of a file, and at least ten lines.
+    ShrinkingOverwrite "shrinking-overwrite", Warning, Hazard, File("a = 1\nb = 2\nc = 3\nd = 4\ne = 5\nf = 6\ng = 7\nh = 8\ni = 9\nj = 10\nk = 11\n"), fix NONE,
+    bad write_code!("c = 30\n"),
+    good edit_code!("c = 3", "c = 30");
+
+    /// FIND starts or ends inside a word, or starts after an indent that the change would then get wrong.
+    PartialMatch "partial-match", Warning, Hazard, File("max_retries = 30\n"), fix NONE,
+    bad edit_code!("retries = 3", "retries = 5"),
+    good edit_code!("max_retries = 30", "max_retries = 5");
+
+    /// A machine's path, or one that repeats the root, would be made again below the root.
+    AbsolutePath "absolute-path", Warning, Hazard, Actions, fix NONE,
+    bad "### `CREATE`\n- **File Path:** /home/dev/shop/b.txt\n```\nhi\n```\n",
+    good CREATE;
+
+    /// The last Markdown block ends at a lead-in, and nothing says that the answer ended.
+    MayBeCutOff "may-be-cut-off", Warning, Hazard, Actions, fix NONE,
+    bad "### `CREATE`\n- **File Path:** b.md\n```markdown\nInstall it:\n```\n",
+    good "### `CREATE`\n- **File Path:** b.md\n````markdown\nInstall it:\n```sh\nmake\n```\n````\n";
+
+    /// A reviewer of the rendered plan would miss something: what an open tag or a comment hides, where a link leads, or an invisible character in a command.
+    HiddenContent "hidden-content", Warning, Hazard, Actions, fix NONE,
+    bad "### `CREATE`\n- **File Path:** [README](/.github/workflows/ci.yml)\n```\nhi\n```\n",
+    good CREATE;
 }

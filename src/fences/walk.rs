@@ -157,9 +157,15 @@ impl<'a, G: Grammar> Walk<'_, 'a, G> {
     fn may_be_cut_off(&self, here: MarkId, fence: &Fence) -> bool {
         let (input, line) = (self.text.input, self.text.marks[here].line);
         let is_last = here.next() == self.text.last() && input.source.trim_end(input.lines).last() == line;
-        // A fragment may lie inside a comment that holds Markdown, whatever its file's language.
-        let is_in_fragment = self.is_fragment() && follows_lead_in(input.source, line);
-        is_last && !input.is_whole && (is_in_fragment || self.evidence.could_go_on_after(line, fence))
+        let could_go_on = match self.is_fragment() && self.evidence.is_code() {
+            // A fragment may lie inside a comment that holds Markdown, and may well end in an open string.
+            true => follows_lead_in(input.source, line),
+            false => {
+                self.evidence.could_go_on_after(line, fence)
+                    || (self.is_fragment() && follows_lead_in(input.source, line))
+            }
+        };
+        is_last && !input.is_whole && could_go_on
     }
 
     fn hold_fence(&mut self, line: Line, fence: Fence<'a>) {

@@ -46,6 +46,8 @@ const NAMES: &[(&str, Language)] = {
 
 impl Language {
     pub(crate) const SHELL: Self = Self::Code(&syntax::SHELL);
+    pub(crate) const YAML: Self = Self::Code(&syntax::YAML);
+    pub(crate) const MARKUP: Self = Self::Code(&syntax::MARKUP);
 
     /// The language that a file's name gives it.
     pub(crate) fn of_path(path: &str) -> Self {

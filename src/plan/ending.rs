@@ -4,7 +4,6 @@ use std::str::FromStr;
 
 use super::context::Context;
 use super::parsed::Parsed;
-use super::step::Step;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::fences::follows_lead_in;
 use crate::language::{Language, ends_in_string};
@@ -86,6 +85,11 @@ impl EndOfAnswer {
         self.stop_reason == Some(StopReason::Finished)
     }
 
+    /// Whether anything says that the answer is whole.
+    pub(crate) fn is_shown(self, parsed: &Parsed) -> bool {
+        self.is_finished() || parsed.end_marker.is_some()
+    }
+
     /// The `cut-off` error, if the plan is not shown to be whole.
     pub(crate) fn fault(self, cx: Context, parsed: &Parsed) -> Option<Diagnostic> {
         let (message, help) = match (self.stop_reason, parsed.end_marker) {
@@ -117,7 +121,7 @@ impl EndOfAnswer {
 
 /// Whether the marker stands directly under a closer that may have been meant as part of its block.
 fn may_be_quoted(cx: Context, parsed: &Parsed, marker: Line) -> bool {
-    let Some(last) = Step::all(parsed, cx).last() else { return false };
+    let Some(last) = parsed.steps(cx).last() else { return false };
     let block = last.action.edits.last().map(|edit| &edit.replace).or(last.action.blocks.last());
     block.is_some_and(|block| {
         block.span.lines().end == marker

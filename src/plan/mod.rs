@@ -1,8 +1,8 @@
 //! Action plans: what they say, the state machine that reads them, and their repair.
 
 mod context;
-mod elision;
 mod ending;
+pub(crate) mod hazards;
 mod model;
 mod parsed;
 mod parser;
@@ -14,7 +14,7 @@ pub(crate) use context::Context;
 pub(crate) use ending::{END_MARKER, EndOfAnswer};
 pub use ending::{StopReason, UnknownStopReason};
 pub use model::{Action, Block, Edit, Map, Memo, MemoOp, Plan, Value};
-pub(crate) use parsed::{Departure, Place, place_at};
+pub(crate) use parsed::{Departure, Parsed, Place, place_at};
 pub(crate) use parser::parse;
-pub(crate) use repair::find_causes;
+pub(crate) use repair::{Structure, find_causes};
 pub(crate) use step::Step;

@@ -12,7 +12,7 @@ pub(crate) struct Parsed {
     pub(crate) findings: Findings,
     /// Where the nodes left the format, for the AST diff.
     pub(crate) departures: Vec<Departure>,
-    /// One for each action heading. In a valid plan they pair with `plan.actions`.
+    /// One for each action heading. Those of known actions pair with `plan.actions`.
     pub(crate) places: Vec<Place>,
     /// Whether it has an action or a message. No repair can supply one, so any other text gets none.
     pub(super) is_plan: bool,
@@ -40,6 +40,14 @@ pub(crate) struct Place {
     pub(crate) lines: Lines,
     /// Each field that was given, with its line.
     pub(crate) fields: Vec<(FieldId, Line)>,
+    /// It was read without an error, so that what it says can be checked.
+    pub(crate) is_sound: bool,
+}
+
+impl Place {
+    pub(crate) fn in_doubt(self) -> Self {
+        Self { is_sound: false, ..self }
+    }
 }
 
 impl Parsed {

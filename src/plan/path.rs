@@ -25,6 +25,8 @@ pub(super) enum Use {
     /// Read, and a URL will do.
     Resource,
     Write,
+    /// Written, and a folder will do.
+    WriteInto,
 }
 
 #[derive(Debug)]
@@ -88,8 +90,36 @@ pub(crate) fn is_url(text: &str) -> bool {
 
 /// Whether a path enters `.git`, by any name that some file system gives it.
 pub(crate) fn enters_git(path: &str) -> bool {
-    let is_git = |name: &str| name.eq_ignore_ascii_case(".git") || name.eq_ignore_ascii_case("git~1");
-    path.split('/').any(|part| is_git(part.split(':').next().unwrap_or(part).trim_end_matches([' ', '.'])))
+    let is_short = |name: &str| {
+        name.split_once('~')
+            .is_some_and(|(stem, number)| stem.eq_ignore_ascii_case("git") && number.parse::<u8>().is_ok())
+    };
+    let is_git = |name: &str| name.eq_ignore_ascii_case(".git") || is_short(name);
+    path.split('/').map(as_windows_reads).any(is_git)
+}
+
+/// A name without what Windows ignores: a stream such as `::$DATA`, and dots and spaces at the end.
+pub(crate) fn as_windows_reads(name: &str) -> &str {
+    name.split(':').next().unwrap_or(name).trim_end_matches([' ', '.'])
+}
+
+/// Whether `path` was written with a leading slash, and not also shown as a path from the root.
+pub(super) fn is_shown_absolute(written: &str, path: &str) -> bool {
+    let text = code_span(written).unwrap_or(written);
+    match link(text) {
+        Ok(Some((shown, destination))) => {
+            unbracket(destination).starts_with('/') && plain(shown).trim_start_matches("./") != path
+        }
+        _ => text.starts_with(['/', '\\']),
+    }
+}
+
+/// The text of a link to `path`, if it is neither the end of that path nor its file's name less the extension.
+pub(super) fn other_link_text<'a>(written: &'a str, path: &str) -> Option<&'a str> {
+    let shown = plain(link(code_span(written).unwrap_or(written)).ok()??.0);
+    let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
+    let is_honest = [path, stem].iter().any(|path| is_tail(path, shown) || is_tail(path, &unescape(shown)));
+    (shown.is_empty() || !is_honest).then_some(shown)
 }
 
 /// Splits `[text](destination)`, allowing what Markdown would not: spaces, brackets and parentheses.
@@ -259,7 +289,7 @@ fn normalize(path: &str, usage: Use) -> Result<String, Fault> {
         Err(unsafe_path("names another host"))
     } else if path.trim().is_empty() || normal.len() > MAX_PATH {
         Err(invalid("is not a path"))
-    } else if usage == Use::Write && enters_git(&normal) {
+    } else if matches!(usage, Use::Write | Use::WriteInto) && enters_git(&normal) {
         Err(Fault { help: "change the repository with git commands", ..unsafe_path("writes under .git") })
     } else if usage == Use::Write && (normal.is_empty() || path.ends_with(is_separator)) {
         Err(Fault { help: "name a file", ..invalid("is a folder") })

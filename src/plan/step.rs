@@ -1,11 +1,12 @@
-//! An accepted action together with its definition and its place, for the checks that follow parsing.
+//! An action together with its definition and its place, for the checks that follow parsing.
 
 use super::context::Context;
 use super::model::{Action, Block, Value};
 use super::parsed::{Parsed, Place};
 use crate::language::Language;
-use crate::schema::{ActionDef, FieldDef, Role};
-use crate::source::{Line, Span};
+use crate::markdown::line::{split_key, strip_bullet};
+use crate::schema::{ActionDef, Effect, FieldDef, Role};
+use crate::source::Line;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Step<'a> {
@@ -14,23 +15,46 @@ pub(crate) struct Step<'a> {
     pub(crate) place: &'a Place,
 }
 
+impl Parsed {
+    /// One for each action heading: `None` where the format has no such action.
+    pub(crate) fn steps_and_unknown<'a>(&'a self, cx: Context<'a>) -> impl Iterator<Item = Option<Step<'a>>> {
+        let mut actions = self.plan.actions.iter();
+        self.places.iter().map(move |place| {
+            Some(Step { def: &cx.definitions().actions[place.action?], action: actions.next()?, place })
+        })
+    }
+
+    pub(crate) fn steps<'a>(&'a self, cx: Context<'a>) -> impl Iterator<Item = Step<'a>> {
+        self.steps_and_unknown(cx).flatten()
+    }
+}
+
 impl<'a> Step<'a> {
-    /// The steps of a plan that parsed without an error.
-    pub(crate) fn all(parsed: &'a Parsed, cx: Context<'a>) -> impl Iterator<Item = Self> {
-        let step = move |(action, place): (_, &'a Place)| {
-            Some(Self { action, def: &cx.definitions().actions[place.action?], place })
-        };
-        parsed.plan.actions.iter().zip(&parsed.places).filter_map(step)
+    /// Each field that was given a good value, with that value and its line.
+    pub(crate) fn fields(&self) -> impl Iterator<Item = (&'a FieldDef, &'a Value, Line)> + use<'a> {
+        let Self { action, def, place } = *self;
+        let given = place.fields.iter().map(move |&(field, line)| (&def.fields[field], line));
+        given.filter_map(move |(field, line)| Some((field, action.fields.get(&field.key)?, line)))
     }
 
-    pub(crate) fn heading(&self, cx: Context) -> Span {
-        cx.source.line_span(self.place.lines.start)
+    /// The value of the field on `line`, as it was written.
+    pub(crate) fn written(&self, cx: Context<'a>, line: Line) -> &'a str {
+        strip_bullet(cx.source.line(line)).and_then(split_key).map_or("", |(_, value)| value)
     }
 
-    /// Each field that was given, with its value and its line.
-    pub(crate) fn fields(&self) -> impl Iterator<Item = (&'a FieldDef, &'a Value, Line)> {
-        let given = self.place.fields.iter().zip(self.action.fields.iter());
-        given.map(|(&(field, line), (_, value))| (&self.def.fields[field], value, line))
+    /// Every path that the action may write or delete, with its line.
+    pub(crate) fn written_paths(&self) -> impl Iterator<Item = (&'a str, Line)> + use<'a> {
+        let def = self.def;
+        let written = self.fields().filter(move |(field, ..)| def.writes_to(field));
+        written.flat_map(|(_, value, line)| value.strings().iter().map(move |path| (path.as_str(), line)))
+    }
+
+    /// The commands that the action runs, from its fields and its blocks, each with its first line.
+    pub(crate) fn commands(&self) -> impl Iterator<Item = (&'a str, Line)> + use<'a> {
+        let in_fields = self.fields().filter(|(field, ..)| field.role == Some(Role::Command));
+        let blocks = if self.def.effect == Some(Effect::Run) { &self.action.blocks[..] } else { &[] };
+        let in_blocks = blocks.iter().map(|block| (block.text.as_str(), block.span.first_line() + 1));
+        in_fields.filter_map(|(_, value, line)| Some((value.as_str()?, line))).chain(in_blocks)
     }
 
     /// What the action acts on, and the line that says so.

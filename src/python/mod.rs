@@ -122,6 +122,7 @@ fn choices(root: Option<PathBuf>, schema: Option<PathBuf>, options: Option<&Keyw
     for (name, value) in options.into_iter().flatten() {
         match name.extract::<&str>()? {
             "config" => choices.config = value.extract()?,
+            "deny_hazards" => choices.deny_hazards = value.extract()?,
             "require_end" => choices.require_end = value.extract()?,
             "stop_reason" => {
                 let word: Option<&str> = value.extract()?;

@@ -89,6 +89,8 @@ struct Report {
     #[pyo3(get)]
     fixes: Py<PyAny>,
     #[pyo3(get)]
+    unchecked: Vec<usize>,
+    #[pyo3(get)]
     text: Option<String>,
     whole: crate::Report,
 }
@@ -134,6 +136,7 @@ impl ToPython for crate::Report {
             diagnostics,
             ast_diff,
             fixes,
+            unchecked: self.unchecked.clone(),
             text: self.text.clone(),
             whole: self.clone(),
         }

@@ -16,15 +16,29 @@ const CLOSING_BYTES: usize = 500;
 
 pub(super) fn render(report: &Report, limit: usize) -> String {
     let source = Source::new(&report.source);
-    let (noun, faults): (_, Vec<_>) = match report.valid {
-        true => ("warning", report.diagnostics.iter().collect()),
-        false => ("error", report.errors().collect()),
+    let (errors, warnings): (Vec<_>, Vec<_>) = report.diagnostics.iter().partition(|found| found.is_error());
+    let (hazards, others): (Vec<_>, Vec<_>) = warnings.into_iter().partition(|found| found.code.is_hazard());
+    let mut out = match (report.valid, hazards.len()) {
+        (true, 0) if others.is_empty() => return "The plan is valid.\n".to_owned(),
+        (true, 0) => format!("The plan is valid, with {}.\n", count(others.len(), "warning")),
+        (true, all) => {
+            format!("The plan is valid, but has {} that may damage files.\n", count(all, "hazard"))
+        }
+        (false, 0) => format!(
+            "The plan was rejected with {}, and none of it was carried out.\n",
+            count(errors.len(), "error")
+        ),
+        (false, all) => format!(
+            "The plan was rejected with {}, and none of it was carried out. It also has {}.\n",
+            count(errors.len(), "error"),
+            count(all, "hazard")
+        ),
     };
-    let total = count(faults.len(), noun);
-    let mut out = match (report.valid, faults.len()) {
-        (true, 0) => return "The plan is valid.\n".to_owned(),
-        (true, _) => format!("The plan is valid, with {total}.\n"),
-        (false, _) => format!("The plan was rejected with {total}, and none of it was carried out.\n"),
+    // What matters most comes first, in case there is no room for all.
+    let (noun, faults) = if report.valid {
+        ("warning", [hazards, others].concat())
+    } else {
+        ("error", [errors, hazards].concat())
     };
     let diff = diff(report);
     let room = limit.saturating_sub(CLOSING_BYTES + diff.len().min(limit / 4));
@@ -104,10 +118,10 @@ fn diff(report: &Report) -> String {
 }
 
 fn sound_actions(report: &Report) -> String {
-    let faulty: HashSet<usize> = report
-        .errors()
-        .filter_map(|fault| Some(place_at(&report.places, fault.span.first_line())?.0))
-        .collect();
+    let faults = report.diagnostics.iter().filter(|found| found.is_error() || found.code.is_hazard());
+    let faulty = faults.filter_map(|fault| Some(place_at(&report.places, fault.span.first_line())?.0));
+    let in_doubt = (1..).zip(&report.places).filter(|(_, place)| !place.is_sound).map(|(number, _)| number);
+    let faulty: HashSet<usize> = faulty.chain(in_doubt).chain(report.unchecked.iter().copied()).collect();
     let mut runs: Vec<(usize, usize)> = Vec::new();
     for number in (1..=report.places.len()).filter(|number| !faulty.contains(number)) {
         match runs.last_mut() {

@@ -1,16 +1,24 @@
 //! A rule's explanation, for `plangate explain` and the manual.
 
-use crate::diagnostic::{Rule, Setting};
+use crate::diagnostic::{Kind, Rule, Setting};
 use crate::markdown::fence::enclose;
 
 pub(crate) fn explain(rule: Rule) -> String {
     let entry = rule.entry();
-    let lowerable = if entry.lowerable { "can be changed in the configuration" } else { "cannot be lowered" };
+    let lowerable = match entry.kind {
+        Kind::Fixed => "cannot be lowered",
+        Kind::Lowerable => "can be changed in the configuration",
+        Kind::Hazard => "becomes an error with `--deny-hazards`, and can be changed in the configuration",
+    };
     let setting = match entry.setting {
         Setting::Workspace => {
             "- **Applies:** with a workspace. In the examples, `a.txt` holds the lines `x`, `y` and `x`.\n"
                 .to_owned()
         }
+        Setting::File(text) => format!(
+            "- **Applies:** with a workspace. In the examples, `a.py` holds:\n\n{}",
+            enclose("python", text.trim_end())
+        ),
         Setting::Policy(line) => format!("- **Applies:** under `[policy]`. The examples have `{line}`.\n"),
         Setting::RequiredEnd => {
             "- **Applies:** with a stop reason or `require-end`. The examples have the latter.\n".to_owned()

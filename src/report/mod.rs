@@ -44,6 +44,8 @@ pub struct Report {
     pub diagnostics: Vec<Diagnostic>,
     /// The top-level nodes around each structural fault, beside what the format expected.
     pub ast_diff: Vec<DiffRow>,
+    /// The numbers, from 1, of the actions that pre-flight could not play. Empty without a workspace.
+    pub unchecked: Vec<usize>,
     /// What was repaired before the check.
     pub fixes: Vec<AppliedFix>,
     /// The text after those repairs. `None` if there were none.
@@ -64,14 +66,14 @@ impl Report {
         places: Vec<Place>,
     ) -> Self {
         let valid = !diagnostics.iter().any(Diagnostic::is_error);
-        let (source, places) =
-            if diagnostics.is_empty() { Default::default() } else { (text.to_owned(), places) };
+        let source = if diagnostics.is_empty() { String::new() } else { text.to_owned() };
         Self {
             version: JSON_VERSION,
             valid,
             plan: plan.filter(|_| valid),
             diagnostics,
             ast_diff,
+            unchecked: Vec::new(),
             fixes: Vec::new(),
             text: None,
             source,
@@ -100,6 +102,14 @@ impl Report {
     /// If the plan is not valid.
     pub fn into_plan(mut self) -> Result<Plan, InvalidPlanError> {
         self.plan.take().ok_or_else(|| InvalidPlanError::new(self))
+    }
+
+    /// The number and the label of each unchecked action.
+    #[cfg(feature = "cli")]
+    pub(crate) fn unchecked_labels(&self) -> impl Iterator<Item = (usize, &str)> {
+        self.unchecked
+            .iter()
+            .filter_map(|&number| Some((number, self.places.get(number - 1)?.label.as_str())))
     }
 
     pub(crate) fn errors(&self) -> impl Iterator<Item = &Diagnostic> {

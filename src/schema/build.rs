@@ -93,6 +93,9 @@ fn action(declared: &file::Action) -> Result<ActionDef, Fault> {
     if !fields.iter().any(|field| field.names().any(|name| snake_case(name) == snake_case(DESCRIPTION))) {
         fields.push(text_field(DESCRIPTION));
     }
+    if effect == Some(Effect::Run) {
+        find_commands(&mut fields, body);
+    }
     let is_path = |field: &FieldDef| matches!(field.kind, FieldType::Path | FieldType::Resource);
     let target = (fields.iter().position(|field| field.role == Some(Role::Target)))
         .or_else(|| fields.iter().position(|field| is_path(field) && field.required))
@@ -136,6 +139,20 @@ fn action(declared: &file::Action) -> Result<ActionDef, Fault> {
     })
 }
 
+/// Marks the fields that hold the command, if the schema has not, so that none passes the policy unseen.
+fn find_commands(fields: &mut [FieldDef], body: Body) {
+    let is_free_text = |field: &FieldDef| field.kind == FieldType::Text && !field.is_description();
+    let is_named =
+        |field: &FieldDef| is_free_text(field) && ["command", "cmd", "script", "run"].contains(&&*field.key);
+    if fields.iter().any(|field| field.role == Some(Role::Command)) {
+        return;
+    }
+    let has_command = fields.iter().any(is_named) || matches!(body, Body::Block | Body::Blocks);
+    for field in fields.iter_mut().filter(|field| is_named(field) || (!has_command && is_free_text(field))) {
+        field.role = Some(Role::Command);
+    }
+}
+
 fn fields(declared: &[file::Field]) -> Result<Vec<FieldDef>, Fault> {
     if let Some(extra) = declared.get(MAX_ENTRIES) {
         return Err(Fault::at(&extra.name, format!("a list may have {MAX_ENTRIES} fields")));
@@ -172,6 +189,7 @@ fn field(declared: &file::Field) -> Result<FieldDef, Fault> {
         Some(Role::Overwrite | Role::MatchAll) => field.kind == Bool,
         Some(Role::Target | Role::Folder) => matches!(field.kind, Path | Resource),
         Some(Role::Existing) => matches!(field.kind, Path | Resource | Paths),
+        Some(Role::Command) => field.kind == FieldType::Text,
         None => true,
     };
     if !role_fits {

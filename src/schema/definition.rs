@@ -119,6 +119,12 @@ impl ActionDef {
         matches!(self.effect, Some(Effect::Create | Effect::Edit | Effect::Delete))
     }
 
+    /// Whether a field's paths may be written. Those that only have to exist are not.
+    pub(crate) fn writes_to(&self, field: &FieldDef) -> bool {
+        let is_path = matches!(field.kind, FieldType::Path | FieldType::Paths | FieldType::Resource);
+        self.writes() && is_path && !matches!(field.role, Some(Role::Existing | Role::Folder))
+    }
+
     /// What its blocks hold, if its effect or the name of its target says.
     pub(crate) fn language(&self, target: Option<&str>) -> Language {
         match (self.effect, target) {

@@ -168,7 +168,7 @@ pub(crate) enum FieldType {
     Bool,
     /// Digits.
     Integer,
-    /// A line number or a range of them: `7`, `2-25`.
+    /// A line number or a range of them: `7`, `2-25`, `50-`, `-20`.
     Lines,
     /// A path in the project.
     Path,
@@ -195,4 +195,7 @@ pub(crate) enum Role {
     Existing,
     /// A path that must be a folder.
     Folder,
+    /// Text that is run. With the effect `run`, the default for one named Command, Cmd, Script or Run, or else
+    /// for every text field of an action without a block.
+    Command,
 }

@@ -152,7 +152,7 @@ impl Definitions {
         (clues.level == 3 && (is_exact || is_cut_off || clues.fields_follow)).then_some(heading)
     }
 
-    fn has_label(&self, matches: impl Fn(&str) -> bool) -> bool {
+    pub(crate) fn has_label(&self, matches: impl Fn(&str) -> bool) -> bool {
         let with_pairs = self.actions.iter().filter(|action| action.body == Body::Edits);
         with_pairs.flat_map(|action| &action.labels).any(|label| matches(label))
     }

@@ -77,8 +77,14 @@ impl Content {
         })
     }
 
-    /// Replaces every occurrence of `find`, from the left.
-    pub(super) fn replace(&mut self, find: &str, replacement: &str, line: Line) {
+    /// What to add to a line number, so that nobody looks for it in the file on disk.
+    pub(super) fn line_note(&self) -> &'static str {
+        if self.history.is_empty() { "" } else { " (counted after the plan's earlier edits)" }
+    }
+
+    /// Replaces every occurrence of `find`, from the left. With no replacement, whole lines go with their break.
+    pub(super) fn replace(&mut self, find: &str, replacement: Option<&str>, line: Line) {
+        let (removes_lines, replacement) = (replacement.is_none(), replacement.unwrap_or_default());
         let (old, old_endings) = (std::mem::take(&mut self.text), std::mem::take(&mut self.endings));
         let breaks = |text: &str| {
             if old_endings.is_empty() { 0 } else { memchr::memchr_iter(b'\n', text.as_bytes()).count() }
@@ -90,7 +96,7 @@ impl Content {
             let (start, mut end) = (at.max(copied), at + find.len());
             let is_whole_lines = (at == 0 || old[..at].ends_with('\n'))
                 && matches!(old.as_bytes().get(end), None | Some(b'\n'));
-            if replacement.is_empty() && is_whole_lines {
+            if removes_lines && is_whole_lines {
                 drops_last_break = end == old.len() && !find.ends_with('\n');
                 end = old.len().min(end + 1);
             }
@@ -152,7 +158,7 @@ mod tests {
     #[case("aaa", "aa", "x", "xa")]
     fn replace(#[case] stored: &str, #[case] find: &str, #[case] replacement: &str, #[case] expected: &str) {
         let mut content = Content::new(stored);
-        content.replace(find, replacement, super::Line::FIRST);
+        content.replace(find, Some(replacement).filter(|text| !text.is_empty()), super::Line::FIRST);
         assert_eq!(String::from_utf8(content.bytes()).unwrap(), expected);
     }
 }

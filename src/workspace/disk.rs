@@ -59,6 +59,10 @@ impl Workspace for DiskWorkspace {
         read_at_most(&self.root.join(path), limit)
     }
 
+    fn locations(&self) -> Vec<&Path> {
+        vec![&self.root, &self.named]
+    }
+
     fn files(&self, limit: usize) -> Vec<String> {
         let (mut files, mut folders, mut seen) = (Vec::new(), VecDeque::from([String::new()]), 0);
         while let Some(folder) = folders.pop_front().filter(|_| seen < limit) {

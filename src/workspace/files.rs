@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io;
+use std::path::Path;
 
 /// A read-only tree of files.
 ///
@@ -23,6 +24,11 @@ pub trait Workspace {
     /// Up to `limit` paths of files, from which to suggest one for a path that names nothing.
     fn files(&self, limit: usize) -> Vec<String> {
         let _ = limit;
+        Vec::new()
+    }
+
+    /// The absolute paths of the root, by which to tell a plan that spells one out.
+    fn locations(&self) -> Vec<&Path> {
         Vec::new()
     }
 }

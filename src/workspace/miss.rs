@@ -26,9 +26,14 @@ pub(super) fn explain(
         // Rounding down keeps a near miss from reading as 100%.
         let percent = ((closest.score * 100.0) as u32).min(99);
         fault.detail = Some(
-            format!("closest match: line {}, {percent}% alike\n{}", closest.line, closest.render())
-                .trim_end()
-                .to_owned(),
+            format!(
+                "closest match: line {}{}, {percent}% alike\n{}",
+                closest.line,
+                content.line_note(),
+                closest.render()
+            )
+            .trim_end()
+            .to_owned(),
         );
     }
     let (cause, help) = if let Some(line) = earlier_pair(content, find) {
@@ -46,7 +51,10 @@ pub(super) fn explain(
         (cause, format!("copy the file's own characters into {find_name}"))
     } else if let Some(line) = already_applied(content, find, replacement, closest.as_ref()) {
         (
-            format!("the edit seems already applied, as {replace_name} is at line {line}"),
+            format!(
+                "the edit seems already applied, as {replace_name} is at line {line}{}",
+                content.line_note()
+            ),
             "remove this pair".to_owned(),
         )
     } else if closest.is_some() {

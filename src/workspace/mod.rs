@@ -2,8 +2,10 @@
 
 mod change;
 mod closest;
+mod commands;
 mod content;
 pub(crate) mod disk;
+mod edit;
 mod files;
 mod miss;
 mod near;
@@ -13,4 +15,4 @@ mod preflight;
 pub use change::Change;
 pub use disk::DiskWorkspace;
 pub use files::{Entry, FileInfo, MemoryWorkspace, Workspace};
-pub(crate) use preflight::Preflight;
+pub(crate) use preflight::{Preflight, needs_workspace};

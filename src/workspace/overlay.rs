@@ -1,5 +1,6 @@
 //! The workspace as it would be after the actions so far.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io;
 
@@ -26,8 +27,6 @@ pub(super) enum Obstacle {
     Escapes(String),
     #[error("leads into a loop of symbolic links")]
     Loops,
-    #[error("leads under .git through a symbolic link")]
-    EntersGit,
     #[error("lies below {}, which is not a folder", quote(.0))]
     BelowFile(String),
     #[error("has a name longer than {MAX_NAME} bytes")]
@@ -45,7 +44,7 @@ pub(super) enum Obstacle {
 impl Obstacle {
     pub(super) fn advice(&self) -> (Rule, &'static str) {
         match self {
-            Self::Escapes(_) | Self::Loops | Self::EntersGit => {
+            Self::Escapes(_) | Self::Loops => {
                 (Rule::UnsafePath, "use a path that stays in the project's own files")
             }
             Self::BelowFile(_) | Self::NotText(_) => {
@@ -157,6 +156,17 @@ impl<'a> Overlay<'a> {
                 Ok(slot.insert(Content::new(text)))
             }
         }
+    }
+
+    /// What can be read of a file, even if it is not UTF-8.
+    pub(super) fn readable(&mut self, file: &Located) -> Option<Cow<'_, str>> {
+        let (index, is_text) = (self.touch(file).ok()?.after?, self.text(file).is_ok());
+        let size = if is_text { 0 } else { self.contents[index].0.len() };
+        self.spend(64 * size, 0).ok()?;
+        Some(match &self.contents[index] {
+            (_, Some(content)) => content.text.as_str().into(),
+            (bytes, None) => bytes.utf8_chunks().map(|chunk| chunk.valid()).collect::<String>().into(),
+        })
     }
 
     pub(super) fn write(&mut self, file: &Located, text: &str) -> Result<(), Obstacle> {

@@ -1,92 +1,189 @@
 //! Plays a plan's actions on an overlay of the workspace. Nothing is written or run.
 
+use std::collections::HashSet;
+
 use super::change::Change;
-use super::content::{line_of, pattern};
+use super::commands::Commands;
+use super::edit::{Explanations, Outcome, Pair};
 use super::files::{Entry, Workspace};
+use super::near;
 use super::overlay::{Located, Obstacle, Overlay};
-use super::{miss, near};
 use crate::diagnostic::{Diagnostic, Findings, Rule};
-use crate::plan::Edit;
+use crate::plan::hazards::{Before, Hazards, Surroundings};
 use crate::plan::path::{enters_git, is_url};
 use crate::plan::{Context, Step};
-use crate::schema::{Effect, Half, Role};
+use crate::schema::{Effect, Role};
+use crate::source::Line;
 use crate::source::text::{list, quote};
-use crate::source::{Line, MAX_INPUT};
 
-/// Explaining costs far more than detecting, so only the first faults get suggestions.
-const EXPLAINED: usize = 200;
-const EXPLAINED_BYTES: usize = 128 << 20;
 const SEARCHED_PATHS: usize = 20_000;
-const LISTED_MATCHES: usize = 10;
 
 pub(crate) struct Preflight<'a> {
     cx: Context<'a>,
     overlay: Overlay<'a>,
-    /// By step, the path behind any links that it would write.
-    pub(crate) real_paths: Vec<Option<String>>,
-    /// A command has run, which may have made any file.
-    after_command: bool,
+    /// The root's own paths on the machine, without their leading `/`.
+    roots: Vec<String>,
+    commands: Commands<'a>,
+    /// The files that an action with a fault would have written, so that nobody knows what is in them.
+    unknown_files: HashSet<&'a str>,
+    /// Such an action did not even say which file it writes.
+    has_unknown_write: bool,
+    is_exhausted: bool,
     known_paths: Option<Vec<String>>,
-    explained: usize,
-    explained_bytes: usize,
+    explanations: Explanations,
+}
+
+/// What came of one step.
+#[derive(Debug, Default)]
+pub(crate) struct Played {
+    /// Some part of it could not be played.
+    pub(crate) is_unchecked: bool,
+    /// The paths that it would write, behind any links.
+    pub(crate) real_paths: Vec<(String, Line)>,
+}
+
+/// A path in a step, and what the step does with it.
+#[derive(Debug, Clone, Copy)]
+struct Use<'a> {
+    path: &'a str,
+    line: Line,
+    effect: Effect,
+    needs_folder: bool,
+}
+
+/// The paths that a step needs or acts on.
+fn uses<'a>(step: &Step<'a>) -> impl Iterator<Item = Use<'a>> {
+    let needed =
+        step.fields().filter(|(field, ..)| matches!(field.role, Some(Role::Existing | Role::Folder)));
+    let needed = needed.flat_map(|(field, value, line)| {
+        let needs_folder = field.role == Some(Role::Folder);
+        value.strings().iter().map(move |path| Use { path, line, effect: Effect::Read, needs_folder })
+    });
+    let target = step.target().zip(step.def.effect.filter(|&effect| effect != Effect::Run));
+    let target = target.map(|((path, line), effect)| Use { path, line, effect, needs_folder: false });
+    needed.chain(target).filter(|used| !is_url(used.path))
+}
+
+/// Whether pre-flight has anything to check in a step.
+pub(crate) fn needs_workspace(step: &Step) -> bool {
+    !step.place.is_sound || uses(step).next().is_some()
 }
 
 impl<'a> Preflight<'a> {
-    pub(crate) fn run(
-        cx: Context<'a>,
-        steps: &[Step],
-        workspace: &'a dyn Workspace,
-        findings: &mut Findings,
-    ) -> Self {
-        let mut preflight = Self {
+    pub(crate) fn new(cx: Context<'a>, workspace: &'a dyn Workspace) -> Self {
+        let plain =
+            |root: &std::path::Path| root.to_string_lossy().replace('\\', "/").trim_matches('/').to_owned();
+        Self {
             cx,
             overlay: Overlay::new(workspace),
-            real_paths: Vec::with_capacity(steps.len()),
-            after_command: false,
+            roots: workspace.locations().into_iter().map(plain).collect(),
+            commands: Commands::default(),
+            unknown_files: HashSet::new(),
+            has_unknown_write: false,
+            is_exhausted: false,
             known_paths: None,
-            explained: 0,
-            explained_bytes: 0,
-        };
-        for step in steps {
-            preflight.real_paths.push(None);
-            let needed =
-                step.fields().filter(|(field, ..)| matches!(field.role, Some(Role::Existing | Role::Folder)));
-            let needed = needed.flat_map(|(field, value, line)| {
-                value.strings().iter().map(move |path| (path.as_str(), line, field.role))
-            });
-            let target =
-                step.target().filter(|_| step.def.effect.is_some_and(|effect| effect != Effect::Run));
-            let paths = needed.chain(target.map(|(path, line)| (path, line, None)));
-            for (path, line, role) in paths.filter(|(path, ..)| !is_url(path)) {
-                let Err(obstacle) = preflight.play(step, path, line, role, findings) else { continue };
-                let (rule, help) = obstacle.advice();
-                findings.push(
-                    Diagnostic::new(rule, cx.source.line_span(line), format!("{} {obstacle}", quote(path)))
-                        .help(help),
-                );
-                if matches!(obstacle, Obstacle::Exhausted) {
-                    return preflight;
-                }
-            }
-            preflight.after_command |= step.def.effect == Some(Effect::Run);
+            explanations: Explanations::default(),
         }
-        preflight
     }
 
     pub(crate) fn changes(&self) -> Vec<Change> {
         self.overlay.changes()
     }
 
-    /// Plays the step's effect on `path`, or with a `role` only checks that the path is there.
-    fn play(
+    /// Has `hazards` look at a step with what the workspace now holds.
+    pub(crate) fn check_hazards(
+        &mut self,
+        step: Step<'a>,
+        hazards: &mut Hazards<'a>,
+        findings: &mut Findings,
+    ) {
+        let overlay = &mut self.overlay;
+        let mut exists = |path: &str| overlay.locate(path, true).is_ok_and(|file| file.entry.is_some());
+        hazards.check_action(step, Some(Surroundings { roots: &self.roots, exists: &mut exists }), findings);
+        // What stands in the way of a file is reported when the step is played.
+        let target = step.target().filter(|_| matches!(step.def.effect, Some(Effect::Create | Effect::Edit)));
+        let file = target.and_then(|(path, _)| overlay.locate(path, true).ok());
+        let is_replaced = step.def.effect == Some(Effect::Edit) || step.is_set(Role::Overwrite);
+        let text = file
+            .as_ref()
+            .filter(|file| is_replaced && file.entry.is_some())
+            .and_then(|file| overlay.readable(file));
+        let before = match (&text, file) {
+            (Some(text), _) => Before::Text(text),
+            (None, Some(Located { entry: None, .. })) => Before::Absent,
+            (None, _) => Before::Unknown,
+        };
+        hazards.check_blocks(step, before, findings);
+    }
+
+    /// Passes over an action with a fault of its own, and notes what can then no longer be known.
+    /// `None` is an action that the format does not have.
+    pub(crate) fn skip(&mut self, step: Option<Step<'a>>) {
+        step.inspect(|step| self.commands.add_step(step));
+        match step.map(|step| (step.def.writes(), step.target())) {
+            Some((false, _)) => {}
+            Some((true, Some((path, _)))) => _ = self.unknown_files.insert(path),
+            Some((true, None)) | None => self.has_unknown_write = true,
+        }
+    }
+
+    pub(crate) fn play(&mut self, step: Step<'a>, findings: &mut Findings) -> Played {
+        let mut played = Played::default();
+        for used in uses(&step) {
+            if self.is_exhausted || self.unknown_files.contains(used.path) {
+                played.is_unchecked = true;
+                continue;
+            }
+            let mut faults = Vec::new();
+            if let Err(obstacle) = self.play_on(&step, used, &mut played, &mut faults) {
+                let ((rule, help), span) = (obstacle.advice(), self.cx.source.line_span(used.line));
+                faults
+                    .push(Diagnostic::new(rule, span, format!("{} {obstacle}", quote(used.path))).help(help));
+                self.is_exhausted = matches!(obstacle, Obstacle::Exhausted);
+            }
+            played.is_unchecked |= faults.iter().any(|fault| !fault.code.is_hazard());
+            faults
+                .into_iter()
+                .filter_map(|fault| self.allowing_for_the_unknown(fault, used.path))
+                .for_each(|fault| findings.push(fault));
+        }
+        // Other paths of an action that writes are not played, but no link may lead them where none may go.
+        for (path, line) in
+            step.written_paths().filter(|&(path, _)| step.target().is_none_or(|(target, _)| target != path))
+        {
+            played.real_paths.extend(self.overlay.locate(path, true).ok().map(|file| (file.path, line)));
+        }
+        for (path, line) in played.real_paths.iter().filter(|(path, _)| enters_git(path)) {
+            let message = format!("this leads under .git, to {}, through a symbolic link", quote(path));
+            let fault = Diagnostic::new(Rule::UnsafePath, self.cx.source.line_span(*line), message);
+            findings.push(fault.help("use a path that stays in the project's own files"));
+        }
+        self.commands.add_step(&step);
+        played
+    }
+
+    /// Lowers or drops a fault that an earlier action, which could not be played, may explain.
+    fn allowing_for_the_unknown(&self, fault: Diagnostic, path: &str) -> Option<Diagnostic> {
+        match fault.code {
+            Rule::FileNotFound if self.has_unknown_write => None,
+            Rule::FindNotFound | Rule::FileExists if self.commands.name(path) => {
+                let help = fault.help.as_deref().unwrap_or_default();
+                let help =
+                    format!("this is fine only if the earlier command changes the file; if not, {help}");
+                Some(fault.warning().help(help))
+            }
+            _ => Some(fault),
+        }
+    }
+
+    fn play_on(
         &mut self,
         step: &Step,
-        path: &str,
-        line: Line,
-        role: Option<Role>,
-        findings: &mut Findings,
+        used: Use,
+        played: &mut Played,
+        faults: &mut Vec<Diagnostic>,
     ) -> Result<(), Obstacle> {
-        let effect = step.def.effect.filter(|_| role.is_none()).unwrap_or(Effect::Read);
+        let Use { path, line, effect, needs_folder } = used;
         let file = match self.overlay.locate(path, effect != Effect::Delete) {
             Err(Obstacle::BelowFile(_)) if effect != Effect::Create => {
                 Located { path: path.to_owned(), entry: None }
@@ -94,134 +191,63 @@ impl<'a> Preflight<'a> {
             located => located?,
         };
         if effect != Effect::Read {
+            played.real_paths.push((file.path.clone(), line));
             if enters_git(&file.path) {
-                return Err(Obstacle::EntersGit);
+                played.is_unchecked = true;
+                return Ok(());
             }
-            self.real_paths.pop();
-            self.real_paths.push(Some(file.path.clone()));
         }
         let span = self.cx.source.line_span(line);
         match (effect, &file.entry) {
-            (Effect::Create, Some(_)) if !step.is_set(Role::Overwrite) => {
-                let help =
-                    match step.flag(Role::Overwrite).filter(|_| matches!(file.entry, Some(Entry::File(_)))) {
-                        Some(flag) => {
-                            format!("to replace it, add {flag}; otherwise edit it or choose another path")
-                        }
-                        None => "choose another path".to_owned(),
-                    };
-                findings.push(
+            (Effect::Create, Some(entry)) if !step.is_set(Role::Overwrite) => {
+                let help = match step.flag(Role::Overwrite).filter(|_| matches!(entry, Entry::File(_))) {
+                    Some(flag) => {
+                        format!("to replace it, add {flag}; otherwise edit it or choose another path")
+                    }
+                    None => "choose another path".to_owned(),
+                };
+                faults.push(
                     Diagnostic::new(Rule::FileExists, span, format!("{} already exists", quote(path)))
                         .help(help),
                 );
             }
             (Effect::Create, _) => {
                 self.overlay.write(&file, step.action.blocks.first().map_or("", |block| &block.text))?;
-                if let Some(known) = &mut self.known_paths {
-                    known.push(file.path);
-                }
+                self.known_paths.iter_mut().for_each(|known| known.push(file.path.clone()));
             }
             (_, None) => {
                 let fault =
                     Diagnostic::new(Rule::FileNotFound, span, format!("{} does not exist", quote(path)));
-                findings.push(self.not_found(fault, path));
+                faults.push(self.not_found(fault, path));
             }
             (Effect::Edit, _) => {
-                step.action.edits.iter().try_for_each(|edit| self.edit(step, &file, edit, findings))?
+                for edit in &step.action.edits {
+                    let pair = Pair { cx: self.cx, step, edit, file: &file };
+                    match pair.play(&mut self.overlay, &mut self.explanations)? {
+                        Outcome::Applied(hazard) => faults.extend(hazard),
+                        Outcome::Failed(fault) => faults.push(fault),
+                    }
+                }
             }
             (Effect::Delete, _) => self.overlay.delete(&file)?,
-            (_, Some(entry)) if role == Some(Role::Folder) && *entry != Entry::Folder => {
-                let fault = Diagnostic::new(
-                    Rule::FileNotFound,
-                    span,
-                    format!("{} is a file, not a folder", quote(path)),
+            (_, Some(entry)) if needs_folder && *entry != Entry::Folder => {
+                let message = format!("{} is a file, not a folder", quote(path));
+                faults.push(
+                    Diagnostic::new(Rule::FileNotFound, span, message).help("name the folder that holds it"),
                 );
-                findings.push(fault.help("name the folder that holds it"));
             }
             _ => {}
         }
         Ok(())
     }
 
-    fn edit(
-        &mut self,
-        step: &Step,
-        file: &Located,
-        edit: &Edit,
-        findings: &mut Findings,
-    ) -> Result<(), Obstacle> {
-        let (find, replacement) = (pattern(&edit.find.text), pattern(&edit.replace.text));
-        let (line, name) = (edit.find.span.first_line(), step.def.half_name(Half::Find));
-        let span = edit.find.span;
-        let content = self.overlay.text(file)?;
-        let size = content.text.len();
-        let places: Vec<usize> = content.occurrences(&find).take(LISTED_MATCHES + 1).collect();
-        let matches = match places.len() {
-            0 => {
-                let fault = Diagnostic::new(
-                    Rule::FindNotFound,
-                    span,
-                    format!("{name} does not occur in {}", quote(&file.path)),
-                );
-                self.explained += 1;
-                if self.explained <= EXPLAINED && self.explained_bytes <= EXPLAINED_BYTES && !find.is_empty()
-                {
-                    // The search pays by the line as well as by the byte.
-                    self.explained_bytes +=
-                        size * (1 + content.history.len() / 16) + 24 * line_of(&content.text, size);
-                    findings.push(miss::explain(
-                        fault,
-                        self.cx.source,
-                        step.def,
-                        content,
-                        [&find, &replacement],
-                    ));
-                } else {
-                    findings.push(fault.help("copy the lines exactly as the file has them"));
-                }
-                return self.overlay.spend(size, 0);
-            }
-            1 => 1,
-            _ if step.is_set(Role::MatchAll) && !find.is_empty() => content.text.matches(&*find).count(),
-            found => {
-                let mut lines: Vec<_> = places
-                    .iter()
-                    .take(LISTED_MATCHES)
-                    .map(|&at| line_of(&content.text, at).to_string())
-                    .collect();
-                lines.extend((found > LISTED_MATCHES).then(|| "more".to_owned()));
-                let message = format!(
-                    "{name} occurs more than once in {}: at lines {}",
-                    quote(&file.path),
-                    list(lines, "and")
-                );
-                let all = step
-                    .flag(Role::MatchAll)
-                    .map(|flag| format!(", or add {flag} to change them all"))
-                    .unwrap_or_default();
-                findings.push(
-                    Diagnostic::new(Rule::FindAmbiguous, span, message)
-                        .help(format!("add lines around it until it is unique{all}")),
-                );
-                return self.overlay.spend(4 * size, 0);
-            }
-        };
-        let growth = matches.saturating_mul(replacement.len().saturating_sub(find.len()));
-        if size.saturating_add(growth) > MAX_INPUT {
-            return Err(Obstacle::TooLarge);
-        }
-        content.replace(&find, &replacement, line);
-        self.overlay.spend(4 * size + 256 * matches, growth)
-    }
-
     fn not_found(&mut self, fault: Diagnostic, path: &str) -> Diagnostic {
-        self.explained += 1;
-        let known = match self.explained <= EXPLAINED {
+        let known = match self.explanations.allow(|| 0) {
             true => self.known_paths.get_or_insert_with(|| self.overlay.files(SEARCHED_PATHS)).as_slice(),
             false => &[],
         };
         let near = near::paths(path, known);
-        match (near.is_empty(), self.after_command) {
+        match (near.is_empty(), self.commands.has_run) {
             (false, false) => fault.help(format!("did you mean {}?", list(near, "or"))),
             (false, true) => fault
                 .warning()

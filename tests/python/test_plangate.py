@@ -137,3 +137,9 @@ def test_tidy_takes_a_schema(tmp_path):
     schema.write_text("extends = 'builtin'\n[[action]]\nname = 'put'")
     text = "### `put`\n```md\nNOTE: a\nTODO: b\n```\n"
     assert plangate.tidy(text, schema=schema).text == text != plangate.tidy(text).text
+
+
+def test_hazards_and_unchecked_actions(tmp_path):
+    elided = GOOD.replace("pytest -q", "pytest -q<|im_end|>")
+    assert plangate.check(elided).valid and not plangate.check(elided, deny_hazards=True).valid
+    assert plangate.check(GOOD, root=tmp_path).unchecked == [2]

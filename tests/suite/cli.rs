@@ -102,6 +102,16 @@ fn sh(script: &str) -> (String, i32) {
     0,
     "would tidy 0 of 1"
 )]
+#[case::denied_hazards(
+    "sed 's/^pytest -q/&<|im_end|>/' good.md | plangate check - --deny-hazards",
+    1,
+    "error[leaked-token]"
+)]
+#[case::preview_names_what_it_left_out(
+    "printf '[rules]\nfile-not-found = \"off\"' > plangate.toml; plangate preview good.md --root .",
+    0,
+    "could not be checked:\n  2. EDIT src/main.py"
+)]
 #[case::explain("plangate explain misnested-fense", 2, "did you mean `misnested-fence`?")]
 #[case::completions("plangate completions bash", 0, "--unsafe-fixes")]
 #[case::tidy_check("printf 'NOTE: a\\nTODO: b\\n' > n.md; plangate tidy --check n.md", 1, "would tidy n.md")]

@@ -5,6 +5,7 @@ mod check;
 #[cfg(all(feature = "cli", unix))]
 mod cli;
 mod ending;
+mod hazards;
 #[path = "../support/invariants.rs"]
 #[allow(unreachable_pub, reason = "the fuzz targets export these")]
 mod invariants;
@@ -17,6 +18,7 @@ mod repair;
 mod reports;
 mod settings;
 mod tidy;
+mod unchecked;
 
 use plangate::{Report, Severity};
 use proptest::test_runner::{Config, RngSeed};

@@ -14,8 +14,9 @@ use crate::{errors, plan, seeded};
 type Files<'a> = &'a [(&'a str, &'a str)];
 
 fn edit(path: &str, find: &str, replace: &str) -> String {
+    let replace = if replace.is_empty() { String::new() } else { format!("{replace}\n") };
     format!(
-        "### `EDIT`\n- File Path: `{path}`\n#### `FIND:`\n```\n{find}\n```\n#### `REPLACE:`\n```\n{replace}\n```\n"
+        "### `EDIT`\n- File Path: `{path}`\n#### `FIND:`\n```\n{find}\n```\n#### `REPLACE:`\n```\n{replace}```\n"
     )
 }
 
@@ -67,6 +68,11 @@ fn git_apply(root: &Path, diff: &[u8]) {
     &[("a", "a\nb\nc\n")],
     "### `EDIT`\n- **File Path:** a\n#### `FIND:`\n```\nb\n```\n#### `REPLACE:`\n```\n```\n",
     &[("a", "a\nc\n")]
+)]
+#[case::a_replace_of_one_blank_line(
+    &[("a", "a\nb\nc\n")],
+    "### `EDIT`\n- **File Path:** a\n#### `FIND:`\n```\nb\n```\n#### `REPLACE:`\n```\n\n```\n",
+    &[("a", "a\n\nc\n")]
 )]
 #[case::a_crlf_file_keeps_its_endings(
     &[("a", "a\r\nb\r\nc\r\n")],

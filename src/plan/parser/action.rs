@@ -1,13 +1,10 @@
 //! One action: its heading, then its fields, then its body.
 
-use std::collections::HashSet;
-
 use super::block;
 use super::state::{Draft, Given, Parser};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::markdown::line::code_span;
 use crate::markdown::{Kind, Node};
-use crate::plan::elision;
 use crate::plan::model::{Action, Block, Edit};
 use crate::plan::parsed::Place;
 use crate::schema::{ActionId, Body, Effect, Half, Heading, Stage, Token};
@@ -60,7 +57,13 @@ impl<'a> Parser<'a> {
         self.report(Diagnostic::new(Rule::UnknownAction, self.first_line_span(node), message).help(help));
         self.expected_instead_of(node, "the heading of a known action");
         let label = escape(&clip(name, 40)).into_owned();
-        self.out.places.push(Place { action: None, label, lines: node.lines, fields: Vec::new() });
+        self.out.places.push(Place {
+            action: None,
+            label,
+            lines: node.lines,
+            fields: Vec::new(),
+            is_sound: false,
+        });
     }
 
     pub(super) fn read_action_content(&mut self, draft: &mut Draft<'a>, node: &'a Node) {
@@ -131,12 +134,7 @@ impl<'a> Parser<'a> {
             _ if draft.is_broken => {}
             Some(Stage::Label(Half::Find)) => draft.find = Some(block),
             Some(Stage::Label(Half::Replace)) => self.add_edit(draft, block),
-            _ => {
-                if draft.def.effect == Some(Effect::Create) {
-                    self.warn_of_elision(&block, None);
-                }
-                push_exact(&mut draft.blocks, block);
-            }
+            _ => push_exact(&mut draft.blocks, block),
         }
     }
 
@@ -148,21 +146,8 @@ impl<'a> Parser<'a> {
             let fault = Diagnostic::new(Rule::NoOpEdit, span, format!("{replace} is the same as {find}"));
             self.report(fault.help("make the change that was meant, or remove the pair"));
         }
-        self.warn_of_elision(&replace, Some(&find));
-        push_exact(&mut draft.edits, Edit { find, replace });
-    }
 
-    fn warn_of_elision(&mut self, block: &Block, find: Option<&Block>) {
-        let found = find.into_iter().flat_map(|find| elision::placeholders(&find.text)).map(|(_, line)| line);
-        let mut placeholders = elision::placeholders(&block.text).peekable();
-        let old: HashSet<&str> = if placeholders.peek().is_some() { found.collect() } else { return };
-        if let Some((offset, text)) = placeholders.filter(|(_, line)| !old.contains(line)).min() {
-            let line =
-                block.span.first_line() + 1 + crate::source::split_lines(&block.text[..offset]).count();
-            let message = format!("{} seems to stand in for text that was left out", quote(text));
-            let fault = Diagnostic::new(Rule::ElidedContent, self.cx.source.line_span(line), message);
-            self.report(fault.help("write the text in full: this line would go into the file as it is"));
-        }
+        push_exact(&mut draft.edits, Edit { find, replace });
     }
 
     /// Reports the part of the body that should have come before the current node.
@@ -209,12 +194,13 @@ impl<'a> Parser<'a> {
             self.report_absent(&def.fields, &draft.given, draft.heading, &def.name, is_sound);
         }
         let (lines, label) = (draft.heading.lines.start.up_to(last.lines.end), draft.label());
+        // Whatever strays after the action is reported later, and may be part of it.
+        let is_sound = self.out.findings.errors() == draft.errors_before
+            && self.strays.nodes.iter().all(|node| node.kind == Kind::Rule);
         let Draft { id, given, blocks, edits, .. } = draft;
-        self.out.places.push(Place { action: Some(id), label, lines, fields: given.lines });
-        if self.out.findings.errors() == 0 {
-            let (kind, span) = (def.name.clone(), self.cx.source.lines_span(lines));
-            self.out.plan.actions.push(Action { kind, fields: given.values, blocks, edits, message, span });
-        }
+        self.out.places.push(Place { action: Some(id), label, lines, fields: given.lines, is_sound });
+        let (kind, span) = (def.name.clone(), self.cx.source.lines_span(lines));
+        self.out.plan.actions.push(Action { kind, fields: given.values, blocks, edits, message, span });
     }
 }
 

@@ -68,7 +68,10 @@ pub(super) fn read(cx: Context, def: &ActionDef, id: FieldId, written: &Written)
         return Err(fault.help("start the message at the left margin").into());
     }
     match field.kind {
-        FieldType::Paths => return paths(cx, field, written).map(Value::List),
+        FieldType::Paths => {
+            let usage = if def.writes_to(field) { Use::WriteInto } else { Use::Read };
+            return paths(cx, field, written, usage).map(Value::List);
+        }
         FieldType::Map => return map(cx, field, written).map(Value::Map),
         _ => {}
     }
@@ -83,14 +86,14 @@ pub(super) fn read(cx: Context, def: &ActionDef, id: FieldId, written: &Written)
         FieldType::Path | FieldType::Resource => {
             let takes_url = field.kind == FieldType::Resource
                 && !field.path_aliases.iter().any(|alias| same_key(alias, written.key));
-            let usage = if def.writes() && def.target == Some(id) {
-                Use::Write
-            } else if takes_url {
-                Use::Resource
-            } else {
-                Use::Read
-            };
             let raw = if written.lines.len() == 1 { written.value } else { &text };
+            let usage = match (def.writes_to(field), takes_url) {
+                (true, true) if raw.contains("://") => Use::Resource,
+                (true, _) if def.target == Some(id) => Use::Write,
+                (true, _) => Use::WriteInto,
+                (false, true) => Use::Resource,
+                (false, false) => Use::Read,
+            };
             return one_path(cx, field, raw, line, usage).map(Value::Text);
         }
         _ => return check(cx, field, &text, line).map(|()| Value::Text(text)),
@@ -122,11 +125,11 @@ fn one_path(cx: Context, field: &FieldDef, written: &str, line: Line, usage: Use
     check(cx, field, &path, line).map(|()| path)
 }
 
-fn paths(cx: Context, field: &FieldDef, written: &Written) -> Outcome<Vec<String>> {
+fn paths(cx: Context, field: &FieldDef, written: &Written, usage: Use) -> Outcome<Vec<String>> {
     let inline =
         Some(written.value).filter(|value| !value.is_empty()).map(|value| Ok((written.lines.start, value)));
     let paths = inline.into_iter().chain(entries(cx, field, written));
-    paths.map(|entry| entry.and_then(|(line, text)| one_path(cx, field, text, line, Use::Read))).collect()
+    paths.map(|entry| entry.and_then(|(line, text)| one_path(cx, field, text, line, usage))).collect()
 }
 
 fn map(cx: Context, field: &FieldDef, written: &Written) -> Outcome<Map<String>> {
@@ -202,5 +205,7 @@ fn number(text: &str) -> Option<u64> {
 
 fn is_line_range(text: &str) -> bool {
     let (first, last) = text.split_once('-').unwrap_or((text, text));
-    number(first).zip(number(last)).is_some_and(|(first, last)| (1..=last).contains(&first))
+    let or_open =
+        |end: &str, open: u64| if end.is_empty() && text.len() > 1 { Some(open) } else { number(end) };
+    or_open(first, 1).zip(or_open(last, u64::MAX)).is_some_and(|(first, last)| (1..=last).contains(&first))
 }

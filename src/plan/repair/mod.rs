@@ -19,21 +19,30 @@ use crate::source::Line;
 
 const BLOCK_MAY_GO_ON: &str = "the fence above closes the block; if the block was meant to go on, write it in full inside a longer fence, and if not, remove this text";
 
+/// How well it is known where a plan's actions and blocks start and end.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Structure {
+    Sure,
+    /// Some fences are wrong, but one reading stands out.
+    Likely,
+    Unknown,
+}
+
 /// Replaces the findings on a plan that failed with their causes, and leaves only the fixes that hold.
 pub(crate) fn find_causes(
     cx: Context,
     failed: &mut Parsed,
     end: EndOfAnswer,
     budget: &Budget,
-) -> Result<(), TooComplex> {
+) -> Result<Structure, TooComplex> {
     if let Some(cause) = envelope::fault_that_hides_the_plan(cx, failed.is_plan) {
         failed.findings = Findings::default();
         failed.findings.push(cause);
-        return Ok(());
+        return Ok(Structure::Unknown);
     }
     let Some((envelope, reading)) = Envelope::read(cx, end, &PlanGrammar(cx)) else {
         withhold_fixes(&mut failed.findings, Some(Line::FIRST));
-        return Ok(());
+        return Ok(Structure::Unknown);
     };
     let cuts = outline::cuts(cx, &envelope, &reading);
     let mut meant = parse(cx, &markdown::outline_with(cx.source, &cuts, budget)?);
@@ -49,6 +58,12 @@ pub(crate) fn find_causes(
         is_fence_rule(finding) && is_on_opener
     };
     meant.findings.retain(|finding| !is_explained(finding));
+    let has_causes = !causes.is_empty();
+    for line in causes.iter().map(|cause| cause.span.first_line()) {
+        if let Some((number, _)) = place_at(&meant.places, line) {
+            meant.places[number - 1].is_sound = false;
+        }
+    }
     causes.into_iter().for_each(|cause| meant.findings.push(cause));
 
     // To remove the rest of a block that closed too early would leave half a file.
@@ -63,13 +78,18 @@ pub(crate) fn find_causes(
 
     let is_ambiguous = reading.faults().any(|(_, ending)| matches!(ending, Ending::Ambiguous { .. }));
     let unsure_from = if is_ambiguous || !meant.is_plan { Some(Line::FIRST) } else { reading.unsure_from };
+    let structure = match unsure_from {
+        None if meant.findings.errors() > 0 && !has_causes => Structure::Sure,
+        None if meant.findings.errors() > 0 => Structure::Likely,
+        _ => Structure::Unknown,
+    };
     // Whatever the search makes of it, a plan that Markdown misreads stays refused.
     if meant.findings.errors() > 0 {
-        (failed.findings, failed.places) = (meant.findings, meant.places);
+        (failed.plan, failed.findings, failed.places) = (meant.plan, meant.findings, meant.places);
         failed.end_marker = meant.end_marker.or(envelope.end_marker.filter(|_| !reading.is_cut_off()));
     }
     withhold_fixes(&mut failed.findings, unsure_from);
-    Ok(())
+    Ok(structure)
 }
 
 fn fence_faults(

@@ -144,6 +144,7 @@ class Report:
     plan: Final[Plan | None]
     diagnostics: Final[list[Diagnostic]]
     ast_diff: Final[list[DiffRow]]
+    unchecked: Final[list[int]]
     fixes: Final[list[AppliedFix]]
     text: Final[str | None]
     def feedback(self, max_bytes: int = ...) -> str: ...
@@ -160,6 +161,7 @@ def check(
     config: _Path = None,
     stop_reason: str | None = None,
     require_end: bool = False,
+    deny_hazards: bool = False,
 ) -> Report: ...
 def parse(
     text: str,
@@ -169,6 +171,7 @@ def parse(
     config: _Path = None,
     stop_reason: str | None = None,
     require_end: bool = False,
+    deny_hazards: bool = False,
 ) -> Plan: ...
 def fix(
     text: str,
@@ -179,6 +182,7 @@ def fix(
     config: _Path = None,
     stop_reason: str | None = None,
     require_end: bool = False,
+    deny_hazards: bool = False,
 ) -> Fixed: ...
 def prompt(schema: _Path = None, *, config: _Path = None, require_end: bool = False) -> str: ...
 def tidy(

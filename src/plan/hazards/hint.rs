@@ -1,0 +1,80 @@
+//! The one scan of a block. Each hazard has marks that it cannot do without, so most blocks need no more.
+
+use std::sync::LazyLock;
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
+
+/// What a mark may be a sign of.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Hint {
+    Elision,
+    EditMarker,
+    Entity,
+    HiddenFence,
+    Token,
+    Citation,
+    Fence,
+    Heading,
+    LostCharacter,
+}
+
+const MARKS: &[(Hint, &[&str])] = &[
+    (Hint::Elision, &["...", "…", "nchanged", "est of ", "omitted", "xisting "]),
+    (
+        Hint::EditMarker,
+        &["<<<<<<<", ">>>>>>>", "\n=======\n", "- SEARCH", "+ REPLACE", "*** Begin", "*** End"],
+    ),
+    (Hint::Entity, &["&lt;", "&gt;", "&amp;", "&quot;"]),
+    (Hint::HiddenFence, &["\\`\\`", "\\``", "\u{200b}`", "\u{200c}`", "\u{200d}`", "\u{2060}`", "\u{feff}`"]),
+    (Hint::Token, &["<|im", "|>\n", "<|e", "<|s", "<｜", "_turn>", "<eos>", "INST]"]),
+    (Hint::Citation, &["\u{e200}", "\u{e202}", "†source", "[oaicite"]),
+    (Hint::Fence, &["```"]),
+    (Hint::Heading, &["### `"]),
+    (Hint::LostCharacter, &["\u{fffd}"]),
+];
+
+/// A line with a mark in it.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Suspect<'a> {
+    pub(super) hint: Hint,
+    /// Without its line break.
+    pub(super) line: &'a str,
+    /// Where the line starts in the block.
+    pub(super) start: usize,
+}
+
+/// The lines of `text` that have marks, once for each kind of mark.
+pub(super) fn scan(text: &str) -> Vec<Suspect<'_>> {
+    static SEARCH: LazyLock<(AhoCorasick, Vec<Hint>)> = LazyLock::new(|| {
+        let marks = MARKS.iter().flat_map(|&(hint, marks)| marks.iter().map(move |&mark| (mark, hint)));
+        let (marks, hints): (Vec<_>, _) = marks.unzip();
+        // The fastest kind to build, which counts in a run on one plan. The search is in SIMD either way.
+        let mut builder = AhoCorasick::builder();
+        builder
+            .kind(Some(AhoCorasickKind::NoncontiguousNFA))
+            .match_kind(aho_corasick::MatchKind::LeftmostFirst);
+        (builder.build(marks).expect("the marks are few and short"), hints)
+    });
+    let (mut suspects, mut line) = (Vec::<Suspect>::new(), 0..0);
+    for found in SEARCH.0.find_iter(text) {
+        let (hint, at) =
+            (SEARCH.1[found.pattern()], found.start() + usize::from(text[found.start()..].starts_with('\n')));
+        if !line.contains(&at) {
+            let end = memchr::memchr(b'\n', &text.as_bytes()[at..]).map_or(text.len(), |length| at + length);
+            line = memchr::memrchr(b'\n', &text.as_bytes()[..at]).map_or(0, |newline| newline + 1)..end;
+        }
+        if !suspects
+            .iter()
+            .rev()
+            .take_while(|known| known.start == line.start)
+            .any(|known| known.hint == hint)
+        {
+            suspects.push(Suspect {
+                hint,
+                line: text[line.clone()].trim_end_matches('\r'),
+                start: line.start,
+            });
+        }
+    }
+    suspects
+}
