@@ -11,6 +11,8 @@ pub(crate) struct Lexer<'a> {
     syntax: &'static Syntax,
     /// What is open between two lines.
     open: Option<Open>,
+    /// How many more comments are open inside that one.
+    depth: usize,
     /// The words that end the heredocs which have begun, first to last.
     heredocs: VecDeque<&'a str>,
 }
@@ -28,7 +30,7 @@ enum Open {
 
 impl<'a> Lexer<'a> {
     pub(crate) fn new(syntax: &'static Syntax) -> Self {
-        Self { syntax, open: None, heredocs: VecDeque::new() }
+        Self { syntax, open: None, depth: 0, heredocs: VecDeque::new() }
     }
 
     /// Whether the next line, `line`, starts inside a string, comment or heredoc.
@@ -54,7 +56,7 @@ impl<'a> Lexer<'a> {
     /// Reads the next line, and calls `on_code` with each stretch of it outside strings and comments.
     pub(crate) fn read(&mut self, line: &'a str, mut on_code: impl FnMut(Range<usize>)) {
         let mut at = match self.open {
-            Some(Open::Quote { quote, .. }) => match quote.end(line, 0) {
+            Some(Open::Quote { quote, .. }) => match quote.end(line, 0, &mut self.depth) {
                 Some(end) => end,
                 None => return,
             },
@@ -94,7 +96,7 @@ impl<'a> Lexer<'a> {
             rest.starts_with(quote.open) && !is_in_name && !unclosed.contains(&quote.open)
         };
         if let Some(quote) = self.syntax.quotes.iter().find(opens) {
-            let end = quote.end(line, at + quote.open.len());
+            let end = quote.end(line, at + quote.open.len(), &mut self.depth);
             if end.is_some() {
                 return end;
             } else if quote.spans_lines {
@@ -133,13 +135,18 @@ impl<'a> Lexer<'a> {
 
 impl Quote {
     /// The place just past the closing mark, if that is on this line at or after `from`.
-    fn end(&self, line: &str, from: usize) -> Option<usize> {
+    fn end(&self, line: &str, from: usize, depth: &mut usize) -> Option<usize> {
         let mut at = from;
         while let Some(rest @ [first, ..]) = line.as_bytes().get(at..) {
             if rest.starts_with(self.close.as_bytes()) {
-                return Some(at + self.close.len());
+                at += self.close.len();
+                let Some(outer) = depth.checked_sub(1) else { return Some(at) };
+                *depth = outer;
+            } else if self.nests && rest.starts_with(self.open.as_bytes()) {
+                (at, *depth) = (at + self.open.len(), *depth + 1);
+            } else {
+                at += 1 + usize::from(self.has_escapes && *first == b'\\');
             }
-            at += 1 + usize::from(self.has_escapes && *first == b'\\');
         }
         None
     }
@@ -232,6 +239,7 @@ mod tests {
     #[case::an_apostrophe_in_a_comment("sh", "make # it's quick", false)]
     #[case::an_escaped_quote("sh", "echo \\\"", false)]
     #[case::a_doc_comment("rs", "/*! Use it so:", true)]
+    #[case::a_glob_in_a_doc_comment("rs", "/*! Like `a/**/b`:", true)]
     #[case::a_raw_string("rs", "let s = r#\"say \"hi\"", true)]
     #[case::a_quote_as_a_character("rs", "fn f<'a>() -> char { '\"' }", false)]
     #[case::a_glob_in_a_string("js", "glob('src/*')", false)]

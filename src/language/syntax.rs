@@ -17,6 +17,8 @@ pub(super) struct Quote {
     pub(super) spans_lines: bool,
     /// Whether a backslash takes the meaning from the next character.
     pub(super) has_escapes: bool,
+    /// Whether an opener inside it needs a closer of its own.
+    pub(super) nests: bool,
 }
 
 /// A rule that no pair of marks can express.
@@ -36,7 +38,7 @@ pub(super) enum Special {
 }
 
 const fn string(mark: &'static str) -> Quote {
-    Quote { open: mark, close: mark, spans_lines: false, has_escapes: true }
+    Quote { open: mark, close: mark, spans_lines: false, has_escapes: true, nests: false }
 }
 
 const fn long_string(mark: &'static str) -> Quote {
@@ -44,7 +46,7 @@ const fn long_string(mark: &'static str) -> Quote {
 }
 
 const fn raw(open: &'static str, close: &'static str) -> Quote {
-    Quote { open, close, spans_lines: true, has_escapes: false }
+    Quote { open, close, spans_lines: true, has_escapes: false, nests: false }
 }
 
 const fn syntax(
@@ -88,7 +90,7 @@ pub(super) const GO: Syntax = syntax(&["//"], &[SLASH_STAR, raw("`", "`"), DOUBL
 pub(super) const RUST: Syntax = syntax(
     &["//"],
     &[
-        SLASH_STAR,
+        Quote { nests: true, ..SLASH_STAR },
         raw("r####\"", "\"####"),
         raw("r###\"", "\"###"),
         raw("r##\"", "\"##"),

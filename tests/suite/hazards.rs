@@ -142,6 +142,7 @@ fn found(#[case] actions: String, #[case] code: &str) {
 #[case::a_spread(create("a.js", "const b = {\n  ...rest,\n  ...existing\n};\n"))]
 #[case::a_comment_that_wraps(create("a.py", "# This runs before the\n# rest of the code.\n"))]
 #[case::an_elision_in_an_example(create("a.md", "```js\n// ... existing code ...\n```\n"))]
+#[case::a_comment_on_a_file(create("a.py", "# existing file\nopen(a)\n"))]
 #[case::a_heading(create("a.md", "# Existing code\n\nIt stays.\n"))]
 #[case::markers_in_a_string(create(
     "a.py",

@@ -66,7 +66,7 @@ fn is_placeholder(payload: &Payload, suspect: &Suspect) -> bool {
     let is_alone =
         mark.is_none_or(|mark| !neighbours(payload.text, suspect).any(|other| other.starts_with(mark)));
     let is_phrase = words(comment).nth(1).is_some() && has(SUBJECTS);
-    let names_the_rest = words(comment).any(|word| among("rest existing", word)) && mark.is_some();
+    let names_the_rest = (has("rest") || (has("existing") && has("code"))) && mark.is_some();
     says_no_more && is_phrase && (ends_with_dots(comment) || (is_alone && (has(OMISSIONS) || names_the_rest)))
 }
 

@@ -59,7 +59,9 @@ impl<'a> History<'a> {
         let previous = self.previous.replace(step);
         if step.def.effect == Some(Effect::Run) {
             let texts = |step: &Step<'a>| step.commands().map(|(command, _)| command);
-            let is_same = |before: &Step<'a>| before.action.fields == step.action.fields && texts(before).eq(texts(&step));
+            let is_same = |before: &Step<'a>| {
+                before.action.fields == step.action.fields && texts(before).eq(texts(&step))
+            };
             if let Some(before) =
                 previous.filter(|before| before.def.effect == step.def.effect).filter(is_same)
             {
