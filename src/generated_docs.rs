@@ -9,7 +9,7 @@ use schemars::{JsonSchema, SchemaGenerator};
 
 use crate::diagnostic::Setting;
 use crate::report::manual;
-use crate::{Config, Map, MemoryWorkspace, Rule, Validator, tidy};
+use crate::{Config, Map, MemoryWorkspace, Request, Rule, Schema, Validator, tidy};
 
 impl<V: JsonSchema> JsonSchema for Map<V> {
     fn schema_name() -> Cow<'static, str> {
@@ -76,6 +76,13 @@ fn each_bad_example_breaks_its_rule_and_each_good_one_none() {
                     Validator::new()
                         .check_in(&plan, &MemoryWorkspace::from_iter([("a.py", text)]))
                         .diagnostics
+                }
+                Setting::Document(format, path) => {
+                    let (validator, workspace) = (
+                        Validator::new().with_schema(Schema::named(format).unwrap()),
+                        MemoryWorkspace::default(),
+                    );
+                    validator.judge(Request::new(example).path(path).workspace(&workspace)).diagnostics
                 }
                 Setting::Policy(line) => {
                     let config = Config::from_toml(&format!("[policy]\n{line}")).unwrap();

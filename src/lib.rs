@@ -39,7 +39,9 @@
 pub mod cli;
 mod config;
 mod diagnostic;
+mod document;
 mod fences;
+mod formats;
 #[cfg(test)]
 mod generated_docs;
 mod index;
@@ -61,10 +63,11 @@ mod workspace;
 
 pub use config::Config;
 pub use diagnostic::{AppliedFix, Diagnostic, Fix, Related, Rule, Safety, Severity, TextEdit};
+pub use document::{Document, Node};
 pub use plan::{Action, Block, Edit, Map, Memo, MemoOp, Plan, StopReason, UnknownStopReason, Value};
 pub use report::{DiffRow, DiffStatus, InvalidPlanError, Report};
 pub use request::Request;
-pub use schema::Schema;
+pub use schema::{Schema, UnknownFormat};
 pub use settings::SettingsError;
 pub use source::{Position, Span};
 pub use validator::{Fixed, Preview, Validator};

@@ -20,7 +20,10 @@ use crate::workspace::Workspace;
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
     pub(crate) text: &'a str,
+    pub(crate) path: Option<&'a str>,
     pub(crate) workspace: Option<&'a dyn Workspace>,
+    /// Where a document's neighbours are, if that is not the workspace.
+    pub(crate) neighbours: Option<&'a dyn Workspace>,
     pub(crate) fixes: Option<Safety>,
     pub(crate) stop_reason: Option<StopReason>,
 }
@@ -28,10 +31,17 @@ pub struct Request<'a> {
 impl<'a> Request<'a> {
     /// Asks only whether `text` is a valid plan as it stands.
     pub fn new(text: &'a str) -> Self {
-        Self { text, workspace: None, fixes: None, stop_reason: None }
+        Self { text, path: None, workspace: None, neighbours: None, fixes: None, stop_reason: None }
     }
 
-    /// Also asks whether the plan will apply to `workspace`.
+    /// Says where the text lies, from the workspace's root and with `/` separators. That tells which kind of
+    /// document it is, and where its neighbours are.
+    #[must_use]
+    pub fn path(self, path: &'a str) -> Self {
+        Self { path: Some(path), ..self }
+    }
+
+    /// Also asks whether the plan will apply to `workspace`. A document's neighbours are read from it.
     #[must_use]
     pub fn workspace(self, workspace: &'a dyn Workspace) -> Self {
         Self { workspace: Some(workspace), ..self }
@@ -58,10 +68,11 @@ impl<'a> From<&'a str> for Request<'a> {
 
 impl fmt::Debug for Request<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self { text, fixes, stop_reason, .. } = self;
+        let Self { text, path, fixes, stop_reason, .. } = self;
         let mut fields = f.debug_struct("Request");
         fields
             .field("text", text)
+            .field("path", path)
             .field("fixes", fixes)
             .field("stop_reason", stop_reason)
             .finish_non_exhaustive()

@@ -1,18 +1,20 @@
-//! One round over a plan's text, stage by stage: parse, find causes, hazards, pre-flight, policy.
+//! One round over a text, stage by stage. For an action plan: parse, find causes, hazards, pre-flight, policy.
 
 use crate::config::Config;
 use crate::diagnostic::Findings;
+use crate::document;
+use crate::formats::{Choice, Formats};
 use crate::markdown::{self, Budget, TooComplex};
 use crate::plan::hazards::{self, Before, Hazards};
 use crate::plan::{self, Context, EndOfAnswer, Parsed, Step, Structure};
 use crate::report::{self, Report};
 use crate::request::Request;
-use crate::schema::PlanFormat;
+use crate::schema::documents::{DocumentFormat, FileKind, Subject};
 use crate::source::Source;
 use crate::workspace::{Change, Preflight, needs_workspace};
 
 pub(crate) struct Stages<'a> {
-    pub(crate) format: &'a PlanFormat,
+    pub(crate) formats: &'a Formats,
     pub(crate) config: &'a Config,
     pub(crate) needs_end_marker: bool,
     pub(crate) denies_hazards: bool,
@@ -34,7 +36,48 @@ impl Stages<'_> {
         effects: Option<&mut Effects>,
     ) -> Result<Report, TooComplex> {
         let source = &Source::new(request.text);
-        let cx = Context { source, format: self.format };
+        let (format, mut report) = match self.formats.choose(request.path.unwrap_or_default(), source) {
+            Choice::Plan(format) => {
+                (&format.name, self.plan(Context { source, format }, request, budget, effects)?)
+            }
+            Choice::Document(format, kind) => {
+                (&format.name, self.document(source, (format, kind), request, budget)?)
+            }
+        };
+        report.format = Some(format.clone());
+        Ok(report)
+    }
+
+    fn document(
+        &self,
+        source: &Source,
+        (format, kind): (&DocumentFormat, Option<&FileKind>),
+        request: Request,
+        budget: &Budget,
+    ) -> Result<Report, TooComplex> {
+        budget.spend(source.all().len() / 4)?;
+        let place = request.path.zip(request.neighbours.or(request.workspace));
+        let mut judged = document::judge(document::File { source, format, kind, place }, budget)?;
+        let end = EndOfAnswer { stop_reason: request.stop_reason, needs_marker: false };
+        end.interruption(source).into_iter().for_each(|fault| judged.findings.push(fault));
+        let nodes =
+            if judged.departures.is_empty() { Vec::new() } else { markdown::outline(source, budget)? };
+        let ast_diff = report::align(source, &nodes, &judged.departures);
+        let mut diagnostics = judged.findings.into_sorted();
+        self.config.grade(&mut diagnostics, self.denies_hazards);
+        let mut report = Report::new(source.text, None, diagnostics, ast_diff, Vec::new());
+        (report.document, report.is_document) = (report.valid.then_some(judged.document), true);
+        Ok(report)
+    }
+
+    fn plan(
+        &self,
+        cx: Context,
+        request: Request,
+        budget: &Budget,
+        effects: Option<&mut Effects>,
+    ) -> Result<Report, TooComplex> {
+        let source = cx.source;
         let end = EndOfAnswer { stop_reason: request.stop_reason, needs_marker: self.needs_end_marker };
         budget.spend(source.all().len() / 4)?;
         let nodes = markdown::outline(source, budget)?;
@@ -59,6 +102,15 @@ impl Stages<'_> {
 
         let mut diagnostics = findings.into_sorted();
         self.config.grade(&mut diagnostics, self.denies_hazards);
+        if let Some(first) = diagnostics.iter_mut().find(|found| found.is_error() && !parsed.is_plan)
+            && let Some((format, _)) =
+                self.formats.recognize(&Subject::new(request.path.unwrap_or_default(), source))
+        {
+            first.help = Some(format!(
+                "this looks like a plan document: check it with `--format {}`, or `--format auto`",
+                format.name
+            ));
+        }
         // Where it is unknown what lies inside a block, so is whether an action is one.
         let places = if structure == Structure::Unknown {
             parsed.places.into_iter().map(plan::Place::in_doubt).collect()

@@ -2,6 +2,7 @@
 
 use crate::config::Config;
 use crate::diagnostic::{Safety, apply_fixes};
+use crate::formats::{AUTO, Formats};
 use crate::markdown::Budget;
 use crate::plan::Plan;
 use crate::report::{self, InvalidPlanError, Report, patch};
@@ -29,7 +30,7 @@ const MAX_ROUNDS: usize = 12;
 /// ```
 #[derive(Debug, Clone, Default)]
 pub struct Validator {
-    schema: Schema,
+    pub(crate) formats: Formats,
     config: Config,
     require_end: bool,
     deny_hazards: bool,
@@ -76,18 +77,32 @@ impl Validator {
         Self::default()
     }
 
-    /// Uses another plan format. Call this before [`with_config`](Self::with_config).
+    /// Uses another format, of action plans or of documents. Call this before [`with_config`](Self::with_config).
     #[must_use]
     pub fn with_schema(self, schema: Schema) -> Self {
-        Self { schema, ..self }
+        Self { formats: Formats { schema: Some(schema), ..self.formats }, ..self }
     }
 
-    /// Uses the severities and the policy of `config`.
+    /// Tells each text's format by its [path](Request::path) and content. A schema's own format is tried first,
+    /// and a text that is in none has only its fences checked.
+    #[must_use]
+    pub fn detect_format(self) -> Self {
+        Self { formats: Formats { detects: true, ..self.formats }, ..self }
+    }
+
+    /// Uses the severities and the policy of `config`, and its format unless one has been chosen.
     ///
     /// # Errors
     /// If the policy denies an action that the schema does not have.
-    pub fn with_config(self, config: Config) -> Result<Self, SettingsError> {
-        config.check_against(&self.schema.0.definitions)?;
+    pub fn with_config(mut self, config: Config) -> Result<Self, SettingsError> {
+        match config.format.as_deref() {
+            Some(AUTO) => self.formats.detects = true,
+            Some(name) if self.formats.schema.is_none() && !self.formats.detects => {
+                self.formats.schema = Schema::named(name).ok()
+            }
+            _ => {}
+        }
+        config.check_against(|| &self.formats.of_plans().definitions)?;
         Ok(Self { config, ..self })
     }
 
@@ -151,7 +166,10 @@ impl Validator {
 
     /// Format instructions for a system prompt, with a valid example.
     pub fn prompt(&self) -> String {
-        report::prompt::render(&self.schema.0.definitions, self.needs_end_marker())
+        match self.formats.of_documents() {
+            Some(format) => report::document_prompt::render(format),
+            None => report::prompt::render(&self.formats.of_plans().definitions, self.needs_end_marker()),
+        }
     }
 
     pub(crate) fn preview_of(&self, request: Request) -> Result<Preview, InvalidPlanError> {
@@ -171,7 +189,7 @@ impl Validator {
     /// Judges and repairs until no fix is left. `effects` become those of the last round's plan.
     fn judge_in_rounds(&self, request: Request, mut effects: Option<&mut Effects>) -> Report {
         let stages = Stages {
-            format: &self.schema.0,
+            formats: &self.formats,
             config: &self.config,
             needs_end_marker: self.needs_end_marker(),
             denies_hazards: self.deny_hazards,

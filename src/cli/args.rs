@@ -23,7 +23,7 @@ pub(super) struct Cli {
 
 #[derive(Debug, Subcommand)]
 pub(super) enum Command {
-    /// Validate plans
+    /// Validate plans and plan documents
     Check(Check),
     /// Print the report on one plan as JSON, with the plan if it is valid
     Parse(OnePlan),
@@ -34,6 +34,11 @@ pub(super) enum Command {
     Preview(OnePlan),
     /// Print format instructions for a system prompt
     Prompt(Rules),
+    /// List the formats, or print the schema file of one
+    Formats {
+        /// A format, such as kiro
+        name: Option<String>,
+    },
     /// Explain a rule, or list them all
     Explain {
         /// A rule's code, such as misnested-fence
@@ -140,6 +145,9 @@ pub(super) struct Judging {
     /// Also check that the plan will apply to this folder
     #[arg(long, value_name = "DIR")]
     pub(super) root: Option<PathBuf>,
+    /// Where standard input would lie, which tells its kind and its neighbours
+    #[arg(long, value_name = "PATH")]
+    pub(super) stdin_filename: Option<PathBuf>,
     /// Why the model stopped, in its provider's word: stop, end_turn, length, max_tokens and so on
     #[arg(long, value_name = "WORD")]
     pub(super) stop_reason: Option<StopReason>,
@@ -164,7 +172,10 @@ pub(super) struct Rules {
 
 #[derive(Debug, Args)]
 pub(super) struct Settings {
-    /// The plan format [default: the configuration's, or the built-in one]
+    /// A shipped format, or auto to detect each file's [default: the configuration's, or builtin]
+    #[arg(long, value_name = "NAME")]
+    pub(super) format: Option<String>,
+    /// A schema file with a format of your own
     #[arg(long, value_name = "FILE")]
     pub(super) schema: Option<PathBuf>,
     /// The configuration [default: the nearest plangate.toml, from the working directory up]
@@ -196,7 +207,12 @@ pub(super) enum OutputFormat {
 
 impl Settings {
     pub(super) fn choices(&self) -> Choices {
-        Choices { schema: self.schema.clone(), config: self.config.clone(), ..Choices::default() }
+        Choices {
+            format: self.format.clone(),
+            schema: self.schema.clone(),
+            config: self.config.clone(),
+            ..Choices::default()
+        }
     }
 }
 

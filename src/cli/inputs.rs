@@ -1,13 +1,29 @@
 //! From the paths on the command line to the files that they mean.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use ignore::{DirEntry, WalkBuilder};
 
 use super::status::Failure;
 
-/// The files in order of path, and what could not be searched. In a folder, `is_wanted` picks the files.
-pub(super) fn expand(paths: &[PathBuf], is_wanted: impl Fn(&Path) -> bool) -> (Vec<PathBuf>, Vec<Failure>) {
+pub(super) struct Inputs {
+    /// In order of path.
+    pub(super) files: Vec<PathBuf>,
+    /// What could not be searched.
+    pub(super) failures: Vec<Failure>,
+    /// The files that were named, and not only found in a folder.
+    named: HashSet<PathBuf>,
+}
+
+impl Inputs {
+    pub(super) fn is_named(&self, file: &Path) -> bool {
+        self.named.contains(file)
+    }
+}
+
+/// In a folder, `is_wanted` picks the files.
+pub(super) fn expand(paths: &[PathBuf], is_wanted: impl Fn(&Path) -> bool) -> Inputs {
     let (mut files, mut failures) = (Vec::new(), Vec::new());
     for path in paths {
         if !path.is_dir() || super::files::is_stdin(path) {
@@ -31,14 +47,15 @@ pub(super) fn expand(paths: &[PathBuf], is_wanted: impl Fn(&Path) -> bool) -> (V
             failures.push(Failure::new(format!("no file matched in {}", path.display())));
         }
     }
-    for file in &mut files {
-        if let Some(plain) = file.strip_prefix(".").ok().filter(|plain| !super::files::is_stdin(plain)) {
-            *file = plain.to_owned();
-        }
-    }
+    let mut files: Vec<PathBuf> = files.iter().map(|file| plain(file)).collect();
     files.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
     files.dedup();
-    (files, failures)
+    Inputs { files, failures, named: paths.iter().map(|path| plain(path)).collect() }
+}
+
+/// A path without a leading `./`.
+fn plain(path: &Path) -> PathBuf {
+    path.strip_prefix(".").ok().filter(|plain| !super::files::is_stdin(plain)).unwrap_or(path).to_owned()
 }
 
 /// A link to a plan counts, or a gate could be passed by linking. Links to folders are not followed.

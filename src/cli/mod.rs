@@ -6,6 +6,7 @@ mod console;
 mod files;
 mod inputs;
 mod lesson;
+mod location;
 mod plans;
 pub(crate) mod publish;
 mod rewrite;
@@ -20,9 +21,11 @@ use clap::{CommandFactory, Parser};
 use self::args::{Cli, Command};
 use self::console::{Console, Stream};
 use self::status::{Failure, Status};
-use crate::Rule;
+use crate::formats::AUTO;
 use crate::report::manual;
+use crate::schema::Format;
 use crate::source::text::{escape, quote, suggestion};
+use crate::{Rule, Schema};
 
 /// Runs the command with these arguments, the program's name first, and returns its exit status.
 pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
@@ -47,6 +50,15 @@ fn dispatch(command: Command, console: &Console) -> Result<Status, Failure> {
         Command::Tidy(args) => return tidy::run(&args, console),
         Command::Lesson(args) => return lesson::run(&args, console),
         Command::Prompt(rules) => setup::Setup::load(&rules.choices())?.validator.prompt(),
+        Command::Formats { name: Some(name) } => {
+            let schema = Schema::named(&name).map_err(|error| Failure::new(error.to_string()))?;
+            schema.0.about()[2].to_owned()
+        }
+        Command::Formats { name: None } => {
+            let shipped = Format::names().filter_map(Format::shipped).map(Format::about);
+            let rows = shipped.chain([[AUTO, "Tells each file's format by its path and content.", ""]]);
+            rows.map(|[name, description, _]| format!("{name:<13}{description}\n")).collect()
+        }
         Command::Explain { code: Some(code) } => {
             let near = || suggestion(&code, Rule::codes());
             let unknown = || Failure::new(format!("there is no rule {}{}", quote(&code), near()));

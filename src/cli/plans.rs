@@ -4,31 +4,33 @@ use std::path::Path;
 
 use super::args::{self, Judging, OutputFormat};
 use super::console::{Console, Stream};
+use super::location::Location;
 use super::publish::Run;
 use super::rewrite::{Mode, rewrite};
 use super::setup::Setup;
 use super::status::{Failure, Status};
 use super::{batch, files, inputs};
 use crate::source::text::{count, escape};
-use crate::source::{self, split_ending, split_lines};
+use crate::source::{self, Source, split_ending, split_lines};
 use crate::{Report, Safety};
 
 pub(super) fn check(args: &args::Check, console: &Console) -> Result<Status, Failure> {
-    let setup = load(&args.judging)?;
-    let (paths, failures) = inputs::expand(&args.paths, |path| setup.includes(path));
-    let results = batch::map(&paths, |path| {
-        let mut report = judge(&setup, path, None)?;
-        report.plan = None;
+    let judge = Judge::new(&args.judging, None)?;
+    let inputs = inputs::expand(&args.paths, |path| judge.setup.includes(path));
+    let results = batch::map(&inputs.files, |path| {
+        let mut report = judge.file(path, inputs.is_named(path))?;
+        report.iter_mut().for_each(|report| (report.plan, report.document) = (None, None));
         Ok(report)
     });
-    let mut run = Run { failures, ..Run::default() };
-    paths.into_iter().zip(results).for_each(|(path, result)| run.add(path, result));
+    let mut run = Run { failures: inputs.failures, ..Run::default() };
+    inputs.files.into_iter().zip(results).for_each(|(path, result)| run.add(path, result));
+    run.require_a_plan();
     run.publish(console, Stream::Out, &args.judging.reporting, &run.summary())
 }
 
 pub(super) fn parse(args: &args::OnePlan, console: &Console) -> Result<Status, Failure> {
-    let options = &args.judging.reporting;
-    let run = Run::of(&args.path, judge(&load(&args.judging)?, &args.path, args.repair.allowed())?);
+    let (options, mut run) = (&args.judging.reporting, Run::default());
+    run.add(args.path.clone(), Ok(Judge::new(&args.judging, args.repair.allowed())?.file(&args.path, true)?));
     match options.output_format {
         None | Some(OutputFormat::Json) => {
             console.json(Stream::Out, &run.reports[0].1).map(|()| run.status(options))
@@ -38,13 +40,13 @@ pub(super) fn parse(args: &args::OnePlan, console: &Console) -> Result<Status, F
 }
 
 pub(super) fn fix(args: &args::Fix, console: &Console) -> Result<Status, Failure> {
-    let (setup, options) = (load(&args.judging)?, &args.judging.reporting);
-    let found = inputs::expand(&args.paths, |path| setup.includes(path));
-    let done = rewrite(found, if args.diff { Mode::Diff } else { Mode::Write }, console, |text| {
-        let mut report =
-            setup.validator.judge(setup.request(text, Some(Safety::allowing(args.unsafe_fixes))));
-        (report.text.take().unwrap_or_else(|| text.to_owned()), report)
-    })?;
+    let (judge, options) =
+        (Judge::new(&args.judging, Some(Safety::allowing(args.unsafe_fixes)))?, &args.judging.reporting);
+    let inputs = inputs::expand(&args.paths, |path| judge.setup.includes(path));
+    let mode = if args.diff { Mode::Diff } else { Mode::Write };
+    let mut done =
+        rewrite(&inputs, mode, console, |path, text| judge.text(path, text, inputs.is_named(path)))?;
+    done.run.require_a_plan();
     let changed = format!(
         "{} {}",
         count(done.changed.len(), "file"),
@@ -54,7 +56,10 @@ pub(super) fn fix(args: &args::Fix, console: &Console) -> Result<Status, Failure
 }
 
 pub(super) fn preview(args: &args::OnePlan, console: &Console) -> Result<Status, Failure> {
-    let (setup, options) = (load(&args.judging)?, &args.judging.reporting);
+    let (setup, options) = (Setup::load(&args.judging.choices())?, &args.judging.reporting);
+    if setup.validator.formats.of_documents().is_some() {
+        return Err(Failure::new("a document changes no file, so preview needs a format of action plans"));
+    }
     let publish =
         |report, last: &str| Run::of(&args.path, report).publish(console, Stream::Err, options, last);
     let bytes = files::read(&args.path)?;
@@ -62,7 +67,7 @@ pub(super) fn preview(args: &args::OnePlan, console: &Console) -> Result<Status,
         Ok((text, _)) => text,
         Err(error) => return publish(Report::refusal(error), ""),
     };
-    match setup.validator.preview_of(setup.request(&text, args.repair.allowed())) {
+    match setup.validator.preview_of(setup.request(&text, &Location::default(), args.repair.allowed())) {
         Ok(preview) => {
             console.diff(&preview.diff())?;
             let summary = unchecked_list(&preview.report) + &command_list(&preview.commands);
@@ -94,11 +99,48 @@ fn command_list(commands: &[String]) -> String {
     format!("The plan would run {}:\n{}", count(commands.len(), "command"), lines.collect::<String>())
 }
 
-fn load(judging: &Judging) -> Result<Setup, Failure> {
-    Setup::load(&judging.choices())
+/// Judges the files of one run.
+struct Judge<'a> {
+    setup: Setup,
+    stdin_filename: Option<&'a Path>,
+    fixes: Option<Safety>,
 }
 
-fn judge(setup: &Setup, path: &Path, repair: Option<Safety>) -> Result<Report, Failure> {
-    Ok(source::decode(&files::read(path)?)
-        .map_or_else(Report::refusal, |(text, _)| setup.validator.judge(setup.request(&text, repair))))
+impl<'a> Judge<'a> {
+    fn new(judging: &'a Judging, fixes: Option<Safety>) -> Result<Self, Failure> {
+        Ok(Self {
+            setup: Setup::load(&judging.choices())?,
+            stdin_filename: judging.stdin_filename.as_deref(),
+            fixes,
+        })
+    }
+
+    /// `None` for a file that was only found in a folder, and is in no format that is asked for.
+    fn file(&self, path: &Path, is_named: bool) -> Result<Option<Report>, Failure> {
+        let bytes = files::read(path)?;
+        match source::decode(&bytes) {
+            Ok((text, _)) => self.text(path, &text, is_named),
+            // A note in another encoding is no reason to fail a folder of plans.
+            Err(error) => Ok(self
+                .takes(path, &String::from_utf8_lossy(&bytes), is_named)?
+                .map(|_| Report::refusal(error))),
+        }
+    }
+
+    fn text(&self, path: &Path, text: &str, is_named: bool) -> Result<Option<Report>, Failure> {
+        let location = self.takes(path, text, is_named)?;
+        Ok(location
+            .map(|location| self.setup.validator.judge(self.setup.request(text, &location, self.fixes))))
+    }
+
+    /// The file's location, if it is to be judged.
+    fn takes(&self, path: &Path, text: &str, is_named: bool) -> Result<Option<Location>, Failure> {
+        let location =
+            self.setup.locate(if files::is_stdin(path) { self.stdin_filename } else { Some(path) })?;
+        let formats = &self.setup.validator.formats;
+        let is_taken = is_named
+            || formats.takes_all()
+            || formats.takes(location.path.as_deref().unwrap_or_default(), &Source::new(text));
+        Ok(is_taken.then_some(location))
+    }
 }

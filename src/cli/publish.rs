@@ -17,6 +17,8 @@ use crate::{AppliedFix, Diagnostic, DiffRow, Report};
 pub(super) struct Run {
     pub(super) reports: Vec<(PathBuf, Report)>,
     pub(super) failures: Vec<Failure>,
+    /// The files in folders that are in no format, or are history.
+    pub(super) passed_over: usize,
 }
 
 /// The reports on several files.
@@ -33,6 +35,7 @@ pub(crate) struct Files<'a> {
 struct FileReport<'a> {
     /// As it was given or found; `-` for standard input.
     path: String,
+    format: Option<&'a str>,
     valid: bool,
     diagnostics: &'a [Diagnostic],
     ast_diff: &'a [DiffRow],
@@ -42,13 +45,22 @@ struct FileReport<'a> {
 
 impl Run {
     pub(super) fn of(path: &Path, report: Report) -> Self {
-        Self { reports: vec![(path.to_owned(), report)], failures: Vec::new() }
+        Self { reports: vec![(path.to_owned(), report)], ..Self::default() }
     }
 
-    pub(super) fn add(&mut self, path: PathBuf, result: Result<Report, Failure>) {
+    pub(super) fn add(&mut self, path: PathBuf, result: Result<Option<Report>, Failure>) {
         match result {
-            Ok(report) => self.reports.push((path, report)),
+            Ok(Some(report)) => self.reports.push((path, report)),
+            Ok(None) => self.passed_over += 1,
             Err(failure) => self.failures.push(failure),
+        }
+    }
+
+    /// A gate that checks nothing must not pass.
+    pub(super) fn require_a_plan(&mut self) {
+        if self.reports.is_empty() && self.failures.is_empty() {
+            let found = count(self.passed_over, "file");
+            self.failures.push(Failure::new(format!("no file matched the format: {found} passed over")));
         }
     }
 
@@ -113,10 +125,15 @@ impl Run {
         let (plans, valid) = (self.reports.len(), sum(|report| report.valid.into()));
         let (errors, all) = (sum(|report| report.errors().count()), sum(|report| report.diagnostics.len()));
         let counts = format!("{}, {}", count(errors, "error"), count(all - errors, "warning"));
+        let others = if self.passed_over > 0 {
+            format!("; {} passed over", count(self.passed_over, "other file"))
+        } else {
+            String::new()
+        };
         match plans {
             0 => String::new(),
             _ => format!(
-                "{} checked: {valid} valid, {} invalid ({counts})\n",
+                "{} checked: {valid} valid, {} invalid ({counts}){others}\n",
                 count(plans, "plan"),
                 plans - valid
             ),
@@ -128,6 +145,7 @@ fn file_report((path, report): &(PathBuf, Report)) -> FileReport<'_> {
     let Report { valid, diagnostics, ast_diff, unchecked, fixes, .. } = report;
     FileReport {
         path: path.to_string_lossy().into_owned(),
+        format: report.format.as_deref(),
         valid: *valid,
         diagnostics,
         ast_diff,

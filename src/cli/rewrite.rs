@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::console::{Console, Stream};
+use super::inputs::Inputs;
 use super::publish::Run;
 use super::status::Failure;
 use super::{batch, files};
@@ -25,24 +26,26 @@ pub(super) struct Rewritten {
     pub(super) stream: Stream,
 }
 
-/// Passes each file's text through `edit`, keeping its encoding.
+/// Passes each file's text through `edit`, keeping its encoding. The new text is the report's, and with no report
+/// the file is passed over.
 pub(super) fn rewrite(
-    (paths, failures): (Vec<PathBuf>, Vec<Failure>),
+    inputs: &Inputs,
     mode: Mode,
     console: &Console,
-    edit: impl Fn(&str) -> (String, Report) + Sync,
+    edit: impl Fn(&Path, &str) -> Result<Option<Report>, Failure> + Sync,
 ) -> Result<Rewritten, Failure> {
-    let results = batch::map(&paths, |path| one(path, mode, &edit));
+    let (paths, failures) = (&inputs.files, inputs.failures.clone());
+    let results = batch::map(paths, |path| one(path, mode, &edit));
     let prints =
         mode == Mode::Diff || (mode == Mode::Write && paths.iter().any(|path| files::is_stdin(path)));
     let stream = if prints { Stream::Err } else { Stream::Out };
     let mut done = Rewritten { run: Run { failures, ..Run::default() }, changed: Vec::new(), stream };
-    for (path, result) in paths.into_iter().zip(results) {
-        if let Ok(Outcome { output, is_changed, .. }) = &result {
+    for (path, result) in paths.iter().zip(results) {
+        if let Ok(Some(Outcome { output, is_changed, .. })) = &result {
             if mode == Mode::Diff { console.diff(output) } else { console.data(output) }?;
             done.changed.extend(is_changed.then(|| path.clone()));
         }
-        done.run.add(path, result.map(|outcome| outcome.report));
+        done.run.add(path.clone(), result.map(|outcome| Some(outcome?.report)));
     }
     Ok(done)
 }
@@ -53,7 +56,11 @@ struct Outcome {
     output: Vec<u8>,
 }
 
-fn one(path: &Path, mode: Mode, edit: &impl Fn(&str) -> (String, Report)) -> Result<Outcome, Failure> {
+fn one(
+    path: &Path,
+    mode: Mode,
+    edit: &impl Fn(&Path, &str) -> Result<Option<Report>, Failure>,
+) -> Result<Option<Outcome>, Failure> {
     let bytes = files::read(path)?;
     let is_filter = mode == Mode::Write && files::is_stdin(path);
     let (old, encoding) = match source::decode(&bytes) {
@@ -62,11 +69,12 @@ fn one(path: &Path, mode: Mode, edit: &impl Fn(&str) -> (String, Report)) -> Res
             // A filter passes on what it cannot read, but never a part as if it were the whole.
             let output =
                 if is_filter && !matches!(error, DecodeError::TooLarge) { bytes.clone() } else { Vec::new() };
-            return Ok(Outcome { report: Report::refusal(error), is_changed: false, output });
+            return Ok(Some(Outcome { report: Report::refusal(error), is_changed: false, output }));
         }
     };
-    let (new, mut report) = edit(&old);
-    report.plan = None;
+    let Some(mut report) = edit(path, &old)? else { return Ok(None) };
+    let new = report.text.take().unwrap_or_else(|| old.to_string());
+    (report.plan, report.document) = (None, None);
     let (is_changed, mut output) = (new != old, Vec::new());
     match mode {
         Mode::Write if is_filter => output = encoding.encode(&new).into_owned(),
@@ -78,5 +86,5 @@ fn one(path: &Path, mode: Mode, edit: &impl Fn(&str) -> (String, Report)) -> Res
         }
         _ => {}
     }
-    Ok(Outcome { report, is_changed, output })
+    Ok(Some(Outcome { report, is_changed, output }))
 }

@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 
 use globset::GlobMatcher;
 
+use super::location::Location;
 use super::status::Failure;
 use super::{files, inputs};
+use crate::formats::AUTO;
 use crate::{
     Config, DiskWorkspace, Request, Safety, Schema, SettingsError, StopReason, Validator, Workspace, source,
 };
@@ -13,6 +15,7 @@ use crate::{
 /// What a user has asked for, on the command line or in a call.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Choices {
+    pub(crate) format: Option<String>,
     pub(crate) schema: Option<PathBuf>,
     pub(crate) config: Option<PathBuf>,
     pub(crate) root: Option<PathBuf>,
@@ -23,7 +26,6 @@ pub(crate) struct Choices {
 
 pub(crate) struct Setup {
     pub(crate) validator: Validator,
-    pub(crate) schema: Schema,
     stop_reason: Option<StopReason>,
     root: Option<DiskWorkspace>,
     include: Vec<GlobMatcher>,
@@ -45,13 +47,23 @@ impl Setup {
 
     pub(crate) fn open(choices: &Choices) -> Result<Self, Failure> {
         let config_file = choices.config.as_deref();
-        let config = config_file.map(|path| read(path, Config::from_toml)).transpose()?.unwrap_or_default();
+        let mut config: Config =
+            config_file.map(|path| read(path, Config::from_toml)).transpose()?.unwrap_or_default();
         let folder = config_file.and_then(Path::parent).unwrap_or(Path::new(""));
-        let schema = choices.schema.clone().or_else(|| config.schema_path().map(|path| folder.join(path)));
-        let schema: Schema =
-            schema.map(|path| read(&path, Schema::from_toml)).transpose()?.unwrap_or_default();
+        let named = choices.format.as_deref().filter(|&name| name != AUTO);
+        let configured = config.schema_path().map(|path| folder.join(path));
+        let schema = match (named, choices.schema.as_ref().or(configured.as_ref())) {
+            (Some(_), _) if choices.schema.is_some() => {
+                return Err(Failure::new("a schema file already gives the format; only auto can go with it"));
+            }
+            (Some(name), _) => Some(Schema::named(name).map_err(|error| Failure::new(error.to_string()))?),
+            (None, file) => file.map(|path| read(path, Schema::from_toml)).transpose()?,
+        };
+        config.format.take_if(|_| choices.format.is_some());
         let include = config.include.clone();
-        let validator = Validator::new().with_schema(schema.clone());
+        let validator = schema.into_iter().fold(Validator::new(), Validator::with_schema);
+        let validator =
+            if choices.format.as_deref() == Some(AUTO) { validator.detect_format() } else { validator };
         let validator = if choices.deny_hazards { validator.deny_hazards() } else { validator };
         let validator =
             if choices.require_end { validator.require_end() } else { validator }.with_config(config);
@@ -59,7 +71,6 @@ impl Setup {
             |root| DiskWorkspace::open(root).map_err(|error| Failure::io(root, "use the root", &error));
         Ok(Self {
             validator: validator.map_err(|error| located(config_file.unwrap_or(folder), &error))?,
-            schema,
             stop_reason: choices.stop_reason,
             root: choices.root.as_deref().map(open).transpose()?,
             base: if include.is_empty() {
@@ -71,13 +82,37 @@ impl Setup {
         })
     }
 
-    /// The request to judge `text`, after the fixes that are allowed.
-    pub(crate) fn request<'a>(&'a self, text: &'a str, fixes: Option<Safety>) -> Request<'a> {
-        let workspace = self.root.as_ref().map(|root| root as &dyn Workspace);
-        Request { text, workspace, fixes, stop_reason: self.stop_reason }
+    pub(crate) fn schema(&self) -> Schema {
+        self.validator.formats.schema.clone().unwrap_or_default()
     }
 
-    /// Whether a file that was found in a folder is a plan.
+    /// Where the file at `path` lies, if it has a path.
+    pub(crate) fn locate(&self, path: Option<&Path>) -> Result<Location, Failure> {
+        path.map_or(Ok(Location::default()), |path| {
+            Location::of(path, self.root.as_ref()).map_err(Failure::reading(path))
+        })
+    }
+
+    /// The request to judge `text`, after the fixes that are allowed.
+    pub(crate) fn request<'a>(
+        &'a self,
+        text: &'a str,
+        location: &'a Location,
+        fixes: Option<Safety>,
+    ) -> Request<'a> {
+        let [workspace, neighbours] =
+            [&self.root, &location.disk].map(|root| root.as_ref().map(|root| root as &dyn Workspace));
+        Request {
+            text,
+            path: location.path.as_deref(),
+            workspace,
+            neighbours,
+            fixes,
+            stop_reason: self.stop_reason,
+        }
+    }
+
+    /// Whether a file that was found in a folder may be a plan, by its name.
     pub(super) fn includes(&self, path: &Path) -> bool {
         let real = (!self.include.is_empty()).then(|| path.canonicalize().ok()).flatten();
         match real.as_ref().and_then(|real| real.strip_prefix(&self.base).ok()) {

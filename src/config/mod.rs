@@ -4,14 +4,16 @@ mod policy;
 
 use std::collections::{BTreeMap, HashMap};
 
-use globset::{GlobBuilder, GlobMatcher};
+use globset::GlobMatcher;
 use regex::RegexBuilder;
 use serde::Deserialize;
 use toml::Spanned;
 
 use self::policy::Policy;
 use crate::diagnostic::{Diagnostic, Kind, Rule, Severity};
-use crate::schema::{Definitions, same_key};
+use crate::formats::AUTO;
+use crate::schema::documents::glob;
+use crate::schema::{Definitions, Format, Schema, same_key};
 use crate::settings::{self, Fault, SettingsError};
 use crate::source::text::suggestion;
 
@@ -28,6 +30,8 @@ const HAZARDS: &str = "hazards";
 #[derive(Debug, Clone, Default)]
 pub struct Config {
     schema: Option<String>,
+    /// The name of a shipped format, or `auto`.
+    pub(crate) format: Option<String>,
     #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command searches folders"))]
     pub(crate) include: Vec<GlobMatcher>,
     severities: HashMap<Rule, Level>,
@@ -53,6 +57,7 @@ impl Config {
                 regex.map_err(|error| Fault::regex(pattern, &error))
             };
             Ok(Self {
+                format: file.format.map(|name| format(name, file.schema.is_some())).transpose()?,
                 schema: file.schema,
                 hazards: file.rules.get(HAZARDS).copied(),
                 require_end: file.require_end,
@@ -85,12 +90,15 @@ impl Config {
     }
 
     /// A misspelt name in `deny-actions` would deny nothing, in silence.
-    pub(crate) fn check_against(&self, definitions: &Definitions) -> Result<(), SettingsError> {
+    pub(crate) fn check_against<'a>(
+        &self,
+        definitions: impl Fn() -> &'a Definitions,
+    ) -> Result<(), SettingsError> {
         let is_unknown = |name: &&Spanned<String>| {
-            !definitions.action_names().any(|known| same_key(known, name.get_ref()))
+            !definitions().action_names().any(|known| same_key(known, name.get_ref()))
         };
         self.denied_names.iter().find(is_unknown).map_or(Ok(()), |name| {
-            let near = suggestion(name.get_ref(), definitions.action_names());
+            let near = suggestion(name.get_ref(), definitions().action_names());
             Err(Fault::at(name, format!("the schema has no action `{name}`{near}")).locate(&self.text))
         })
     }
@@ -99,8 +107,11 @@ impl Config {
     pub(crate) fn grade(&self, diagnostics: &mut Vec<Diagnostic>, denies_hazards: bool) {
         let hazards = if denies_hazards { Some(Level::Error) } else { self.hazards };
         diagnostics.retain_mut(|found| {
-            let level =
-                self.severities.get(&found.code).copied().or(hazards.filter(|_| found.code.is_hazard()));
+            let level = self
+                .severities
+                .get(&found.code)
+                .copied()
+                .or(hazards.filter(|_| found.code.is_hazard() && !found.is_error()));
             found.severity = match level {
                 Some(Level::Error) => Severity::Error,
                 Some(Level::Warning) => Severity::Warning,
@@ -108,6 +119,20 @@ impl Config {
             };
             level != Some(Level::Off)
         });
+    }
+}
+
+fn format(name: Spanned<String>, has_schema: bool) -> Result<String, Fault> {
+    match name.get_ref().as_str() {
+        AUTO => Ok(name.into_inner()),
+        _ if has_schema => {
+            Err(Fault::at(&name, "`schema` already gives the format; only `auto` can go with it"))
+        }
+        known if Format::names().any(|shipped| shipped == known) => Ok(name.into_inner()),
+        unknown => Err(Fault::at(
+            &name,
+            Schema::named(unknown).err().map(|error| error.to_string()).unwrap_or_default(),
+        )),
     }
 }
 
@@ -134,13 +159,8 @@ fn protected(glob: &Spanned<String>) -> Result<(String, GlobMatcher), Fault> {
 }
 
 fn matcher(place: &Spanned<String>, pattern: &str, ignore_case: bool) -> Result<GlobMatcher, Fault> {
-    // globset panics on a pattern that is too large to compile.
-    if pattern.len() > 500 || pattern.matches('{').count() > 20 {
-        return Err(Fault::at(place, "the pattern is too long"));
-    }
-    let pattern = pattern.trim_start_matches("./").trim_start_matches('/');
-    let glob = GlobBuilder::new(pattern).literal_separator(true).case_insensitive(ignore_case).build();
-    glob.map(|glob| glob.compile_matcher()).map_err(|error| Fault::at(place, error.to_string()))
+    glob(pattern.trim_start_matches("./").trim_start_matches('/'), ignore_case)
+        .map_err(|error| Fault::at(place, error))
 }
 
 /// Configuration for plangate.
@@ -153,6 +173,9 @@ pub(crate) struct ConfigFile {
     _version: Option<u32>,
     /// A schema file, relative to this one.
     schema: Option<String>,
+    /// A shipped format such as `openspec`, or `auto` to detect each file's.
+    #[cfg_attr(test, schemars(with = "Option<String>"))]
+    format: Option<Spanned<String>>,
     /// The files in a folder that are plans, as globs relative to this file. The default is every `*.md`.
     #[serde(default)]
     #[cfg_attr(test, schemars(with = "Vec<String>"))]

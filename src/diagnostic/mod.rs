@@ -250,6 +250,10 @@ impl Findings {
         }
     }
 
+    pub(crate) fn len(&self) -> usize {
+        self.kept.len()
+    }
+
     pub(crate) fn errors(&self) -> usize {
         self.errors
     }

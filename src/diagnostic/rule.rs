@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Severity;
 
@@ -21,6 +21,8 @@ pub(crate) enum Setting {
     Policy(&'static str),
     /// As `Actions`, with `require-end`.
     RequiredEnd,
+    /// The examples are documents of this format, alone in their workspace at this path.
+    Document(&'static str, &'static str),
     /// The examples are documents for tidy.
     Tidy,
     /// The fault cannot be printed, so the examples describe it.
@@ -54,7 +56,7 @@ macro_rules! rules {
     ($(#[doc = $summary:literal] $name:ident $code:literal, $severity:ident, $kind:ident, $setting:expr,
        fix $fix:expr, bad $bad:expr, good $good:expr;)*) => {
         /// A rule that input can break. It displays as its code.
-        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
         #[cfg_attr(test, derive(schemars::JsonSchema))]
         #[non_exhaustive]
         pub enum Rule {
@@ -147,7 +149,7 @@ rules! {
     /// The input is nothing but white space.
     EmptyPlan "empty-plan", Error, Fixed, Plan, fix NONE, bad "\n", good PLAN;
 
-    /// The title, the metadata, a required section or its content is absent.
+    /// The title, the metadata, a required section or its content is absent; in a document, a required node.
     MissingSection "missing-section", Error, Fixed, Plan, fix NONE,
     bad "# Greet\n- **Agent:** Developer\n\n## Message\nHello.\n", good PLAN;
 
@@ -374,8 +376,33 @@ rules! {
     bad "### `CREATE`\n- **File Path:** b.md\n```markdown\nInstall it:\n```\n",
     good "### `CREATE`\n- **File Path:** b.md\n````markdown\nInstall it:\n```sh\nmake\n```\n````\n";
 
-    /// A reviewer of the rendered plan would miss something: what an open tag or a comment hides, where a link leads, or an invisible character in a command.
+    /// A reviewer of the rendered plan would miss something: what an open tag or a comment hides, where a link leads, or an invisible character in a command. In a document it is an error: the format's own tool would see something else than a reader does.
     HiddenContent "hidden-content", Warning, Hazard, Actions, fix NONE,
     bad "### `CREATE`\n- **File Path:** [README](/.github/workflows/ci.yml)\n```\nhi\n```\n",
     good CREATE;
+
+    /// In a document, a list item is nearly a node, and the format's own tool would drop or misread it.
+    MalformedItem "malformed-item", Error, Fixed, Document("speckit", "specs/001-gifts/tasks.md"), fix NONE,
+    bad "- [] T001 Add the form\n",
+    good "- [ ] T001 Add the form\n";
+
+    /// In a document, two nodes have one id. The format says where that is only a warning.
+    DuplicateId "duplicate-id", Error, Lowerable, Document("speckit", "specs/001-gifts/tasks.md"), fix NONE,
+    bad "- [ ] T001 Add the form\n- [ ] T001 Test it\n",
+    good "- [ ] T001 Add the form\n- [ ] T002 Test it\n";
+
+    /// In a document, an id names nothing, in this file or in its neighbour.
+    UnknownReference "unknown-reference", Error, Lowerable, Document("speckit", "specs/001-gifts/tasks.md"), fix NONE,
+    bad "- [ ] T001 Add the form\n- [ ] T002 Test it (depends on T007)\n",
+    good "- [ ] T001 Add the form\n- [ ] T002 Test it (depends on T001)\n";
+
+    /// In a document, the template's text is left in. In a title or a name this is an error.
+    Placeholder "placeholder", Warning, Lowerable, Document("speckit", "specs/001-gifts/spec.md"), fix NONE,
+    bad "# Feature Specification: [FEATURE NAME]\n",
+    good "# Feature Specification: Gift cards\n";
+
+    /// `openspec archive` would refuse this change. A removal that would do nothing is a warning.
+    WillNotApply "will-not-apply", Error, Lowerable, Document("openspec", "openspec/changes/gifts/specs/wrap/spec.md"), fix NONE,
+    bad "## MODIFIED Requirements\n\n### Requirement: Wrapping\nThe shop SHALL wrap gifts.\n\n#### Scenario: A gift\n- **WHEN** asked\n- **THEN** it wraps\n",
+    good "## ADDED Requirements\n\n### Requirement: Wrapping\nThe shop SHALL wrap gifts.\n\n#### Scenario: A gift\n- **WHEN** asked\n- **THEN** it wraps\n";
 }

@@ -2,10 +2,12 @@
 
 use std::borrow::Cow;
 
-use super::diagnose::lengthen;
+use super::diagnose::{diagnose_excerpt, lengthen};
 use super::grammar::Prose;
 use super::reading::{Ending, Input};
 use super::search::best_reading;
+use super::witness::{follows_lead_in, has_text_below};
+use crate::diagnostic::Diagnostic;
 use crate::markdown::fence::{self, Fence};
 use crate::markdown::tree::{self, Element, Shape};
 use crate::markdown::{Budget, TooComplex};
@@ -23,6 +25,7 @@ pub(crate) struct Collision<'a> {
     /// The first inner fence that collides.
     pub(crate) inner: Line,
     pub(crate) ending: Ending,
+    pub(crate) fault: Diagnostic,
     /// The edits that lengthen its fences, and their new length, if its inner fences balance.
     pub(crate) lengthen: Option<(usize, [Splice; 2])>,
 }
@@ -43,7 +46,10 @@ pub(crate) fn read_document<'a>(
         let blocks: Vec<Lines> = fenced.map(|element| element.lines(source)).collect();
         let known = collisions.len();
         for &block in &blocks {
-            if block.start >= settled && Container::new(source, block).starts_with_collision() {
+            let has_collision = || {
+                Container::new(source, block).starts_with_collision() || ends_at_inner_opener(source, block)
+            };
+            if block.start >= settled && has_collision() {
                 let container = Container::new(source, block.start.up_to(source.all().end));
                 container.settle(source, budget, &mut collisions, &mut masks)?;
                 settled = container.lines.end;
@@ -60,11 +66,22 @@ pub(crate) fn read_document<'a>(
         }
         for collision in &mut collisions {
             let found = blocks.binary_search_by_key(&collision.lines.start, |lines| lines.start);
-            collision.lengthen.take_if(|_| !found.is_ok_and(|at| blocks[at] == collision.lines));
+            if !found.is_ok_and(|at| blocks[at] == collision.lines) {
+                (collision.lengthen, collision.fault.fix) = (None, None);
+            }
         }
         return Ok((elements, collisions));
     }
     Err(TooComplex)
+}
+
+/// Whether a Markdown block's closer stands as an opener, and the next fence, which has no text below it, does not.
+fn ends_at_inner_opener(source: &Source, block: Lines) -> bool {
+    let next = || fence::scan(source, block.end.up_to(source.all().end)).next();
+    Fence::parse(source.line(block.start)).is_some_and(|opener| opener.is_markdown())
+        && follows_lead_in(source, block.last())
+        && has_text_below(source, block.last())
+        && next().is_some_and(|(line, fence)| fence.is_bare() && !has_text_below(source, line))
 }
 
 /// What stands before a container's later lines, given what stands before its first.
@@ -119,8 +136,8 @@ impl<'a> Container<'a> {
     ) -> Result<(), TooComplex> {
         let source = &Source::new(&self.text);
         budget.spend(source.all().len())?;
-        let reading =
-            best_reading(Input { source, lines: source.all(), is_whole: true }, &Prose).ok_or(TooComplex)?;
+        let input = Input { source, lines: source.all(), is_whole: true };
+        let reading = best_reading(input, &Prose).ok_or(TooComplex)?;
         let outer_line = |line: Line| self.lines.start + line.index();
         // A margin is taken off the start of a line, so offsets from its end hold in both texts.
         let outer_offset = |offset: usize| {
@@ -132,6 +149,13 @@ impl<'a> Container<'a> {
             let colliding =
                 |lines| fence::scan(source, lines).filter(|(_, fence)| fence.collides_with(&outer));
             let Some((inner, _)) = colliding(lines.after_first()).next() else { continue };
+            let Some(mut fault) = diagnose_excerpt(input, self.lines.start, lines, ending, "this block")
+            else {
+                continue;
+            };
+            for span in fault.related.iter_mut().map(|related| &mut related.span).chain([&mut fault.span]) {
+                *span = whole.line_span(outer_line(span.first_line()));
+            }
             if let Ending::Ambiguous { rival } = ending {
                 lines.end = lines.end.max(rival + 1);
             }
@@ -140,7 +164,14 @@ impl<'a> Container<'a> {
                 let start = outer_offset(edit.bytes.start);
                 Splice::replace(start..start + edit.bytes.len(), edit.text)
             };
-            let lengthen = lengthen(source, lines).filter(|_| is_balanced);
+            let lengthen = lengthen(source, lines)
+                .filter(|_| is_balanced)
+                .map(|(long, edits)| (long.length, edits.map(lift)));
+            if let Some((witness, (_, edits))) =
+                fault.fix.take().and_then(|fix| fix.witness).zip(lengthen.clone())
+            {
+                fault = fault.safe_fix(witness, whole, edits);
+            }
             // Masking keeps every offset, so the tree of the masked text describes the real one.
             masks.extend(colliding(lines.inner()).map(|(line, fence)| {
                 let at = outer_offset(source.start(line) + fence.indent);
@@ -151,7 +182,8 @@ impl<'a> Container<'a> {
                 outer,
                 inner: outer_line(inner),
                 ending,
-                lengthen: lengthen.map(|(long, edits)| (long.length, edits.map(lift))),
+                fault,
+                lengthen,
             });
         }
         Ok(())

@@ -9,9 +9,20 @@ use crate::source::{Line, Lines, Source, Splice, token};
 
 /// The report on the block on `lines`, which is called `name` in it. `None` if its fences are right.
 pub(crate) fn diagnose(input: Input, lines: Lines, ending: Ending, name: &str) -> Option<Diagnostic> {
+    diagnose_excerpt(input, Line::FIRST, lines, ending, name)
+}
+
+/// As [`diagnose`], for an input that is part of a file and starts on its line `origin`.
+pub(super) fn diagnose_excerpt(
+    input: Input,
+    origin: Line,
+    lines: Lines,
+    ending: Ending,
+    name: &str,
+) -> Option<Diagnostic> {
     let source = input.source;
     let outer = Fence::parse_nested(source.line(lines.start))?;
-    let block = Damaged { source, outer, lines, name };
+    let block = Damaged { source, origin, outer, lines, name };
     let glued_heading = || Remains::glued_to_heading(source, lines.after_first(), &outer);
     let diagnostic = match ending {
         Ending::Sound | Ending::Lone => return None,
@@ -38,6 +49,7 @@ pub(super) fn lengthen<'a>(source: &Source<'a>, lines: Lines) -> Option<(Fence<'
 
 struct Damaged<'a> {
     source: &'a Source<'a>,
+    origin: Line,
     outer: Fence<'a>,
     lines: Lines,
     name: &'a str,
@@ -46,7 +58,7 @@ struct Damaged<'a> {
 impl<'a> Damaged<'a> {
     fn proved(&self, witness: Witness) -> Diagnostic {
         let Some((long, edits)) = lengthen(self.source, self.lines) else { return self.unproved() };
-        let (opener, closer) = (self.lines.start, self.lines.last());
+        let [opener, closer] = [self.lines.start, self.lines.last()].map(|line| self.origin + line.index());
         self.collision()
             .help(format!("open and close this block with {long} (lines {opener} and {closer})"))
             .safe_fix(witness.to_string(), self.source, edits)

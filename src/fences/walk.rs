@@ -116,11 +116,19 @@ impl<'a, G: Grammar> Walk<'_, 'a, G> {
                 None => Ending::Unproved { is_balanced },
             }),
         };
+        // Among prose a sound block is taken as it is, unless the next fence can only close what its closer opens.
+        let is_bare_and_last =
+            |next: Fence| next.is_bare() && !has_text_below(self.text.input.source, follower.line);
+        let opens_inner_block = self.role == Role::Example
+            && is_unsure
+            && self.evidence.is_markdown()
+            && follower.fence().is_some_and(is_bare_and_last);
         if let Some(ending) = ending {
             let is_proved = matches!(ending, Ending::Sound | Ending::Proved(_) | Ending::MayGoOn);
             // With text directly below it, the fence may as well open a block.
-            let is_doubtful =
-                self.collisions > 0 && follower.follows_text && has_text_below(self.text.input.source, line);
+            let is_doubtful = (self.collisions > 0 || opens_inner_block)
+                && follower.follows_text
+                && has_text_below(self.text.input.source, line);
             let weight = if is_doubtful && is_proved { weight::DOUBTFUL } else { 0 };
             let unproved = if is_proved { 0 } else { self.evidence.unexplained.max(1) };
             self.offer(End { is_unsure, ..End::new(ending, here.next(), weight) }, here, unproved);
@@ -131,7 +139,7 @@ impl<'a, G: Grammar> Walk<'_, 'a, G> {
         if is_free_standing {
             self.passed_closer.get_or_insert(line);
         }
-        let is_settled = (self.role == Role::Example && self.collisions == 0)
+        let is_settled = (self.role == Role::Example && self.collisions == 0 && !opens_inner_block)
             || (is_free_standing && !may_hold_any_fence)
             || (fits_format && !may_be_text && ending.is_some());
         if is_settled { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

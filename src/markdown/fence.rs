@@ -17,6 +17,8 @@ pub(crate) struct Fence<'a> {
 }
 
 impl<'a> Fence<'a> {
+    pub(crate) const SHORTEST: usize = 3;
+
     /// Reads a line as CommonMark does outside any list or quote.
     pub(crate) fn parse(line: &'a str) -> Option<Self> {
         Self::starting_at(line, line.len() - text::dedent(line, 3).len())
@@ -36,7 +38,12 @@ impl<'a> Fence<'a> {
         let mark = rest.bytes().next().filter(|mark| matches!(mark, b'`' | b'~'))?;
         let length = rest.bytes().take_while(|&byte| byte == mark).count();
         let info = rest[length..].trim_matches(SPACE);
-        (length >= 3 && !(mark == b'`' && info.contains('`'))).then_some(Self { indent, mark, length, info })
+        (length >= Self::SHORTEST && !(mark == b'`' && info.contains('`'))).then_some(Self {
+            indent,
+            mark,
+            length,
+            info,
+        })
     }
 
     pub(crate) fn is_bare(&self) -> bool {
@@ -107,9 +114,33 @@ pub(crate) fn open_at(source: &Source, lines: Lines) -> Option<Line> {
     open.map(|(line, _)| line)
 }
 
+/// The text's first line, if that is a fence, which may wrap all the rest.
+pub(crate) fn wrapper(source: &Source) -> Option<Line> {
+    source.filled(source.all()).next().filter(|&first| Fence::parse(source.line(first)).is_some())
+}
+
+/// The lines that may show a text's format: those in no block, or all if the text may be wrapped whole.
+pub(crate) fn telling_lines(source: &Source) -> Vec<Line> {
+    if wrapper(source).is_some() { source.all().iter().collect() } else { outside_blocks(source).collect() }
+}
+
+/// The lines that are in no block, if no list or quote holds any fence.
+pub(crate) fn outside_blocks(source: &Source) -> impl Iterator<Item = Line> {
+    let mut open: Option<Fence> = None;
+    source.all().iter().filter(move |&line| match (open, Fence::parse(source.line(line))) {
+        (None, None) => true,
+        (outer, fence) => {
+            open = outer.map_or(fence, |outer| {
+                Some(outer).filter(|_| !fence.is_some_and(|fence| fence.closes(&outer)))
+            });
+            false
+        }
+    })
+}
+
 /// `text`, which has no final line break, as a block whose fence nothing in it can close.
 pub(crate) fn enclose(language: &str, text: &str) -> String {
-    let shortest = Fence { indent: 0, mark: b'`', length: 3, info: language };
+    let shortest = Fence { indent: 0, mark: b'`', length: Fence::SHORTEST, info: language };
     let run = shortest.around(text.lines().filter_map(Fence::parse)).run();
     format!("{run}{language}\n{text}\n{run}\n")
 }

@@ -1,4 +1,4 @@
-//! Every node of an ordinary Markdown document that tidy cares about, as a flat list of byte ranges.
+//! Every node of an ordinary Markdown document that tidy and the document machine care about, as a flat list of byte ranges.
 
 use std::ops::Range;
 
@@ -21,11 +21,15 @@ pub(crate) enum Shape {
     List {
         ordered: bool,
     },
+    Item,
+    Quote,
     Fenced {
         closed: bool,
     },
     /// Front matter, indented code, HTML and math.
-    Verbatim,
+    Verbatim {
+        is_code: bool,
+    },
     /// A link, image, tag or formula in a line of prose.
     Inline,
     Other,
@@ -56,7 +60,7 @@ pub(crate) fn elements(source: &Source, budget: &Budget) -> Result<Vec<Element>,
     let (mut elements, mut first) = (Vec::new(), after_front_matter(source));
     if first > Line::FIRST {
         elements.push(Element {
-            shape: Shape::Verbatim,
+            shape: Shape::Verbatim { is_code: false },
             depth: 0,
             start: source.start(Line::FIRST) as u32,
             end: source.end(first - 1) as u32,
@@ -148,7 +152,10 @@ fn shape(value: &NodeValue) -> Option<Shape> {
         NodeValue::TableCell => Shape::Cell,
         NodeValue::List(list) => Shape::List { ordered: list.list_type == ListType::Ordered },
         NodeValue::CodeBlock(code) if code.fenced => Shape::Fenced { closed: code.closed },
-        NodeValue::CodeBlock(_) | NodeValue::HtmlBlock(_) | NodeValue::MathBlock(_) => Shape::Verbatim,
+        NodeValue::CodeBlock(_) | NodeValue::MathBlock(_) => Shape::Verbatim { is_code: true },
+        NodeValue::HtmlBlock(_) => Shape::Verbatim { is_code: false },
+        NodeValue::Item(_) => Shape::Item,
+        NodeValue::BlockQuote => Shape::Quote,
         NodeValue::Link(_) | NodeValue::Image(_) | NodeValue::HtmlInline(_) | NodeValue::Math(_) => {
             Shape::Inline
         }

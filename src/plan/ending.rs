@@ -7,8 +7,8 @@ use super::parsed::Parsed;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::fences::follows_lead_in;
 use crate::language::{Language, ends_in_string};
-use crate::source::Line;
 use crate::source::text::{quote, suggestion};
+use crate::source::{Line, Source};
 
 /// The last line of a plan that is whole.
 pub(crate) const END_MARKER: &str = "<!-- end of plan -->";
@@ -90,17 +90,29 @@ impl EndOfAnswer {
         self.is_finished() || parsed.end_marker.is_some()
     }
 
+    /// The `cut-off` error, if the model did not finish.
+    pub(crate) fn interruption(self, source: &Source) -> Option<Diagnostic> {
+        let (message, help) = match self.stop_reason? {
+            StopReason::Finished => return None,
+            StopReason::OutOfTokens => (
+                "the answer ran out of tokens, so the plan is cut off",
+                "write a shorter plan, and leave the rest for a later one",
+            ),
+            StopReason::Interrupted => (
+                "the answer was stopped before its end, so the plan may be cut off",
+                "write the plan again, in full",
+            ),
+        };
+        Some(cut_off(source, message).help(help))
+    }
+
     /// The `cut-off` error, if the plan is not shown to be whole.
     pub(crate) fn fault(self, cx: Context, parsed: &Parsed) -> Option<Diagnostic> {
+        self.interruption(cx.source).or_else(|| self.missing_marker(cx, parsed))
+    }
+
+    fn missing_marker(self, cx: Context, parsed: &Parsed) -> Option<Diagnostic> {
         let (message, help) = match (self.stop_reason, parsed.end_marker) {
-            (Some(StopReason::OutOfTokens), _) => (
-                "the answer ran out of tokens, so the plan is cut off".to_owned(),
-                "write a shorter plan, and leave the rest for a later one".to_owned(),
-            ),
-            (Some(StopReason::Interrupted), _) => (
-                "the answer was stopped before its end, so the plan may be cut off".to_owned(),
-                "write the plan again, in full".to_owned(),
-            ),
             (_, None) if self.needs_marker => (
                 format!("the last line is not {}, so the plan may be cut off", quote(END_MARKER)),
                 format!(
@@ -114,9 +126,12 @@ impl EndOfAnswer {
             ),
             _ => return None,
         };
-        let last = cx.source.trim_end(cx.source.all()).last();
-        Some(Diagnostic::new(Rule::CutOff, cx.source.line_span(last), message).help(help))
+        Some(cut_off(cx.source, &message).help(help))
     }
+}
+
+fn cut_off(source: &Source, message: &str) -> Diagnostic {
+    Diagnostic::new(Rule::CutOff, source.line_span(source.trim_end(source.all()).last()), message)
 }
 
 /// Whether the marker stands directly under a closer that may have been meant as part of its block.

@@ -15,14 +15,14 @@ pub(crate) struct Parsed {
     /// One for each action heading. Those of known actions pair with `plan.actions`.
     pub(crate) places: Vec<Place>,
     /// Whether it has an action or a message. No repair can supply one, so any other text gets none.
-    pub(super) is_plan: bool,
+    pub(crate) is_plan: bool,
     /// The line that says that the plan ends.
     pub(super) end_marker: Option<Line>,
 }
 
 #[derive(Debug)]
 pub(crate) enum Departure {
-    /// The nodes that start on these lines have no place.
+    /// The nodes on these lines have no place.
     Unexpected(Lines),
     Missing {
         before: Line,

@@ -30,11 +30,11 @@ fn check(
     if unsafe_fixes && !fix {
         return Err(PyValueError::new_err("unsafe_fixes needs fix=True"));
     }
-    judge(py, text, choices(root, schema, options)?, fix.then_some(Safety::allowing(unsafe_fixes)))?
+    judge(py, text, call(root, schema, options)?, fix.then_some(Safety::allowing(unsafe_fixes)))?
         .to_python(py)
 }
 
-/// Returns the plan, or raises InvalidPlanError.
+/// Returns the plan or the document, or raises InvalidPlanError.
 #[pyfunction]
 #[pyo3(signature = (text, root=None, schema=None, **options))]
 fn parse(
@@ -44,10 +44,11 @@ fn parse(
     schema: Option<PathBuf>,
     options: Option<&Keywords>,
 ) -> PyResult<Py<PyAny>> {
-    let report = judge(py, text, choices(root, schema, options)?, None)?;
-    match &report.plan {
-        Some(plan) => plan.to_python(py),
-        None => Err(InvalidPlanError::new_err((report.to_string(), report.to_python(py)?))),
+    let report = judge(py, text, call(root, schema, options)?, None)?;
+    match (&report.plan, &report.document) {
+        (Some(plan), _) => plan.to_python(py),
+        (_, Some(document)) => document.to_python(py),
+        _ => Err(InvalidPlanError::new_err((report.to_string(), report.to_python(py)?))),
     }
 }
 
@@ -62,20 +63,21 @@ fn fix(
     unsafe_fixes: bool,
     options: Option<&Keywords>,
 ) -> PyResult<Py<PyAny>> {
-    let report = judge(py, text, choices(root, schema, options)?, Some(Safety::allowing(unsafe_fixes)))?;
+    let report = judge(py, text, call(root, schema, options)?, Some(Safety::allowing(unsafe_fixes)))?;
     Fixed::new(text, report).to_python(py)
 }
 
 /// Returns format instructions for a system prompt.
 #[pyfunction]
-#[pyo3(signature = (schema=None, *, config=None, require_end=false))]
+#[pyo3(signature = (schema=None, *, format=None, config=None, require_end=false))]
 fn prompt(
     py: Python,
     schema: Option<PathBuf>,
+    format: Option<String>,
     config: Option<PathBuf>,
     require_end: bool,
 ) -> PyResult<String> {
-    let choices = Choices { schema, config, require_end, ..Choices::default() };
+    let choices = Choices { schema, format, config, require_end, ..Choices::default() };
     py.detach(|| open(&choices).map(|setup| setup.validator.prompt()))
 }
 
@@ -93,7 +95,7 @@ fn tidy(
 ) -> PyResult<Py<PyAny>> {
     use crate::tidy::{Fix, Options};
     let named = |name: &String| name.parse::<Fix>().map_err(value_error);
-    let schema = open(&Choices { schema, config, ..Choices::default() })?.schema;
+    let schema = open(&Choices { schema, config, ..Choices::default() })?.schema();
     let options = Options::default().with_schema(schema).allow(Safety::allowing(unsafe_fixes));
     let options =
         enable.iter().try_fold(options, |options, name| named(name).map(|fix| options.enable(fix)))?;
@@ -117,12 +119,20 @@ fn run(py: Python, args: Vec<OsString>) -> u8 {
 /// The keyword arguments that every function on a plan takes.
 type Keywords<'py> = Bound<'py, PyDict>;
 
-fn choices(root: Option<PathBuf>, schema: Option<PathBuf>, options: Option<&Keywords>) -> PyResult<Choices> {
-    let mut choices = Choices { root, schema, ..Choices::default() };
+struct Call {
+    choices: Choices,
+    /// Where the text lies, or would lie.
+    path: Option<PathBuf>,
+}
+
+fn call(root: Option<PathBuf>, schema: Option<PathBuf>, options: Option<&Keywords>) -> PyResult<Call> {
+    let (mut choices, mut path) = (Choices { root, schema, ..Choices::default() }, None);
     for (name, value) in options.into_iter().flatten() {
         match name.extract::<&str>()? {
             "config" => choices.config = value.extract()?,
             "deny_hazards" => choices.deny_hazards = value.extract()?,
+            "format" => choices.format = value.extract()?,
+            "path" => path = value.extract()?,
             "require_end" => choices.require_end = value.extract()?,
             "stop_reason" => {
                 let word: Option<&str> = value.extract()?;
@@ -131,11 +141,17 @@ fn choices(root: Option<PathBuf>, schema: Option<PathBuf>, options: Option<&Keyw
             other => return Err(PyTypeError::new_err(format!("unexpected keyword argument '{other}'"))),
         }
     }
-    Ok(choices)
+    Ok(Call { choices, path })
 }
 
-fn judge(py: Python, text: &str, choices: Choices, fixes: Option<Safety>) -> PyResult<Report> {
-    py.detach(|| open(&choices).map(|setup| setup.validator.judge(setup.request(text, fixes))))
+fn judge(py: Python, text: &str, call: Call, fixes: Option<Safety>) -> PyResult<Report> {
+    py.detach(|| {
+        let setup = open(&call.choices)?;
+        // With a root, the path counts from there, as those in a plan do.
+        let path = call.path.map(|path| call.choices.root.clone().unwrap_or_default().join(path));
+        let location = setup.locate(path.as_deref()).map_err(value_error)?;
+        Ok(setup.validator.judge(setup.request(text, &location, fixes)))
+    })
 }
 
 fn open(choices: &Choices) -> PyResult<Setup> {

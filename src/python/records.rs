@@ -53,6 +53,8 @@ records! {
     Position from crate::Position { line, column, offset }
     Span from crate::Span { start, end }
     Plan from crate::Plan { title, metadata, rationale, sections, memos, message, actions }
+    Document from crate::Document { kind, nodes }
+    Node from crate::Node { kind, id, title, checked, fields, blocks, span, children }
     Memo from crate::Memo { op, text, comment }
     Action from crate::Action { kind, fields, blocks, edits, message, span }
     Block from crate::Block { language, text, span }
@@ -81,7 +83,11 @@ struct Report {
     #[pyo3(get)]
     valid: bool,
     #[pyo3(get)]
+    format: Option<String>,
+    #[pyo3(get)]
     plan: Py<PyAny>,
+    #[pyo3(get)]
+    document: Py<PyAny>,
     #[pyo3(get)]
     diagnostics: Py<PyAny>,
     #[pyo3(get)]
@@ -132,6 +138,8 @@ impl ToPython for crate::Report {
         let (ast_diff, fixes) = (self.ast_diff.to_python(py)?, self.fixes.to_python(py)?);
         Report {
             valid: self.valid,
+            format: self.format.clone(),
+            document: self.document.to_python(py)?,
             plan,
             diagnostics,
             ast_diff,

@@ -19,6 +19,15 @@ pub(super) fn render(report: &Report, limit: usize) -> String {
     let (errors, warnings): (Vec<_>, Vec<_>) = report.diagnostics.iter().partition(|found| found.is_error());
     let (hazards, others): (Vec<_>, Vec<_>) = warnings.into_iter().partition(|found| found.code.is_hazard());
     let mut out = match (report.valid, hazards.len()) {
+        _ if report.is_document && report.diagnostics.is_empty() => {
+            return "The document is valid.\n".to_owned();
+        }
+        (true, _) if report.is_document => {
+            format!("The document is valid, with {}.\n", count(report.diagnostics.len(), "warning"))
+        }
+        (false, _) if report.is_document => {
+            format!("The document was rejected with {}.\n", count(errors.len(), "error"))
+        }
         (true, 0) if others.is_empty() => return "The plan is valid.\n".to_owned(),
         (true, 0) => format!("The plan is valid, with {}.\n", count(others.len(), "warning")),
         (true, all) => {
@@ -55,11 +64,14 @@ pub(super) fn render(report: &Report, limit: usize) -> String {
     if shown < faults.len() {
         let _ = writeln!(
             closing,
-            "\n{} left out. Look for the same faults in the other actions.",
-            count(faults.len() - shown, &format!("more {noun}"))
+            "\n{} left out. Look for the same faults in the other {}.",
+            count(faults.len() - shown, &format!("more {noun}")),
+            if report.is_document { "parts" } else { "actions" }
         );
     }
-    if !report.valid {
+    if !report.valid && report.is_document {
+        closing += "\nCorrect these places in the file, and change nothing else.\n";
+    } else if !report.valid {
         closing += &sound_actions(report);
         closing += "\nReply with the whole corrected plan, and nothing before or after it.\n";
     }

@@ -51,7 +51,10 @@ pub(crate) fn align(source: &Source, nodes: &[Node], departures: &[Departure]) -
     let node_from = |line| nodes.partition_point(|node| node.lines.start < line);
     for departure in departures {
         let run = match departure {
-            Departure::Unexpected(lines) => node_from(lines.start)..node_from(lines.end),
+            Departure::Unexpected(lines) => {
+                let end = node_from(lines.end);
+                nodes.partition_point(|node| node.lines.end <= lines.start).min(end)..end
+            }
             Departure::Missing { before, expected } => {
                 missing.push((node_from(*before), expected));
                 node_from(*before)..node_from(*before)

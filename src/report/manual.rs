@@ -19,6 +19,9 @@ pub(crate) fn explain(rule: Rule) -> String {
             "- **Applies:** with a workspace. In the examples, `a.py` holds:\n\n{}",
             enclose("python", text.trim_end())
         ),
+        Setting::Document(format, path) => {
+            format!("- **Applies:** to documents. The examples are `{path}`, in the format `{format}`.\n")
+        }
         Setting::Policy(line) => format!("- **Applies:** under `[policy]`. The examples have `{line}`.\n"),
         Setting::RequiredEnd => {
             "- **Applies:** with a stop reason or `require-end`. The examples have the latter.\n".to_owned()

@@ -2,6 +2,7 @@
 
 mod agent;
 mod ast_diff;
+pub(crate) mod document_prompt;
 #[cfg(feature = "cli")]
 pub(crate) mod github;
 pub(crate) mod human;
@@ -22,6 +23,7 @@ pub(crate) use ast_diff::align;
 pub use ast_diff::{DiffRow, DiffStatus};
 
 use crate::diagnostic::{AppliedFix, Diagnostic};
+use crate::document::Document;
 use crate::plan::{Place, Plan};
 
 /// The version of every JSON document that plangate prints.
@@ -38,8 +40,12 @@ pub struct Report {
     version: u32,
     /// Whether no diagnostic is an error.
     pub valid: bool,
+    /// The name of the format that the text was judged in. `None` if it could not be read at all.
+    pub format: Option<String>,
     /// The plan, only if it is valid, so that nothing can act on half of one.
     pub plan: Option<Plan>,
+    /// In a format of documents: the document, only if it is valid.
+    pub document: Option<Document>,
     /// Errors and warnings, in source order.
     pub diagnostics: Vec<Diagnostic>,
     /// The top-level nodes around each structural fault, beside what the format expected.
@@ -55,6 +61,9 @@ pub struct Report {
     source: String,
     #[serde(skip)]
     places: Vec<Place>,
+    /// The text is a file that its author edits, and not an answer to be given again.
+    #[serde(skip)]
+    pub(crate) is_document: bool,
 }
 
 impl Report {
@@ -70,6 +79,9 @@ impl Report {
         Self {
             version: JSON_VERSION,
             valid,
+            format: None,
+            document: None,
+            is_document: false,
             plan: plan.filter(|_| valid),
             diagnostics,
             ast_diff,
@@ -99,7 +111,7 @@ impl Report {
     /// The plan, or this report as an error.
     ///
     /// # Errors
-    /// If the plan is not valid.
+    /// If the plan is not valid, or is a [`document`](Self::document).
     pub fn into_plan(mut self) -> Result<Plan, InvalidPlanError> {
         self.plan.take().ok_or_else(|| InvalidPlanError::new(self))
     }
@@ -120,6 +132,7 @@ impl Report {
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match human::render(self, "plan", human::Look::LIBRARY).trim_end() {
+            "" if self.is_document => f.write_str("the document is valid"),
             "" => f.write_str("the plan is valid"),
             rendered => f.write_str(rendered),
         }

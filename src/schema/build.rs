@@ -17,11 +17,12 @@ const DESCRIPTION: &str = "Description";
 /// Keeps lookups by name, which are linear, cheap.
 const MAX_ENTRIES: usize = 256;
 
-pub(super) fn definitions(file: SchemaFile, builtin: impl Fn() -> Definitions) -> Result<Definitions, Fault> {
+/// Adds what `file` declares to the definitions that it inherits.
+pub(super) fn definitions(file: SchemaFile, mut format: Definitions) -> Result<Definitions, Fault> {
     if file.action.len().max(file.section.len()) > MAX_ENTRIES {
         return Err(Fault::whole(format!("a schema may have {MAX_ENTRIES} actions and as many sections")));
     }
-    let mut format = file.extends.map(|_| builtin()).unwrap_or_default();
+
     if let Some(field) =
         file.metadata.iter().find(|field| field.kind.is_some_and(|kind| kind != FieldType::Text))
     {

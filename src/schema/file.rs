@@ -3,7 +3,9 @@
 use serde::Deserialize;
 use toml::Spanned;
 
-/// A plan format for plangate.
+use super::documents::{DocumentKeys, FileKind, NearMiss, NodeDef, ReferenceDef, TextRule};
+
+/// A format of action plans or of plan documents, for plangate.
 #[derive(Debug, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
@@ -11,8 +13,13 @@ pub(crate) struct SchemaFile {
     /// The version of this file's format: 1, which is also the default.
     #[serde(rename = "version")]
     pub(super) _version: Option<u32>,
-    /// The format to start from. Without it, this file declares the whole format.
-    pub(super) extends: Option<Base>,
+    /// The shipped format to start from, such as `builtin` or `kiro`. Without it, this file declares the whole format.
+    #[cfg_attr(test, schemars(with = "Option<String>"))]
+    pub(super) extends: Option<Spanned<String>>,
+    /// The format's name in reports. The default is that of the format which it extends, or `custom`.
+    pub(super) name: Option<String>,
+    /// What the format is for.
+    pub(super) description: Option<String>,
     /// The known keys of the list under the title. With none, that list is optional.
     #[serde(default)]
     pub(super) metadata: Vec<Field>,
@@ -22,13 +29,39 @@ pub(crate) struct SchemaFile {
     /// The actions. One with the name of an inherited action replaces it.
     #[serde(default)]
     pub(super) action: Vec<Action>,
+    /// For documents: the kinds of file, tried in order.
+    #[serde(default)]
+    file: Vec<FileKind>,
+    /// For documents: the sections, items and lines that make up the tree.
+    #[serde(default)]
+    node: Vec<NodeDef>,
+    /// For documents: the lines that are nearly a node.
+    #[serde(default)]
+    near: Vec<NearMiss>,
+    /// For documents: required and forbidden text.
+    #[serde(default)]
+    rule: Vec<TextRule>,
+    /// For documents: the ids that must resolve.
+    #[serde(default)]
+    reference: Vec<ReferenceDef>,
 }
 
-#[derive(Debug, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(rename_all = "kebab-case")]
-pub(super) enum Base {
-    Builtin,
+impl SchemaFile {
+    pub(super) fn take_document_keys(&mut self) -> DocumentKeys {
+        use std::mem::take;
+        let (files, nodes, near_misses) = (take(&mut self.file), take(&mut self.node), take(&mut self.near));
+        DocumentKeys {
+            files,
+            nodes,
+            near_misses,
+            rules: take(&mut self.rule),
+            references: take(&mut self.reference),
+        }
+    }
+
+    pub(super) fn declares_plans(&self) -> bool {
+        !(self.metadata.is_empty() && self.section.is_empty() && self.action.is_empty())
+    }
 }
 
 #[derive(Debug, Deserialize)]

@@ -8,22 +8,17 @@ use super::transitions::{Position, State, Token, Transitions};
 #[derive(Debug)]
 pub(crate) struct PlanFormat {
     /// The schema file, by which two formats are compared.
-    text: String,
+    pub(super) text: String,
+    pub(crate) name: String,
+    pub(super) description: String,
     pub(crate) definitions: Definitions,
     pub(crate) transitions: Transitions,
 }
 
-impl PartialEq for PlanFormat {
-    fn eq(&self, other: &Self) -> bool {
-        self.text == other.text
-    }
-}
-
-impl Eq for PlanFormat {}
-
 impl PlanFormat {
-    pub(super) fn new(text: &str, definitions: Definitions) -> Self {
-        Self { text: text.to_owned(), transitions: Transitions::compile(&definitions), definitions }
+    pub(super) fn new(about: [&str; 3], definitions: Definitions) -> Self {
+        let [text, name, description] = about.map(str::to_owned);
+        Self { text, name, description, transitions: Transitions::compile(&definitions), definitions }
     }
 
     /// What a heading is in `state`. In a message, most are only its text.

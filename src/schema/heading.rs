@@ -157,7 +157,7 @@ impl Definitions {
         with_pairs.flat_map(|action| &action.labels).any(|label| matches(label))
     }
 
-    fn fields_follow(&self, source: &Source, line: Line) -> bool {
+    pub(crate) fn fields_follow(&self, source: &Source, line: Line) -> bool {
         let next = source.filled((line + 1).through(line + 3)).next().map(|next| source.line(next));
         next.is_some_and(|next| strip_bullet(next).is_some() && self.is_field(next))
     }

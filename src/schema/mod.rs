@@ -1,14 +1,14 @@
-//! Plan formats as data: which sections, actions and fields a plan may have, and in what order.
+//! Formats as data: what an action plan or a plan document may hold, and in what order.
 
 mod build;
 mod definition;
+pub(crate) mod documents;
 pub(crate) mod file;
 mod format;
 mod heading;
 mod sample;
+mod shipped;
 mod transitions;
-
-use std::sync::{Arc, LazyLock};
 
 pub(crate) use definition::{
     ActionDef, ActionId, Definitions, FieldDef, FieldId, Half, SectionDef, SectionId, find_field, same_key,
@@ -17,11 +17,14 @@ pub(crate) use definition::{
 pub(crate) use file::{Body, Effect, FieldType, Role, SectionBody};
 pub(crate) use format::PlanFormat;
 pub(crate) use heading::{Heading, Target, is_crossed_out};
+pub(crate) use shipped::{Format, MARKDOWN};
 pub(crate) use transitions::{Position, Stage, State, Step, Token, Transitions};
 
-use crate::settings::{self, SettingsError};
+use self::shipped::{BUILTIN, Trust};
+use crate::settings::SettingsError;
+use crate::source::text::{list, quote, suggestion};
 
-/// A plan format. The default is the built-in one.
+/// A format of action plans, or of plan documents. The default is the built-in one.
 ///
 /// ```
 /// let schema = plangate::Schema::from_toml(r#"
@@ -36,8 +39,13 @@ use crate::settings::{self, SettingsError};
 /// assert!(plangate::Validator::new().with_schema(schema).prompt().contains("DELETE"));
 /// # Ok::<(), plangate::SettingsError>(())
 /// ```
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Schema(pub(crate) Arc<PlanFormat>);
+#[derive(Debug, Clone)]
+pub struct Schema(pub(crate) Format);
+
+/// A name that no shipped format has.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("there is no format {} among {}{}", quote(.0), list(Format::names(), "and"), suggestion(.0, Format::names()))]
+pub struct UnknownFormat(String);
 
 impl Schema {
     /// Reads a schema file.
@@ -45,17 +53,39 @@ impl Schema {
     /// # Errors
     /// If the text is not TOML, has an unknown key, or declares a format that contradicts itself.
     pub fn from_toml(text: &str) -> Result<Self, SettingsError> {
-        let builtin = || Self::default().0.definitions.clone();
-        let definitions = settings::read(text, |file| build::definitions(file, builtin))?;
-        Ok(Self(Arc::new(PlanFormat::new(text, definitions))))
+        Format::read(text, Trust::None).map(Self)
+    }
+
+    /// A format that comes with plangate, such as `openspec` or `kiro`.
+    ///
+    /// # Errors
+    /// If none has this name.
+    pub fn named(name: &str) -> Result<Self, UnknownFormat> {
+        Format::shipped(name).cloned().map(Self).ok_or_else(|| UnknownFormat(name.to_owned()))
+    }
+
+    /// The names that [`named`](Self::named) takes.
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        Format::names()
+    }
+
+    /// The format for action plans: this one, unless it is one of documents.
+    pub(crate) fn of_plans(&self) -> &PlanFormat {
+        if let Format::Plans(format) = &self.0 { format } else { Format::builtin() }
     }
 }
 
 impl Default for Schema {
     fn default() -> Self {
-        static BUILTIN: LazyLock<Schema> = LazyLock::new(|| {
-            Schema::from_toml(include_str!("builtin.toml")).expect("the built-in schema is valid")
-        });
-        BUILTIN.clone()
+        Self::named(BUILTIN).expect("the built-in format is shipped")
     }
 }
+
+/// Two schemas are equal if they were read from the same text.
+impl PartialEq for Schema {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.about() == other.0.about()
+    }
+}
+
+impl Eq for Schema {}

@@ -73,7 +73,7 @@ fn visit_within(
 
 /// In a plan every block is a file's content or a FIND, which must not change.
 fn is_plan(source: &Source, elements: &[Element], schema: &Schema) -> bool {
-    let format = &schema.0.definitions;
+    let format = &schema.of_plans().definitions;
     let headings = elements.iter().filter(|element| element.shape == Shape::Heading && element.depth == 0);
     headings.map(|heading| heading.lines(source).start).any(|line| {
         let is_of_format = format.heading(source, line).is_some_and(|heading| match heading.target {
@@ -109,7 +109,7 @@ impl<'a> Document<'a> {
                         is_open: is_open && !self.is_plan && self.depth < MAX_DEPTH,
                     });
                 }
-                Shape::Verbatim => found.push(Block { lines: lines(), opener: None, is_open: false }),
+                Shape::Verbatim { .. } => found.push(Block { lines: lines(), opener: None, is_open: false }),
                 _ => {}
             }
         }

@@ -11,8 +11,10 @@ mod miss;
 mod near;
 mod overlay;
 mod preflight;
+mod text;
 
 pub use change::Change;
 pub use disk::DiskWorkspace;
 pub use files::{Entry, FileInfo, MemoryWorkspace, Workspace};
 pub(crate) use preflight::{Preflight, needs_workspace};
+pub(crate) use text::{Unreadable, read_text};

@@ -143,3 +143,18 @@ def test_hazards_and_unchecked_actions(tmp_path):
     elided = GOOD.replace("pytest -q", "pytest -q<|im_end|>")
     assert plangate.check(elided).valid and not plangate.check(elided, deny_hazards=True).valid
     assert plangate.check(GOOD, root=tmp_path).unchecked == [2]
+
+
+def test_documents():
+    shop, path = EXAMPLES / "shop", ".kiro/specs/gift-cards/tasks.md"
+    text = (shop / path).read_text("utf-8")
+    report = plangate.check(text, shop, format="auto", path=path)
+    assert (report.format, report.plan, report.diagnostics) == ("kiro", None, [])
+    task = report.document.nodes[0].children[0].children[0]
+    assert (task.kind, task.id, task.checked, task.fields) == ("task", "1.1", True, {"requirements": "1.1"})
+    assert plangate.parse(text, shop, format="kiro", path=path).kind == "tasks"
+    with pytest.raises(plangate.InvalidPlanError, match="unknown-reference"):
+        plangate.parse(text.replace("1.2_", "1.3_"), shop, format="kiro", path=path)
+    with pytest.raises(ValueError, match="kiro"):
+        plangate.check(text, format="kior")
+    assert "Requirement 1" in plangate.prompt(format="kiro")

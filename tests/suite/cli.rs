@@ -139,3 +139,40 @@ fn no_name_or_text_forges_output(
     assert!(!output.contains(['\x1b', '\u{9b}']) && !output.contains("##["), "{output}");
     assert!(output.lines().all(|line| !line.trim_start().starts_with("::error::")), "{output}");
 }
+
+#[rstest]
+#[case::every_format(
+    "plangate check --format auto .",
+    0,
+    "10 valid, 0 invalid (0 errors, 0 warnings); 1 other"
+)]
+#[case::one_format("plangate check --format kiro .", 0, "2 plans checked")]
+#[case::a_users_format("plangate check --format auto --schema ../decisions.toml .", 0, "11 valid")]
+#[case::from_a_subfolder(
+    "cd .kiro/specs/g*; echo '_Requirements: 7.1_' >> tasks.md; plangate check --format auto tasks.md",
+    1,
+    "has no criterion"
+)]
+#[case::standard_input(
+    "echo '- [ ] T1 [US9] a' | plangate check --format auto - --stdin-filename specs/001-gift-cards/tasks.md",
+    1,
+    "has no story"
+)]
+#[case::a_folder_as_neighbour(
+    "cd specs/0*; rm spec.md; mkdir spec.md; plangate check --format auto tasks.md",
+    1,
+    "a folder"
+)]
+#[case::a_huge_neighbour(
+    "cd specs/0*; dd of=spec.md bs=1024 seek=17000 count=0; plangate check --format auto tasks.md",
+    1,
+    "limit-exceeded"
+)]
+#[case::the_flag_is_suggested("plangate check execplans/*", 1, "--format execplan")]
+#[case::an_unknown_format("plangate check --format kior .", 2, "kiro")]
+#[case::a_copied_format("plangate formats kiro > k.toml; plangate check --schema k.toml .", 0, "2 valid")]
+fn documents(#[case] script: &str, #[case] status: i32, #[case] expected: &str) {
+    let examples = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/examples");
+    let (output, found) = sh(&format!("cp -R '{examples}' .; cd examples/shop; {script}"));
+    assert!(found == status && output.contains(expected), "{found}: {output}");
+}

@@ -4,6 +4,7 @@
 mod check;
 #[cfg(all(feature = "cli", unix))]
 mod cli;
+mod documents;
 mod ending;
 mod hazards;
 #[path = "../support/invariants.rs"]
@@ -11,6 +12,7 @@ mod hazards;
 mod invariants;
 mod lesson;
 mod look_alikes;
+mod openspec;
 mod plans;
 mod preflight;
 mod properties;

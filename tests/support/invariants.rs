@@ -1,7 +1,7 @@
 //! What must hold for any text at all. The property tests and the fuzzer share these.
 
 use plangate::lesson::BlockKind;
-use plangate::{MemoryWorkspace, Report, Rule, Safety, Schema, Validator};
+use plangate::{MemoryWorkspace, Node, Report, Request, Rule, Safety, Schema, Validator};
 
 /// The verdict is consistent, its renderings are inert, and an accepted block is the source's own text.
 pub fn check(text: &str) {
@@ -31,7 +31,7 @@ pub fn check(text: &str) {
 }
 
 fn consistent(text: &str, report: &Report) {
-    assert_eq!(report.valid, report.plan.is_some());
+    assert_eq!(report.valid, report.plan.is_some() != report.document.is_some());
     assert_eq!(
         report.valid,
         report.diagnostics.iter().all(|found| found.severity == plangate::Severity::Warning)
@@ -66,6 +66,49 @@ pub fn fix(text: &str) {
         if allowed == Safety::Safe && !fixed.report.fixes.iter().any(|made| respells(made.code)) {
             assert_eq!(letters(&fixed.text), letters(text));
         }
+    }
+}
+
+/// As every kind of document, and as its own neighbour, a text has a consistent verdict and loses nothing to a fix.
+pub fn document(text: &str) {
+    for path in [
+        "openspec/changes/c/specs/a/spec.md",
+        "openspec/specs/a/spec.md",
+        ".kiro/specs/a/tasks.md",
+        "specs/001-a/tasks.md",
+        "docs/superpowers/plans/a.md",
+        "execplans/a.md",
+    ] {
+        document_in(&Validator::new().detect_format(), path, text);
+    }
+}
+
+fn document_in(validator: &Validator, path: &str, text: &str) {
+    let main = format!("## Purpose\nWhy.\n## Requirements\n{}", text.split_once('\n').unwrap_or_default().1);
+    let workspace = MemoryWorkspace::from_iter([
+        ("openspec/specs/a/spec.md", &*main),
+        (".kiro/specs/a/requirements.md", text),
+        ("specs/001-a/spec.md", text),
+    ]);
+    let request = |text| Request::new(text).path(path).workspace(&workspace);
+    let report = validator.judge(request(text));
+    consistent(text, &report);
+    report.document.iter().for_each(|document| nested(&document.nodes, 0..text.len()));
+    let fixed = validator.judge(request(text).fix(Safety::Safe));
+    if let Some(after) = &fixed.text {
+        assert_eq!(validator.judge(request(after).fix(Safety::Safe)).text, None);
+        let only_fences = fixed.fixes.iter().all(|made| made.code == Rule::MisnestedFence);
+        assert!(!only_fences || letters(after) == letters(text));
+    }
+}
+
+/// Nodes are in order, do not overlap, and lie within their parent.
+fn nested(nodes: &[Node], mut room: std::ops::Range<usize>) {
+    for node in nodes {
+        let (start, end) = (node.span.start.offset, node.span.end.offset);
+        assert!(room.start <= start && start <= end && end <= room.end, "{node:?}");
+        nested(&node.children, start..end);
+        room.start = end;
     }
 }
 
@@ -120,6 +163,11 @@ pub fn schema(text: &str) {
         Err(error) => assert!((1..=text.matches(['\n', '\r']).count() + 1).contains(&error.line)),
         Ok(schema) => {
             let validator = Validator::new().with_schema(schema);
+            if validator.prompt().starts_with("# Document format") {
+                // The schema's own text has every word that its patterns look for.
+                let lines = text.replace(['\'', '"'], "\n").replace("\n^", "\n## ");
+                return document_in(&validator, "docs/decisions/1.md", &lines);
+            }
             let report = validator.check(&prompt_example(&validator.prompt()));
             // A schema can ask for values of which it gives no usable example.
             let is_about_values = |code| {

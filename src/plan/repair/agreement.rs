@@ -40,7 +40,7 @@ fn schema() -> impl Strategy<Value = Schema> {
 
 /// The parts of a sound plan, and every part that the schema has.
 fn parts(schema: &Schema, choices: &[Index]) -> (Vec<String>, Vec<String>) {
-    let format = &schema.0.definitions;
+    let format = &schema.of_plans().definitions;
     let mut sound = Vec::new();
     let mut all = vec![BLOCK.to_owned(), TEXT.to_owned(), "### `OTHER`\n".to_owned()];
     for section in &format.sections {
@@ -83,7 +83,7 @@ fn the_parser_and_the_search_agree_on_any_schema() {
         prop_assume!(plan.first().is_none_or(|first| first != TEXT));
         let text = format!("# Title\n\n{}", plan.join("\n"));
         let source = &Source::new(&text);
-        let cx = Context { source, format: &schema.0 };
+        let cx = Context { source, format: schema.of_plans() };
         let parsed = parse(cx, &markdown::outline(source, &Budget::default()).unwrap());
         let reading =
             best_reading(Input { source, lines: source.all(), is_whole: true }, &PlanGrammar(cx)).unwrap();

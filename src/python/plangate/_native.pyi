@@ -1,6 +1,6 @@
 from collections.abc import Sequence
 from os import PathLike
-from typing import Any, Final, Literal, TypeAlias, final
+from typing import Any, Final, Literal, TypeAlias, final, overload
 
 _Path: TypeAlias = str | PathLike[str] | None
 _Safety: TypeAlias = Literal["safe", "unsafe"]
@@ -25,6 +25,22 @@ class Plan:
     memos: Final[list[Memo]]
     message: Final[str | None]
     actions: Final[list[Action]]
+
+@final
+class Document:
+    kind: Final[str | None]
+    nodes: Final[list[Node]]
+
+@final
+class Node:
+    kind: Final[str]
+    id: Final[str | None]
+    title: Final[str]
+    checked: Final[bool | None]
+    fields: Final[dict[str, str]]
+    blocks: Final[list[Block]]
+    span: Final[Span]
+    children: Final[list[Node]]
 
 @final
 class Memo:
@@ -141,7 +157,9 @@ class LessonStats:
 @final
 class Report:
     valid: Final[bool]
+    format: Final[str | None]
     plan: Final[Plan | None]
+    document: Final[Document | None]
     diagnostics: Final[list[Diagnostic]]
     ast_diff: Final[list[DiffRow]]
     unchecked: Final[list[int]]
@@ -162,7 +180,10 @@ def check(
     stop_reason: str | None = None,
     require_end: bool = False,
     deny_hazards: bool = False,
+    format: str | None = None,
+    path: _Path = None,
 ) -> Report: ...
+@overload
 def parse(
     text: str,
     root: _Path = None,
@@ -172,7 +193,22 @@ def parse(
     stop_reason: str | None = None,
     require_end: bool = False,
     deny_hazards: bool = False,
+    format: None = None,
+    path: _Path = None,
 ) -> Plan: ...
+@overload
+def parse(
+    text: str,
+    root: _Path = None,
+    schema: _Path = None,
+    *,
+    config: _Path = None,
+    stop_reason: str | None = None,
+    require_end: bool = False,
+    deny_hazards: bool = False,
+    format: str,
+    path: _Path = None,
+) -> Plan | Document: ...
 def fix(
     text: str,
     root: _Path = None,
@@ -183,8 +219,12 @@ def fix(
     stop_reason: str | None = None,
     require_end: bool = False,
     deny_hazards: bool = False,
+    format: str | None = None,
+    path: _Path = None,
 ) -> Fixed: ...
-def prompt(schema: _Path = None, *, config: _Path = None, require_end: bool = False) -> str: ...
+def prompt(
+    schema: _Path = None, *, format: str | None = None, config: _Path = None, require_end: bool = False
+) -> str: ...
 def tidy(
     text: str,
     *,

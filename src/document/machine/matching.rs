@@ -1,0 +1,173 @@
+//! Which node a line is, or nearly is.
+
+use regex::Captures;
+
+use super::state::Machine;
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::document::rows::Prose;
+use crate::document::tree::Entry;
+use crate::plan::Departure;
+use crate::schema::documents::{Level, NearMiss, NodeDef, Pattern, Shape};
+use crate::schema::is_crossed_out;
+use crate::source::text::{list, quote};
+use crate::source::{Line, Splice};
+
+pub(super) struct Match<'a> {
+    pub(super) def: &'a NodeDef,
+    /// The level that it has as a heading, or was meant to have.
+    pub(super) level: usize,
+    groups: Option<(&'a Pattern, Captures<'a>)>,
+}
+
+impl<'a> Machine<'a> {
+    /// The node that a line starts. A near miss or a misplaced node is reported, and then read as that node.
+    pub(super) fn find_node(&mut self, line: Line, prose: Prose<'a>) -> Option<Match<'a>> {
+        let mut misplaced = None;
+        for found in self.exact_matches(line, prose) {
+            if self.may_stand_here(found.def) {
+                return Some(found);
+            }
+            misplaced = misplaced.or(Some(found).filter(|found| found.def.misplaced != Level::Off));
+        }
+        if let Some(found) = misplaced {
+            self.report_misplaced(line, found.def);
+            return Some(found);
+        }
+        if let Some((near, found)) = self.near_miss(line, prose) {
+            self.report_near_miss(line, prose, near, &found);
+            return Some(found);
+        }
+        let takes_any_text = |def: &&&NodeDef| {
+            def.pattern.is_none() && self.has_form_of(def, line, prose) && self.may_stand_here(def)
+        };
+        self.nodes.iter().find(takes_any_text).map(|def| Match { def, level: prose.level, groups: None })
+    }
+
+    /// The level that a heading was meant to have, if it is a near miss.
+    pub(super) fn near_miss_level(&self, line: Line, prose: Prose<'a>) -> Option<usize> {
+        let (_, found) = self.near_miss(line, prose)?;
+        (self.exact_matches(line, prose).next().is_none() && found.level > 0).then_some(found.level)
+    }
+
+    fn exact_matches(&self, line: Line, prose: Prose<'a>) -> impl Iterator<Item = Match<'a>> {
+        self.nodes.iter().filter(move |def| self.has_form_of(def, line, prose)).filter_map(move |&def| {
+            let pattern = def.pattern.as_ref()?;
+            let groups = pattern.captures(prose.text)?;
+            let gives_way =
+                def.only_if_new && groups.name("id").is_some_and(|id| self.is_taken(def, id.as_str()));
+            (!gives_way).then_some(Match { def, level: prose.level, groups: Some((pattern, groups)) })
+        })
+    }
+
+    fn has_form_of(&self, def: &NodeDef, line: Line, prose: Prose) -> bool {
+        let next_line = || {
+            self.source
+                .filled((line + 1).up_to(self.source.all().end))
+                .next()
+                .map_or("", |next| self.source.line(next))
+        };
+        prose.shape.is_some_and(|shape| def.shapes.contains(&shape))
+            && (prose.level == 0 || def.levels.is_empty() || def.levels.contains(&prose.level))
+            && def.followed_by.as_ref().is_none_or(|pattern| pattern.is_match(next_line()))
+    }
+
+    fn may_stand_here(&self, def: &NodeDef) -> bool {
+        def.within.is_empty() || self.holder(def).is_some()
+    }
+
+    fn near_miss(&self, line: Line, prose: Prose) -> Option<(&'a NearMiss, Match<'a>)> {
+        self.near_misses.iter().find_map(|&(near, def)| {
+            let is_in_place = match near.directly_in.is_empty() {
+                true => self.may_stand_here(def),
+                false => {
+                    self.open_defs().next().is_some_and(|innermost| innermost.is_among(&near.directly_in))
+                }
+            };
+            let groups = is_in_place.then(|| near.pattern.captures(self.source.line(line)))??;
+            let level = match def.shapes.contains(&Shape::Heading) {
+                true if def.levels.contains(&prose.level) || def.levels.is_empty() => prose.level,
+                true => def.levels[def.levels.len() / 2],
+                false => 0,
+            };
+            Some((near, Match { def, level, groups: Some((&near.pattern, groups)) }))
+        })
+    }
+
+    fn report_misplaced(&mut self, line: Line, def: &NodeDef) {
+        let holders = self.nodes.iter().filter(|holder| holder.is_among(&def.within));
+        let holders = list(holders.map(|holder| holder.model()), "or");
+        let message = format!("{} has no place here, so it would be ignored", quote(self.source.line(line)));
+        let fault = Diagnostic::new(Rule::StrayContent, self.source.line_span(line), message);
+        self.report(def.misplaced, fault.help(format!("put it under {holders}")));
+    }
+
+    fn report_near_miss(&mut self, line: Line, prose: Prose, near: &NearMiss, found: &Match) {
+        let (written, span) = (self.source.line(line), self.source.line_span(line));
+        let rewritten = near.rewrite.as_ref().zip(found.groups.as_ref()).map(|(template, (_, groups))| {
+            let mut rewritten = String::new();
+            groups.expand(template, &mut rewritten);
+            rewritten
+        });
+        let proper = rewritten.as_deref().map_or_else(|| found.def.model(), quote);
+        let rule = if found.level > 0 { Rule::MalformedHeading } else { Rule::MalformedItem };
+        let message = format!("{} is nearly {proper}, and would be dropped or misread", quote(written));
+        let fault = Diagnostic::new(rule, span, message)
+            .help(format!("write it as {proper}; if it is only prose, reword it"));
+        // Bold text may be prose, and a heading in a list may be part of its item.
+        let is_heading = prose.shape == Some(Shape::Heading)
+            || (prose.shape == Some(Shape::Line) && written.starts_with('#'));
+        let witness = "the line is a heading with that node's words, where such a node may stand";
+        let fault = match rewritten
+            .filter(|rewritten| is_heading && !is_crossed_out(written) && rewritten != written)
+        {
+            Some(rewritten) => {
+                fault.safe_fix(witness, self.source, [Splice::replace(span.bytes(), rewritten)])
+            }
+            None => fault,
+        };
+        self.out.departures.extend(
+            (near.severity == Level::Error).then(|| Departure::Missing { before: line, expected: proper }),
+        );
+        self.report(near.severity, fault);
+    }
+
+    pub(super) fn entry(&self, line: Line, prose: Prose, found: Match<'a>) -> Entry<'a> {
+        let Match { def, level, groups } = found;
+        let group = |name| {
+            groups.as_ref().and_then(|(_, groups)| groups.name(name)).map(|group| group.as_str().trim())
+        };
+        let has_title_group =
+            groups.as_ref().is_some_and(|(pattern, _)| pattern.group_names().any(|name| name == "title"));
+        let title = if has_title_group {
+            group("title").unwrap_or_default()
+        } else {
+            group("id").unwrap_or(prose.text)
+        };
+        let made_id = def.id.as_ref().map(|template| {
+            let parent = self.holder(def).and_then(|open| self.out.tree.entries[open.entry].id.as_deref());
+            let number = prose.item.map(|item| item.number.to_string());
+            template
+                .replace("{number}", &number.unwrap_or_default())
+                .replace("{parent}", parent.unwrap_or_default())
+                .replace("{title}", title)
+        });
+        let mut entry = Entry {
+            def,
+            parent: self.open.last().map(|open| open.entry),
+            id: made_id.or(group("id").map(str::to_owned)),
+            title: title.to_owned(),
+            checked: prose.item.and_then(|item| item.checked),
+            fields: Vec::new(),
+            blocks: Vec::new(),
+            lines: line.alone(),
+            level,
+        };
+        let names = groups.iter().flat_map(|(pattern, _)| pattern.group_names());
+        for (name, value) in
+            names.filter(|name| !["id", "title"].contains(name)).filter_map(|name| Some((name, group(name)?)))
+        {
+            entry.add_field(name, value);
+        }
+        entry
+    }
+}

@@ -1,0 +1,148 @@
+//! The state machine: one pass over a document's lines, with a stack of the nodes that are open.
+
+mod checks;
+mod matching;
+mod state;
+
+use self::matching::Match;
+use self::state::{Extent, Machine};
+pub(super) use self::state::{Reading, Reference};
+use super::rows::{Prose, Row, rows};
+use super::tool::Tool;
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::fences::{self, Collision, Ending, margin};
+use crate::markdown::fence::Fence;
+use crate::markdown::{Budget, TooComplex};
+use crate::plan::{Block, Departure};
+use crate::schema::documents::{DocumentFormat, FileKind, Shape};
+use crate::source::text::strip_margin;
+use crate::source::{Line, Lines, Source};
+
+/// Each line is looked up among the open nodes, and results are dropped and printed by recursion.
+const MAX_DEPTH: usize = 32;
+/// Bounds memory.
+const MAX_NODES: usize = 200_000;
+/// A line is tried against many patterns, which costs about as much as this many steps of the Markdown parser.
+const STEPS_PER_LINE: usize = 8;
+
+/// Reads a document as it was meant, so that a fence fault is reported and its debris is not.
+pub(super) fn read<'a>(
+    source: &'a Source<'a>,
+    format: &'a DocumentFormat,
+    kind: Option<&'a FileKind>,
+    budget: &Budget,
+) -> Result<Reading<'a>, TooComplex> {
+    let (elements, collisions) = fences::read_document(source, budget)?;
+    let mut machine = Machine::new(source, format, kind);
+    // Past a fence that is wrong, the tool and a reader are bound to differ.
+    let acts_on = kind.and_then(|kind| kind.tool_reads.as_ref()).filter(|_| collisions.is_empty());
+    let mut tool = acts_on.map(|acts_on| Tool::new(source, acts_on));
+    for (line, row) in rows(source, &elements) {
+        let misread = tool.as_mut().and_then(|tool| tool.compare(line, row));
+        let errors_before = machine.out.findings.errors();
+        match row {
+            Row::Prose(prose) => {
+                budget.spend(STEPS_PER_LINE).and_then(|()| machine.read_prose(line, prose))?
+            }
+            Row::Block { lines, is_closed } => machine.read_block(lines, is_closed, &collisions),
+            Row::Blank | Row::Code | Row::Raw => {}
+        }
+        if let Some(fault) = misread.filter(|_| machine.out.findings.errors() == errors_before) {
+            machine.report_line(fault);
+        }
+    }
+    machine.close_until(source.all().end, |_| true);
+    machine.finish_document();
+    machine.report_collisions(collisions);
+    Ok(machine.out)
+}
+
+impl<'a> Machine<'a> {
+    fn read_prose(&mut self, line: Line, prose: Prose<'a>) -> Result<(), TooComplex> {
+        self.close_items(line);
+        if prose.shape == Some(Shape::Heading) {
+            // A near miss is matched before its level closes anything, as that level may be the slip.
+            let level = self.near_miss_level(line, prose).unwrap_or(prose.level);
+            self.close_for_heading(line, level);
+        }
+        if let Some(found) = self.find_node(line, prose) {
+            if self.open.len() >= MAX_DEPTH || self.out.tree.entries.len() >= MAX_NODES {
+                return Err(TooComplex);
+            }
+            self.open_node(line, prose, found);
+        }
+        self.check_line(line, prose);
+        Ok(())
+    }
+
+    fn open_node(&mut self, line: Line, prose: Prose<'a>, found: Match<'a>) {
+        let (def, level) = (found.def, found.level);
+        let extent = match prose.item {
+            _ if level > 0 => Extent::Heading(level),
+            _ if def.runs_on => Extent::RunsOn,
+            Some(item) => Extent::Until(item.end),
+            None => Extent::Until(line + 1),
+        };
+        match extent {
+            Extent::Heading(level) => self.close_for_heading(line, level),
+            Extent::RunsOn if self.open_defs().any(|open| open.kind() == def.kind()) => {
+                let depth = self.open_defs().take_while(|open| open.kind() != def.kind()).count();
+                let keep = self.open.len() - depth - 1;
+                self.close_until(line, |machine| machine.open.len() > keep);
+            }
+            _ => {}
+        }
+        let entry = self.entry(line, prose, found);
+        self.push(entry, extent);
+    }
+
+    fn read_block(&mut self, lines: Lines, is_closed: bool, collisions: &[Collision]) {
+        self.close_items(lines.start);
+        let (source, first) = (self.source, self.source.line(lines.start));
+        let Some(opener) = Fence::parse_nested(first) else { return };
+        let earlier =
+            &collisions[..collisions.partition_point(|collision| collision.lines.start <= lines.start)];
+        if !is_closed && earlier.last().is_none_or(|collision| collision.lines.end <= lines.start) {
+            let fault = Diagnostic::new(
+                Rule::UnclosedFence,
+                source.line_span(lines.start),
+                "this block is never closed, so it takes in the text after it",
+            );
+            self.report_line(
+                fault
+                    .label(format!("opened with {opener}"))
+                    .help(format!("close it with a line of {opener}, indented as this one is")),
+            );
+            self.is_cut_short |= lines.end >= source.trim_end(source.all()).end;
+        }
+        if let Some(open) = self.open.last() {
+            let margin = margin(&first[..opener.indent]);
+            let inside = if is_closed { lines.inner() } else { lines.after_first() };
+            let text =
+                inside.iter().flat_map(|line| [strip_margin(source.line(line), &margin), "\n"]).collect();
+            let block = Block {
+                language: opener.language().map(str::to_owned),
+                text,
+                span: source.lines_span(lines),
+            };
+            self.out.tree.entries[open.entry.index()].blocks.push(block);
+        }
+    }
+
+    /// After a block that cannot be repaired, any other fault may lie inside it, and gets no fix.
+    fn report_collisions(&mut self, collisions: Vec<Collision>) {
+        let is_proved = |collision: &Collision| {
+            matches!(collision.ending, Ending::Proved(_)) && collision.lengthen.is_some()
+        };
+        let unsure_from =
+            collisions.iter().find(|collision| !is_proved(collision)).map(|collision| collision.lines.start);
+        for collision in collisions {
+            let expected = "a block with no fence as long as its own inside it".to_owned();
+            self.out.departures.push(Departure::Missing { before: collision.lines.start, expected });
+            self.report_line(collision.fault);
+        }
+        for finding in self.out.findings.iter_mut() {
+            finding.fix.take_if(|_| unsure_from.is_some_and(|line| finding.span.first_line() >= line));
+        }
+    }
+}

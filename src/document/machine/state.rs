@@ -1,0 +1,217 @@
+//! What the machine holds between two lines, and how nodes open and close.
+
+use std::collections::HashMap;
+
+use crate::diagnostic::{Diagnostic, Findings, Rule};
+use crate::document::tree::{Entry, EntryId, Tree};
+use crate::plan::Departure;
+use crate::schema::documents::{
+    DocumentFormat, FileKind, Level, NearMiss, NodeDef, ReferenceDef, Scope, TextRule,
+};
+use crate::source::text::quote;
+use crate::source::{Line, Source};
+
+#[derive(Default)]
+pub(in crate::document) struct Reading<'a> {
+    pub(in crate::document) tree: Tree<'a>,
+    pub(in crate::document) references: Vec<Reference<'a>>,
+    pub(in crate::document) findings: Findings,
+    pub(in crate::document) departures: Vec<Departure>,
+}
+
+/// The ids that one list on one line names.
+pub(in crate::document) struct Reference<'a> {
+    pub(in crate::document) def: &'a ReferenceDef,
+    pub(in crate::document) line: Line,
+    pub(in crate::document) list: &'a str,
+}
+
+pub(super) struct Machine<'a> {
+    pub(super) source: &'a Source<'a>,
+    /// The format's tables for this kind of file.
+    pub(super) nodes: Vec<&'a NodeDef>,
+    pub(super) near_misses: Vec<(&'a NearMiss, &'a NodeDef)>,
+    pub(super) rules: Vec<&'a TextRule>,
+    pub(super) references: Vec<&'a ReferenceDef>,
+    /// Outermost first.
+    pub(super) open: Vec<Open<'a>>,
+    pub(super) document: Seen<'a>,
+    /// The line of each id, under its scope and its node's kind.
+    ids: HashMap<(Option<EntryId>, &'a str, String), Line>,
+    /// A block runs to the end of the file, and is the cause of whatever is absent.
+    pub(super) is_cut_short: bool,
+    pub(super) out: Reading<'a>,
+}
+
+pub(super) struct Open<'a> {
+    pub(super) entry: EntryId,
+    extent: Extent,
+    pub(super) seen: Seen<'a>,
+}
+
+/// What has come in a node, or in the document.
+#[derive(Default)]
+pub(super) struct Seen<'a> {
+    /// How many nodes of each kind, at any depth.
+    counts: HashMap<&'a str, usize>,
+    /// The rules whose `require` has matched.
+    pub(super) met: Vec<&'a str>,
+}
+
+/// Where a node ends.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Extent {
+    /// At the next heading of this level or a higher one.
+    Heading(usize),
+    Until(Line),
+    /// At the next heading, or the next node of its kind.
+    RunsOn,
+}
+
+impl Seen<'_> {
+    pub(super) fn count(&self, kind: &str) -> usize {
+        self.counts.get(kind).copied().unwrap_or_default()
+    }
+}
+
+impl<'a> Machine<'a> {
+    pub(super) fn new(
+        source: &'a Source<'a>,
+        format: &'a DocumentFormat,
+        kind: Option<&'a FileKind>,
+    ) -> Self {
+        let (keys, applies) = (&format.keys, |files| kind.is_some_and(|kind| kind.is_in(files)));
+        let nodes: Vec<_> = keys.nodes.iter().filter(|node| applies(&node.files)).collect();
+        let node_of = |near: &'a NearMiss| {
+            Some((near, *nodes.iter().find(|node| node.name.get_ref() == near.node.get_ref())?))
+        };
+        Self {
+            source,
+            near_misses: keys
+                .near_misses
+                .iter()
+                .filter(|near| near.severity != Level::Off)
+                .filter_map(node_of)
+                .collect(),
+            rules: keys
+                .rules
+                .iter()
+                .filter(|rule| applies(&rule.files) && rule.severity != Level::Off)
+                .collect(),
+            references: keys
+                .references
+                .iter()
+                .filter(|def| applies(&def.files) && def.severity != Level::Off)
+                .collect(),
+            nodes,
+            open: Vec::new(),
+            document: Seen::default(),
+            ids: HashMap::new(),
+            is_cut_short: false,
+            out: Reading::default(),
+        }
+    }
+
+    /// The open nodes, innermost first.
+    pub(super) fn open_entries(&self) -> impl Iterator<Item = &Entry<'a>> {
+        self.open.iter().rev().map(|open| &self.out.tree.entries[open.entry])
+    }
+
+    pub(super) fn open_defs(&self) -> impl Iterator<Item = &'a NodeDef> {
+        self.open_entries().map(|entry| entry.def)
+    }
+
+    /// The innermost open node that `def` may stand in.
+    pub(super) fn holder(&self, def: &NodeDef) -> Option<&Open<'a>> {
+        self.open.iter().rev().find(|open| self.out.tree.entries[open.entry].def.is_among(&def.within))
+    }
+
+    fn id_key(&self, def: &'a NodeDef, id: &str) -> (Option<EntryId>, &'a str, String) {
+        let scope = self.holder(def).filter(|_| def.unique_in == Scope::Parent).map(|open| open.entry);
+        (scope, def.kind(), id.to_owned())
+    }
+
+    pub(super) fn is_taken(&self, def: &'a NodeDef, id: &str) -> bool {
+        self.ids.contains_key(&self.id_key(def, id))
+    }
+
+    pub(super) fn push(&mut self, entry: Entry<'a>, extent: Extent) {
+        let (def, line) = (entry.def, entry.lines.start);
+        if let Some(id) = &entry.id {
+            let key = self.id_key(def, id);
+            let first = (def.duplicate != Level::Off).then(|| *self.ids.entry(key).or_insert(line));
+            if let Some(first) = first.filter(|&first| first < line) {
+                let fault = Diagnostic::new(
+                    Rule::DuplicateId,
+                    self.source.line_span(line),
+                    format!("there is already a {}", entry.label()),
+                );
+                self.report(
+                    def.duplicate,
+                    fault
+                        .related(self.source.line_span(first), "the first one")
+                        .help("give each its own id, or merge the two"),
+                );
+            }
+        }
+        let count = self.holder(def).map_or(&self.document, |open| &open.seen).count(def.kind());
+        if let Some(max) = def.max.filter(|&max| count >= max) {
+            let message = format!(
+                "{} is one {} too many: the format allows {max} here",
+                quote(self.source.line(line)),
+                def.kind()
+            );
+            self.report_line(
+                Diagnostic::new(Rule::StrayContent, self.source.line_span(line), message)
+                    .help("merge it with the one before"),
+            );
+        }
+        for seen in self.open.iter_mut().map(|open| &mut open.seen).chain([&mut self.document]) {
+            *seen.counts.entry(def.kind()).or_default() += 1;
+        }
+        self.open.push(Open {
+            entry: EntryId::new(self.out.tree.entries.len()),
+            extent,
+            seen: Seen::default(),
+        });
+        self.out.tree.entries.push(entry);
+    }
+
+    /// Closes the items and lines that end before `line`, with all that they hold.
+    pub(super) fn close_items(&mut self, line: Line) {
+        let has_ended = |open: &Open| matches!(open.extent, Extent::Until(end) if end <= line);
+        let keep = self.open.iter().position(has_ended).unwrap_or(self.open.len());
+        self.close_until(line, |machine| machine.open.len() > keep);
+    }
+
+    pub(super) fn close_for_heading(&mut self, line: Line, level: usize) {
+        let holds_it = |open: &Open| matches!(open.extent, Extent::Heading(own) if own < level);
+        self.close_until(line, |machine| machine.open.last().is_some_and(|open| !holds_it(open)));
+    }
+
+    /// Closes nodes before `line`, innermost first, for as long as `goes_on`.
+    pub(super) fn close_until(&mut self, line: Line, goes_on: impl Fn(&Self) -> bool) {
+        while let Some(open) = goes_on(self).then(|| self.open.pop()).flatten() {
+            let end = if let Extent::Until(end) = open.extent { end.min(line) } else { line };
+            let lines = &mut self.out.tree.entries[open.entry.index()].lines;
+            *lines = self.source.trim_end(lines.start.up_to(end));
+            self.finish_node(&open);
+        }
+    }
+
+    pub(super) fn report(&mut self, level: Level, fault: Diagnostic) {
+        match level.severity() {
+            Some(severity) if level == Level::Error => self.report_line(Diagnostic { severity, ..fault }),
+            Some(severity) => self.out.findings.push(Diagnostic { severity, ..fault }),
+            None => {}
+        }
+    }
+
+    /// Reports an error, and marks its line in the AST diff.
+    pub(super) fn report_line(&mut self, fault: Diagnostic) {
+        if fault.code != Rule::MissingSection {
+            self.out.departures.push(Departure::Unexpected(fault.span.first_line().alone()));
+        }
+        self.out.findings.push(fault);
+    }
+}

@@ -1,0 +1,90 @@
+//! The nodes of a document, in a flat list, as the checks that follow reading want them.
+
+use super::model::Node;
+use crate::index::index_type;
+use crate::plan::{Block, Map};
+use crate::schema::documents::NodeDef;
+use crate::source::text::quote;
+use crate::source::{Lines, Source};
+
+/// In the order of the text, so that each node comes after the one that holds it.
+#[derive(Debug, Default)]
+pub(super) struct Tree<'a> {
+    pub(super) entries: Vec<Entry<'a>>,
+}
+
+#[derive(Debug)]
+pub(super) struct Entry<'a> {
+    pub(super) def: &'a NodeDef,
+    pub(super) parent: Option<EntryId>,
+    pub(super) id: Option<String>,
+    pub(super) title: String,
+    pub(super) checked: Option<bool>,
+    pub(super) fields: Vec<(&'a str, String)>,
+    pub(super) blocks: Vec<Block>,
+    pub(super) lines: Lines,
+    /// The number of `#`, if it is a heading.
+    pub(super) level: usize,
+}
+
+index_type!(pub(super) EntryId for <'a> [Entry<'a>]);
+
+impl<'a> Entry<'a> {
+    pub(super) fn name(&self) -> &'a str {
+        self.def.name.get_ref()
+    }
+
+    /// Such as `requirement "Checkout"`.
+    pub(super) fn label(&self) -> String {
+        match &self.id {
+            Some(id) => format!("{} {}", self.def.kind(), quote(id)),
+            None => quote(&self.title),
+        }
+    }
+
+    pub(super) fn add_field(&mut self, key: &'a str, value: &str) {
+        match self.fields.iter_mut().find(|(known, _)| *known == key) {
+            Some((_, known)) => known.extend(["\n", value.trim()]),
+            None => self.fields.push((key, value.trim().to_owned())),
+        }
+    }
+}
+
+impl<'a> Tree<'a> {
+    pub(super) fn iter(&self) -> impl Iterator<Item = (EntryId, &Entry<'a>)> {
+        self.entries.iter().enumerate().map(|(index, entry)| (EntryId::new(index), entry))
+    }
+
+    /// The nodes inside one, at any depth.
+    pub(super) fn inside(&self, id: EntryId) -> impl Iterator<Item = &Entry<'a>> {
+        let end = self.entries[id].lines.end;
+        self.entries[id.index() + 1..].iter().take_while(move |entry| entry.lines.start < end)
+    }
+
+    /// The nodes that hold one, innermost first.
+    pub(super) fn around(&self, entry: &Entry) -> impl Iterator<Item = &Entry<'a>> {
+        std::iter::successors(entry.parent, |&id| self.entries[id].parent).map(|id| &self.entries[id])
+    }
+
+    pub(super) fn into_nodes(mut self, source: &Source) -> Vec<Node> {
+        // From the last node back, so that each one's children are done before it. They arrive last first.
+        let (mut children, mut outermost) = (vec![Vec::new(); self.entries.len()], Vec::new());
+        while let (Some(entry), Some(mut own)) = (self.entries.pop(), children.pop()) {
+            own.reverse();
+            let mut fields = Map::default();
+            entry.fields.into_iter().for_each(|(key, value)| fields.push(key, value));
+            entry.parent.map_or(&mut outermost, |parent| &mut children[parent.index()]).push(Node {
+                kind: entry.def.kind().to_owned(),
+                id: entry.id,
+                title: entry.title,
+                checked: entry.checked,
+                fields,
+                blocks: entry.blocks,
+                span: source.lines_span(entry.lines),
+                children: own,
+            });
+        }
+        outermost.reverse();
+        outermost
+    }
+}

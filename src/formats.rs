@@ -1,0 +1,127 @@
+//! Which format a text is judged in.
+
+use crate::markdown::fence;
+use crate::markdown::line::is_heading;
+use crate::schema::documents::{DocumentFormat, FileKind, Subject};
+use crate::schema::{Format, MARKDOWN, PlanFormat, Schema, SectionBody, Target};
+use crate::source::Source;
+
+/// The name that is no format, and asks for each file's to be detected.
+pub(crate) const AUTO: &str = "auto";
+
+#[derive(Clone, Copy)]
+pub(crate) enum Choice<'a> {
+    Plan(&'a PlanFormat),
+    /// With the kind of file, if the format knows it.
+    Document(&'a DocumentFormat, Option<&'a FileKind>),
+}
+
+/// A validator's say in the format.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Formats {
+    /// `None` is the built-in format, which is not read until it is needed.
+    pub(crate) schema: Option<Schema>,
+    pub(crate) detects: bool,
+}
+
+impl Formats {
+    fn own(&self) -> Option<&Format> {
+        self.schema.as_ref().map(|schema| &schema.0)
+    }
+
+    /// The format for action plans: the schema's, unless that is one of documents.
+    pub(crate) fn of_plans(&self) -> &PlanFormat {
+        self.schema.as_ref().map_or_else(|| Format::builtin(), Schema::of_plans)
+    }
+
+    pub(crate) fn of_documents(&self) -> Option<&DocumentFormat> {
+        self.own()?.documents()
+    }
+
+    /// The format of a file that is to be judged, whatever it is.
+    pub(crate) fn choose(&self, path: &str, source: &Source) -> Choice<'_> {
+        let file = Subject::new(path, source);
+        let named = |format| Choice::Document(format, format.kind_of(&file));
+        match (self.detects, self.of_documents()) {
+            (true, _) => {
+                self.detect(&file, source).or_else(|| Format::shipped(MARKDOWN)?.documents().map(named))
+            }
+            (false, format) => format.map(named),
+        }
+        .unwrap_or_else(|| Choice::Plan(self.of_plans()))
+    }
+
+    /// Whether every file in a folder is taken for an action plan.
+    #[cfg(feature = "cli")]
+    pub(crate) fn takes_all(&self) -> bool {
+        !self.detects && self.of_documents().is_none()
+    }
+
+    /// Whether a file that was only found in a folder is to be judged.
+    #[cfg(feature = "cli")]
+    pub(crate) fn takes(&self, path: &str, source: &Source) -> bool {
+        let file = Subject::new(path, source);
+        match (self.detects, self.of_documents()) {
+            (true, _) => self
+                .detect(&file, source)
+                .is_some_and(|found| !matches!(found, Choice::Document(_, Some(kind)) if kind.history)),
+            // A name such as tasks.md is a weak sign of several formats.
+            (false, Some(format)) => {
+                format.recognize(&file).is_some()
+                    || format
+                        .find_kind(&file)
+                        .is_some_and(|kind| kind.takes_any_file() || self.recognize(&file).is_none())
+            }
+            (false, None) => true,
+        }
+    }
+
+    /// The format of documents that a file surely is in. The user's own comes before the shipped ones.
+    pub(crate) fn recognize(&self, file: &Subject) -> Option<(&DocumentFormat, &FileKind)> {
+        let shipped = Format::of_documents().map(|format| -> &DocumentFormat { format });
+        self.of_documents()
+            .into_iter()
+            .chain(shipped)
+            .find_map(|format| Some((format, format.recognize(file)?)))
+    }
+
+    fn detect(&self, file: &Subject, source: &Source) -> Option<Choice<'_>> {
+        // A plan may write a document, and so have its signs in a block that is mis-nested.
+        if source.text.contains("##") && is_action_plan(source, self.of_plans()) {
+            return Some(Choice::Plan(self.of_plans()));
+        }
+        self.recognize(file).map(|(format, kind)| Choice::Document(format, Some(kind)))
+    }
+}
+
+/// Whether a text has an action under the heading for actions, or a message after every required section.
+fn is_action_plan(source: &Source, format: &PlanFormat) -> bool {
+    let definitions = &format.definitions;
+    let headings = fence::telling_lines(source).into_iter().filter(|&line| is_heading(source.line(line)));
+    let mut sections = Vec::new();
+    headings.filter_map(|line| Some((line, definitions.heading(source, line)?))).any(|(line, heading)| {
+        match heading.target {
+            Target::Section(section) if heading.is_certain => {
+                let def = &definitions.sections[section];
+                let has_block = || {
+                    source
+                        .filled((line + 1).up_to(source.all().end))
+                        .next()
+                        .is_some_and(|next| fence::Fence::parse(source.line(next)).is_some())
+                };
+                sections.extend(
+                    (def.ends_plan() || has_block())
+                        .then_some(def.body)
+                        .filter(|body| !sections.contains(body)),
+                );
+                def.body == SectionBody::Message && sections.contains(&SectionBody::Text)
+            }
+            Target::Action(_) => {
+                heading.is_certain
+                    && (sections.contains(&SectionBody::Actions)
+                        || (heading.is_exact && definitions.fields_follow(source, line)))
+            }
+            _ => false,
+        }
+    })
+}

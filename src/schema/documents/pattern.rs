@@ -1,0 +1,100 @@
+//! Regular expressions and globs that are compiled when first used, as a run needs few of a format's patterns.
+
+use std::sync::OnceLock;
+
+use globset::{GlobBuilder, GlobMatcher};
+use regex::{Captures, Regex, RegexBuilder};
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::settings::Fault;
+
+/// globset panics on a pattern that is too large to compile.
+const MAX_GLOB: usize = 500;
+const MAX_GLOB_CHOICES: usize = 20;
+
+#[derive(Debug, Clone, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(transparent)]
+pub(crate) struct Pattern {
+    #[cfg_attr(test, schemars(with = "String"))]
+    written: Spanned<String>,
+    #[serde(skip)]
+    compiled: OnceLock<Result<Regex, regex::Error>>,
+}
+
+impl Pattern {
+    fn compiled(&self) -> &Result<Regex, regex::Error> {
+        self.compiled.get_or_init(|| {
+            RegexBuilder::new(self.written.get_ref()).multi_line(true).size_limit(4 << 20).build()
+        })
+    }
+
+    /// A user's patterns are all checked when their schema is read, and a test checks the shipped ones.
+    pub(super) fn check(&self, needed_group: Option<&str>) -> Result<(), Fault> {
+        let regex = self.compiled().as_ref().map_err(|error| Fault::regex(&self.written, error))?;
+        match needed_group.filter(|&group| !regex.capture_names().any(|name| name == Some(group))) {
+            Some(group) => {
+                Err(Fault::at(&self.written, format!("the pattern needs a group `(?<{group}>…)`")))
+            }
+            None => Ok(()),
+        }
+    }
+
+    pub(crate) fn is_match(&self, text: &str) -> bool {
+        self.compiled().as_ref().is_ok_and(|regex| regex.is_match(text))
+    }
+
+    pub(crate) fn captures<'t>(&self, text: &'t str) -> Option<Captures<'t>> {
+        self.compiled().as_ref().ok()?.captures(text)
+    }
+
+    pub(crate) fn all_captures<'t>(&self, text: &'t str) -> impl Iterator<Item = Captures<'t>> {
+        self.compiled().iter().flat_map(move |regex| regex.captures_iter(text))
+    }
+
+    pub(crate) fn group_names(&self) -> impl Iterator<Item = &str> {
+        self.compiled().iter().flat_map(|regex| regex.capture_names().flatten())
+    }
+}
+
+/// A glob for the end of a path.
+#[derive(Debug, Clone, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(transparent)]
+pub(crate) struct PathPattern {
+    #[cfg_attr(test, schemars(with = "String"))]
+    written: Spanned<String>,
+    #[serde(skip)]
+    compiled: OnceLock<Result<GlobMatcher, String>>,
+}
+
+impl PathPattern {
+    fn compiled(&self) -> &Result<GlobMatcher, String> {
+        self.compiled.get_or_init(|| glob(&format!("**/{}", self.written), false))
+    }
+
+    pub(super) fn check(&self) -> Result<(), Fault> {
+        self.compiled().as_ref().map(drop).map_err(|error| Fault::at(&self.written, error))
+    }
+
+    pub(crate) fn as_str(&self) -> &str {
+        self.written.get_ref()
+    }
+
+    pub(super) fn is_match(&self, path: &str) -> bool {
+        // Most paths lack a plain part of the glob, and then it need not be compiled.
+        let is_plain = !self.as_str().contains(['{', '[', '\\']);
+        let may_match = !is_plain || self.as_str().split(['*', '?', '/']).all(|part| path.contains(part));
+        may_match && self.compiled().as_ref().is_ok_and(|glob| glob.is_match(path))
+    }
+}
+
+/// A glob whose `*` stays within one name.
+pub(crate) fn glob(pattern: &str, ignore_case: bool) -> Result<GlobMatcher, String> {
+    if pattern.len() > MAX_GLOB || pattern.matches('{').count() > MAX_GLOB_CHOICES {
+        return Err("the pattern is too long".to_owned());
+    }
+    let glob = GlobBuilder::new(pattern).literal_separator(true).case_insensitive(ignore_case).build();
+    glob.map(|glob| glob.compile_matcher()).map_err(|error| error.to_string())
+}

@@ -1,0 +1,152 @@
+//! Reads schema files, and holds those that come with plangate. Each of those is read when it is first used.
+
+use std::sync::{Arc, OnceLock};
+
+use super::build;
+use super::documents::{DocumentFormat, DocumentKeys};
+use super::file::SchemaFile;
+use super::format::PlanFormat;
+use crate::settings::{self, Fault, SettingsError};
+use crate::source::text::suggestion;
+
+pub(crate) const BUILTIN: &str = "builtin";
+/// The format that checks only fences, and so fits any file.
+pub(crate) const MARKDOWN: &str = "markdown";
+
+/// In the order in which `--format auto` tries them.
+const FILES: [(&str, &str); 7] = [
+    (BUILTIN, include_str!("formats/builtin.toml")),
+    ("openspec", include_str!("formats/openspec.toml")),
+    ("kiro", include_str!("formats/kiro.toml")),
+    ("speckit", include_str!("formats/speckit.toml")),
+    ("superpowers", include_str!("formats/superpowers.toml")),
+    ("execplan", include_str!("formats/execplan.toml")),
+    (MARKDOWN, include_str!("formats/markdown.toml")),
+];
+
+#[derive(Debug, Clone)]
+pub(crate) enum Format {
+    Plans(Arc<PlanFormat>),
+    Documents(Arc<DocumentFormat>),
+}
+
+impl Format {
+    pub(crate) fn names() -> impl Iterator<Item = &'static str> + Clone {
+        FILES.iter().map(|&(name, _)| name)
+    }
+
+    pub(crate) fn shipped(name: &str) -> Option<&'static Self> {
+        static READ: [OnceLock<Format>; FILES.len()] = [const { OnceLock::new() }; FILES.len()];
+        let at = Self::names().position(|known| known == name)?;
+        Some(READ[at].get_or_init(|| {
+            Self::read(FILES[at].1, Trust::Tested).expect("a test reads every shipped schema")
+        }))
+    }
+
+    pub(crate) fn builtin() -> &'static PlanFormat {
+        match Self::shipped(BUILTIN) {
+            Some(Self::Plans(format)) => format,
+            _ => unreachable!("the built-in format is one of plans"),
+        }
+    }
+
+    /// The shipped formats of documents.
+    pub(crate) fn of_documents() -> impl Iterator<Item = &'static DocumentFormat> {
+        Self::names().filter(|&name| name != BUILTIN).filter_map(|name| Self::shipped(name)?.documents())
+    }
+
+    pub(crate) fn documents(&self) -> Option<&DocumentFormat> {
+        if let Self::Documents(format) = self { Some(format) } else { None }
+    }
+
+    /// Its name, what it is for, and its schema file.
+    pub(crate) fn about(&self) -> [&str; 3] {
+        match self {
+            Self::Plans(format) => [&format.name, &format.description, &format.text],
+            Self::Documents(format) => [&format.name, &format.description, &format.text],
+        }
+    }
+
+    pub(super) fn read(text: &str, trust: Trust) -> Result<Self, SettingsError> {
+        settings::read(text, |mut file: SchemaFile| {
+            let base = file.extends.as_ref().map(|name| {
+                let near = || suggestion(name.get_ref(), Self::names());
+                Self::shipped(name.get_ref()).ok_or_else(|| {
+                    Fault::at(name, format!("there is no format `{name}` to extend{}", near()))
+                })
+            });
+            let (base, keys) = (base.transpose()?, file.take_document_keys());
+            let [base_name, base_description, _] = base.map_or(["custom", "", ""], Self::about);
+            let name = file.name.take().unwrap_or_else(|| base_name.to_owned());
+            let description = file.description.take().unwrap_or_else(|| base_description.to_owned());
+            let is_of_plans = file.declares_plans() || matches!(base, Some(Self::Plans(_)));
+            let base_keys = base.and_then(Self::documents).map(|base| &base.keys);
+            if keys.is_empty() && base_keys.is_none() {
+                let inherited = if let Some(Self::Plans(base)) = base {
+                    base.definitions.clone()
+                } else {
+                    Default::default()
+                };
+                return Ok(Self::Plans(Arc::new(PlanFormat::new(
+                    [text, &name, &description],
+                    build::definitions(file, inherited)?,
+                ))));
+            } else if is_of_plans {
+                return Err(Fault::whole(
+                    "a schema declares either actions and sections, or files and nodes, but not both",
+                ));
+            }
+            let nothing = DocumentKeys::default();
+            let base_keys = base_keys.unwrap_or(&nothing);
+            if trust == Trust::None {
+                keys.check(base_keys)?;
+            }
+            Ok(Self::Documents(Arc::new(DocumentFormat {
+                text: text.to_owned(),
+                name,
+                description,
+                keys: keys.on_top_of(base_keys),
+            })))
+        })
+    }
+}
+
+/// Whether a schema's patterns may wait to be compiled until they are used.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Trust {
+    None,
+    Tested,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_shipped_schema_passes_the_checks_of_a_users() {
+        for (name, text) in FILES {
+            assert_eq!(Format::read(text, Trust::None).unwrap().about()[0], name);
+        }
+    }
+
+    #[test]
+    fn every_example_in_a_prompt_is_a_valid_file_of_its_kind() {
+        for format in Format::of_documents() {
+            let validator = crate::Validator::new().with_schema(crate::Schema::named(&format.name).unwrap());
+            for (kind, example) in
+                format.keys.files.iter().filter_map(|kind| Some((kind, kind.example.as_ref()?)))
+            {
+                let glob =
+                    kind.signs.iter().find_map(|sign| sign.path.as_ref()).map_or("", |path| path.as_str());
+                let path = glob.replace("[0-9]", "1").replace('*', "a");
+                let report = validator.judge(crate::Request::new(example).path(&path));
+                let is_about_neighbours = |found: &crate::Diagnostic| found.code == crate::Rule::FileNotFound;
+                assert!(
+                    report.valid && report.diagnostics.iter().all(is_about_neighbours),
+                    "{}: {report}",
+                    kind.name
+                );
+            }
+        }
+    }
+}
