@@ -41,6 +41,20 @@ pub(super) struct Item {
     pub(super) checked: Option<bool>,
 }
 
+impl<'a> Prose<'a> {
+    /// What `text` would be as the only line of a document.
+    pub(super) fn alone(text: &'a str, line: Line) -> Self {
+        let plain = Self { shape: Some(Shape::Line), text: text.trim(), level: 0, item: None };
+        match (is_heading(text), split_hashes(text)) {
+            (true, (level, text)) => Self { shape: Some(Shape::Heading), text, level, item: None },
+            _ if strip_bullet(text).is_some() => {
+                list_item(plain, Item { end: line + 1, number: 1, checked: None })
+            }
+            _ => plain,
+        }
+    }
+}
+
 /// The rows of `source`, whose tree is `elements`.
 pub(super) fn rows<'a>(
     source: &'a Source<'a>,

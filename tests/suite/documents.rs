@@ -63,6 +63,14 @@ fn ids(document: &Document, kind: &str) -> Vec<String> {
 #[case::a_subtask(SUPERPOWERS, "#### Task 1: A\n##### Task 1a: B\n", "")]
 #[case::wrapped_whole("a.md", &format!("```md\n{EXECPLAN}```\n"), "missing-section@1")]
 #[case::a_retrospective_is_no_plan("a.md", "## Progress\n## Surprises\n", "")]
+#[case::no_break_spaces(
+    KIRO_TASKS,
+    "- [ ] 1. A\n- [\u{a0}] 2. B\n-\u{a0}[ ] 3. C\n",
+    "malformed-item@2 malformed-item@3"
+)]
+#[case::a_wide_space(KIRO_REQUIREMENTS, "###\u{3000}要件 1\n", "malformed-heading@1")]
+#[case::odd_spaces_in_words(KIRO_TASKS, "# A\u{a0}B\n- [ ] 1. 5\u{a0}kg\n  - a\u{200b}b\n", "")]
+#[case::an_empty_file(KIRO_TASKS, "", "missing-section?@1")]
 #[case::unknown_story(SPECKIT_TASKS, "- [ ] T001 [US2] A\n", "unknown-reference@1")]
 #[case::unknown_dependency(SPECKIT_TASKS, "- [ ] T001 A (depends on T009)\n", "unknown-reference@1")]
 #[case::a_later_dependency(SPECKIT_TASKS, "- [ ] T002 A (depends on T001)\n- [ ] **T001** B\n", "")]

@@ -45,6 +45,9 @@ fn play(delta: &str, files: &[(&str, &str)]) -> Report {
 #[case::nothing_left(REMOVE_ALL.to_owned(), "will-not-apply@1")]
 #[case::a_listed_removal("## REMOVED Requirements\n- `### Requirement: Checkout`\n".to_owned(), "")]
 #[case::a_bare_removal("## REMOVED Requirements\n- Checkout\n".to_owned(), "malformed-item@2")]
+#[case::a_remark_that_removes("## REMOVED Requirements\n### Requirement: Checkout\n- See\n  - `### Requirement: B`\n".to_owned(), "will-not-apply@4")]
+#[case::closing_marks(added().replace("Requirements", "Requirements ##"), "malformed-heading@1")]
+#[case::closing_marks_on_a_name(added().replace("Cards", "Cards ###"), "")]
 #[case::nothing_is_removed(added() + "## REMOVED Requirements\n- None\n", "")]
 #[case::a_removal_in_a_comment(added() + "<!--\n## REMOVED Requirements\n-->\n", "hidden-content@7")]
 #[case::a_plain_comment(added() + "<!--\nREMOVED later\n-->\n", "")]
@@ -69,13 +72,27 @@ fn a_new_capability_takes_only_added() {
 fn a_capability_can_be_retired() {
     let settings = ("openspec/changes/c/.openspec.yaml", "schema: spec-driven\nretire_capabilities: true\n");
     assert!(play(REMOVE_ALL, &[(MAIN_PATH, MAIN), settings]).valid);
+    for wrong in ["created: yesterday", "goal: ["] {
+        assert!(
+            !play(REMOVE_ALL, &[(MAIN_PATH, MAIN), (settings.0, &format!("{}{wrong}", settings.1))]).valid
+        );
+    }
+    assert!(
+        !play(REMOVE_ALL, &[(MAIN_PATH, MAIN), (settings.0, &settings.1.replace("spec-", "absent-"))]).valid
+    );
     assert!(!play(REMOVE_ALL, &[(MAIN_PATH, &format!("{MAIN}\n## Notes\nKeep.\n")), settings]).valid);
 }
 
 #[test]
 fn a_broken_main_spec_blocks_the_change() {
-    let report = play(&added(), &[(MAIN_PATH, &MAIN.replace("## Purpose", "## About"))]);
-    assert!(!report.valid && report.diagnostics[0].message.contains("must be repaired first"), "{report}");
+    for broken in [MAIN.replace("## Purpose", "## About"), format!("{MAIN}### Notes\nWords.\n")] {
+        let report = play(&added(), &[(MAIN_PATH, &broken)]);
+        assert!(
+            !report.valid && report.diagnostics[0].message.contains("must be repaired first"),
+            "{report}"
+        );
+    }
+    assert!(play(&added(), &[(MAIN_PATH, &format!("{MAIN}## Notes\n### More\n"))]).valid);
 }
 
 #[test]

@@ -59,7 +59,7 @@ impl<'a> Machine<'a> {
         })
     }
 
-    fn has_form_of(&self, def: &NodeDef, line: Line, prose: Prose) -> bool {
+    pub(super) fn has_form_of(&self, def: &NodeDef, line: Line, prose: Prose) -> bool {
         let next_line = || {
             self.source
                 .filled((line + 1).up_to(self.source.all().end))
@@ -71,7 +71,7 @@ impl<'a> Machine<'a> {
             && def.followed_by.as_ref().is_none_or(|pattern| pattern.is_match(next_line()))
     }
 
-    fn may_stand_here(&self, def: &NodeDef) -> bool {
+    pub(super) fn may_stand_here(&self, def: &NodeDef) -> bool {
         def.within.is_empty() || self.holder(def).is_some()
     }
 
@@ -96,7 +96,7 @@ impl<'a> Machine<'a> {
     fn report_misplaced(&mut self, line: Line, def: &NodeDef) {
         let holders = self.nodes.iter().filter(|holder| holder.is_among(&def.within));
         let holders = list(holders.map(|holder| holder.model()), "or");
-        let message = format!("{} has no place here, so it would be ignored", quote(self.source.line(line)));
+        let message = format!("{} has no place here", quote(self.source.line(line)));
         let fault = Diagnostic::new(Rule::StrayContent, self.source.line_span(line), message);
         self.report(def.misplaced, fault.help(format!("put it under {holders}")));
     }

@@ -2,6 +2,7 @@
 
 mod checks;
 mod matching;
+mod odd_spaces;
 mod state;
 
 use self::matching::Match;
@@ -65,7 +66,11 @@ impl<'a> Machine<'a> {
             let level = self.near_miss_level(line, prose).unwrap_or(prose.level);
             self.close_for_heading(line, level);
         }
-        if let Some(found) = self.find_node(line, prose) {
+        let found = self.find_node(line, prose);
+        if prose.shape.is_some() || self.source.line(line).starts_with('#') {
+            self.check_spaces(line, found.as_ref().map(|found| found.def));
+        }
+        if let Some(found) = found {
             if self.open.len() >= MAX_DEPTH || self.out.tree.entries.len() >= MAX_NODES {
                 return Err(TooComplex);
             }

@@ -3,12 +3,14 @@
 mod merge;
 mod requirement;
 mod retire;
+mod settings;
 
 use self::merge::Merge;
 use self::requirement::{Delta, Requirement};
+use self::settings::Settings;
 use super::machine::Reading;
 use super::neighbours::{Neighbours, unchecked};
-use super::tree::Tree;
+use super::tree::{Entry, Tree};
 use crate::diagnostic::{Diagnostic, Findings, Rule};
 use crate::source::text::quote;
 use crate::source::{Source, Span};
@@ -27,20 +29,6 @@ impl Place {
         let start = parts.windows(4).rposition(|four| matches!(four, ["openspec", "changes", _, "specs"]))?;
         let folders = parts.get(start + 4..parts.len() - 1)?;
         Some(Self { to_change: "../".repeat(folders.len() + 1), capability: folders.join("/") })
-    }
-}
-
-/// The switches in a change's `.openspec.yaml`.
-struct Settings(String);
-
-impl Settings {
-    fn value(&self, key: &str) -> Option<&str> {
-        let values = self.0.lines().filter_map(|line| line.strip_prefix(key)?.strip_prefix(':'));
-        values.map(|value| value.split(" #").next().unwrap_or(value).trim()).next()
-    }
-
-    fn is_on(&self, key: &str) -> bool {
-        self.value(key).is_some_and(|value| value.eq_ignore_ascii_case("true"))
     }
 }
 
@@ -89,10 +77,16 @@ fn play_on_main(
             .then(|| refusal(span, "the new capability would have no requirement", "add one under ADDED"))
             .map_or(Ok(()), Err);
     };
+    let has_schema = |name| {
+        let path = format!("{to_change}../../schemas/{name}/schema.yaml");
+        matches!(neighbours.open(&path, name, span), Ok(Some(_)))
+    };
+    let retires = settings.retires() && settings.own_schema().is_none_or(has_schema);
     neighbours.read(&main, span, |main_source, reading| {
         let requirements = Requirement::all(main_source, &reading.tree, "requirements");
         let may_retire = retire::holds_only_requirements(main_source, &reading.tree);
-        if let Some(blocker) = blocker(reading, &requirements, delta) {
+        let stray = stray_heading(main_source, &reading.tree);
+        if let Some(blocker) = blocker(reading, &requirements, delta).or(stray) {
             let message = format!(
                 "{} must be repaired first: on line {}, {}",
                 main.name, blocker.span.start.line, blocker.message
@@ -101,11 +95,7 @@ fn play_on_main(
         }
         let mut merge = Merge::new(source, requirements, Some(&main.name), findings);
         merge.apply(delta);
-        // Without `schema`, OpenSpec takes the settings for invalid and ignores the switch.
-        match (
-            merge.is_empty_and_sound(),
-            settings.is_on("retire_capabilities") && settings.value("schema").is_some(),
-        ) {
+        match (merge.is_empty_and_sound(), retires) {
             (false, _) => Ok(()),
             (true, true) if may_retire && !delta.removed.is_empty() => Ok(()),
             (true, true) => Err(refusal(
@@ -120,7 +110,7 @@ fn play_on_main(
                 span,
                 &format!("{} would be left with no requirement", main.name),
                 &format!(
-                    "keep one, or retire the capability with {} in .openspec.yaml",
+                    "keep one, or retire the capability with {} in an .openspec.yaml that has only plain values, a known schema and a date as YYYY-MM-DD",
                     quote("retire_capabilities: true")
                 ),
             )),
@@ -143,6 +133,18 @@ fn blocker(main: Reading, requirements: &[Requirement], delta: &Delta) -> Option
         Rule::MissingSection => !is_replaced(fault),
         _ => true,
     })
+}
+
+/// OpenSpec takes each level-3 heading among the requirements for one, and refuses the result.
+fn stray_heading(source: &Source, tree: &Tree) -> Option<Diagnostic> {
+    let is_stray = |entry: &&Entry| {
+        entry.level == 3
+            && entry.name() != "requirement"
+            && tree.around(entry).any(|outer| outer.name() == "requirements")
+    };
+    let line = tree.entries.iter().find(is_stray)?.lines.start;
+    let message = format!("{} stands among the requirements, and is none", quote(source.line(line)));
+    Some(Diagnostic::new(Rule::WillNotApply, source.line_span(line), message))
 }
 
 fn refusal(span: Span, message: &str, help: &str) -> Box<Diagnostic> {

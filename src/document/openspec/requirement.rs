@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use crate::diagnostic::{Diagnostic, Findings, Rule};
 use crate::document::tree::{Entry, Tree};
 use crate::markdown::line::split_hashes;
-use crate::source::text::quote;
+use crate::source::text::{indent, quote};
 use crate::source::{Line, Lines, Source};
 
 #[derive(Debug, Clone)]
@@ -86,6 +86,13 @@ impl<'a> Delta<'a> {
                     "this half of a rename has no other half".to_owned(),
                     "write a FROM line, then its TO line",
                 ),
+            }
+        }
+        for entry in tree.entries.iter().filter(|entry| entry.name() == "listed-removal") {
+            let line = entry.lines.start;
+            if indent(source.line(line)) > 0 || tree.around(entry).any(|outer| outer.name() == "removal") {
+                let message = format!("this reads as a remark, but OpenSpec would remove {}", entry.label());
+                refuse(line, message, "to remove it, give it a heading of its own; else write only its name");
             }
         }
         // OpenSpec merges such a heading as part of the requirement above it, and then refuses the result.

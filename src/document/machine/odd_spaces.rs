@@ -1,0 +1,48 @@
+//! Lines that would be nodes but for a character that cannot be seen, as pasted text often has.
+
+use super::state::Machine;
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::document::rows::Prose;
+use crate::schema::documents::{Level, NodeDef, Shape};
+use crate::source::Line;
+use crate::source::text::is_invisible;
+
+fn is_odd(c: char) -> bool {
+    !c.is_ascii() && (c.is_whitespace() || is_invisible(c))
+}
+
+impl Machine<'_> {
+    /// Reports the line if with plain spaces it would be another node than `found`.
+    pub(super) fn check_spaces(&mut self, line: Line, found: Option<&NodeDef>) {
+        let written = self.source.line(line);
+        // A file whose only node is the section has no structure to lose.
+        let may_be_lost = found.is_none_or(|def| def.pattern.is_none()) && self.nodes.len() > 1;
+        let Some(odd) = written.chars().find(|&c| is_odd(c)).filter(|_| may_be_lost) else { return };
+        let plain: String = written
+            .chars()
+            .filter_map(|c| if is_odd(c) { c.is_whitespace().then_some(' ') } else { Some(c) })
+            .collect();
+        let prose = Prose::alone(&plain, line);
+        let would_fit = |def: &&&NodeDef| {
+            self.has_form_of(def, line, prose)
+                && self.may_stand_here(def)
+                && def.pattern.as_ref().is_none_or(|pattern| pattern.is_match(prose.text))
+        };
+        let meant = self
+            .nodes
+            .iter()
+            .find(would_fit)
+            .filter(|def| found.is_none_or(|found| found.kind() != def.kind()));
+        let Some(&meant) = meant else { return };
+        let rule =
+            if prose.shape == Some(Shape::Heading) { Rule::MalformedHeading } else { Rule::MalformedItem };
+        let message =
+            format!("this line is no {}, as it has the character U+{:04X}", meant.kind(), u32::from(odd));
+        let level = if meant.pattern.is_some() { Level::Error } else { Level::Warning };
+        self.report(
+            level,
+            Diagnostic::new(rule, self.source.line_span(line), message)
+                .help("type the line again, with plain spaces"),
+        );
+    }
+}
