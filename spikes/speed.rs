@@ -17,6 +17,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     growth();
     missing_find();
+    streams();
     Ok(())
 }
 
@@ -76,6 +77,35 @@ fn growth() {
     compare("lesson", &|size| "## Hook\nSay: Hello.\n\nMore.\nAsk: Why?\n".repeat(size), &|text| {
         lesson::parse(text).warnings.is_empty()
     });
+}
+
+fn streams() {
+    let line = |nth: usize| format!("    total_{nth} = compute(items[{}], limit={})\n", nth % 97, nth * 7);
+    for lines in [40, 1] {
+        let code: String = (0..lines).map(line).collect();
+        let create = |nth| {
+            format!(
+                "\n### `CREATE`\n- **File Path:** {nth}.py\n- **Description:** A.\n```python\n{code}```\n"
+            )
+        };
+        let plan = |bytes: usize| {
+            HEADER.to_owned() + &(0..bytes / create(1000).len()).map(create).collect::<String>()
+        };
+        let validator = Validator::new();
+        let push_all = |text: &str| {
+            let mut stream = validator.stream("");
+            text.as_bytes().chunks(16).for_each(|chunk| _ = black_box(stream.push(chunk)));
+            assert!(stream.finish(None).1.valid);
+        };
+        let (small, large) = (plan(1_000_000), plan(10_000_000));
+        let (check, pushed) = (time(15, || validator.check(&small)), time(15, || push_all(&small)));
+        println!(
+            "a 1 MB stream of {lines}-line files: {:.1} ms, {:.1} times one check; 10 MB: {:.1} times that",
+            pushed / 1e3,
+            pushed / check,
+            time(5, || push_all(&large)) / pushed
+        );
+    }
 }
 
 fn missing_find() {

@@ -49,7 +49,10 @@ fn the_json_schemas_are_current() {
         format!("{:#}\n", settings.into_generator().into_root_schema_for::<T>().as_value())
     }
     let (output, input) = (|| SchemaSettings::draft07().for_serialize(), SchemaSettings::draft07);
-    assert_current("schemas/report.json", &render::<crate::Report>(output()));
+    #[cfg(feature = "cli")]
+    assert_current("schemas/report.json", &render::<crate::report::Printed>(output()));
+    #[cfg(feature = "cli")]
+    assert_current("schemas/apply.json", &render::<crate::cli::changes::AppliedJson>(output()));
     #[cfg(feature = "cli")]
     assert_current("schemas/check.json", &render::<crate::cli::publish::Files>(output()));
     assert_current("schemas/config.json", &render::<crate::config::ConfigFile>(input()));

@@ -34,6 +34,7 @@
 //! A [`Validator`] adds other formats, settings and checks against a [`Workspace`].
 //! With `default-features = false`, no command-line crate is built.
 
+mod apply;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
@@ -49,6 +50,8 @@ mod language;
 pub mod lesson;
 mod markdown;
 mod plan;
+mod printing;
+mod project;
 #[cfg(feature = "python")]
 mod python;
 mod report;
@@ -57,21 +60,26 @@ mod schema;
 mod settings;
 mod source;
 mod stages;
+mod stream;
 pub mod tidy;
 mod validator;
 mod workspace;
 
+pub use apply::{Applied, ApplyError, Command};
 pub use config::Config;
-pub use diagnostic::{AppliedFix, Diagnostic, Fix, Related, Rule, Safety, Severity, TextEdit};
+pub use diagnostic::{AppliedFix, Diagnostic, Fix, Related, Rule, Safety, Severity, TextEdit, UnknownRule};
 pub use document::{Document, Node};
-pub use plan::{Action, Block, Edit, Map, Memo, MemoOp, Plan, StopReason, UnknownStopReason, Value};
+pub use plan::{Action, Block, Body, Edit, Map, Memo, MemoOp, Plan, StopReason, UnknownStopReason, Value};
+pub use printing::PrintError;
+pub use project::LoadError;
 pub use report::{DiffRow, DiffStatus, InvalidPlanError, Report};
 pub use request::Request;
-pub use schema::{Schema, UnknownFormat};
+pub use schema::{Effect, Schema, UnknownFormat};
 pub use settings::SettingsError;
 pub use source::{Position, Span};
+pub use stream::{Event, Stream};
 pub use validator::{Fixed, Preview, Validator};
-pub use workspace::{Change, DiskWorkspace, Entry, FileInfo, MemoryWorkspace, Workspace};
+pub use workspace::{Change, DiskWorkspace, Entry, FileInfo, MemoryWorkspace, Workspace, WriteError};
 
 /// Judges a plan in the built-in format.
 ///

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::diagnostic::Safety;
+use crate::diagnostic::{Rule, Safety};
 use crate::plan::StopReason;
 use crate::workspace::Workspace;
 
@@ -25,13 +25,32 @@ pub struct Request<'a> {
     /// Where a document's neighbours are, if that is not the workspace.
     pub(crate) neighbours: Option<&'a dyn Workspace>,
     pub(crate) fixes: Option<Safety>,
+    pub(crate) also_fixes: &'a [Rule],
     pub(crate) stop_reason: Option<StopReason>,
+    /// The number of the first action to play.
+    pub(crate) from: usize,
+    pub(crate) skips_commands: bool,
+    pub(crate) allows_hazards: bool,
+    /// Whether `apply` refuses a plan with a warning.
+    pub(crate) denies_warnings: bool,
 }
 
 impl<'a> Request<'a> {
     /// Asks only whether `text` is a valid plan as it stands.
     pub fn new(text: &'a str) -> Self {
-        Self { text, path: None, workspace: None, neighbours: None, fixes: None, stop_reason: None }
+        Self {
+            text,
+            path: None,
+            workspace: None,
+            neighbours: None,
+            fixes: None,
+            also_fixes: &[],
+            stop_reason: None,
+            from: 1,
+            skips_commands: false,
+            allows_hazards: false,
+            denies_warnings: false,
+        }
     }
 
     /// Says where the text lies, from the workspace's root and with `/` separators. That tells which kind of
@@ -51,6 +70,30 @@ impl<'a> Request<'a> {
     #[must_use]
     pub fn fix(self, allowed: Safety) -> Self {
         Self { fixes: Some(allowed), ..self }
+    }
+
+    /// With [`fix`](Self::fix), also makes the unsafe fixes of these rules.
+    #[must_use]
+    pub fn extend_safe_fixes(self, rules: &'a [Rule]) -> Self {
+        Self { also_fixes: rules, ..self }
+    }
+
+    /// Takes the actions before this one, counted from 1, as done. The rest are played on the workspace as it is.
+    #[must_use]
+    pub fn resume_from(self, action: usize) -> Self {
+        Self { from: action, ..self }
+    }
+
+    /// Has [`apply`](crate::Validator::apply) make every file change at once, without a stop at a command.
+    #[must_use]
+    pub fn skip_commands(self) -> Self {
+        Self { skips_commands: true, ..self }
+    }
+
+    /// Has [`apply`](crate::Validator::apply) treat hazards as a check does: as warnings, unless they are denied.
+    #[must_use]
+    pub fn allow_hazards(self) -> Self {
+        Self { allows_hazards: true, ..self }
     }
 
     /// Says why the model stopped. An answer that did not finish is refused, however whole it looks.

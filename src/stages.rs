@@ -1,5 +1,6 @@
 //! One round over a text, stage by stage. For an action plan: parse, find causes, hazards, pre-flight, policy.
 
+use crate::apply::Command;
 use crate::config::Config;
 use crate::diagnostic::Findings;
 use crate::document;
@@ -21,10 +22,37 @@ pub(crate) struct Stages<'a> {
 }
 
 /// What a plan would do.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Effects {
+    pub(crate) wanted: Wanted,
     pub(crate) changes: Vec<Change>,
-    pub(crate) commands: Vec<String>,
+    pub(crate) commands: Vec<Command>,
+    /// For each action, the files that it writes.
+    pub(crate) paths: Vec<Vec<String>>,
+    /// The first action that writes and is left out of `changes`, as a command comes before it.
+    pub(crate) next: Option<usize>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Wanted {
+    ToShow,
+    ToApply,
+}
+
+impl Effects {
+    pub(crate) fn new(wanted: Wanted) -> Self {
+        Self { wanted, changes: Vec::new(), commands: Vec::new(), paths: Vec::new(), next: None }
+    }
+
+    /// Notes a step that `preflight` is about to play.
+    fn add(&mut self, (number, step): (usize, Step), preflight: &Preflight, request: Request) {
+        let stops = self.wanted == Wanted::ToApply && !request.skips_commands;
+        if stops && step.def.writes() && !self.commands.is_empty() && self.next.is_none() {
+            (self.changes, self.next) = (preflight.changes(), Some(number));
+        }
+        self.commands
+            .extend(step.commands().map(|(text, _)| Command { action: number, text: text.to_owned() }));
+    }
 }
 
 impl Stages<'_> {
@@ -129,8 +157,9 @@ impl Stages<'_> {
         parsed: &'a Parsed,
         (request, structure): (Request<'a>, Structure),
         findings: &mut Findings,
-        effects: Option<&mut Effects>,
+        mut effects: Option<&mut Effects>,
     ) -> Vec<usize> {
+        effects.iter_mut().for_each(|effects| **effects = Effects::new(effects.wanted));
         let mut preflight =
             request.workspace.filter(|_| structure == Structure::Sure).map(|files| Preflight::new(cx, files));
         let (mut hazards, mut unchecked) = (Hazards::new(cx), Vec::new());
@@ -141,7 +170,9 @@ impl Stages<'_> {
             let sound = step.filter(|step| step.place.is_sound && structure != Structure::Unknown);
             let mut real_paths = Vec::new();
             let is_unchecked = match (&mut preflight, sound) {
+                _ if number < request.from => false,
                 (Some(preflight), Some(step)) => {
+                    effects.iter_mut().for_each(|effects| effects.add((number, step), preflight, request));
                     preflight.check_hazards(step, &mut hazards, findings);
                     let played = preflight.play(step, findings);
                     real_paths = played.real_paths;
@@ -159,16 +190,14 @@ impl Stages<'_> {
                     request.workspace.is_some() && step.as_ref().is_none_or(needs_workspace)
                 }
             };
+            if let Some(effects) = &mut effects {
+                effects.paths.push(real_paths.iter().map(|(path, _)| path.clone()).collect());
+            }
             unchecked.extend(is_unchecked.then_some(number));
             sound.inspect(|step| self.config.policy.check(cx, step, &real_paths, findings));
         }
-        if let Some(effects) = effects {
+        if let Some(effects) = effects.filter(|effects| effects.next.is_none()) {
             effects.changes = preflight.map(|preflight| preflight.changes()).unwrap_or_default();
-            effects.commands = parsed
-                .steps(cx)
-                .flat_map(|step: Step| step.commands())
-                .map(|(command, _)| command.to_owned())
-                .collect();
         }
         unchecked
     }

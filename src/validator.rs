@@ -10,7 +10,7 @@ use crate::request::Request;
 use crate::schema::Schema;
 use crate::settings::SettingsError;
 use crate::source;
-use crate::stages::{Effects, Stages};
+use crate::stages::{Effects, Stages, Wanted};
 use crate::workspace::{Change, Workspace};
 
 /// A fix can uncover another fault. Real plans settle in two or three rounds.
@@ -31,9 +31,9 @@ const MAX_ROUNDS: usize = 12;
 #[derive(Debug, Clone, Default)]
 pub struct Validator {
     pub(crate) formats: Formats,
-    config: Config,
+    pub(crate) config: Config,
     require_end: bool,
-    deny_hazards: bool,
+    pub(crate) deny_hazards: bool,
 }
 
 /// A plan after repair.
@@ -161,38 +161,49 @@ impl Validator {
     /// # Errors
     /// If the plan is not valid, or will not apply.
     pub fn preview(&self, text: &str, workspace: &dyn Workspace) -> Result<Preview, InvalidPlanError> {
-        self.preview_of(Request::new(text).workspace(workspace))
+        self.preview_request(Request::new(text).workspace(workspace))
     }
 
-    /// Format instructions for a system prompt, with a valid example.
+    /// Format instructions for a system prompt, with the policy and a valid example.
     pub fn prompt(&self) -> String {
         match self.formats.of_documents() {
             Some(format) => report::document_prompt::render(format),
-            None => report::prompt::render(&self.formats.of_plans().definitions, self.needs_end_marker()),
+            None => report::prompt::render(
+                &self.formats.of_plans().definitions,
+                &self.config.policy,
+                self.needs_end_marker(),
+            ),
         }
     }
 
-    pub(crate) fn preview_of(&self, request: Request) -> Result<Preview, InvalidPlanError> {
-        let mut effects = Effects::default();
+    /// As [`preview`](Self::preview), for a request with a workspace.
+    ///
+    /// # Errors
+    /// If the plan is not valid, or will not apply.
+    pub fn preview_request(&self, request: Request) -> Result<Preview, InvalidPlanError> {
+        let mut effects = Effects::new(Wanted::ToShow);
         match self.judge_in_rounds(request, Some(&mut effects)) {
             report if report.valid => {
-                Ok(Preview { report, changes: effects.changes, commands: effects.commands })
+                let commands = effects.commands.into_iter().map(|command| command.text).collect();
+                Ok(Preview { report, changes: effects.changes, commands })
             }
             report => Err(InvalidPlanError::new(report)),
         }
     }
 
-    fn needs_end_marker(&self) -> bool {
+    pub(crate) fn needs_end_marker(&self) -> bool {
         self.require_end || self.config.require_end
     }
 
     /// Judges and repairs until no fix is left. `effects` become those of the last round's plan.
-    fn judge_in_rounds(&self, request: Request, mut effects: Option<&mut Effects>) -> Report {
+    pub(crate) fn judge_in_rounds(&self, request: Request, mut effects: Option<&mut Effects>) -> Report {
+        let applies = effects.as_ref().is_some_and(|effects| effects.wanted == Wanted::ToApply);
         let stages = Stages {
             formats: &self.formats,
             config: &self.config,
             needs_end_marker: self.needs_end_marker(),
-            denies_hazards: self.deny_hazards,
+            denies_hazards: self.deny_hazards
+                || (applies && !request.allows_hazards && self.config.hazards.is_none()),
         };
         let budget = Budget::default();
         let mut round = |text: &str| match source::require_text(text) {
@@ -204,7 +215,11 @@ impl Validator {
         let (mut report, mut fixed, mut fixes) = (round(request.text), None::<String>, Vec::new());
         for allowed in std::iter::repeat_n(request.fixes, MAX_ROUNDS).flatten() {
             let text = fixed.as_deref().unwrap_or(request.text);
-            let Some(text) = apply_fixes(text, &report.diagnostics, allowed, &mut fixes) else { break };
+            let Some(text) =
+                apply_fixes(text, &report.diagnostics, (allowed, request.also_fixes), &mut fixes)
+            else {
+                break;
+            };
             // A large plan's report holds copies of it, so only one report lives at a time.
             drop(report);
             report = round(fixed.insert(text));

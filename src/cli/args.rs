@@ -7,7 +7,7 @@ use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 
 use super::setup::Choices;
 use crate::report::FEEDBACK_BYTES;
-use crate::{Safety, StopReason, tidy};
+use crate::{Rule, Safety, StopReason, tidy};
 
 /// Validates and repairs the Markdown plans that LLM agents write.
 #[derive(Debug, Parser)]
@@ -26,12 +26,19 @@ pub(super) enum Command {
     /// Validate plans and plan documents
     Check(Check),
     /// Print the report on one plan as JSON, with the plan if it is valid
-    Parse(OnePlan),
+    Parse(Parse),
     /// Repair plans in place
     Fix(Fix),
     /// Print what a plan would change, as a diff that `git apply` takes
     #[command(mut_arg("root", |root| root.required(true)))]
     Preview(OnePlan),
+    /// Make a plan's file changes up to its first command, all or none. It runs no command
+    #[command(mut_arg("root", |root| root.required(true)))]
+    #[command(
+        after_help = "Exit status: 0 every change is made, 1 the plan is not valid, 2 it could not write, \
+                            3 it stopped at a command."
+    )]
+    Apply(Apply),
     /// Print format instructions for a system prompt
     Prompt(Rules),
     /// List the formats, or print the schema file of one
@@ -69,6 +76,30 @@ pub(super) struct OnePlan {
     pub(super) repair: Repair,
     #[command(flatten)]
     pub(super) judging: Judging,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Parse {
+    #[command(flatten)]
+    pub(super) plan: OnePlan,
+    /// Print a line of JSON for each event while the plan is read, and the report last
+    #[arg(long)]
+    pub(super) stream: bool,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Apply {
+    #[command(flatten)]
+    pub(super) plan: OnePlan,
+    /// Resume at this action, counted from 1
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub(super) from: usize,
+    /// Make every file change at once, without a stop at a command
+    #[arg(long)]
+    pub(super) skip_commands: bool,
+    /// Let hazards be warnings
+    #[arg(long, conflicts_with = "deny_hazards")]
+    pub(super) allow_hazards: bool,
 }
 
 #[derive(Debug, Args)]
@@ -154,6 +185,9 @@ pub(super) struct Judging {
     /// Refuse a well-formed plan that would probably damage a file
     #[arg(long)]
     pub(super) deny_hazards: bool,
+    /// When repairing, also make the unsafe fixes of these rules
+    #[arg(long, value_name = "CODE", value_delimiter = ',')]
+    extend_safe_fixes: Vec<Rule>,
     #[command(flatten)]
     pub(super) rules: Rules,
     #[command(flatten)]
@@ -228,6 +262,7 @@ impl Judging {
             root: self.root.clone(),
             stop_reason: self.stop_reason,
             deny_hazards: self.deny_hazards,
+            also_fixes: self.extend_safe_fixes.clone(),
             ..self.rules.choices()
         }
     }

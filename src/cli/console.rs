@@ -58,8 +58,10 @@ impl Console {
 
     /// As [`data`](Self::data), in colour where that is wanted.
     pub(super) fn diff(&self, bytes: &[u8]) -> Result<(), Failure> {
+        // A variable that asks for colour in a CI log must not spoil a diff that goes to a file.
+        let may_color = self.color == ColorChoice::Always || io::stdout().is_terminal();
         let look = self.look(Stream::Out);
-        self.styled(bytes, look.color || io::stdout().is_terminal(), |line| match line.as_bytes().first() {
+        self.styled(bytes, may_color, |line| match line.as_bytes().first() {
             Some(b'+') => look.style(AnsiColor::Green),
             Some(b'-') => look.style(AnsiColor::Red),
             Some(b'@') => look.style(AnsiColor::Cyan),

@@ -1,12 +1,11 @@
 //! Reading an input, and replacing a file without ever leaving it half written.
 
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::Path;
 
 use super::status::Failure;
 use crate::source::MAX_INPUT;
-use crate::workspace::disk::read_at_most;
+use crate::workspace::{self, disk::read_at_most};
 
 pub(super) fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
@@ -27,32 +26,15 @@ pub(super) fn read(path: &Path) -> Result<Vec<u8>, Failure> {
     read.map(|_| bytes).map_err(Failure::reading(Path::new("standard input")))
 }
 
-/// Writes a new file beside the old one, then renames it. A symbolic link stays, and its target is replaced.
-pub(super) fn replace(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+/// Gives a file the bytes `after`, unless it no longer has `before`.
+pub(super) fn replace(path: &Path, before: &[u8], after: &[u8]) -> Result<(), Failure> {
     survive_size_limit();
-    let write = || {
-        let target = fs::canonicalize(path)?;
-        let metadata = fs::metadata(&target)?;
-        if !metadata.is_file() || metadata.permissions().readonly() {
-            return Err(io::Error::other(if metadata.is_file() {
-                "it is read-only"
-            } else {
-                "it is not a regular file"
-            }));
-        }
-        let mut new =
-            tempfile::Builder::new().prefix(".plangate-").tempfile_in(target.parent().unwrap_or(&target))?;
-        new.as_file_mut().write_all(bytes)?;
-        keep_owner(new.as_file(), &metadata);
-        new.as_file().set_permissions(metadata.permissions())?;
-        new.as_file().sync_all()?;
-        new.persist(&target).map(drop).map_err(|error| error.error)
-    };
-    write().map_err(|error| Failure::at(path, "write", format!("{error}; the file is unchanged")))
+    workspace::replace(path, before, after)
+        .map_err(|error| Failure::at(path, "write", format!("{error}; the file is unchanged")))
 }
 
 /// Past a file-size limit a write then fails, and we clean up, where the process would be killed.
-fn survive_size_limit() {
+pub(super) fn survive_size_limit() {
     #[cfg(unix)]
     {
         static HANDLER: std::sync::Once = std::sync::Once::new();
@@ -61,14 +43,3 @@ fn survive_size_limit() {
         });
     }
 }
-
-#[cfg(unix)]
-fn keep_owner(file: &File, original: &fs::Metadata) {
-    use std::os::unix::fs::{MetadataExt, fchown};
-    // Only root may give a file away. For anyone else it becomes theirs, as with any editor that renames.
-    let _ = fchown(file, Some(original.uid()), Some(original.gid()))
-        .or_else(|_| fchown(file, None, Some(original.gid())));
-}
-
-#[cfg(not(unix))]
-fn keep_owner(_: &File, _: &fs::Metadata) {}

@@ -2,6 +2,7 @@
 
 mod args;
 mod batch;
+pub(crate) mod changes;
 mod console;
 mod files;
 mod inputs;
@@ -12,6 +13,7 @@ pub(crate) mod publish;
 mod rewrite;
 pub(crate) mod setup;
 mod status;
+mod stream;
 mod tidy;
 
 use std::ffi::OsString;
@@ -24,7 +26,7 @@ use self::status::{Failure, Status};
 use crate::formats::AUTO;
 use crate::report::manual;
 use crate::schema::Format;
-use crate::source::text::{escape, quote, suggestion};
+use crate::source::text::escape;
 use crate::{Rule, Schema};
 
 /// Runs the command with these arguments, the program's name first, and returns its exit status.
@@ -46,7 +48,8 @@ fn dispatch(command: Command, console: &Console) -> Result<Status, Failure> {
         Command::Check(args) => return plans::check(&args, console),
         Command::Parse(args) => return plans::parse(&args, console),
         Command::Fix(args) => return plans::fix(&args, console),
-        Command::Preview(args) => return plans::preview(&args, console),
+        Command::Preview(args) => return changes::preview(&args, console),
+        Command::Apply(args) => return changes::apply(&args, console),
         Command::Tidy(args) => return tidy::run(&args, console),
         Command::Lesson(args) => return lesson::run(&args, console),
         Command::Prompt(rules) => setup::Setup::load(&rules.choices())?.validator.prompt(),
@@ -60,9 +63,7 @@ fn dispatch(command: Command, console: &Console) -> Result<Status, Failure> {
             rows.map(|[name, description, _]| format!("{name:<13}{description}\n")).collect()
         }
         Command::Explain { code: Some(code) } => {
-            let near = || suggestion(&code, Rule::codes());
-            let unknown = || Failure::new(format!("there is no rule {}{}", quote(&code), near()));
-            manual::explain(Rule::from_code(&code).ok_or_else(unknown)?)
+            manual::explain(code.parse::<Rule>().map_err(|error| Failure::new(error.to_string()))?)
         }
         Command::Explain { code: None } => {
             Rule::ALL.iter().map(|rule| format!("{:<27}{}\n", rule.code(), rule.entry().summary)).collect()

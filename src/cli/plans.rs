@@ -1,4 +1,4 @@
-//! The commands on plans: check, parse, fix and preview.
+//! The commands on plans: check, parse and fix.
 
 use std::path::Path;
 
@@ -9,9 +9,9 @@ use super::publish::Run;
 use super::rewrite::{Mode, rewrite};
 use super::setup::Setup;
 use super::status::{Failure, Status};
-use super::{batch, files, inputs};
-use crate::source::text::{count, escape};
-use crate::source::{self, Source, split_ending, split_lines};
+use super::{batch, files, inputs, stream};
+use crate::source::text::count;
+use crate::source::{self, Source};
 use crate::{Report, Safety};
 
 pub(super) fn check(args: &args::Check, console: &Console) -> Result<Status, Failure> {
@@ -28,13 +28,19 @@ pub(super) fn check(args: &args::Check, console: &Console) -> Result<Status, Fai
     run.publish(console, Stream::Out, &args.judging.reporting, &run.summary())
 }
 
-pub(super) fn parse(args: &args::OnePlan, console: &Console) -> Result<Status, Failure> {
+pub(super) fn parse(args: &args::Parse, console: &Console) -> Result<Status, Failure> {
+    let args::Parse { plan: args, stream: is_streamed } = args;
     let (options, mut run) = (&args.judging.reporting, Run::default());
-    run.add(args.path.clone(), Ok(Judge::new(&args.judging, args.repair.allowed())?.file(&args.path, true)?));
+    let report = match (is_streamed, options.output_format) {
+        (true, None | Some(OutputFormat::Json)) => Some(stream::read(args, console)?),
+        (true, _) => return Err(Failure::new("--stream prints only JSON; the last line has the feedback")),
+        (false, _) => Judge::new(&args.judging, args.repair.allowed())?.file(&args.path, true)?,
+    };
+    run.add(args.path.clone(), Ok(report));
     match options.output_format {
-        None | Some(OutputFormat::Json) => {
-            console.json(Stream::Out, &run.reports[0].1).map(|()| run.status(options))
-        }
+        None | Some(OutputFormat::Json) => console
+            .json(Stream::Out, &run.reports[0].1.printed(options.max_feedback, options.deny_warnings))
+            .map(|()| run.status(options)),
         Some(_) => run.publish(console, Stream::Out, options, &run.summary()),
     }
 }
@@ -53,50 +59,6 @@ pub(super) fn fix(args: &args::Fix, console: &Console) -> Result<Status, Failure
         if args.diff { "would change" } else { "changed" }
     );
     done.run.publish(console, done.stream, options, &format!("{changed}\n{}", done.run.summary()))
-}
-
-pub(super) fn preview(args: &args::OnePlan, console: &Console) -> Result<Status, Failure> {
-    let (setup, options) = (Setup::load(&args.judging.choices())?, &args.judging.reporting);
-    if setup.validator.formats.of_documents().is_some() {
-        return Err(Failure::new("a document changes no file, so preview needs a format of action plans"));
-    }
-    let publish =
-        |report, last: &str| Run::of(&args.path, report).publish(console, Stream::Err, options, last);
-    let bytes = files::read(&args.path)?;
-    let text = match source::decode(&bytes) {
-        Ok((text, _)) => text,
-        Err(error) => return publish(Report::refusal(error), ""),
-    };
-    match setup.validator.preview_of(setup.request(&text, &Location::default(), args.repair.allowed())) {
-        Ok(preview) => {
-            console.diff(&preview.diff())?;
-            let summary = unchecked_list(&preview.report) + &command_list(&preview.commands);
-            publish(preview.report, &summary)
-        }
-        Err(error) => publish(error.report().clone(), ""),
-    }
-}
-
-fn unchecked_list(report: &Report) -> String {
-    let line = |(number, label)| format!("  {number}. {label}\n");
-    match report.unchecked_labels().map(line).collect::<String>() {
-        lines if lines.is_empty() => lines,
-        lines => format!(
-            "The diff may lack the changes of {}, which could not be checked:\n{lines}",
-            count(report.unchecked.len(), "action")
-        ),
-    }
-}
-
-fn command_list(commands: &[String]) -> String {
-    if commands.is_empty() {
-        return String::new();
-    }
-    let lines = commands.iter().flat_map(|command| split_lines(command).enumerate());
-    let lines = lines.map(|(nth, line)| {
-        format!("  {} {}\n", if nth == 0 { '$' } else { '>' }, escape(split_ending(line).0))
-    });
-    format!("The plan would run {}:\n{}", count(commands.len(), "command"), lines.collect::<String>())
 }
 
 /// Judges the files of one run.

@@ -89,14 +89,13 @@ impl Run {
                 };
                 console.print(
                     stream,
-                    each(&|name, report| title(name) + &report.feedback_within(options.max_feedback))
-                        .trim_start(),
+                    each(&|name, report| {
+                        title(name) + &report.feedback_for_gate(options.max_feedback, options.deny_warnings)
+                    })
+                    .trim_start(),
                 )?;
             }
-            OutputFormat::Json => console.json(
-                stream,
-                &Files { version: JSON_VERSION, files: self.reports.iter().map(file_report).collect() },
-            )?,
+            OutputFormat::Json => console.json(stream, &self.files())?,
             OutputFormat::Sarif => {
                 let files =
                     self.reports.iter().map(|(path, report)| (path.as_path(), report.diagnostics.as_slice()));
@@ -106,6 +105,10 @@ impl Run {
         }
         self.failures.iter().for_each(|failure| console.complain(failure));
         Ok(self.status(options))
+    }
+
+    pub(super) fn files(&self) -> Files<'_> {
+        Files { version: JSON_VERSION, files: self.reports.iter().map(file_report).collect() }
     }
 
     pub(super) fn status(&self, options: &Reporting) -> Status {

@@ -78,11 +78,18 @@ fn one(
     let (is_changed, mut output) = (new != old, Vec::new());
     match mode {
         Mode::Write if is_filter => output = encoding.encode(&new).into_owned(),
-        Mode::Write if is_changed => files::replace(path, &encoding.encode(&new))?,
+        Mode::Write if is_changed => files::replace(path, &bytes, &encoding.encode(&new))?,
         Mode::Diff if is_changed => {
             let path = files::name(path).trim_start_matches('/').to_owned();
             let (before, after) = (Some(old.into_owned().into_bytes()), Some(new.into_bytes()));
-            output = patch::render(&[Change { path, before, after, mode: Change::REGULAR }]);
+            output = patch::render(&[Change {
+                path,
+                before,
+                after,
+                executable: false,
+                mode: Change::REGULAR,
+                model: None,
+            }]);
         }
         _ => {}
     }

@@ -9,7 +9,8 @@ use super::status::Failure;
 use super::{files, inputs};
 use crate::formats::AUTO;
 use crate::{
-    Config, DiskWorkspace, Request, Safety, Schema, SettingsError, StopReason, Validator, Workspace, source,
+    Config, DiskWorkspace, Request, Rule, Safety, Schema, SettingsError, StopReason, Validator, Workspace,
+    source,
 };
 
 /// What a user has asked for, on the command line or in a call.
@@ -17,17 +18,21 @@ use crate::{
 pub(crate) struct Choices {
     pub(crate) format: Option<String>,
     pub(crate) schema: Option<PathBuf>,
+    /// In the place of a schema file.
+    pub(crate) read_schema: Option<Schema>,
     pub(crate) config: Option<PathBuf>,
     pub(crate) root: Option<PathBuf>,
     pub(crate) require_end: bool,
     pub(crate) deny_hazards: bool,
+    pub(crate) also_fixes: Vec<Rule>,
     pub(crate) stop_reason: Option<StopReason>,
 }
 
 pub(crate) struct Setup {
     pub(crate) validator: Validator,
     stop_reason: Option<StopReason>,
-    root: Option<DiskWorkspace>,
+    also_fixes: Vec<Rule>,
+    pub(super) root: Option<DiskWorkspace>,
     include: Vec<GlobMatcher>,
     /// The configuration's folder, from which `include` counts.
     base: PathBuf,
@@ -53,6 +58,12 @@ impl Setup {
         let named = choices.format.as_deref().filter(|&name| name != AUTO);
         let configured = config.schema_path().map(|path| folder.join(path));
         let schema = match (named, choices.schema.as_ref().or(configured.as_ref())) {
+            (None, _) if choices.read_schema.is_some() && choices.schema.is_none() => {
+                choices.read_schema.clone()
+            }
+            _ if choices.read_schema.is_some() => {
+                return Err(Failure::new("the schema's text already gives the format"));
+            }
             (Some(_), _) if choices.schema.is_some() => {
                 return Err(Failure::new("a schema file already gives the format; only auto can go with it"));
             }
@@ -72,6 +83,7 @@ impl Setup {
         Ok(Self {
             validator: validator.map_err(|error| located(config_file.unwrap_or(folder), &error))?,
             stop_reason: choices.stop_reason,
+            also_fixes: choices.also_fixes.clone(),
             root: choices.root.as_deref().map(open).transpose()?,
             base: if include.is_empty() {
                 PathBuf::new()
@@ -103,12 +115,13 @@ impl Setup {
         let [workspace, neighbours] =
             [&self.root, &location.disk].map(|root| root.as_ref().map(|root| root as &dyn Workspace));
         Request {
-            text,
             path: location.path.as_deref(),
             workspace,
             neighbours,
             fixes,
+            also_fixes: &self.also_fixes,
             stop_reason: self.stop_reason,
+            ..Request::new(text)
         }
     }
 

@@ -4,12 +4,14 @@ use std::fmt::Display;
 use std::io;
 use std::path::Path;
 
-/// The exit status. The worst of several wins.
+/// The exit status.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Status {
     Clean,
     Faulty,
     Failed,
+    /// `apply` has stopped at a command.
+    Paused,
 }
 
 /// Why the tool could not do its job.

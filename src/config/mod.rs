@@ -9,7 +9,7 @@ use regex::RegexBuilder;
 use serde::Deserialize;
 use toml::Spanned;
 
-use self::policy::Policy;
+pub(crate) use self::policy::Policy;
 use crate::diagnostic::{Diagnostic, Kind, Rule, Severity};
 use crate::formats::AUTO;
 use crate::schema::documents::glob;
@@ -36,7 +36,7 @@ pub struct Config {
     pub(crate) include: Vec<GlobMatcher>,
     severities: HashMap<Rule, Level>,
     /// For the hazards that `severities` does not name.
-    hazards: Option<Level>,
+    pub(crate) hazards: Option<Level>,
     pub(crate) policy: Policy,
     pub(crate) require_end: bool,
     /// For errors that only show against a schema.
@@ -101,6 +101,11 @@ impl Config {
             let near = suggestion(name.get_ref(), definitions().action_names());
             Err(Fault::at(name, format!("the schema has no action `{name}`{near}")).locate(&self.text))
         })
+    }
+
+    pub(crate) fn raises_a_hazard(&self) -> bool {
+        let by_name = self.severities.iter().filter(|(rule, _)| rule.is_hazard()).map(|(_, level)| level);
+        by_name.chain(&self.hazards).any(|&level| level == Level::Error)
     }
 
     /// Gives each diagnostic its configured severity, and drops those that are off.
@@ -205,7 +210,7 @@ struct RulesTable {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
-enum Level {
+pub(crate) enum Level {
     Off,
     Warning,
     Error,

@@ -6,7 +6,7 @@ use regex::Regex;
 use crate::diagnostic::{Diagnostic, Findings, Rule};
 use crate::plan::path::as_windows_reads;
 use crate::plan::{Context, Place, Step};
-use crate::schema::same_key;
+use crate::schema::{ActionDef, same_key};
 use crate::source::text::quote;
 use crate::source::{Line, split_lines};
 
@@ -20,6 +20,10 @@ pub(crate) struct Policy {
 }
 
 impl Policy {
+    pub(crate) fn denies(&self, action: &ActionDef) -> bool {
+        action.names().any(|name| self.denied.iter().any(|denied| same_key(denied, name)))
+    }
+
     pub(crate) fn check_length(&self, cx: Context, places: &[Place], findings: &mut Findings) {
         if let Some((limit, first)) = self.max_actions.and_then(|limit| Some((limit, places.get(limit)?))) {
             let message = format!("the plan has {} actions, and the policy allows {limit}", places.len());
@@ -40,7 +44,7 @@ impl Policy {
         let mut report = |rule, line, message: String, help: &str| {
             findings.push(Diagnostic::new(rule, cx.source.line_span(line), message).help(help));
         };
-        if step.def.names().any(|name| self.denied.iter().any(|denied| same_key(denied, name))) {
+        if self.denies(step.def) {
             let message = format!("the policy denies {}", step.def.name);
             report(Rule::DeniedAction, step.place.lines.start, message, "reach the goal without this action");
         }

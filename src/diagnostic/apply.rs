@@ -3,18 +3,22 @@
 use crate::diagnostic::{AppliedFix, Diagnostic, Rule, Safety};
 use crate::source::{self, Splice};
 
-/// Applies each fix that is at least as sure as `allowed` and clear of the others, and logs it.
+/// Applies each fix that is at least as sure as `allowed`, or is for a rule in `also`, and is clear of the others, and logs it.
 ///
 /// Returns `None` if there is none. A fix that overlaps another waits for the next round.
 pub(crate) fn apply_fixes(
     text: &str,
     diagnostics: &[Diagnostic],
-    allowed: Safety,
+    (allowed, also): (Safety, &[Rule]),
     log: &mut Vec<AppliedFix>,
 ) -> Option<String> {
     let (mut splices, mut reached) = (Vec::new(), 0);
     for diagnostic in diagnostics {
-        let Some(fix) = diagnostic.fix.as_ref().filter(|fix| fix.safety <= allowed) else { continue };
+        let Some(fix) =
+            diagnostic.fix.as_ref().filter(|fix| fix.safety <= allowed || also.contains(&diagnostic.code))
+        else {
+            continue;
+        };
         let (Some(first), Some(last)) = (fix.edits.first(), fix.edits.last()) else { continue };
         if first.span.start.offset < reached {
             continue;

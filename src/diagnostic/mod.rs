@@ -6,13 +6,13 @@ mod rule;
 use std::collections::HashMap;
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub(crate) use apply::apply_fixes;
 pub(crate) use rule::Kind;
-pub use rule::Rule;
 #[cfg(any(feature = "cli", test))]
 pub(crate) use rule::Setting;
+pub use rule::{Rule, UnknownRule};
 
 use crate::markdown::TooComplex;
 use crate::source::{DecodeError, Source, Span, Splice};
@@ -21,7 +21,7 @@ use crate::source::{DecodeError, Source, Span, Splice};
 const MAX_PER_RULE: usize = 20_000;
 
 /// One fault, at its cause.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Diagnostic {
@@ -47,7 +47,7 @@ pub struct Diagnostic {
 }
 
 /// How much a fault matters.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -59,7 +59,7 @@ pub enum Severity {
 }
 
 /// A second place that takes part in a fault.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Related {
@@ -70,7 +70,7 @@ pub struct Related {
 }
 
 /// Edits that repair one fault.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Fix {
@@ -83,7 +83,7 @@ pub struct Fix {
 }
 
 /// How sure a fix is. As an argument, the least sure fixes to apply.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -95,7 +95,7 @@ pub enum Safety {
 }
 
 /// Replaces a stretch of the text.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct TextEdit {
@@ -106,7 +106,7 @@ pub struct TextEdit {
 }
 
 /// A fix that was made.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct AppliedFix {
@@ -184,6 +184,24 @@ impl Diagnostic {
 
     pub(crate) fn is_error(&self) -> bool {
         self.severity == Severity::Error
+    }
+}
+
+/// The label is only for display, and is not stored.
+impl PartialEq for Diagnostic {
+    fn eq(&self, other: &Self) -> bool {
+        let Self { code, severity, message, help, detail, span, related, fix, label: _ } = self;
+        (code, severity, message, help, detail, span, related, fix)
+            == (
+                &other.code,
+                &other.severity,
+                &other.message,
+                &other.help,
+                &other.detail,
+                &other.span,
+                &other.related,
+                &other.fix,
+            )
     }
 }
 

@@ -1,10 +1,12 @@
 //! The rule table: each rule's code, severity, explanation and examples, declared once.
 
 use std::fmt;
+use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
 use super::Severity;
+use crate::source::text::{quote, suggestion};
 
 /// What a rule's examples need around them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -56,7 +58,7 @@ macro_rules! rules {
     ($(#[doc = $summary:literal] $name:ident $code:literal, $severity:ident, $kind:ident, $setting:expr,
        fix $fix:expr, bad $bad:expr, good $good:expr;)*) => {
         /// A rule that input can break. It displays as its code.
-        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
         #[cfg_attr(test, derive(schemars::JsonSchema))]
         #[non_exhaustive]
         pub enum Rule {
@@ -84,7 +86,25 @@ macro_rules! rules {
     };
 }
 
+/// A code that no rule has.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("there is no rule {}{}", quote(.0), suggestion(.0, Rule::codes()))]
+pub struct UnknownRule(String);
+
+impl FromStr for Rule {
+    type Err = UnknownRule;
+
+    fn from_str(code: &str) -> Result<Self, UnknownRule> {
+        Self::from_code(code).ok_or_else(|| UnknownRule(code.to_owned()))
+    }
+}
+
 impl Rule {
+    /// Every rule.
+    pub fn all() -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied()
+    }
+
     /// The name in reports and configuration, such as `misnested-fence`.
     pub fn code(self) -> &'static str {
         self.entry().code

@@ -1,14 +1,15 @@
 //! What an accepted plan says.
 
-use std::sync::Arc;
+use serde::{Deserialize, Serialize};
 
-use serde::{Serialize, Serializer};
-
+use super::map::Map;
+use crate::schema::Effect;
 use crate::source::Span;
 
 /// A valid plan.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Plan {
     /// The text of the level-1 heading, as written.
@@ -27,22 +28,8 @@ pub struct Plan {
     pub actions: Vec<Action>,
 }
 
-impl Plan {
-    pub(crate) fn empty() -> Self {
-        Self {
-            title: String::new(),
-            metadata: Map::default(),
-            rationale: None,
-            sections: Map::default(),
-            memos: Vec::new(),
-            message: None,
-            actions: Vec::new(),
-        }
-    }
-}
-
 /// A fact to remember or forget.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Memo {
@@ -55,7 +42,7 @@ pub struct Memo {
 }
 
 /// What a memo does.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -67,12 +54,17 @@ pub enum MemoOp {
 }
 
 /// One step of a plan.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Action {
     /// The action's main name, also when the plan used an alias.
     pub kind: String,
+    /// What it does to the workspace, if its format says.
+    pub effect: Option<Effect>,
+    /// The path or URL that it acts on, if it has one. That is also among its fields.
+    pub target: Option<String>,
     /// The fields that were given, under the snake_case of their main names.
     pub fields: Map<Value>,
     /// The body, if it is one or more blocks.
@@ -85,9 +77,36 @@ pub struct Action {
     pub span: Span,
 }
 
+/// What follows an action's fields.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Body<'a> {
+    /// Nothing.
+    None,
+    /// One block or more.
+    Blocks(&'a [Block]),
+    /// One pair or more.
+    Edits(&'a [Edit]),
+    /// Free Markdown.
+    Message(&'a str),
+}
+
+impl Action {
+    /// Whichever of `blocks`, `edits` and `message` it has.
+    pub fn body(&self) -> Body<'_> {
+        match (&self.blocks[..], &self.edits[..], &self.message) {
+            ([_, ..], ..) => Body::Blocks(&self.blocks),
+            (_, [_, ..], _) => Body::Edits(&self.edits),
+            (.., Some(message)) => Body::Message(message),
+            (.., None) => Body::None,
+        }
+    }
+}
+
 /// A fenced block.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Block {
     /// The first word after the opening fence.
@@ -99,7 +118,7 @@ pub struct Block {
 }
 
 /// A FIND and REPLACE pair.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Edit {
@@ -110,7 +129,7 @@ pub struct Edit {
 }
 
 /// A field's value.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(untagged)]
 #[non_exhaustive]
@@ -150,41 +169,5 @@ impl Value {
             Self::List(paths) => paths,
             _ => &[],
         }
-    }
-}
-
-/// Keys and values in the order in which the plan gives them.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Map<V>(Vec<(Arc<str>, V)>);
-
-impl<V> Map<V> {
-    /// The value of `key`.
-    pub fn get(&self, key: &str) -> Option<&V> {
-        self.iter().find_map(|(found, value)| (found == key).then_some(value))
-    }
-
-    /// Every key with its value.
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, &V)> {
-        self.0.iter().map(|(key, value)| (&**key, value))
-    }
-
-    pub(crate) fn push(&mut self, key: impl Into<Arc<str>>, value: V) {
-        self.0.push((key.into(), value));
-    }
-
-    pub(crate) fn reserve(&mut self, more: usize) {
-        self.0.reserve_exact(more);
-    }
-}
-
-impl<V> Default for Map<V> {
-    fn default() -> Self {
-        Self(Vec::new())
-    }
-}
-
-impl<V: Serialize> Serialize for Map<V> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.iter())
     }
 }

@@ -53,7 +53,7 @@ impl Place {
 impl Parsed {
     pub(super) fn empty() -> Self {
         Self {
-            plan: Plan::empty(),
+            plan: Plan::default(),
             findings: Findings::default(),
             departures: Vec::new(),
             places: Vec::new(),

@@ -69,6 +69,11 @@ impl<'a> Step<'a> {
         self.def.language(self.target().map(|(path, _)| path)).or_tag(block.language.as_deref())
     }
 
+    /// The value of the field with this role, and its line.
+    pub(crate) fn value(&self, role: Role) -> Option<(&'a Value, Line)> {
+        self.fields().find(|(field, ..)| field.role == Some(role)).map(|(_, value, line)| (value, line))
+    }
+
     pub(crate) fn is_set(&self, role: Role) -> bool {
         self.fields().any(|(field, value, _)| field.role == Some(role) && value.as_bool() == Some(true))
     }

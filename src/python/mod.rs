@@ -1,6 +1,7 @@
 //! The native half of the Python package. The GIL is released while Rust works.
 
 mod records;
+mod validator;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -48,7 +49,7 @@ fn parse(
     match (&report.plan, &report.document) {
         (Some(plan), _) => plan.to_python(py),
         (_, Some(document)) => document.to_python(py),
-        _ => Err(InvalidPlanError::new_err((report.to_string(), report.to_python(py)?))),
+        _ => Err(invalid(py, &report)),
     }
 }
 
@@ -131,6 +132,11 @@ fn call(root: Option<PathBuf>, schema: Option<PathBuf>, options: Option<&Keyword
         match name.extract::<&str>()? {
             "config" => choices.config = value.extract()?,
             "deny_hazards" => choices.deny_hazards = value.extract()?,
+            "extend_safe_fixes" => {
+                let codes: Vec<String> = value.extract()?;
+                choices.also_fixes =
+                    codes.iter().map(|code| code.parse()).collect::<Result<_, _>>().map_err(value_error)?;
+            }
             "format" => choices.format = value.extract()?,
             "path" => path = value.extract()?,
             "require_end" => choices.require_end = value.extract()?,
@@ -161,6 +167,12 @@ fn open(choices: &Choices) -> PyResult<Setup> {
     })
 }
 
+fn invalid(py: Python, report: &Report) -> PyErr {
+    report
+        .to_python(py)
+        .map_or_else(|error| error, |object| InvalidPlanError::new_err((report.to_string(), object)))
+}
+
 fn value_error(error: impl ToString) -> PyErr {
     PyValueError::new_err(error.to_string())
 }
@@ -174,5 +186,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(tidy, module)?)?;
     module.add_function(wrap_pyfunction!(parse_lesson, module)?)?;
     module.add_function(wrap_pyfunction!(run, module)?)?;
+    module.add_class::<validator::Validator>()?;
+    module.add_class::<validator::Stream>()?;
     records::register(module)
 }

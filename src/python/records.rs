@@ -2,11 +2,13 @@
 
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyList};
+use pyo3::types::{PyBytes, PyDict, PyList, PyTuple, PyType};
 
 use crate::lesson::{BlockKind, Section};
+use crate::plan::Place;
 use crate::report::FEEDBACK_BYTES;
-use crate::{DiffStatus, Map, MemoOp, Rule, Safety, Severity, Value};
+use crate::source::Line;
+use crate::{DiffStatus, Effect, Event, Map, MemoOp, Rule, Safety, Severity, Value};
 
 type Object = PyResult<Py<PyAny>>;
 
@@ -25,6 +27,25 @@ macro_rules! records {
 
             #[pymethods]
             impl $class {
+                /// For pickle, which gives the attributes in order.
+                #[new]
+                #[pyo3(signature = (*values))]
+                fn new(values: &Bound<PyTuple>) -> PyResult<Self> {
+                    let [$($field),*] = values.extract()?;
+                    Ok(Self { $($field),* })
+                }
+
+                fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyType>, Bound<'py, PyTuple>)> {
+                    Ok((py.get_type::<Self>(), PyTuple::new(py, [$(&self.$field),*])?))
+                }
+
+                /// The attributes by name, which are not converted themselves.
+                fn to_dict<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+                    let dict = PyDict::new(py);
+                    $(dict.set_item([$($name,)? stringify!($field)][0], &self.$field)?;)*
+                    Ok(dict)
+                }
+
                 fn __repr__(&self, py: Python) -> PyResult<String> {
                     let fields = [$(format!("{}={}", [$($name,)? stringify!($field)][0], self.$field.bind(py).repr()?)),*];
                     Ok(format!("{}({})", stringify!($class), fields.join(", ")))
@@ -56,7 +77,7 @@ records! {
     Document from crate::Document { kind, nodes }
     Node from crate::Node { kind, id, title, checked, fields, blocks, span, children }
     Memo from crate::Memo { op, text, comment }
-    Action from crate::Action { kind, fields, blocks, edits, message, span }
+    Action from crate::Action { kind, effect, target, fields, blocks, edits, message, span }
     Block from crate::Block { language, text, span }
     Edit from crate::Edit { find, replace }
     Diagnostic from crate::Diagnostic { code, severity, message, help, detail, span, related, fix }
@@ -66,6 +87,11 @@ records! {
     AppliedFix from crate::AppliedFix { code, safety, witness, message, span, deleted }
     DiffRow from crate::DiffRow { status, index, line, node }
     Fixed from crate::Fixed { text, report }
+    Change from crate::Change { path, before, after, executable }
+    Command from crate::Command { action, text }
+    Applied from crate::Applied { report, changes, commands, next, recovered }
+    Preview from PreviewRecord { report, changes, commands, diff }
+    StreamEvent from EventRecord { event, number, action, diagnostic }
     Tidied from crate::tidy::Tidied { text, diagnostics }
     Lesson from crate::lesson::Lesson { days, total_blocks as "totalBlocks", total_days as "totalDays", warnings, stats }
     Day from crate::lesson::Day { day_number as "dayNumber", title, blocks }
@@ -76,6 +102,45 @@ records! {
         implicit_say_count as "implicitSayCount", total_lines as "totalLines", parsed_lines as "parsedLines"
     }
 }
+
+pub(super) struct PreviewRecord {
+    diff: Vec<u8>,
+    report: crate::Report,
+    changes: Vec<crate::Change>,
+    commands: Vec<String>,
+}
+
+impl From<crate::Preview> for PreviewRecord {
+    fn from(preview: crate::Preview) -> Self {
+        Self {
+            diff: preview.diff(),
+            report: preview.report,
+            changes: preview.changes,
+            commands: preview.commands,
+        }
+    }
+}
+
+pub(super) struct EventRecord {
+    event: String,
+    number: Option<usize>,
+    action: Option<crate::Action>,
+    diagnostic: Option<crate::Diagnostic>,
+}
+
+impl From<Event> for EventRecord {
+    fn from(event: Event) -> Self {
+        let (event, number, action, diagnostic) = match event {
+            Event::Action { number, action } => ("action", Some(number), Some(action), None),
+            Event::Doomed { diagnostic } => ("doomed", None, None, Some(diagnostic)),
+        };
+        Self { event: event.to_owned(), number, action, diagnostic }
+    }
+}
+
+/// What a report's feedback needs beside its JSON: the text, whether that is a document, each action's label,
+/// lines and soundness, and each diagnostic's label.
+type Quotable = (String, bool, Vec<(String, usize, usize, bool)>, Vec<Option<String>>);
 
 /// The verdict on one plan.
 #[pyclass(frozen, module = "plangate")]
@@ -103,6 +168,32 @@ struct Report {
 
 #[pymethods]
 impl Report {
+    /// For pickle.
+    #[new]
+    fn new(py: Python, json: &str, quotable: Quotable) -> PyResult<Self> {
+        let (mut report, (source, is_document, places, labels)): (crate::Report, _) =
+            (serde_json::from_str(json).map_err(super::value_error)?, quotable);
+        let place = |(label, start, end, is_sound)| {
+            let lines = Line::numbered(start).up_to(Line::numbered(end));
+            Place { action: None, label, lines, fields: Vec::new(), is_sound }
+        };
+        (report.source, report.is_document, report.places) =
+            (source, is_document, places.into_iter().map(place).collect());
+        report.diagnostics.iter_mut().zip(labels).for_each(|(found, label)| found.label = label);
+        Self::of(py, &report)
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyType>, (String, Quotable))> {
+        let report = &self.whole;
+        let place = |place: &Place| {
+            (place.label.clone(), place.lines.start.number(), place.lines.end.number(), place.is_sound)
+        };
+        let labels = report.diagnostics.iter().map(|found| found.label.clone()).collect();
+        let quotable =
+            (report.source.clone(), report.is_document, report.places.iter().map(place).collect(), labels);
+        Ok((py.get_type::<Self>(), (self.to_json()?, quotable)))
+    }
+
     /// The report as Markdown for the model that wrote the plan.
     #[pyo3(signature = (max_bytes=FEEDBACK_BYTES))]
     fn feedback(&self, py: Python, max_bytes: usize) -> String {
@@ -111,7 +202,7 @@ impl Report {
 
     /// The report as `plangate parse` prints it.
     fn to_json(&self) -> PyResult<String> {
-        Ok(serde_json::to_string(&self.whole).map_err(std::io::Error::from)?)
+        Ok(serde_json::to_string(&self.whole.printed(FEEDBACK_BYTES, false)).map_err(std::io::Error::from)?)
     }
 
     /// So that `if plangate.check(text):` cannot pass an invalid plan.
@@ -132,23 +223,32 @@ impl Report {
     }
 }
 
+impl Report {
+    fn of(py: Python, report: &crate::Report) -> PyResult<Self> {
+        Ok(Self {
+            valid: report.valid,
+            format: report.format.clone(),
+            plan: report.plan.to_python(py)?,
+            document: report.document.to_python(py)?,
+            diagnostics: report.diagnostics.to_python(py)?,
+            ast_diff: report.ast_diff.to_python(py)?,
+            fixes: report.fixes.to_python(py)?,
+            unchecked: report.unchecked.clone(),
+            text: report.text.clone(),
+            whole: report.clone(),
+        })
+    }
+}
+
 impl ToPython for crate::Report {
     fn to_python(&self, py: Python) -> Object {
-        let (plan, diagnostics) = (self.plan.to_python(py)?, self.diagnostics.to_python(py)?);
-        let (ast_diff, fixes) = (self.ast_diff.to_python(py)?, self.fixes.to_python(py)?);
-        Report {
-            valid: self.valid,
-            format: self.format.clone(),
-            document: self.document.to_python(py)?,
-            plan,
-            diagnostics,
-            ast_diff,
-            fixes,
-            unchecked: self.unchecked.clone(),
-            text: self.text.clone(),
-            whole: self.clone(),
-        }
-        .into_py_any(py)
+        Report::of(py, self)?.into_py_any(py)
+    }
+}
+
+impl ToPython for Vec<u8> {
+    fn to_python(&self, py: Python) -> Object {
+        PyBytes::new(py, self).into_py_any(py)
     }
 }
 
@@ -167,7 +267,7 @@ macro_rules! scalars {
     };
 }
 
-scalars!(plain: bool, u32, u64, usize, String; named: BlockKind, DiffStatus, MemoOp, Rule, Safety, Section, Severity);
+scalars!(plain: bool, u32, u64, usize, String; named: BlockKind, DiffStatus, Effect, MemoOp, Rule, Safety, Section, Severity);
 
 impl<T: ToPython> ToPython for Option<T> {
     fn to_python(&self, py: Python) -> Object {

@@ -1,6 +1,6 @@
 //! The nodes that the format expected, aligned with those that Markdown found.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::markdown::fence::Fence;
 use crate::markdown::line::split_hashes;
@@ -15,7 +15,7 @@ const AFTER: usize = 1;
 const MAX_ROWS: usize = 5000;
 
 /// One row of the AST diff. A jump in `index` stands for good nodes that were folded.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct DiffRow {
@@ -30,7 +30,7 @@ pub struct DiffRow {
 }
 
 /// How a node compares with the format.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]

@@ -17,12 +17,12 @@ pub(crate) mod sarif;
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub(crate) use ast_diff::align;
 pub use ast_diff::{DiffRow, DiffStatus};
 
-use crate::diagnostic::{AppliedFix, Diagnostic};
+use crate::diagnostic::{AppliedFix, Diagnostic, Severity};
 use crate::document::Document;
 use crate::plan::{Place, Plan};
 
@@ -31,8 +31,9 @@ pub(crate) const JSON_VERSION: u32 = 1;
 /// What [`Report::feedback`] stays within.
 pub(crate) const FEEDBACK_BYTES: usize = 4000;
 
-/// The verdict on one plan. It displays as a report for people, and serializes as `plangate parse` prints it.
-#[derive(Debug, Clone, Serialize)]
+/// The verdict on one plan. It displays as a report for people, and serializes as `plangate parse` prints it, less
+/// the feedback. One that is deserialized lacks the plan's text, and so quotes no lines.
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Report {
@@ -51,6 +52,7 @@ pub struct Report {
     /// The top-level nodes around each structural fault, beside what the format expected.
     pub ast_diff: Vec<DiffRow>,
     /// The numbers, from 1, of the actions that pre-flight could not play. Empty without a workspace.
+    #[serde(default)]
     pub unchecked: Vec<usize>,
     /// What was repaired before the check.
     pub fixes: Vec<AppliedFix>,
@@ -58,12 +60,35 @@ pub struct Report {
     pub text: Option<String>,
     /// The text that was checked, kept only if there are diagnostics to quote it for.
     #[serde(skip)]
-    source: String,
+    pub(crate) source: String,
     #[serde(skip)]
-    places: Vec<Place>,
+    pub(crate) places: Vec<Place>,
     /// The text is a file that its author edits, and not an answer to be given again.
     #[serde(skip)]
     pub(crate) is_document: bool,
+}
+
+/// The verdict on one plan, as the command prints it.
+#[cfg(feature = "cli")]
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub(crate) struct Printed<'a> {
+    #[serde(flatten)]
+    report: &'a Report,
+    /// What to tell the model. Null if there is no diagnostic.
+    feedback: Option<String>,
+}
+
+impl Eq for Report {}
+
+/// Two reports are equal if their JSON is.
+impl PartialEq for Report {
+    fn eq(&self, other: &Self) -> bool {
+        (self.valid, &self.format, &self.plan, &self.document, &self.diagnostics)
+            == (other.valid, &other.format, &other.plan, &other.document, &other.diagnostics)
+            && (&self.ast_diff, &self.unchecked, &self.fixes, &self.text)
+                == (&other.ast_diff, &other.unchecked, &other.fixes, &other.text)
+    }
 }
 
 impl Report {
@@ -96,6 +121,40 @@ impl Report {
     /// The report on input that could not be parsed at all.
     pub(crate) fn refusal(fault: impl Into<Diagnostic>) -> Self {
         Self::new("", None, vec![fault.into()], Vec::new(), Vec::new())
+    }
+
+    /// This report on `original`, no longer valid because of `faults`.
+    pub(crate) fn refuse(mut self, original: &str, faults: Vec<Diagnostic>) -> Self {
+        self.diagnostics.extend(faults);
+        self.diagnostics.sort_by_key(|found| found.span.start.offset);
+        Self { valid: false, plan: None, source: self.text.as_deref().unwrap_or(original).to_owned(), ..self }
+    }
+
+    /// This report with each warning as an error.
+    pub(crate) fn denying_warnings(mut self) -> Self {
+        self.diagnostics.iter_mut().for_each(|found| found.severity = Severity::Error);
+        if self.diagnostics.is_empty() {
+            self
+        } else {
+            Self { valid: false, plan: None, document: None, ..self }
+        }
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn feedback_for_gate(&self, bytes: usize, denies_warnings: bool) -> String {
+        if denies_warnings {
+            self.clone().denying_warnings().feedback_within(bytes)
+        } else {
+            self.feedback_within(bytes)
+        }
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn printed(&self, bytes: usize, denies_warnings: bool) -> Printed<'_> {
+        Printed {
+            report: self,
+            feedback: (!self.diagnostics.is_empty()).then(|| self.feedback_for_gate(bytes, denies_warnings)),
+        }
     }
 
     /// The report as Markdown for the model that wrote the plan, in under 4 KB.

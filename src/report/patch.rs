@@ -19,13 +19,16 @@ fn file(change: &Change, allowance: &mut usize, out: &mut Vec<u8>) {
     if change.mode == Change::LINK && change.after.is_some() {
         // git writes a change of type as a deletion and a new file.
         file(&Change { after: None, ..change.clone() }, allowance, out);
-        return file(&Change { before: None, mode: Change::REGULAR, ..change.clone() }, allowance, out);
+        return file(&Change { before: None, mode: change.mode_after(), ..change.clone() }, allowance, out);
     }
     let [old, new] = ["a", "b"].map(|side| quoted(&format!("{side}/{}", change.path)));
     out.extend(format!("diff --git {old} {new}\n").bytes());
     match (&change.before, &change.after) {
-        (None, _) => out.extend(format!("new file mode {:o}\n", change.mode).bytes()),
+        (None, _) => out.extend(format!("new file mode {:o}\n", change.mode_after()).bytes()),
         (_, None) => out.extend(format!("deleted file mode {:o}\n", change.mode).bytes()),
+        _ if change.mode != change.mode_after() => {
+            out.extend(format!("old mode {:o}\nnew mode {:o}\n", change.mode, change.mode_after()).bytes());
+        }
         _ => {}
     }
     let [before, after] = [&change.before, &change.after].map(|side| side.as_deref().unwrap_or_default());

@@ -2,10 +2,11 @@
 
 use std::fmt::Write;
 
+use crate::config::Policy;
 use crate::markdown::fence::enclose;
 use crate::plan::END_MARKER;
 use crate::schema::{ActionDef, Body, Definitions, Effect, FieldDef, Half, SectionBody, SectionDef};
-use crate::source::text::list;
+use crate::source::text::{escape, list};
 
 const RULES: &str = "\
 ## Rules
@@ -19,7 +20,10 @@ const RULES: &str = "\
 - Paths are relative to the project root, and never contain `..`.
 ";
 
-pub(crate) fn render(format: &Definitions, require_end: bool) -> String {
+pub(crate) fn render(format: &Definitions, policy: &Policy, require_end: bool) -> String {
+    let mut format = format.clone();
+    format.actions.retain(|action| !policy.denies(action));
+    let format = &format;
     let mut out = "# Plan format\n\nReply with one Markdown plan. A program reads it, and rejects anything out of place.\n\n\
                    ## Structure\n\nIn this order:\n\n- `# Title`\n".to_owned();
     if !format.metadata.is_empty() {
@@ -37,7 +41,7 @@ pub(crate) fn render(format: &Definitions, require_end: bool) -> String {
         );
         action.fields.iter().for_each(|field| out += &field_line(field));
     }
-    let (mut rules, mut example) = (RULES.to_owned(), example(format));
+    let (mut rules, mut example) = (RULES.to_owned() + &more_rules(format, policy), example(format));
     if require_end {
         let _ = writeln!(
             rules,
@@ -46,6 +50,29 @@ pub(crate) fn render(format: &Definitions, require_end: bool) -> String {
         let _ = writeln!(example, "\n{END_MARKER}");
     }
     format!("{out}\n{rules}\n## Example\n\n{}", enclose("markdown", &example))
+}
+
+/// The rules that depend on the format's effects and on the policy.
+fn more_rules(format: &Definitions, policy: &Policy) -> String {
+    let code = |pattern: &str| format!("`` {} ``", escape(pattern));
+    let matching = format.actions.iter().find(|action| action.effect == Some(Effect::Edit)).map(|edit| {
+        format!(
+            "Copy each {} from the file exactly, with its indentation and without line numbers. It is sought \
+             after the plan's earlier changes, and may be part of a line. Add lines around it until it matches in one place.",
+            edit.half_name(Half::Find)
+        )
+    });
+    let protected = (!policy.protected.is_empty()).then(|| {
+        format!("Never write or delete {}.", list(policy.protected.iter().map(|(glob, _)| code(glob)), "or"))
+    });
+    let commands = (!policy.commands.is_empty()).then(|| {
+        format!(
+            "No command may match {}.",
+            list(policy.commands.iter().map(|regex| code(regex.as_str())), "or")
+        )
+    });
+    let length = policy.max_actions.map(|limit| format!("Use at most {limit} actions."));
+    [matching, protected, commands, length].into_iter().flatten().map(|rule| format!("- {rule}\n")).collect()
 }
 
 fn section_line(section: &SectionDef) -> String {

@@ -102,12 +102,17 @@ fn action(declared: &file::Action) -> Result<ActionDef, Fault> {
         .or_else(|| fields.iter().position(|field| is_path(field) && field.required))
         .map(FieldId::new);
     let target_is_sure = target.is_some_and(|at| fields[at].kind == FieldType::Path && fields[at].required);
+    let has_destination = effect == Some(Effect::Move) && find_destination(&mut fields, target);
     match (effect, body) {
-        (Some(Effect::Create | Effect::Edit | Effect::Delete), _) if !target_is_sure => {
+        (Some(effect), _) if effect.writes() && !target_is_sure => {
             return Err(fault("an effect that writes needs a required field of the type `path`"));
         }
-        (Some(Effect::Create), Body::Block) | (Some(Effect::Edit), Body::Edits) => {}
+        (Some(Effect::Move), _) if !has_destination => {
+            return Err(fault("the effect `move` needs a second required field of the type `path`"));
+        }
+        (Some(Effect::Create | Effect::Append), Body::Block) | (Some(Effect::Edit), Body::Edits) => {}
         (Some(Effect::Create), _) => return Err(fault("the effect `create` needs `body = \"block\"`")),
+        (Some(Effect::Append), _) => return Err(fault("the effect `append` needs `body = \"block\"`")),
         (Some(Effect::Edit), _) => return Err(fault("the effect `edit` needs `body = \"edits\"`")),
         (Some(Effect::Read), _) if target.is_none() => {
             return Err(fault("the effect `read` needs a required field of the type `path` or `resource`"));
@@ -138,6 +143,16 @@ fn action(declared: &file::Action) -> Result<ActionDef, Fault> {
         labels,
         target,
     })
+}
+
+/// Marks the field that says where a file is moved to, and returns whether there is one.
+fn find_destination(fields: &mut [FieldDef], target: Option<FieldId>) -> bool {
+    let is_declared = fields.iter().any(|field| field.role == Some(Role::Destination));
+    let role = is_declared.then_some(Role::Destination);
+    let mut others = fields.iter_mut().enumerate().filter(|&(at, _)| Some(FieldId::new(at)) != target);
+    let found =
+        others.find(|(_, field)| field.kind == FieldType::Path && field.required && field.role == role);
+    found.map(|(_, field)| field.role = Some(Role::Destination)).is_some()
 }
 
 /// Marks the fields that hold the command, if the schema has not, so that none passes the policy unseen.
@@ -187,7 +202,8 @@ fn field(declared: &file::Field) -> Result<FieldDef, Fault> {
         _ => None,
     });
     let role_fits = match field.role {
-        Some(Role::Overwrite | Role::MatchAll) => field.kind == Bool,
+        Some(Role::Overwrite | Role::MatchAll | Role::Executable) => field.kind == Bool,
+        Some(Role::Destination) => field.kind == Path,
         Some(Role::Target | Role::Folder) => matches!(field.kind, Path | Resource),
         Some(Role::Existing) => matches!(field.kind, Path | Resource | Paths),
         Some(Role::Command) => field.kind == FieldType::Text,

@@ -116,7 +116,7 @@ impl ActionDef {
     }
 
     pub(crate) fn writes(&self) -> bool {
-        matches!(self.effect, Some(Effect::Create | Effect::Edit | Effect::Delete))
+        self.effect.is_some_and(Effect::writes)
     }
 
     /// Whether a field's paths may be written. Those that only have to exist are not.

@@ -1,6 +1,6 @@
 //! A schema file as it is written. The comments here become its JSON Schema.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use super::documents::{DocumentKeys, FileKind, NearMiss, NodeDef, ReferenceDef, TextRule};
@@ -139,11 +139,12 @@ pub(crate) enum Body {
     Message,
 }
 
-/// What pre-flight simulates and policy guards.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+/// What an action does, as pre-flight plays it and policy guards it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Effect {
+#[non_exhaustive]
+pub enum Effect {
     /// Writes the block to the target.
     Create,
     /// Applies the pairs to the target.
@@ -154,6 +155,17 @@ pub(crate) enum Effect {
     Delete,
     /// Runs the blocks as commands, which may make any file.
     Run,
+    /// Renames the target to the destination.
+    Move,
+    /// Adds the block to the end of the target, on a new line.
+    Append,
+}
+
+impl Effect {
+    /// Whether it changes a file.
+    pub fn writes(self) -> bool {
+        !matches!(self, Self::Read | Self::Run)
+    }
 }
 
 #[derive(Debug, Deserialize)]
@@ -224,6 +236,10 @@ pub(crate) enum Role {
     Overwrite,
     /// A bool that lets `edit` replace every match. The default for one named Match All.
     MatchAll,
+    /// Where `move` puts the target. The default is the next required path.
+    Destination,
+    /// A bool that says whether the file that `create` writes may be run.
+    Executable,
     /// Paths that must exist.
     Existing,
     /// A path that must be a folder.

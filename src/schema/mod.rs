@@ -14,13 +14,14 @@ pub(crate) use definition::{
     ActionDef, ActionId, Definitions, FieldDef, FieldId, Half, SectionDef, SectionId, find_field, same_key,
     snake_case,
 };
-pub(crate) use file::{Body, Effect, FieldType, Role, SectionBody};
+pub use file::Effect;
+pub(crate) use file::{Body, FieldType, Role, SectionBody};
 pub(crate) use format::PlanFormat;
 pub(crate) use heading::{Heading, Target, is_crossed_out};
-pub(crate) use shipped::{Format, MARKDOWN};
+pub(crate) use shipped::{BUILTIN, Format, MARKDOWN};
 pub(crate) use transitions::{Position, Stage, State, Step, Token, Transitions};
 
-use self::shipped::{BUILTIN, Trust};
+use self::shipped::Trust;
 use crate::settings::SettingsError;
 use crate::source::text::{list, quote, suggestion};
 
@@ -56,7 +57,7 @@ impl Schema {
         Format::read(text, Trust::None).map(Self)
     }
 
-    /// A format that comes with plangate, such as `openspec` or `kiro`.
+    /// A format that comes with plangate, such as `coding` or `openspec`.
     ///
     /// # Errors
     /// If none has this name.

@@ -13,9 +13,13 @@ pub(crate) const BUILTIN: &str = "builtin";
 /// The format that checks only fences, and so fits any file.
 pub(crate) const MARKDOWN: &str = "markdown";
 
-/// In the order in which `--format auto` tries them.
-const FILES: [(&str, &str); 7] = [
+/// How many of the first formats are of action plans.
+const OF_PLANS: usize = 3;
+/// Those of documents are in the order in which `--format auto` tries them.
+const FILES: [(&str, &str); 9] = [
     (BUILTIN, include_str!("formats/builtin.toml")),
+    ("coding", include_str!("formats/coding.toml")),
+    ("teddy", include_str!("formats/teddy.toml")),
     ("openspec", include_str!("formats/openspec.toml")),
     ("kiro", include_str!("formats/kiro.toml")),
     ("speckit", include_str!("formats/speckit.toml")),
@@ -52,7 +56,7 @@ impl Format {
 
     /// The shipped formats of documents.
     pub(crate) fn of_documents() -> impl Iterator<Item = &'static DocumentFormat> {
-        Self::names().filter(|&name| name != BUILTIN).filter_map(|name| Self::shipped(name)?.documents())
+        Self::names().skip(OF_PLANS).filter_map(|name| Self::shipped(name)?.documents())
     }
 
     pub(crate) fn documents(&self) -> Option<&DocumentFormat> {

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::line::{Line, Lines};
 
 /// A place in the text.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Position {
@@ -20,7 +20,7 @@ pub struct Position {
 }
 
 /// A stretch of the text.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Span {
@@ -28,6 +28,13 @@ pub struct Span {
     pub start: Position,
     /// The place just past the last character.
     pub end: Position,
+}
+
+/// The start of the text, for what was made in code.
+impl Default for Span {
+    fn default() -> Self {
+        Self::START
+    }
 }
 
 impl Span {

@@ -6,22 +6,25 @@ use crate::plan::Step;
 use crate::schema::Effect;
 
 #[derive(Debug, Default)]
-pub(super) struct Commands<'a> {
+pub(super) struct Commands {
     /// Any command may make any file.
     pub(super) has_run: bool,
     /// The words of those commands, by what follows their last slash.
-    words: HashMap<&'a str, BTreeSet<&'a str>>,
+    words: HashMap<String, BTreeSet<String>>,
 }
 
-impl<'a> Commands<'a> {
-    pub(super) fn add_step(&mut self, step: &Step<'a>) {
+impl Commands {
+    pub(super) fn add_step(&mut self, step: &Step) {
         self.has_run |= step.def.effect == Some(Effect::Run);
         step.commands().for_each(|(command, _)| self.add(command));
     }
 
-    fn add(&mut self, command: &'a str) {
+    fn add(&mut self, command: &str) {
         for word in words(command) {
-            self.words.entry(file_name(word)).or_default().insert(word.trim_start_matches("./"));
+            self.words
+                .entry(file_name(word).to_owned())
+                .or_default()
+                .insert(word.trim_start_matches("./").to_owned());
         }
     }
 
@@ -30,7 +33,7 @@ impl<'a> Commands<'a> {
         let Some(path) = words(path).next_back() else { return false };
         let Some(words) = self.words.get(file_name(path)) else { return false };
         let mut tails = std::iter::successors(Some(path), |path| Some(path.split_once('/')?.1));
-        let is_from_outside = |word: &&str| {
+        let is_from_outside = |word: &String| {
             word.starts_with(['/', '.', '$'])
                 && word.strip_suffix(path).is_some_and(|start| start.ends_with('/'))
         };

@@ -82,6 +82,16 @@ impl Content {
         if self.history.is_empty() { "" } else { " (counted after the plan's earlier edits)" }
     }
 
+    /// Adds lines at the end, which end as the file's last line does.
+    pub(super) fn append(&mut self, lines: &str) {
+        let start = self.text.len();
+        self.text.extend((start > 0 && !self.text.ends_with('\n')).then_some('\n'));
+        self.text.push_str(&with_lf(lines));
+        if let Some(&ending) = self.endings.last() {
+            self.endings.extend(self.text[start..].matches('\n').map(|_| ending));
+        }
+    }
+
     /// Replaces every occurrence of `find`, from the left. With no replacement, whole lines go with their break.
     pub(super) fn replace(&mut self, find: &str, replacement: Option<&str>, line: Line) {
         let (removes_lines, replacement) = (replacement.is_none(), replacement.unwrap_or_default());

@@ -10,7 +10,7 @@ use super::files::{Entry, FileInfo, Workspace};
 /// Folders full of files that no plan means to name.
 const UNSEARCHED: [&str; 6] = [".git", "node_modules", "target", ".venv", "venv", "__pycache__"];
 
-/// A folder on disk. It is only ever read.
+/// A folder on disk. Only [`apply`](crate::Validator::apply) writes to it.
 #[derive(Debug, Clone)]
 pub struct DiskWorkspace {
     root: PathBuf,
@@ -26,6 +26,10 @@ impl DiskWorkspace {
     pub fn open(root: impl AsRef<Path>) -> io::Result<Self> {
         let (named, root) = (std::path::absolute(&root)?, fs::canonicalize(&root)?);
         if root.is_dir() { Ok(Self { root, named }) } else { Err(ErrorKind::NotADirectory.into()) }
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.root
     }
 
     fn link(&self, path: &Path) -> io::Result<Entry> {
@@ -57,6 +61,10 @@ impl Workspace for DiskWorkspace {
 
     fn read(&self, path: &str, limit: usize) -> io::Result<Vec<u8>> {
         read_at_most(&self.root.join(path), limit)
+    }
+
+    fn stored_link(&self, path: &str) -> Option<Vec<u8>> {
+        fs::read_link(self.root.join(path)).ok().map(|target| target.into_os_string().into_encoded_bytes())
     }
 
     fn locations(&self) -> Vec<&Path> {

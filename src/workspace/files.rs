@@ -21,6 +21,12 @@ pub trait Workspace {
     /// If the file cannot be read.
     fn read(&self, path: &str, limit: usize) -> io::Result<Vec<u8>>;
 
+    /// The target of the link at `path` as it is stored, if [`Entry::Link`] gives it in another form.
+    fn stored_link(&self, path: &str) -> Option<Vec<u8>> {
+        let _ = path;
+        None
+    }
+
     /// Up to `limit` paths of files, from which to suggest one for a path that names nothing.
     fn files(&self, limit: usize) -> Vec<String> {
         let _ = limit;

@@ -12,9 +12,14 @@ mod near;
 mod overlay;
 mod preflight;
 mod text;
+mod write;
 
 pub use change::Change;
 pub use disk::DiskWorkspace;
 pub use files::{Entry, FileInfo, MemoryWorkspace, Workspace};
-pub(crate) use preflight::{Preflight, needs_workspace};
+pub(crate) use preflight::{Paused, Preflight, needs_workspace};
 pub(crate) use text::{Unreadable, read_text};
+pub use write::WriteError;
+pub(crate) use write::Writer;
+#[cfg(feature = "cli")]
+pub(crate) use write::replace;

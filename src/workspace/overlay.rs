@@ -74,10 +74,19 @@ struct Name {
     /// Indices into `contents`. `after` is `None` once the name is deleted.
     before: Option<usize>,
     after: Option<usize>,
+    is_executable: bool,
+    /// The file in the workspace whose permissions it has.
+    model: Option<String>,
 }
 
 pub(super) struct Overlay<'a> {
     workspace: &'a dyn Workspace,
+    pub(super) layer: Layer,
+}
+
+/// What the overlay holds apart from its workspace.
+#[derive(Default)]
+pub(super) struct Layer {
     names: BTreeMap<String, Name>,
     new_folders: HashSet<String>,
     /// The bytes in the workspace, and what the plan has made of them.
@@ -89,8 +98,7 @@ pub(super) struct Overlay<'a> {
 
 impl<'a> Overlay<'a> {
     pub(super) fn new(workspace: &'a dyn Workspace) -> Self {
-        let (names, new_folders, identities) = Default::default();
-        Self { workspace, names, new_folders, contents: Vec::new(), identities, held: 0, work: 0 }
+        Self { workspace, layer: Layer::default() }
     }
 
     /// Follows the links in `path`, one part at a time, so that nothing outside the root is touched.
@@ -132,8 +140,8 @@ impl<'a> Overlay<'a> {
 
     fn entry(&mut self, path: &str) -> Result<Option<Entry>, Obstacle> {
         self.spend(LOOKUP_WORK, 0)?;
-        Ok(match self.names.get(path) {
-            _ if self.new_folders.contains(path) => Some(Entry::Folder),
+        Ok(match self.layer.names.get(path) {
+            _ if self.layer.new_folders.contains(path) => Some(Entry::Folder),
             Some(name) => name.after.map(|_| Entry::File(FileInfo::default())),
             None => self.workspace.entry(path)?,
         })
@@ -141,14 +149,19 @@ impl<'a> Overlay<'a> {
 
     /// Counts bytes searched and bytes newly held against the limits.
     pub(super) fn spend(&mut self, searched: usize, held: usize) -> Result<(), Obstacle> {
-        (self.work, self.held) = (self.work.saturating_add(searched), self.held.saturating_add(held));
-        if self.work > MAX_WORK || self.held > MAX_HELD { Err(Obstacle::Exhausted) } else { Ok(()) }
+        (self.layer.work, self.layer.held) =
+            (self.layer.work.saturating_add(searched), self.layer.held.saturating_add(held));
+        if self.layer.work > MAX_WORK || self.layer.held > MAX_HELD {
+            Err(Obstacle::Exhausted)
+        } else {
+            Ok(())
+        }
     }
 
     /// The text of a file, to edit.
     pub(super) fn text(&mut self, file: &Located) -> Result<&mut Content, Obstacle> {
         let index = self.touch(file)?.after.ok_or(Obstacle::NotText("absent"))?;
-        match &mut self.contents[index] {
+        match &mut self.layer.contents[index] {
             (_, Some(content)) => Ok(content),
             (bytes, _) if bytes.contains(&0) => Err(Obstacle::NotText("binary")),
             (bytes, slot) => {
@@ -161,26 +174,55 @@ impl<'a> Overlay<'a> {
     /// What can be read of a file, even if it is not UTF-8.
     pub(super) fn readable(&mut self, file: &Located) -> Option<Cow<'_, str>> {
         let (index, is_text) = (self.touch(file).ok()?.after?, self.text(file).is_ok());
-        let size = if is_text { 0 } else { self.contents[index].0.len() };
+        let size = if is_text { 0 } else { self.layer.contents[index].0.len() };
         self.spend(64 * size, 0).ok()?;
-        Some(match &self.contents[index] {
+        Some(match &self.layer.contents[index] {
             (_, Some(content)) => content.text.as_str().into(),
             (bytes, None) => bytes.utf8_chunks().map(|chunk| chunk.valid()).collect::<String>().into(),
         })
     }
 
     pub(super) fn write(&mut self, file: &Located, text: &str) -> Result<(), Obstacle> {
-        let folders = file.path.match_indices('/').map(|(at, _)| &file.path[..at]);
-        let new: Vec<_> = folders.rev().take_while(|folder| !self.new_folders.contains(*folder)).collect();
-        self.spend(0, text.len() + new.iter().map(|folder| folder.len() + 32).sum::<usize>())?;
-        let fresh = self.contents.len();
-        let index = *self.touch(file)?.after.get_or_insert(fresh);
-        if index == self.contents.len() {
-            self.contents.push((Vec::new(), None));
-        }
-        self.contents[index].1 = Some(Content::new(text));
-        self.new_folders.extend(new.into_iter().map(str::to_owned));
+        self.layer.contents.push((Vec::new(), None));
+        let fresh = self.layer.contents.len() - 1;
+        let index = *self.occupy(file, text.len())?.after.get_or_insert(fresh);
+        self.layer.contents[index].1 = Some(Content::new(text));
         Ok(())
+    }
+
+    /// The record of a name that is to hold a file of `size` new bytes, with its folders made.
+    fn occupy(&mut self, file: &Located, size: usize) -> Result<&mut Name, Obstacle> {
+        let folders = file.path.match_indices('/').map(|(at, _)| &file.path[..at]);
+        let new: Vec<_> =
+            folders.rev().take_while(|folder| !self.layer.new_folders.contains(*folder)).collect();
+        self.spend(0, size + new.iter().map(|folder| folder.len() + 32).sum::<usize>())?;
+        self.touch(file)?;
+        self.layer.new_folders.extend(new.into_iter().map(str::to_owned));
+        self.touch(file)
+    }
+
+    pub(super) fn append(&mut self, file: &Located, lines: &str) -> Result<(), Obstacle> {
+        self.spend(0, lines.len())?;
+        let content = self.text(file)?;
+        if content.text.len() + lines.len() > MAX_INPUT {
+            return Err(Obstacle::TooLarge);
+        }
+        content.append(lines);
+        Ok(())
+    }
+
+    pub(super) fn set_executable(&mut self, file: &Located, is_executable: bool) -> Result<(), Obstacle> {
+        self.touch(file).map(|name| name.is_executable = is_executable)
+    }
+
+    pub(super) fn rename(&mut self, from: &Located, to: &Located) -> Result<(), Obstacle> {
+        // In another folder, a link would lead somewhere else.
+        if matches!(from.entry, Some(Entry::Link(_))) {
+            return Err(Obstacle::NotText("a symbolic link"));
+        }
+        let old = self.touch(from)?;
+        let moved = (old.after.take(), old.is_executable, old.model.clone());
+        self.occupy(to, 0).map(|new| (new.after, new.is_executable, new.model) = moved)
     }
 
     pub(super) fn delete(&mut self, file: &Located) -> Result<(), Obstacle> {
@@ -192,23 +234,27 @@ impl<'a> Overlay<'a> {
         let before = match &file.entry {
             Some(Entry::Folder) => return Err(Obstacle::NotText("a folder")),
             Some(Entry::Special) => return Err(Obstacle::NotText("a device, pipe or socket")),
-            _ if self.names.contains_key(&file.path) => None,
+            _ if self.layer.names.contains_key(&file.path) => None,
             Some(Entry::File(info)) => Some(self.load(&file.path, info.identity)?),
             Some(Entry::Link(target)) => {
-                self.contents.push((target.clone().into_bytes(), None));
-                Some(self.contents.len() - 1)
+                let stored =
+                    self.workspace.stored_link(&file.path).unwrap_or_else(|| target.clone().into_bytes());
+                self.layer.contents.push((stored, None));
+                Some(self.layer.contents.len() - 1)
             }
             None => None,
         };
-        Ok(self.names.entry(file.path.clone()).or_insert(Name {
+        Ok(self.layer.names.entry(file.path.clone()).or_insert(Name {
             original: file.entry.clone(),
             before,
             after: before,
+            is_executable: matches!(file.entry, Some(Entry::File(FileInfo { executable: true, .. }))),
+            model: matches!(file.entry, Some(Entry::File(_))).then(|| file.path.clone()),
         }))
     }
 
     fn load(&mut self, path: &str, identity: Option<u128>) -> Result<usize, Obstacle> {
-        if let Some(&known) = identity.and_then(|identity| self.identities.get(&identity)) {
+        if let Some(&known) = identity.and_then(|identity| self.layer.identities.get(&identity)) {
             return Ok(known);
         }
         let bytes = self.workspace.read(path, MAX_INPUT + 1)?;
@@ -217,24 +263,25 @@ impl<'a> Overlay<'a> {
             return Err(Obstacle::TooLarge);
         }
         self.spend(0, 2 * bytes.len())?;
-        self.identities.extend(identity.map(|identity| (identity, self.contents.len())));
-        self.contents.push((bytes, None));
-        Ok(self.contents.len() - 1)
+        self.layer.identities.extend(identity.map(|identity| (identity, self.layer.contents.len())));
+        self.layer.contents.push((bytes, None));
+        Ok(self.layer.contents.len() - 1)
     }
 
     /// The files that exist now, up to `limit` of the workspace's.
     pub(super) fn files(&self, limit: usize) -> Vec<String> {
-        let untouched = self.workspace.files(limit).into_iter().filter(|path| !self.names.contains_key(path));
+        let untouched =
+            self.workspace.files(limit).into_iter().filter(|path| !self.layer.names.contains_key(path));
         let touched =
-            self.names.iter().filter(|(_, name)| name.after.is_some()).map(|(path, _)| path.clone());
+            self.layer.names.iter().filter(|(_, name)| name.after.is_some()).map(|(path, _)| path.clone());
         untouched.chain(touched).collect()
     }
 
     /// The net change, by path.
     pub(super) fn changes(&self) -> Vec<Change> {
         let change = |(path, name): (&String, &Name)| {
-            let before = name.before.map(|index| self.contents[index].0.clone());
-            let after = name.after.map(|index| match &self.contents[index] {
+            let before = name.before.map(|index| self.layer.contents[index].0.clone());
+            let after = name.after.map(|index| match &self.layer.contents[index] {
                 (_, Some(content)) => content.bytes(),
                 (bytes, None) => bytes.clone(),
             });
@@ -243,8 +290,12 @@ impl<'a> Overlay<'a> {
                 Some(Entry::File(FileInfo { executable: true, .. })) => Change::EXECUTABLE,
                 _ => Change::REGULAR,
             };
-            (before != after).then(|| Change { path: path.clone(), before, after, mode })
+            let (executable, model) = (name.is_executable && after.is_some(), name.model.clone());
+            let change = Change { path: path.clone(), before, after, executable, mode, model };
+            let is_retyped = change.after.is_some() && name.after != name.before && mode == Change::LINK;
+            let has_new_mode = change.after.is_some() && executable != (mode == Change::EXECUTABLE);
+            (change.before != change.after || is_retyped || has_new_mode).then_some(change)
         };
-        self.names.iter().filter_map(change).collect()
+        self.layer.names.iter().filter_map(change).collect()
     }
 }

@@ -7,7 +7,7 @@ use super::commands::Commands;
 use super::edit::{Explanations, Outcome, Pair};
 use super::files::{Entry, Workspace};
 use super::near;
-use super::overlay::{Located, Obstacle, Overlay};
+use super::overlay::{Layer, Located, Obstacle, Overlay};
 use crate::diagnostic::{Diagnostic, Findings, Rule};
 use crate::plan::hazards::{Before, Hazards, Surroundings};
 use crate::plan::path::{enters_git, is_url};
@@ -23,9 +23,19 @@ pub(crate) struct Preflight<'a> {
     overlay: Overlay<'a>,
     /// The root's own paths on the machine, without their leading `/`.
     roots: Vec<String>,
-    commands: Commands<'a>,
+    memory: Memory,
+}
+
+/// A pre-flight between two actions that come in texts of their own.
+#[derive(Default)]
+pub(crate) struct Paused(Layer, Memory);
+
+/// What pre-flight keeps from the actions so far, apart from the files.
+#[derive(Default)]
+struct Memory {
+    commands: Commands,
     /// The files that an action with a fault would have written, so that nobody knows what is in them.
-    unknown_files: HashSet<&'a str>,
+    unknown_files: HashSet<String>,
     /// Such an action did not even say which file it writes.
     has_unknown_write: bool,
     is_exhausted: bool,
@@ -77,13 +87,18 @@ impl<'a> Preflight<'a> {
             cx,
             overlay: Overlay::new(workspace),
             roots: workspace.locations().into_iter().map(plain).collect(),
-            commands: Commands::default(),
-            unknown_files: HashSet::new(),
-            has_unknown_write: false,
-            is_exhausted: false,
-            known_paths: None,
-            explanations: Explanations::default(),
+            memory: Memory::default(),
         }
+    }
+
+    pub(crate) fn pause(self) -> Paused {
+        Paused(self.overlay.layer, self.memory)
+    }
+
+    pub(crate) fn resume(cx: Context<'a>, workspace: &'a dyn Workspace, paused: Paused) -> Self {
+        let mut preflight = Self::new(cx, workspace);
+        Paused(preflight.overlay.layer, preflight.memory) = paused;
+        preflight
     }
 
     pub(crate) fn changes(&self) -> Vec<Change> {
@@ -119,18 +134,21 @@ impl<'a> Preflight<'a> {
     /// Passes over an action with a fault of its own, and notes what can then no longer be known.
     /// `None` is an action that the format does not have.
     pub(crate) fn skip(&mut self, step: Option<Step<'a>>) {
-        step.inspect(|step| self.commands.add_step(step));
+        step.inspect(|step| self.memory.commands.add_step(step));
         match step.map(|step| (step.def.writes(), step.target())) {
             Some((false, _)) => {}
-            Some((true, Some((path, _)))) => _ = self.unknown_files.insert(path),
-            Some((true, None)) | None => self.has_unknown_write = true,
+            Some((true, Some(_))) => {
+                let paths = step.iter().flat_map(Step::written_paths);
+                self.memory.unknown_files.extend(paths.map(|(path, _)| path.to_owned()));
+            }
+            Some((true, None)) | None => self.memory.has_unknown_write = true,
         }
     }
 
     pub(crate) fn play(&mut self, step: Step<'a>, findings: &mut Findings) -> Played {
         let mut played = Played::default();
         for used in uses(&step) {
-            if self.is_exhausted || self.unknown_files.contains(used.path) {
+            if self.memory.is_exhausted || self.memory.unknown_files.contains(used.path) {
                 played.is_unchecked = true;
                 continue;
             }
@@ -139,7 +157,7 @@ impl<'a> Preflight<'a> {
                 let ((rule, help), span) = (obstacle.advice(), self.cx.source.line_span(used.line));
                 faults
                     .push(Diagnostic::new(rule, span, format!("{} {obstacle}", quote(used.path))).help(help));
-                self.is_exhausted = matches!(obstacle, Obstacle::Exhausted);
+                self.memory.is_exhausted = matches!(obstacle, Obstacle::Exhausted);
             }
             played.is_unchecked |= faults.iter().any(|fault| !fault.code.is_hazard());
             faults
@@ -158,15 +176,15 @@ impl<'a> Preflight<'a> {
             let fault = Diagnostic::new(Rule::UnsafePath, self.cx.source.line_span(*line), message);
             findings.push(fault.help("use a path that stays in the project's own files"));
         }
-        self.commands.add_step(&step);
+        self.memory.commands.add_step(&step);
         played
     }
 
     /// Lowers or drops a fault that an earlier action, which could not be played, may explain.
     fn allowing_for_the_unknown(&self, fault: Diagnostic, path: &str) -> Option<Diagnostic> {
         match fault.code {
-            Rule::FileNotFound if self.has_unknown_write => None,
-            Rule::FindNotFound | Rule::FileExists if self.commands.name(path) => {
+            Rule::FileNotFound if self.memory.has_unknown_write => None,
+            Rule::FindNotFound | Rule::FileExists if self.memory.commands.name(path) => {
                 let help = fault.help.as_deref().unwrap_or_default();
                 let help =
                     format!("this is fine only if the earlier command changes the file; if not, {help}");
@@ -184,7 +202,7 @@ impl<'a> Preflight<'a> {
         faults: &mut Vec<Diagnostic>,
     ) -> Result<(), Obstacle> {
         let Use { path, line, effect, needs_folder } = used;
-        let file = match self.overlay.locate(path, effect != Effect::Delete) {
+        let file = match self.overlay.locate(path, !matches!(effect, Effect::Delete | Effect::Move)) {
             Err(Obstacle::BelowFile(_)) if effect != Effect::Create => {
                 Located { path: path.to_owned(), entry: None }
             }
@@ -213,7 +231,12 @@ impl<'a> Preflight<'a> {
             }
             (Effect::Create, _) => {
                 self.overlay.write(&file, step.action.blocks.first().map_or("", |block| &block.text))?;
-                self.known_paths.iter_mut().for_each(|known| known.push(file.path.clone()));
+                if let Some(is_executable) =
+                    step.value(Role::Executable).and_then(|(value, _)| value.as_bool())
+                {
+                    self.overlay.set_executable(&file, is_executable)?;
+                }
+                self.memory.known_paths.iter_mut().for_each(|known| known.push(file.path.clone()));
             }
             (_, None) => {
                 let fault =
@@ -223,13 +246,17 @@ impl<'a> Preflight<'a> {
             (Effect::Edit, _) => {
                 for edit in &step.action.edits {
                     let pair = Pair { cx: self.cx, step, edit, file: &file };
-                    match pair.play(&mut self.overlay, &mut self.explanations)? {
+                    match pair.play(&mut self.overlay, &mut self.memory.explanations)? {
                         Outcome::Applied(hazard) => faults.extend(hazard),
                         Outcome::Failed(fault) => faults.push(fault),
                     }
                 }
             }
             (Effect::Delete, _) => self.overlay.delete(&file)?,
+            (Effect::Append, _) => {
+                self.overlay.append(&file, step.action.blocks.first().map_or("", |block| &block.text))?
+            }
+            (Effect::Move, _) => faults.extend(self.play_move(step, &file)?),
             (_, Some(entry)) if needs_folder && *entry != Entry::Folder => {
                 let message = format!("{} is a file, not a folder", quote(path));
                 faults.push(
@@ -241,13 +268,38 @@ impl<'a> Preflight<'a> {
         Ok(())
     }
 
+    /// Returns the fault of the destination, if it has one.
+    fn play_move(&mut self, step: &Step, from: &Located) -> Result<Option<Diagnostic>, Obstacle> {
+        let destination =
+            step.value(Role::Destination).and_then(|(value, line)| Some((value.as_str()?, line)));
+        let Some((path, line)) = destination else { return Ok(None) };
+        let ((rule, help), why) = match self.overlay.locate(path, false) {
+            Ok(to @ Located { entry: None, .. }) => return self.overlay.rename(from, &to).map(|()| None),
+            Ok(Located { entry: Some(Entry::Folder), .. }) => (
+                (Rule::FileExists, "give the file's whole new path, with its name"),
+                "is a folder".to_owned(),
+            ),
+            Ok(_) => (
+                (Rule::FileExists, "choose another path, or delete that file first"),
+                "already exists".to_owned(),
+            ),
+            Err(obstacle) => (obstacle.advice(), obstacle.to_string()),
+        };
+        Ok(Some(
+            Diagnostic::new(rule, self.cx.source.line_span(line), format!("{} {why}", quote(path)))
+                .help(help),
+        ))
+    }
+
     fn not_found(&mut self, fault: Diagnostic, path: &str) -> Diagnostic {
-        let known = match self.explanations.allow(|| 0) {
-            true => self.known_paths.get_or_insert_with(|| self.overlay.files(SEARCHED_PATHS)).as_slice(),
+        let known = match self.memory.explanations.allow(|| 0) {
+            true => {
+                self.memory.known_paths.get_or_insert_with(|| self.overlay.files(SEARCHED_PATHS)).as_slice()
+            }
             false => &[],
         };
         let near = near::paths(path, known);
-        match (near.is_empty(), self.commands.has_run) {
+        match (near.is_empty(), self.memory.commands.has_run) {
             (false, false) => fault.help(format!("did you mean {}?", list(near, "or"))),
             (false, true) => fault
                 .warning()

@@ -1,5 +1,6 @@
 import ast
 import json
+import pickle
 import re
 import runpy
 import subprocess
@@ -100,9 +101,11 @@ def test_the_command_sets_its_status():
 
 def test_the_stubs_name_every_attribute():
     stubs = ast.parse(Path(plangate.__file__).with_name("_native.pyi").read_text("utf-8"))
-    for stub in (node for node in stubs.body if isinstance(node, ast.ClassDef)):
-        declared = {node.target.id if isinstance(node, ast.AnnAssign) else node.name for node in stub.body}
-        assert declared - {"__bool__"} == {
+    classes = {node.name: node for node in stubs.body if isinstance(node, ast.ClassDef)}
+    for stub in (node for name, node in classes.items() if name[0] != "_"):
+        body = stub.body + [node for base in stub.bases for node in classes[base.id].body]
+        declared = {node.target.id if isinstance(node, ast.AnnAssign) else node.name for node in body}
+        assert declared - {"__bool__", "__new__"} == {
             name for name in dir(getattr(plangate, stub.name)) if name[0] != "_"
         }
 
@@ -114,9 +117,14 @@ def test_the_readme_loop(tmp_path):
 
     def model(prompt):
         prompts.append(prompt)
-        return BAD if "unclosed-fence" in prompt else BAD[:-30]
+        return CHANGE, "stop" if "cut-off" in prompt else "length"
 
-    assert scope["make_plan"](model, "Document it.").title == "Document the server"
+    def run(command):
+        subprocess.run(command, shell=True, cwd=tmp_path, check=True)
+
+    (tmp_path / "a.py").write_text("x\n")
+    scope["carry_out"](model, run, "Rename it.", tmp_path)
+    assert [(tmp_path / name).read_text() for name in ["b.py", "made"]] == ["x\n", "2\n3\n"]
     assert len(prompts) == 2
 
 
@@ -158,3 +166,43 @@ def test_documents():
     with pytest.raises(ValueError, match="kiro"):
         plangate.check(text, format="kior")
     assert "Requirement 1" in plangate.prompt(format="kiro")
+
+
+CHANGE = (
+    "# Rename\n## Action Plan\n### `MOVE`\n- From: a.py\n- To: b.py\n### `EXECUTE`\n```sh\necho 2 > made\n```\n"
+    "### `APPEND`\n- File Path: made\n```\n3\n```\n"
+)
+
+
+def test_a_validator_previews_applies_and_prints(tmp_path):
+    validator = plangate.Validator(schema_text="extends = 'coding'")
+    preview = validator.preview(CHANGE, {"a.py": "x\n", "made": b""})
+    assert [(change.path, change.after) for change in preview.changes][:2] == [("a.py", None), ("b.py", b"x\n")]
+    assert preview.diff.startswith(b"diff --git") and pickle.loads(pickle.dumps(preview)).changes == preview.changes
+    with pytest.raises(plangate.InvalidPlanError, match="file-not-found"):
+        validator.apply(CHANGE, tmp_path)
+    (tmp_path / "a.py").write_text("x\n")
+    applied = validator.apply(CHANGE, tmp_path)
+    assert (applied.next, applied.commands[0].text) == (3, "echo 2 > made\n")
+    plan = applied.report.plan
+    assert (plan.actions[0].effect, plan.actions[0].target) == ("move", "a.py")
+    assert validator.check(validator.print(plan)).plan.actions[0].fields == plan.actions[0].fields
+    built = {"title": "T", "actions": [{"kind": "DELETE", "fields": {"file_path": "a"}}]}
+    assert "### `DELETE`" in validator.print(built)
+
+
+def test_a_stream():
+    stream = plangate.Validator(format="coding").stream({})
+    events = [event for byte in CHANGE.encode() for event in stream.push(bytes([byte]))]
+    assert [event.event for event in events] == ["action", "doomed"]
+    assert events[1].diagnostic.code == "file-not-found" and not stream.finish("stop")[1].valid
+    with pytest.raises(ValueError, match="finished"):
+        stream.push("more")
+
+
+def test_results_and_errors_can_be_pickled():
+    with pytest.raises(plangate.InvalidPlanError) as raised:
+        plangate.parse(BAD)
+    error = pickle.loads(pickle.dumps(raised.value))
+    assert (str(error), error.report.feedback()) == (str(raised.value), raised.value.report.feedback())
+    assert pickle.loads(pickle.dumps(plangate.parse(GOOD))) == plangate.parse(GOOD)

@@ -176,3 +176,63 @@ fn documents(#[case] script: &str, #[case] status: i32, #[case] expected: &str) 
     let (output, found) = sh(&format!("cp -R '{examples}' .; cd examples/shop; {script}"));
     assert!(found == status && output.contains(expected), "{found}: {output}");
 }
+
+#[rstest]
+#[case::applied("plangate apply good.md --root . && cat src/main.py", 0, "Now run 1 command")]
+#[case::paused("plangate apply --root . --format coding two.md", 3, "go on with --from 2")]
+#[case::as_json(
+    "plangate apply --root . --format coding two.md --from 2 --output-format json",
+    0,
+    r#""applied":[{"path":"x","change":"create","executable":false}],"commands":[],"next":null"#
+)]
+#[case::past_the_end("plangate apply --root . --format coding two.md --from 3", 2, "no action 3")]
+#[case::a_warning_is_denied(
+    "grep -v Status good.md | plangate apply - --root . --deny-warnings || grep world src/main.py",
+    0,
+    "0 files changed"
+)]
+#[case::a_failed_write(
+    "(ulimit -f 0; plangate apply good.md --root .) | cat; ls -A | grep -c plangate",
+    1,
+    "nothing is changed"
+)]
+#[case::streamed(
+    "plangate parse --stream - < good.md | cut -c 1-28",
+    0,
+    "{\"event\":\"action\",\"number\":2\n"
+)]
+#[case::feedback("plangate parse bad.md", 1, "\"feedback\":\"The plan was rejected")]
+#[case::no_feedback("plangate parse good.md", 0, "\"feedback\":null")]
+#[case::denied_feedback(
+    "grep -v Status good.md | plangate check - --deny-warnings --output-format agent",
+    1,
+    "was rejected"
+)]
+#[case::one_unsafe_fix(
+    "(echo Sure.; echo; cat good.md) | plangate parse - --fix --extend-safe-fixes stray-content",
+    0,
+    "\"valid\":true"
+)]
+#[case::a_preview_as_data(
+    "plangate preview two.md --format coding --root . --output-format json",
+    0,
+    r#"{"action":2,"kind":"CREATE","paths":["x"],"commands":[]}"#
+)]
+#[case::forced_colour(
+    "CLICOLOR_FORCE=1 plangate preview good.md --root . > d; git apply d && echo done",
+    0,
+    "done"
+)]
+#[case::in_a_subfolder(
+    "git init -q; mkdir sub; cd sub; plangate preview ../two.md --format coding --root . |
+     git apply --allow-empty --directory=\"$(git rev-parse --show-prefix)\"; cat x",
+    0,
+    "made"
+)]
+fn the_loop(#[case] script: &str, #[case] status: i32, #[case] expected: &str) {
+    let two =
+        "# T\n## Action Plan\n### `EXECUTE`\n```\nmake\n```\n### `CREATE`\n- File Path: x\n```\nmade\n```";
+    let (output, found) =
+        sh(&format!("mkdir src; echo 'name = \"world\"' > src/main.py; echo '{two}' > two.md; {script}"));
+    assert!(found == status && output.contains(expected), "{found}: {output}");
+}

@@ -1,6 +1,8 @@
 //! Tests through the public interface, in one binary so that they link once.
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
+#[cfg(unix)]
+mod apply;
 mod check;
 #[cfg(all(feature = "cli", unix))]
 mod cli;
@@ -19,6 +21,7 @@ mod properties;
 mod repair;
 mod reports;
 mod settings;
+mod stream;
 mod tidy;
 mod unchecked;
 

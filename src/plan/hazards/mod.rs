@@ -101,8 +101,13 @@ impl<'a> Hazards<'a> {
         let old_file =
             if let Before::Text(text) = before { Some(OldFile::new(text, &self.allowance)) } else { None };
         let may_overwrite = matches!(before, Before::Unknown) && step.is_set(Role::Overwrite);
-        let files = step.action.blocks.iter().filter(|_| step.def.effect == Some(Effect::Create));
-        let files = files.map(|block| (block, Purpose::File { may_overwrite }));
+        let purpose = match step.def.effect {
+            Some(Effect::Create) => Some(Purpose::File { may_overwrite }),
+            // What is appended takes the place of nothing.
+            Some(Effect::Append) => Some(Purpose::Replacement("")),
+            _ => None,
+        };
+        let files = step.action.blocks.iter().filter_map(|block| Some((block, purpose?)));
         let replacements =
             step.action.edits.iter().map(|edit| (&edit.replace, Purpose::Replacement(&edit.find.text)));
         for (block, purpose) in files.chain(replacements) {

@@ -85,7 +85,7 @@ impl<'a> History<'a> {
             known.insert(change, block.span.first_line());
             first.inspect(|&first| report(block.span.first_line(), first, "make the same change"));
         }
-        if step.def.effect == Some(Effect::Delete) {
+        if matches!(step.def.effect, Some(Effect::Delete | Effect::Move)) {
             known.clear();
         }
     }

@@ -7,7 +7,7 @@ use crate::markdown::line::code_span;
 use crate::markdown::{Kind, Node};
 use crate::plan::model::{Action, Block, Edit};
 use crate::plan::parsed::Place;
-use crate::schema::{ActionId, Body, Effect, Half, Heading, Stage, Token};
+use crate::schema::{ActionId, BUILTIN, Body, Effect, Half, Heading, Schema, Stage, Token, same_key};
 use crate::source::text::{clip, escape, list, nearest, quote};
 
 impl<'a> Parser<'a> {
@@ -52,6 +52,15 @@ impl<'a> Parser<'a> {
                 "the actions are {}",
                 list(definitions.actions.iter().map(|action| &action.name), "and")
             ),
+        };
+        let is_in_coding =
+            |coding: Schema| coding.of_plans().definitions.action_names().any(|known| same_key(known, name));
+        let help = match self.cx.format.name == BUILTIN && Schema::named("coding").is_ok_and(is_in_coding) {
+            true => {
+                "only the format \"coding\" has this action; in this one, use another action or a command"
+                    .to_owned()
+            }
+            false => help,
         };
         let message = format!("there is no action {}", quote(name));
         self.report(Diagnostic::new(Rule::UnknownAction, self.first_line_span(node), message).help(help));
@@ -200,7 +209,12 @@ impl<'a> Parser<'a> {
         let Draft { id, given, blocks, edits, .. } = draft;
         self.out.places.push(Place { action: Some(id), label, lines, fields: given.lines, is_sound });
         let (kind, span) = (def.name.clone(), self.cx.source.lines_span(lines));
-        self.out.plan.actions.push(Action { kind, fields: given.values, blocks, edits, message, span });
+        let target = def
+            .target
+            .and_then(|field| given.values.get(&def.fields[field].key)?.as_str())
+            .map(str::to_owned);
+        let (effect, fields) = (def.effect, given.values);
+        self.out.plan.actions.push(Action { kind, effect, target, fields, blocks, edits, message, span });
     }
 }
 

@@ -3,7 +3,8 @@
 use crate::diagnostic::Diagnostic;
 use crate::markdown::Node;
 use crate::plan::context::Context;
-use crate::plan::model::{Block, Edit, Map, Value};
+use crate::plan::map::Map;
+use crate::plan::model::{Block, Edit, Value};
 use crate::plan::parsed::{Departure, Parsed};
 use crate::schema::{
     ActionDef, ActionId, Body, FieldId, Position, SectionId, Stage, State, Step, Token, Transitions,

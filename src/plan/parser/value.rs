@@ -5,9 +5,10 @@ use std::collections::HashSet;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::markdown::line::{code_span, split_key, strip_bullet};
 use crate::plan::context::Context;
-use crate::plan::model::{Map, Value};
+use crate::plan::map::Map;
+use crate::plan::model::Value;
 use crate::plan::path::{self, Use};
-use crate::schema::{ActionDef, Body, FieldDef, FieldId, FieldType, same_key};
+use crate::schema::{ActionDef, Body, FieldDef, FieldId, FieldType, Role, same_key};
 use crate::source::text::{dedent, indent, quote};
 use crate::source::{Line, Lines, Source};
 
@@ -89,7 +90,7 @@ pub(super) fn read(cx: Context, def: &ActionDef, id: FieldId, written: &Written)
             let raw = if written.lines.len() == 1 { written.value } else { &text };
             let usage = match (def.writes_to(field), takes_url) {
                 (true, true) if raw.contains("://") => Use::Resource,
-                (true, _) if def.target == Some(id) => Use::Write,
+                (true, _) if def.target == Some(id) || field.role == Some(Role::Destination) => Use::Write,
                 (true, _) => Use::WriteInto,
                 (false, true) => Use::Resource,
                 (false, false) => Use::Read,

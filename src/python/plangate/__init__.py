@@ -2,8 +2,11 @@
 
 from plangate._native import (
     Action,
+    Applied,
     AppliedFix,
     Block,
+    Change,
+    Command,
     Day,
     Diagnostic,
     DiffRow,
@@ -18,11 +21,15 @@ from plangate._native import (
     Node,
     Plan,
     Position,
+    Preview,
     Related,
     Report,
     Span,
+    Stream,
+    StreamEvent,
     TextEdit,
     Tidied,
+    Validator,
     check,
     fix,
     parse,
@@ -33,8 +40,11 @@ from plangate._native import (
 
 __all__ = [
     "Action",
+    "Applied",
     "AppliedFix",
     "Block",
+    "Change",
+    "Command",
     "Day",
     "Diagnostic",
     "DiffRow",
@@ -50,11 +60,15 @@ __all__ = [
     "Node",
     "Plan",
     "Position",
+    "Preview",
     "Related",
     "Report",
     "Span",
+    "Stream",
+    "StreamEvent",
     "TextEdit",
     "Tidied",
+    "Validator",
     "check",
     "fix",
     "parse",
@@ -70,3 +84,6 @@ class InvalidPlanError(ValueError):
     def __init__(self, message: str, report: Report) -> None:
         super().__init__(message)
         self.report = report
+
+    def __reduce__(self) -> tuple[type, tuple[str, Report]]:
+        return type(self), (str(self), self.report)

@@ -1,23 +1,30 @@
 from collections.abc import Sequence
 from os import PathLike
-from typing import Any, Final, Literal, TypeAlias, final, overload
+from typing import Any, Final, Literal, TypeAlias, TypedDict, final, overload, type_check_only
+
+from typing_extensions import Self, Unpack
 
 _Path: TypeAlias = str | PathLike[str] | None
+_Root: TypeAlias = str | PathLike[str] | dict[str, str] | dict[str, bytes] | dict[str, str | bytes]
 _Safety: TypeAlias = Literal["safe", "unsafe"]
 
+@type_check_only
+class _Record:
+    def to_dict(self) -> dict[str, Any]: ...
+
 @final
-class Position:
+class Position(_Record):
     line: Final[int]
     column: Final[int]
     offset: Final[int]
 
 @final
-class Span:
+class Span(_Record):
     start: Final[Position]
     end: Final[Position]
 
 @final
-class Plan:
+class Plan(_Record):
     title: Final[str]
     metadata: Final[dict[str, str]]
     rationale: Final[str | None]
@@ -27,12 +34,12 @@ class Plan:
     actions: Final[list[Action]]
 
 @final
-class Document:
+class Document(_Record):
     kind: Final[str | None]
     nodes: Final[list[Node]]
 
 @final
-class Node:
+class Node(_Record):
     kind: Final[str]
     id: Final[str | None]
     title: Final[str]
@@ -43,14 +50,16 @@ class Node:
     children: Final[list[Node]]
 
 @final
-class Memo:
+class Memo(_Record):
     op: Final[Literal["add", "remove"]]
     text: Final[str]
     comment: Final[str | None]
 
 @final
-class Action:
+class Action(_Record):
     kind: Final[str]
+    effect: Final[str | None]
+    target: Final[str | None]
     fields: Final[dict[str, Any]]
     blocks: Final[list[Block]]
     edits: Final[list[Edit]]
@@ -58,18 +67,18 @@ class Action:
     span: Final[Span]
 
 @final
-class Block:
+class Block(_Record):
     language: Final[str | None]
     text: Final[str]
     span: Final[Span]
 
 @final
-class Edit:
+class Edit(_Record):
     find: Final[Block]
     replace: Final[Block]
 
 @final
-class Diagnostic:
+class Diagnostic(_Record):
     code: Final[str]
     severity: Final[Literal["error", "warning"]]
     message: Final[str]
@@ -80,23 +89,23 @@ class Diagnostic:
     fix: Final[Fix | None]
 
 @final
-class Related:
+class Related(_Record):
     message: Final[str]
     span: Final[Span]
 
 @final
-class Fix:
+class Fix(_Record):
     safety: Final[_Safety]
     witness: Final[str | None]
     edits: Final[list[TextEdit]]
 
 @final
-class TextEdit:
+class TextEdit(_Record):
     span: Final[Span]
     replacement: Final[str]
 
 @final
-class AppliedFix:
+class AppliedFix(_Record):
     code: Final[str]
     safety: Final[_Safety]
     witness: Final[str | None]
@@ -105,24 +114,24 @@ class AppliedFix:
     deleted: Final[str | None]
 
 @final
-class DiffRow:
+class DiffRow(_Record):
     status: Final[Literal["ok", "unexpected", "missing"]]
     index: Final[int | None]
     line: Final[int | None]
     node: Final[str]
 
 @final
-class Fixed:
+class Fixed(_Record):
     text: Final[str]
     report: Final[Report]
 
 @final
-class Tidied:
+class Tidied(_Record):
     text: Final[str]
     diagnostics: Final[list[Diagnostic]]
 
 @final
-class Lesson:
+class Lesson(_Record):
     days: Final[list[Day]]
     totalBlocks: Final[int]
     totalDays: Final[int]
@@ -130,13 +139,13 @@ class Lesson:
     stats: Final[LessonStats]
 
 @final
-class Day:
+class Day(_Record):
     dayNumber: Final[int]
     title: Final[str | None]
     blocks: Final[list[LessonBlock]]
 
 @final
-class LessonBlock:
+class LessonBlock(_Record):
     type: Final[Literal["say", "ask", "write-on-board", "activity", "section-heading"]]
     content: Final[str]
     lineNumber: Final[int]
@@ -144,7 +153,7 @@ class LessonBlock:
     implicit: Final[bool]
 
 @final
-class LessonStats:
+class LessonStats(_Record):
     sayCount: Final[int]
     askCount: Final[int]
     writeOnBoardCount: Final[int]
@@ -169,6 +178,81 @@ class Report:
     def to_json(self) -> str: ...
     def __bool__(self) -> bool: ...
 
+@final
+class Change(_Record):
+    path: Final[str]
+    before: Final[bytes | None]
+    after: Final[bytes | None]
+    executable: Final[bool]
+
+@final
+class Command(_Record):
+    action: Final[int]
+    text: Final[str]
+
+@final
+class Preview(_Record):
+    report: Final[Report]
+    changes: Final[list[Change]]
+    commands: Final[list[str]]
+    diff: Final[bytes]
+
+@final
+class Applied(_Record):
+    report: Final[Report]
+    changes: Final[list[Change]]
+    commands: Final[list[Command]]
+    next: Final[int | None]
+    recovered: Final[bool]
+
+@final
+class StreamEvent(_Record):
+    event: Final[Literal["action", "doomed"]]
+    number: Final[int | None]
+    action: Final[Action | None]
+    diagnostic: Final[Diagnostic | None]
+
+@final
+class Stream:
+    def push(self, chunk: str | bytes) -> list[StreamEvent]: ...
+    def finish(self, stop_reason: str | None = None) -> tuple[list[StreamEvent], Report]: ...
+
+@type_check_only
+class _Options(TypedDict, total=False):
+    fix: bool
+    unsafe_fixes: bool
+    extend_safe_fixes: Sequence[str]
+    stop_reason: str | None
+    resume_from: int | None
+    path: str | None
+
+@final
+class Validator:
+    def __new__(
+        cls,
+        *,
+        format: str | None = None,
+        schema: _Path = None,
+        schema_text: str | None = None,
+        config: _Path = None,
+        require_end: bool = False,
+        deny_hazards: bool = False,
+    ) -> Self: ...
+    def prompt(self) -> str: ...
+    def check(self, text: str, root: _Root | None = None, **options: Unpack[_Options]) -> Report: ...
+    def preview(self, text: str, root: _Root, **options: Unpack[_Options]) -> Preview: ...
+    def apply(
+        self,
+        text: str,
+        root: str | PathLike[str],
+        *,
+        skip_commands: bool = False,
+        allow_hazards: bool = False,
+        **options: Unpack[_Options],
+    ) -> Applied: ...
+    def stream(self, root: _Root | None = None, **options: Unpack[_Options]) -> Stream: ...
+    def print(self, plan: Plan | dict[str, Any]) -> str: ...
+
 def check(
     text: str,
     root: _Path = None,
@@ -180,6 +264,7 @@ def check(
     stop_reason: str | None = None,
     require_end: bool = False,
     deny_hazards: bool = False,
+    extend_safe_fixes: Sequence[str] = ...,
     format: str | None = None,
     path: _Path = None,
 ) -> Report: ...
@@ -193,6 +278,7 @@ def parse(
     stop_reason: str | None = None,
     require_end: bool = False,
     deny_hazards: bool = False,
+    extend_safe_fixes: Sequence[str] = ...,
     format: None = None,
     path: _Path = None,
 ) -> Plan: ...
@@ -206,6 +292,7 @@ def parse(
     stop_reason: str | None = None,
     require_end: bool = False,
     deny_hazards: bool = False,
+    extend_safe_fixes: Sequence[str] = ...,
     format: str,
     path: _Path = None,
 ) -> Plan | Document: ...
@@ -219,6 +306,7 @@ def fix(
     stop_reason: str | None = None,
     require_end: bool = False,
     deny_hazards: bool = False,
+    extend_safe_fixes: Sequence[str] = ...,
     format: str | None = None,
     path: _Path = None,
 ) -> Fixed: ...

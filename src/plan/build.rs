@@ -1,0 +1,63 @@
+//! Making a plan in code, to [print](crate::Validator::print) it.
+
+use super::map::Map;
+use super::model::{Action, Block, Edit, Memo, MemoOp, Plan, Value};
+use crate::source::Span;
+
+impl Plan {
+    /// A plan with only a title.
+    pub fn new(title: impl Into<String>) -> Self {
+        Self { title: title.into(), ..Self::default() }
+    }
+
+    /// The plan without what only parsing adds, so that two can be compared for what they say.
+    pub(crate) fn meaning(&self) -> Self {
+        let mut plan = self.clone();
+        for action in &mut plan.actions {
+            (action.effect, action.target, action.span) = (None, None, Span::START);
+            let halves = action.edits.iter_mut().flat_map(|edit| [&mut edit.find, &mut edit.replace]);
+            action.blocks.iter_mut().chain(halves).for_each(|block| block.span = Span::START);
+        }
+        plan
+    }
+}
+
+impl Action {
+    /// An action with no fields and no body. `kind` is its main name, such as `CREATE`.
+    pub fn new(kind: impl Into<String>) -> Self {
+        Self { kind: kind.into(), ..Self::default() }
+    }
+}
+
+impl Block {
+    /// A block with no language. Its text is empty, or ends with a line break.
+    pub fn new(text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+}
+
+impl Edit {
+    /// A pair of two such blocks.
+    pub fn new(find: impl Into<String>, replace: impl Into<String>) -> Self {
+        Self { find: Block::new(find), replace: Block::new(replace) }
+    }
+}
+
+impl Memo {
+    /// A memo with no comment.
+    pub fn new(op: MemoOp, text: impl Into<String>) -> Self {
+        Self { op, text: text.into(), comment: None }
+    }
+}
+
+macro_rules! values {
+    ($($variant:ident from $type:ty),*) => {
+        $(impl From<$type> for Value {
+            fn from(value: $type) -> Self {
+                Self::$variant(value.into())
+            }
+        })*
+    };
+}
+
+values!(Text from &str, Text from String, Bool from bool, Integer from u64, List from Vec<String>, Map from Map<String>);

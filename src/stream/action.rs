@@ -1,0 +1,95 @@
+//! A first look at one action, with the parser, pre-flight and policy that judge a whole plan.
+
+use crate::diagnostic::Findings;
+use crate::markdown::{self, Budget};
+use crate::plan::hazards::{Before, Hazards};
+use crate::plan::{self, Context};
+use crate::schema::SectionBody;
+use crate::source::{Position, Source};
+use crate::workspace::{Paused, Preflight};
+use crate::{Action, Request, Span, Validator};
+
+#[derive(Default)]
+pub(super) struct Actions {
+    /// What stands in for the plan's header, which may be long. Empty if the answer has no list of actions.
+    header: String,
+    preflight: Paused,
+    count: usize,
+    /// An action had a fault of its own, so a repair may yet change which actions follow it.
+    is_in_doubt: bool,
+}
+
+impl Actions {
+    /// Starts to read actions, if `header` ends with the heading of one at `heading`.
+    pub(super) fn start(&mut self, header: &str, heading: Span, validator: &Validator) {
+        let cx = Context { source: &Source::new(header), format: validator.formats.of_plans() };
+        let places =
+            markdown::outline(cx.source, &Budget::default()).map(|nodes| plan::parse(cx, &nodes).places);
+        if places
+            .is_ok_and(|places| matches!(&places[..], [only] if only.lines.start == heading.first_line()))
+        {
+            let sections =
+                cx.definitions().sections.iter().filter(|section| section.body == SectionBody::Actions);
+            self.header = sections.map(|section| format!("# T\n{}\n", section.heading())).collect();
+        }
+    }
+
+    /// Reads `text`, which starts at `start`. Returns its actions if they are sure, and whether it may have an error.
+    pub(super) fn read(
+        &mut self,
+        text: &str,
+        start: Position,
+        validator: &Validator,
+        request: &Request,
+    ) -> (Vec<Action>, bool) {
+        let text = [&self.header, text].concat();
+        let cx = Context { source: &Source::new(&text), format: validator.formats.of_plans() };
+        let nodes = (!self.header.is_empty()).then(|| markdown::outline(cx.source, &Budget::default()));
+        let Some(Ok(nodes)) = nodes else { return (Vec::new(), true) };
+        let (mut parsed, mut findings) = (plan::parse(cx, &nodes), Findings::default());
+        let mut preflight =
+            request.workspace.map(|files| Preflight::resume(cx, files, std::mem::take(&mut self.preflight)));
+        let config = &validator.config;
+        let mut hazards = (validator.deny_hazards || config.raises_a_hazard()).then(|| Hazards::new(cx));
+        for step in parsed.steps_and_unknown(cx) {
+            self.count += 1;
+            let Some(step) = step.filter(|step| step.place.is_sound) else {
+                self.is_in_doubt = true;
+                preflight.iter_mut().for_each(|preflight| preflight.skip(step));
+                continue;
+            };
+            match (&mut hazards, &mut preflight) {
+                (Some(hazards), Some(preflight)) => preflight.check_hazards(step, hazards, &mut findings),
+                (Some(hazards), None) => hazards.check_blocks(step, Before::Unknown, &mut findings),
+                (None, _) => {}
+            }
+            let played = preflight.as_mut().map(|preflight| preflight.play(step, &mut findings));
+            config.policy.check(cx, &step, &played.unwrap_or_default().real_paths, &mut findings);
+        }
+        self.preflight = preflight.map(Preflight::pause).unwrap_or_default();
+
+        // The stand-in may lack sections, which are not this action's fault.
+        parsed.findings.retain(|found| found.span.start.offset >= self.header.len());
+        self.is_in_doubt |= parsed.findings.errors() > 0;
+        let mut found = findings.into_sorted();
+        config.grade(&mut found, validator.deny_hazards);
+        let has_fault = parsed.findings.errors() > 0
+            || found.iter().any(|found| found.is_error())
+            || config.policy.max_actions.is_some_and(|limit| self.count > limit);
+        let mut actions = if self.is_in_doubt { Vec::new() } else { parsed.plan.actions };
+        actions.iter_mut().for_each(|action| self.relocate(action, start));
+        (actions, has_fault)
+    }
+
+    /// Moves an action's spans from under the stand-in to their place in the answer.
+    fn relocate(&self, action: &mut Action, start: Position) {
+        const FIRST_LINE: usize = 3;
+        let halves = action.edits.iter_mut().flat_map(|edit| [&mut edit.find, &mut edit.replace]);
+        let spans =
+            action.blocks.iter_mut().chain(halves).map(|block| &mut block.span).chain([&mut action.span]);
+        for position in spans.flat_map(|span| [&mut span.start, &mut span.end]) {
+            position.line = position.line + start.line - FIRST_LINE;
+            position.offset = position.offset + start.offset - self.header.len();
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! Reading an answer while the model writes it.
+//!
+//! Each action is parsed and played once, when the next one starts. That is only a first look: a fault that it
+//! finds is confirmed by judging the text so far, and the final report is that of the whole text.
+
+mod action;
+mod doom;
+mod progress;
+
+use std::fmt;
+
+use serde::Serialize;
+
+pub(crate) use self::progress::Progress;
+use crate::{Action, Diagnostic, Report, Request, StopReason, Validator};
+
+/// An answer that arrives in chunks. [`Validator::stream`] starts one.
+///
+/// ```
+/// use plangate::{Event, Request, StopReason, Validator};
+///
+/// let validator = Validator::new();
+/// let mut stream = validator.stream(Request::new(""));
+/// let events = stream.push("Sure, here is the plan.\n\n# Greet\n");
+/// assert!(matches!(events[..], [Event::Doomed { .. }]));
+/// assert!(!stream.finish(None).1.valid);
+/// ```
+pub struct Stream<'a> {
+    validator: &'a Validator,
+    request: Request<'a>,
+    progress: Progress,
+}
+
+/// News of a [`Stream`].
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[serde(tag = "event", rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Event {
+    /// An action is complete. This is for display: only the final report accepts a plan.
+    #[non_exhaustive]
+    Action {
+        /// Its number, from 1.
+        number: usize,
+        /// What it says.
+        action: Action,
+    },
+    /// No continuation can be valid, so the caller can stop the model. No event follows this one.
+    #[non_exhaustive]
+    Doomed {
+        /// The first error.
+        diagnostic: Diagnostic,
+    },
+}
+
+impl Validator {
+    /// Starts to judge an answer that begins with the request's text, which may be empty.
+    pub fn stream<'a>(&'a self, request: impl Into<Request<'a>>) -> Stream<'a> {
+        let request = request.into();
+        Stream { validator: self, request, progress: Progress::new(request.text) }
+    }
+}
+
+impl Stream<'_> {
+    /// Adds a chunk, which may end inside a character, and returns what it has brought to light.
+    pub fn push(&mut self, chunk: impl AsRef<[u8]>) -> Vec<Event> {
+        self.progress.push(chunk.as_ref(), self.validator, &self.request)
+    }
+
+    /// Ends the answer. Returns the last events, and the report on the whole text.
+    pub fn finish(self, stop_reason: Option<StopReason>) -> (Vec<Event>, Report) {
+        let stop_reason = stop_reason.or(self.request.stop_reason);
+        self.progress.finish(self.validator, Request { stop_reason, ..self.request })
+    }
+}
+
+impl fmt::Debug for Stream<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Stream").field("request", &self.request).finish_non_exhaustive()
+    }
+}
