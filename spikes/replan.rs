@@ -88,7 +88,8 @@ fn ask(model: &mut Command, prompt: &str, mut stream: Stream) -> io::Result<(Str
     Ok((String::from_utf8_lossy(&answer).into_owned(), report))
 }
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
+#[cfg(unix)]
 mod tests {
     use rstest::rstest;
 

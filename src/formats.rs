@@ -51,8 +51,7 @@ impl Formats {
         .unwrap_or_else(|| Choice::Plan(self.of_plans()))
     }
 
-    /// Whether every file in a folder is taken for an action plan.
-    #[cfg(feature = "cli")]
+    /// Whether every text is taken for an action plan.
     pub(crate) fn takes_all(&self) -> bool {
         !self.detects && self.of_documents().is_none()
     }

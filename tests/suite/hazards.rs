@@ -39,7 +39,7 @@ fn damage(code: &str, (path, comment, text): (&str, &str, &str), at: Index) -> S
     let lines: Vec<&str> = text.split_inclusive('\n').collect();
     let at = 1 + at.index(lines.len() - 1);
     let with = |added: &str| create(path, &[&lines[..at].concat(), added, &lines[at..].concat()].concat());
-    let either = |first: String, second: String| if at % 2 == 0 { first } else { second };
+    let either = |first: String, second: String| if at.is_multiple_of(2) { first } else { second };
     match code {
         "elided-content" => with(&format!("{comment} ... existing code ...\n")),
         "edit-markers" => either(

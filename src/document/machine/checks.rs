@@ -135,7 +135,7 @@ impl<'a> Machine<'a> {
             self.report(def.missing, fault.help(format!("add {model}, with its content")));
             self.out.departures.extend(
                 (def.missing == Level::Error)
-                    .then(|| Departure::Missing { before: lines.end, expected: model }),
+                    .then_some(Departure::Missing { before: lines.end, expected: model }),
             );
         }
         unmet.inspect(|rule| self.break_rule(rule, lines.start, &owner));

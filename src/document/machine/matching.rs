@@ -126,7 +126,7 @@ impl<'a> Machine<'a> {
             None => fault,
         };
         self.out.departures.extend(
-            (near.severity == Level::Error).then(|| Departure::Missing { before: line, expected: proper }),
+            (near.severity == Level::Error).then_some(Departure::Missing { before: line, expected: proper }),
         );
         self.report(near.severity, fault);
     }

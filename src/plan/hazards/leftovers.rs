@@ -136,7 +136,7 @@ pub(super) fn leaked_token(payload: &Payload) -> Option<Hazard> {
     let tool_call_end = || {
         let (at, line) =
             payload.lines().next_back().filter(|(_, line)| TOOL_CALL_ENDS.contains(&line.trim()))?;
-        let is_opened = payload.text.contains(&line.trim().replace('/', "").replace('>', ""));
+        let is_opened = payload.text.contains(&line.trim().replace(['/', '>'], ""));
         let is_fragment_of_markup = !payload.is_whole_file() && payload.language == Language::MARKUP;
         (!is_opened && !is_fragment_of_markup && payload.is_new(line)).then_some(at..at + line.len())
     };

@@ -88,7 +88,7 @@ pub(crate) fn partial_match(
         );
     }
     let margin = before.len() - before.trim_end_matches([' ', '\t']).len();
-    if margin == 0 || !before[..before.len() - margin].chars().next_back().is_none_or(|c| c == '\n') {
+    if margin == 0 || before[..before.len() - margin].chars().next_back().is_some_and(|c| c != '\n') {
         return None;
     }
     let consequence = if replacement.is_empty() {

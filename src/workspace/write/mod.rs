@@ -2,7 +2,8 @@
 
 mod file;
 mod journal;
-#[cfg(all(test, unix))]
+#[cfg(test)]
+#[cfg(unix)]
 mod tests;
 mod transaction;
 
