@@ -4,6 +4,9 @@ inputs:
   paths:
     description: The files and folders to check, one on each line.
     default: plans
+  format:
+    description: A format such as openspec, or auto to detect each file's. The default is the configuration's.
+    default: ""
   root:
     description: A folder to which the plans must apply.
     default: ""
@@ -16,16 +19,46 @@ inputs:
 runs:
   using: composite
   steps:
+    - name: Name the build
+      id: build
+      shell: bash
+      # hashFiles cannot see the action's own folder.
+      run: |
+        cd "$GITHUB_ACTION_PATH"
+        key=$(find Cargo.toml Cargo.lock src -type f | LC_ALL=C sort | git hash-object --stdin-paths | git hash-object --stdin)
+        echo "key=$key" >> "$GITHUB_OUTPUT"
+    - name: Restore the build
+      id: cache
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ runner.temp }}/plangate
+        key: plangate-${{ runner.os }}-${{ runner.arch }}-${{ steps.build.outputs.key }}
+    - name: Build
+      if: steps.cache.outputs.cache-hit != 'true'
+      shell: bash
+      # In the caller's folder, its rust-toolchain.toml would choose the compiler.
+      run: |
+        cd "$GITHUB_ACTION_PATH"
+        cargo install --quiet --locked --path . --root "$RUNNER_TEMP/plangate"
+    # Saved before the check, so that a failing plan does not cost the next run a build.
+    - name: Save the build
+      if: steps.cache.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/plangate
+        key: ${{ steps.cache.outputs.cache-primary-key }}
     - name: Check plans
       shell: bash
       # Inputs go through the environment, so that none can become shell code.
       env:
         PLANGATE_PATHS: ${{ inputs.paths }}
+        PLANGATE_FORMAT: ${{ inputs.format }}
         PLANGATE_ROOT: ${{ inputs.root }}
         PLANGATE_CONFIG: ${{ inputs.config }}
         PLANGATE_DENY_WARNINGS: ${{ inputs.deny-warnings }}
       run: |
         args=(check --output-format github)
+        if [ -n "$PLANGATE_FORMAT" ]; then args+=("--format=$PLANGATE_FORMAT"); fi
         if [ -n "$PLANGATE_ROOT" ]; then args+=("--root=$PLANGATE_ROOT"); fi
         if [ -n "$PLANGATE_CONFIG" ]; then args+=("--config=$PLANGATE_CONFIG"); fi
         case "$PLANGATE_DENY_WARNINGS" in
@@ -37,5 +70,4 @@ runs:
         while IFS= read -r path; do
           if [ -n "$path" ]; then args+=("$path"); fi
         done <<< "$PLANGATE_PATHS"
-        cargo install --quiet --locked --path "$GITHUB_ACTION_PATH" --root "$RUNNER_TEMP/plangate"
         "$RUNNER_TEMP/plangate/bin/plangate" "${args[@]}"

@@ -21,7 +21,7 @@ impl<V: JsonSchema> JsonSchema for Map<V> {
     }
 }
 
-fn assert_current(page: &str, expected: &str) {
+pub(crate) fn assert_current(page: &str, expected: &str) {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs").join(page);
     if std::env::var_os("UPDATE_DOCS").is_some() {
         std::fs::write(&path, expected).unwrap();

@@ -34,6 +34,9 @@
 //! A [`Validator`] adds other formats, settings and checks against a [`Workspace`].
 //! With `default-features = false`, no command-line crate is built.
 
+// Only the code that napi generates may lift the ban.
+#![cfg_attr(not(feature = "node"), forbid(unsafe_code))]
+
 mod apply;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -45,10 +48,17 @@ mod fences;
 mod formats;
 #[cfg(test)]
 mod generated_docs;
+#[cfg(test)]
+#[cfg(feature = "cli")]
+mod generated_types;
 mod index;
+#[cfg(any(feature = "node", feature = "python"))]
+mod job;
 mod language;
 pub mod lesson;
 mod markdown;
+#[cfg(feature = "node")]
+mod node;
 mod plan;
 mod printing;
 mod project;

@@ -9,6 +9,12 @@ use super::setup::Choices;
 use crate::report::FEEDBACK_BYTES;
 use crate::{Rule, Safety, StopReason, tidy};
 
+const HOOK_SETUP: &str = r#"For Claude Code, in .claude/settings.json:
+  {"hooks": {"PostToolUse": [{"matcher": "Write|Edit|MultiEdit", "hooks": [{"type": "command", "command": "plangate hook"}]}]}}
+For Gemini CLI, in .gemini/settings.json:
+  {"hooks": {"AfterTool": [{"matcher": "write_file|replace", "hooks": [{"type": "command", "command": "plangate hook"}]}]}}
+With the npm package, the command is "npx plangate hook"."#;
+
 /// Validates and repairs the Markdown plans that LLM agents write.
 #[derive(Debug, Parser)]
 #[command(name = "plangate", bin_name = "plangate", version)]
@@ -39,6 +45,11 @@ pub(super) enum Command {
                             3 it stopped at a command."
     )]
     Apply(Apply),
+    /// Find the plans in this folder, and write a plangate.toml
+    Init,
+    /// As a coding agent's hook, check the plan that it has just written
+    #[command(after_help = HOOK_SETUP)]
+    Hook(Rules),
     /// Print format instructions for a system prompt
     Prompt(Rules),
     /// List the formats, or print the schema file of one
@@ -64,6 +75,9 @@ pub(super) struct Check {
     /// Files, folders, or - for standard input
     #[arg(required = true, value_name = "PATH")]
     pub(super) paths: Vec<PathBuf>,
+    /// In folders, also read the files that git ignores
+    #[arg(long)]
+    pub(super) no_ignore: bool,
     #[command(flatten)]
     pub(super) judging: Judging,
 }
@@ -107,6 +121,9 @@ pub(super) struct Fix {
     /// Files, folders, or - to filter standard input
     #[arg(required = true, value_name = "PATH")]
     pub(super) paths: Vec<PathBuf>,
+    /// In folders, also read the files that git ignores
+    #[arg(long)]
+    pub(super) no_ignore: bool,
     /// Print the changes and write nothing
     #[arg(long)]
     pub(super) diff: bool,
@@ -122,6 +139,9 @@ pub(super) struct Tidy {
     /// Files, folders, or - to filter standard input
     #[arg(required = true, value_name = "PATH")]
     pub(super) paths: Vec<PathBuf>,
+    /// In folders, also read the files that git ignores
+    #[arg(long)]
+    pub(super) no_ignore: bool,
     /// Write nothing, and exit with status 1 if a file would change
     #[arg(long)]
     pub(super) check: bool,

@@ -5,13 +5,17 @@ use std::path::{Path, PathBuf};
 
 use ignore::{DirEntry, WalkBuilder};
 
+use super::git::Ignored;
 use super::status::Failure;
+use crate::source::text::count;
 
 pub(super) struct Inputs {
     /// In order of path.
     pub(super) files: Vec<PathBuf>,
     /// What could not be searched.
     pub(super) failures: Vec<Failure>,
+    /// How many wanted files in folders were left out, as git ignores them.
+    pub(super) ignored: usize,
     /// The files that were named, and not only found in a folder.
     named: HashSet<PathBuf>,
 }
@@ -23,34 +27,55 @@ impl Inputs {
 }
 
 /// In a folder, `is_wanted` picks the files.
-pub(super) fn expand(paths: &[PathBuf], is_wanted: impl Fn(&Path) -> bool) -> Inputs {
-    let (mut files, mut failures) = (Vec::new(), Vec::new());
+pub(super) fn expand(paths: &[PathBuf], skips_ignored: bool, is_wanted: impl Fn(&Path) -> bool) -> Inputs {
+    let (mut files, mut failures, mut ignored) = (Vec::new(), Vec::new(), 0);
     for path in paths {
         if !path.is_dir() || super::files::is_stdin(path) {
             files.push(path.clone());
             continue;
         }
         let known = (files.len(), failures.len());
-        // Agents often keep their plans in a hidden folder.
+        let skipped = if skips_ignored { Ignored::under(path) } else { Ignored::nothing() };
         let mut walk = WalkBuilder::new(path);
-        walk.hidden(false).require_git(false).filter_entry(|entry| entry.file_name() != ".git");
+        walk.standard_filters(false).filter_entry(|entry| entry.file_name() != ".git");
         for entry in walk.build() {
             match entry {
                 Ok(entry) if is_file(&entry) && is_wanted(entry.path()) => {
-                    files.push(entry.into_path());
+                    match skipped.holds(entry.path()) {
+                        true => ignored += 1,
+                        false => files.push(entry.into_path()),
+                    }
                 }
                 Ok(_) => {}
+                Err(ignore::Error::WithPath { path, .. }) if skipped.holds(&path) => {}
                 Err(error) => failures.push(Failure::at(path, "search", error)),
             }
         }
         if known == (files.len(), failures.len()) {
-            failures.push(Failure::new(format!("no file matched in {}", path.display())));
+            failures.push(Failure::new(format!(
+                "no file matched in {}{}",
+                path.display(),
+                ignored_note(ignored)
+            )));
         }
     }
     let mut files: Vec<PathBuf> = files.iter().map(|file| plain(file)).collect();
     files.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
     files.dedup();
-    Inputs { files, failures, named: paths.iter().map(|path| plain(path)).collect() }
+    Inputs { files, failures, ignored, named: paths.iter().map(|path| plain(path)).collect() }
+}
+
+/// What a summary says of the files that were ignored.
+pub(super) fn ignored_note(ignored: usize) -> String {
+    match ignored {
+        0 => String::new(),
+        _ => format!("; {} skipped as ignored by git", count(ignored, "file")),
+    }
+}
+
+/// A file's absolute path. A link keeps its own name, as it is that name which makes it a plan.
+pub(super) fn behind_linked_folders(path: &Path) -> Option<PathBuf> {
+    Some(path.parent()?.join(".").canonicalize().ok()?.join(path.file_name()?))
 }
 
 /// A path without a leading `./`.
@@ -60,7 +85,9 @@ fn plain(path: &Path) -> PathBuf {
 
 /// A link to a plan counts, or a gate could be passed by linking. Links to folders are not followed.
 fn is_file(entry: &DirEntry) -> bool {
-    entry.file_type().is_some_and(|kind| kind.is_file() || (kind.is_symlink() && entry.path().is_file()))
+    entry.file_type().is_some_and(|kind| {
+        kind.is_file() || (kind.is_symlink() && (entry.path().is_file() || !entry.path().exists()))
+    })
 }
 
 pub(super) fn is_markdown(path: &Path) -> bool {

@@ -5,6 +5,9 @@ mod batch;
 pub(crate) mod changes;
 mod console;
 mod files;
+mod git;
+mod hook;
+mod init;
 mod inputs;
 mod lesson;
 mod location;
@@ -50,6 +53,8 @@ fn dispatch(command: Command, console: &Console) -> Result<Status, Failure> {
         Command::Fix(args) => return plans::fix(&args, console),
         Command::Preview(args) => return changes::preview(&args, console),
         Command::Apply(args) => return changes::apply(&args, console),
+        Command::Init => return init::run(console),
+        Command::Hook(rules) => return Ok(hook::run(&rules, console)),
         Command::Tidy(args) => return tidy::run(&args, console),
         Command::Lesson(args) => return lesson::run(&args, console),
         Command::Prompt(rules) => setup::Setup::load(&rules.choices())?.validator.prompt(),

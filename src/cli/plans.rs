@@ -16,13 +16,13 @@ use crate::{Report, Safety};
 
 pub(super) fn check(args: &args::Check, console: &Console) -> Result<Status, Failure> {
     let judge = Judge::new(&args.judging, None)?;
-    let inputs = inputs::expand(&args.paths, |path| judge.setup.includes(path));
+    let inputs = inputs::expand(&args.paths, !args.no_ignore, |path| judge.setup.includes(path));
     let results = batch::map(&inputs.files, |path| {
         let mut report = judge.file(path, inputs.is_named(path))?;
         report.iter_mut().for_each(|report| (report.plan, report.document) = (None, None));
         Ok(report)
     });
-    let mut run = Run { failures: inputs.failures, ..Run::default() };
+    let mut run = Run { failures: inputs.failures, ignored: inputs.ignored, ..Run::default() };
     inputs.files.into_iter().zip(results).for_each(|(path, result)| run.add(path, result));
     run.require_a_plan();
     run.publish(console, Stream::Out, &args.judging.reporting, &run.summary())
@@ -48,7 +48,7 @@ pub(super) fn parse(args: &args::Parse, console: &Console) -> Result<Status, Fai
 pub(super) fn fix(args: &args::Fix, console: &Console) -> Result<Status, Failure> {
     let (judge, options) =
         (Judge::new(&args.judging, Some(Safety::allowing(args.unsafe_fixes)))?, &args.judging.reporting);
-    let inputs = inputs::expand(&args.paths, |path| judge.setup.includes(path));
+    let inputs = inputs::expand(&args.paths, !args.no_ignore, |path| judge.setup.includes(path));
     let mode = if args.diff { Mode::Diff } else { Mode::Write };
     let mut done =
         rewrite(&inputs, mode, console, |path, text| judge.text(path, text, inputs.is_named(path)))?;
@@ -62,13 +62,17 @@ pub(super) fn fix(args: &args::Fix, console: &Console) -> Result<Status, Failure
 }
 
 /// Judges the files of one run.
-struct Judge<'a> {
+pub(super) struct Judge<'a> {
     setup: Setup,
     stdin_filename: Option<&'a Path>,
     fixes: Option<Safety>,
 }
 
 impl<'a> Judge<'a> {
+    pub(super) fn of(setup: Setup) -> Self {
+        Self { setup, stdin_filename: None, fixes: None }
+    }
+
     fn new(judging: &'a Judging, fixes: Option<Safety>) -> Result<Self, Failure> {
         Ok(Self {
             setup: Setup::load(&judging.choices())?,
@@ -78,7 +82,7 @@ impl<'a> Judge<'a> {
     }
 
     /// `None` for a file that was only found in a folder, and is in no format that is asked for.
-    fn file(&self, path: &Path, is_named: bool) -> Result<Option<Report>, Failure> {
+    pub(super) fn file(&self, path: &Path, is_named: bool) -> Result<Option<Report>, Failure> {
         let bytes = files::read(path)?;
         match source::decode(&bytes) {
             Ok((text, _)) => self.text(path, &text, is_named),

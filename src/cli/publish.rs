@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use super::args::{OutputFormat, Reporting};
 use super::console::{Console, Stream};
-use super::files;
 use super::status::{Failure, Status};
+use super::{files, git, inputs};
 use crate::report::{JSON_VERSION, github, human, sarif};
 use crate::source::text::{count, escape};
 use crate::{AppliedFix, Diagnostic, DiffRow, Report};
@@ -19,6 +19,7 @@ pub(super) struct Run {
     pub(super) failures: Vec<Failure>,
     /// The files in folders that are in no format, or are history.
     pub(super) passed_over: usize,
+    pub(super) ignored: usize,
 }
 
 /// The reports on several files.
@@ -81,7 +82,18 @@ impl Run {
                 console.print(stream, &(each(&|name, report| human::render(report, name, look)) + summary))?
             }
             OutputFormat::Github => {
-                console.print(stream, &each(&|name, report| github::render(report, name)))?
+                let annotate = |(path, report): &(PathBuf, Report)| {
+                    github::render(report, &files::name(&git::from_top(path)))
+                };
+                console.print(
+                    stream,
+                    &self
+                        .reports
+                        .iter()
+                        .filter(|(_, report)| !report.diagnostics.is_empty())
+                        .map(annotate)
+                        .collect::<String>(),
+                )?
             }
             OutputFormat::Agent => {
                 let title = |name: &str| {
@@ -97,8 +109,11 @@ impl Run {
             }
             OutputFormat::Json => console.json(stream, &self.files())?,
             OutputFormat::Sarif => {
-                let files =
-                    self.reports.iter().map(|(path, report)| (path.as_path(), report.diagnostics.as_slice()));
+                let paths: Vec<_> = self.reports.iter().map(|(path, _)| git::from_top(path)).collect();
+                let files = paths
+                    .iter()
+                    .zip(&self.reports)
+                    .map(|(path, (_, report))| (path.as_path(), report.diagnostics.as_slice()));
                 let failures: Vec<_> = self.failures.iter().map(Failure::to_string).collect();
                 console.json(stream, &sarif::log(files, &failures))?;
             }
@@ -132,7 +147,7 @@ impl Run {
             format!("; {} passed over", count(self.passed_over, "other file"))
         } else {
             String::new()
-        };
+        } + &inputs::ignored_note(self.ignored);
         match plans {
             0 => String::new(),
             _ => format!(

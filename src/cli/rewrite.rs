@@ -39,7 +39,11 @@ pub(super) fn rewrite(
     let prints =
         mode == Mode::Diff || (mode == Mode::Write && paths.iter().any(|path| files::is_stdin(path)));
     let stream = if prints { Stream::Err } else { Stream::Out };
-    let mut done = Rewritten { run: Run { failures, ..Run::default() }, changed: Vec::new(), stream };
+    let mut done = Rewritten {
+        run: Run { failures, ignored: inputs.ignored, ..Run::default() },
+        changed: Vec::new(),
+        stream,
+    };
     for (path, result) in paths.iter().zip(results) {
         if let Ok(Some(Outcome { output, is_changed, .. })) = &result {
             if mode == Mode::Diff { console.diff(output) } else { console.data(output) }?;

@@ -13,6 +13,8 @@ use crate::{
     source,
 };
 
+pub(super) const CONFIG_FILE: &str = "plangate.toml";
+
 /// What a user has asked for, on the command line or in a call.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Choices {
@@ -33,7 +35,7 @@ pub(crate) struct Setup {
     stop_reason: Option<StopReason>,
     also_fixes: Vec<Rule>,
     pub(super) root: Option<DiskWorkspace>,
-    include: Vec<GlobMatcher>,
+    pub(super) include: Vec<GlobMatcher>,
     /// The configuration's folder, from which `include` counts.
     base: PathBuf,
 }
@@ -41,10 +43,13 @@ pub(crate) struct Setup {
 impl Setup {
     /// As [`open`](Self::open), with the nearest configuration if none is named.
     pub(super) fn load(choices: &Choices) -> Result<Self, Failure> {
+        Self::load_from(&std::env::current_dir().unwrap_or_default(), choices)
+    }
+
+    pub(super) fn load_from(here: &Path, choices: &Choices) -> Result<Self, Failure> {
         let nearest = || {
-            let here = std::env::current_dir().ok()?;
             here.ancestors()
-                .map(|folder| folder.join("plangate.toml"))
+                .map(|folder| folder.join(CONFIG_FILE))
                 .find(|file| file.symlink_metadata().is_ok())
         };
         Self::open(&Choices { config: choices.config.clone().or_else(nearest), ..choices.clone() })
@@ -127,7 +132,7 @@ impl Setup {
 
     /// Whether a file that was found in a folder may be a plan, by its name.
     pub(super) fn includes(&self, path: &Path) -> bool {
-        let real = (!self.include.is_empty()).then(|| path.canonicalize().ok()).flatten();
+        let real = (!self.include.is_empty()).then(|| inputs::behind_linked_folders(path)).flatten();
         match real.as_ref().and_then(|real| real.strip_prefix(&self.base).ok()) {
             Some(relative) => self.include.iter().any(|glob| glob.is_match(relative)),
             None => inputs::is_markdown(path),

@@ -23,16 +23,21 @@ pub(super) fn run(args: &args::Tidy, console: &Console) -> Result<Status, Failur
     };
     // A report for a machine has no summary line, so there a change that is due is a finding.
     let is_for_people = args.reporting.output_format.is_none_or(|format| format == OutputFormat::Human);
-    let done = rewrite(&inputs::expand(&args.paths, inputs::is_markdown), mode, console, |_, text| {
-        let mut tidied = tidy(text, &options);
-        if args.check && !is_for_people && tidied.text != text {
-            let due = Diagnostic::new(Rule::Untidy, Span::START, "tidy would change this file");
-            tidied.diagnostics.insert(0, due.help("tidy it, or turn off the fix that is unwanted"));
-        }
-        let mut report = Report::new(&tidied.text, None, tidied.diagnostics, Vec::new(), Vec::new());
-        report.text = Some(tidied.text);
-        Ok(Some(report))
-    })?;
+    let done = rewrite(
+        &inputs::expand(&args.paths, !args.no_ignore, inputs::is_markdown),
+        mode,
+        console,
+        |_, text| {
+            let mut tidied = tidy(text, &options);
+            if args.check && !is_for_people && tidied.text != text {
+                let due = Diagnostic::new(Rule::Untidy, Span::START, "tidy would change this file");
+                tidied.diagnostics.insert(0, due.help("tidy it, or turn off the fix that is unwanted"));
+            }
+            let mut report = Report::new(&tidied.text, None, tidied.diagnostics, Vec::new(), Vec::new());
+            report.text = Some(tidied.text);
+            Ok(Some(report))
+        },
+    )?;
     let verb = if mode == Mode::Write { "tidied" } else { "would tidy" };
     let listed: String =
         done.changed.iter().map(|path| format!("{verb} {}\n", escape(&files::name(path)))).collect();

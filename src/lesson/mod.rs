@@ -19,6 +19,7 @@ pub use machine::parse;
 
 /// A parsed lesson. It displays as an outline, and serializes as `plangate lesson` prints it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Lesson {
@@ -36,6 +37,7 @@ pub struct Lesson {
 
 /// One day of a lesson.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Day {
@@ -49,8 +51,10 @@ pub struct Day {
 
 /// Something to say or do, or a section heading.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
+#[cfg_attr(test, schemars(rename = "LessonBlock"))]
 pub struct Block {
     /// What it is.
     #[serde(rename = "type")]
@@ -67,6 +71,7 @@ pub struct Block {
 
 /// What a [`Block`] is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum BlockKind {
@@ -97,6 +102,7 @@ impl BlockKind {
 
 /// A phase of a day.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(into = "&str")]
 #[non_exhaustive]
 pub enum Section {
@@ -133,6 +139,7 @@ impl From<Section> for &'static str {
 
 /// Counts over the whole lesson.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Stats {

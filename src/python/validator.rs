@@ -10,10 +10,9 @@ use pyo3::types::{PyDict, PyString};
 use super::records::{EventRecord, PreviewRecord, ToPython};
 use super::{Keywords, invalid, open, value_error};
 use crate::cli::setup::Choices;
+use crate::job::Job;
 use crate::stream::Progress;
-use crate::{
-    ApplyError, DiskWorkspace, MemoryWorkspace, PrintError, Request, Rule, Safety, Schema, StopReason,
-};
+use crate::{ApplyError, DiskWorkspace, MemoryWorkspace, PrintError, Request, Schema};
 
 type Object = PyResult<Py<PyAny>>;
 
@@ -149,17 +148,6 @@ fn bytes(value: &Bound<PyAny>) -> PyResult<Vec<u8>> {
     }
 }
 
-/// All of a request but its text, owned.
-#[derive(Default)]
-struct Job {
-    root: Option<Box<dyn crate::Workspace + Send + Sync>>,
-    path: Option<String>,
-    fixes: Option<Safety>,
-    also_fixes: Vec<Rule>,
-    stop_reason: Option<StopReason>,
-    from: Option<usize>,
-}
-
 impl Job {
     fn new(root: Option<&Bound<PyAny>>, options: Option<&Keywords>) -> PyResult<Self> {
         let (mut job, mut fix, mut unsafe_fixes) = (Self::default(), false, false);
@@ -196,21 +184,6 @@ impl Job {
                 other => return Err(PyTypeError::new_err(format!("unexpected keyword argument '{other}'"))),
             }
         }
-        if !fix && (unsafe_fixes || !job.also_fixes.is_empty()) {
-            return Err(PyValueError::new_err("unsafe_fixes and extend_safe_fixes need fix=True"));
-        }
-        Ok(Self { fixes: fix.then_some(Safety::allowing(unsafe_fixes)), ..job })
-    }
-
-    fn request<'a>(&'a self, text: &'a str) -> Request<'a> {
-        Request {
-            path: self.path.as_deref(),
-            workspace: self.root.as_deref().map(|root| root as _),
-            fixes: self.fixes,
-            also_fixes: &self.also_fixes,
-            stop_reason: self.stop_reason,
-            from: self.from.unwrap_or(1),
-            ..Request::new(text)
-        }
+        job.with_fixes(fix, unsafe_fixes).map_err(value_error)
     }
 }

@@ -19,7 +19,15 @@ pub(crate) fn render(report: &Report, name: &str) -> String {
             start.line,
             end.line,
             diagnostic.code,
-            data(&diagnostic.full_text()),
+            // GitHub shows ten annotations a step, and of the others only this text.
+            data(&format!(
+                "{}:{}:{}: {}: {}",
+                escape(name),
+                start.line,
+                start.column,
+                diagnostic.code,
+                diagnostic.full_text()
+            )),
         )
     };
     report.diagnostics.iter().map(annotation).collect()

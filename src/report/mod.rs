@@ -149,6 +149,12 @@ impl Report {
         }
     }
 
+    /// The feedback for a model that wrote the text as a file, and so can edit it.
+    #[cfg(feature = "cli")]
+    pub(crate) fn feedback_on_a_file(self) -> String {
+        Self { is_document: true, ..self }.feedback()
+    }
+
     #[cfg(feature = "cli")]
     pub(crate) fn printed(&self, bytes: usize, denies_warnings: bool) -> Printed<'_> {
         Printed {

@@ -5,7 +5,7 @@ use std::path::Path;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use serde_json::{Value, json};
 
-use crate::diagnostic::{Diagnostic, Rule};
+use crate::diagnostic::{Diagnostic, Fix, Rule, TextEdit};
 use crate::source::Span;
 
 const RESERVED: &AsciiSet =
@@ -21,14 +21,16 @@ pub(crate) fn log<'a>(
     let rule = |rule: &Rule| {
         json!({
             "id": rule.code(),
-            "shortDescription": {"text": rule.entry().summary},
+            "shortDescription": message(rule.entry().summary),
+            "fullDescription": message(&format!("{} Fix: {}", rule.entry().summary, rule.entry().fix)),
+            "help": message(&super::manual::explain(*rule)),
             "defaultConfiguration": {"level": rule.severity()},
         })
     };
     let mut found: Vec<_> =
         files.flat_map(|(path, diagnostics)| diagnostics.iter().map(move |found| (path, found))).collect();
     let mut notes: Vec<_> =
-        failures.iter().map(|text| json!({"level": "error", "message": {"text": text}})).collect();
+        failures.iter().map(|text| json!({"level": "error", "message": message(text)})).collect();
     if found.len() > MAX_RESULTS {
         found.sort_by_key(|(_, diagnostic)| !diagnostic.is_error());
         let text = format!("{} more results were left out", found.split_off(MAX_RESULTS).len());
@@ -54,24 +56,43 @@ pub(crate) fn log<'a>(
 
 fn result(uri: &str, diagnostic: &Diagnostic) -> Value {
     let related = diagnostic.related.iter().zip(0..).map(|(related, id)| {
-        json!({"id": id, "physicalLocation": location(uri, related.span), "message": {"text": related.message}})
+        json!({"id": id, "physicalLocation": location(uri, related.span), "message": message(&related.message)})
     });
     json!({
         "ruleId": diagnostic.code,
         "ruleIndex": diagnostic.code as usize,
         "level": diagnostic.severity,
-        // In a SARIF message, square brackets make a link.
-        "message": {"text": diagnostic.full_text().replace('[', "\\[").replace(']', "\\]")},
+        "message": message(&diagnostic.full_text()),
         "locations": [{"physicalLocation": location(uri, diagnostic.span)}],
         "relatedLocations": related.collect::<Vec<_>>(),
+        "fixes": diagnostic.fix.iter().map(|found| fix(uri, found)).collect::<Vec<_>>(),
     })
 }
 
-fn location(uri: &str, Span { start, end }: Span) -> Value {
+fn fix(uri: &str, fix: &Fix) -> Value {
+    let replacement = |edit: &TextEdit| json!({"deletedRegion": region(edit.span), "insertedContent": {"text": edit.replacement}});
+    let why = fix
+        .witness
+        .as_ref()
+        .map_or_else(|| "A guess: review it.".to_owned(), |witness| format!("Safe: {witness}."));
     json!({
-        "artifactLocation": {"uri": uri},
-        "region": {"startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column},
+        "description": message(&why),
+        "artifactChanges": [{"artifactLocation": {"uri": uri}, "replacements": fix.edits.iter().map(replacement).collect::<Vec<_>>()}],
     })
+}
+
+/// In a SARIF message, square brackets make a link and braces a placeholder.
+fn message(text: &str) -> Value {
+    let text = text.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]");
+    json!({"text": text.replace('{', "{{").replace('}', "}}")})
+}
+
+fn location(uri: &str, span: Span) -> Value {
+    json!({"artifactLocation": {"uri": uri}, "region": region(span)})
+}
+
+fn region(Span { start, end }: Span) -> Value {
+    json!({"startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column})
 }
 
 fn uri(path: &Path) -> String {

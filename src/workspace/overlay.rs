@@ -221,12 +221,12 @@ impl<'a> Overlay<'a> {
             return Err(Obstacle::NotText("a symbolic link"));
         }
         let old = self.touch(from)?;
-        let moved = (old.after.take(), old.is_executable, old.model.clone());
+        let moved = (old.after.take(), std::mem::take(&mut old.is_executable), old.model.take());
         self.occupy(to, 0).map(|new| (new.after, new.is_executable, new.model) = moved)
     }
 
     pub(super) fn delete(&mut self, file: &Located) -> Result<(), Obstacle> {
-        self.touch(file).map(|name| name.after = None)
+        self.touch(file).map(|name| (name.after, name.is_executable, name.model) = (None, false, None))
     }
 
     /// The record of a name, which is read from the workspace the first time.

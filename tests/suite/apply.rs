@@ -66,6 +66,25 @@ fn files(folder: &Path) -> Vec<(String, Vec<u8>, bool)> {
 }
 
 #[test]
+fn a_name_that_is_used_again_starts_afresh() {
+    let (root, workspace) = project();
+    symlink("d", root.path().join("l")).unwrap();
+    let actions = [
+        &moving("d/b", "c"),
+        &write("CREATE", "d/b"),
+        "### `DELETE`\n- File Path: l\n",
+        &write("CREATE", "l/keep"),
+    ];
+    coding().apply(&*plan(&actions), &workspace).unwrap();
+    let found = files(root.path());
+    for (path, text, runs) in
+        [("c", "one\n", true), ("d/b", "new\n", false), ("d/keep", "", false), ("l/keep", "new\n", false)]
+    {
+        assert!(found.contains(&(path.into(), text.into(), runs)), "{path}");
+    }
+}
+
+#[test]
 fn it_stops_at_commands_and_resumes() {
     let (root, workspace) = project();
     let text = plan(&[&write("CREATE", "x"), RUN, &RUN.replace("gen", "all"), &write("APPEND", "gen"), RUN]);

@@ -7,7 +7,7 @@ use std::process::Command;
 use rstest::rstest;
 
 /// Runs `script` beside `good.md` and `bad.md`, and returns its output and exit status.
-fn sh(script: &str) -> (String, i32) {
+pub(crate) fn sh(script: &str) -> (String, i32) {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("good.md"), include_str!("../../docs/examples/plan.md")).unwrap();
     fs::write(folder.path().join("bad.md"), include_str!("../../docs/examples/misnested.md")).unwrap();

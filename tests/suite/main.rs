@@ -8,6 +8,8 @@ mod check;
 mod cli;
 mod documents;
 mod ending;
+#[cfg(all(feature = "cli", unix))]
+mod gate;
 mod hazards;
 #[path = "../support/invariants.rs"]
 #[allow(unreachable_pub, reason = "the fuzz targets export these")]

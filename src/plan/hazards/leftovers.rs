@@ -187,7 +187,7 @@ pub(super) fn wrapped_twice(payload: &Payload) -> Option<Hazard> {
         .and_then(|(_, last)| Fence::parse(last))
         .is_some_and(|last| last.closes(&opener));
     let is_wrapper = payload.language != Language::Markdown || opener.is_markdown();
-    let may_be_example = !payload.is_whole_file() && !(payload.is_code() && payload.is_unquoted(at));
+    let may_be_example = !(payload.is_whole_file() || (payload.is_code() && payload.is_unquoted(at)));
     (is_closed && is_wrapper && !may_be_example && payload.is_new(first)).then(|| Hazard {
         rule: Rule::FenceInCode,
         at,

@@ -102,8 +102,10 @@ impl<'a> Writer<'a> {
             if change.path.to_ascii_lowercase().starts_with(WORK_FOLDER) {
                 return at(&target, Err(io::Error::other("plangate keeps this name for itself")));
             }
-            at(&target, require_unchanged(&target, change.before.as_deref()))?;
-            if change.before.is_some() && change.after.is_some() {
+            if let Some(before) = &change.before {
+                at(&target, require_unchanged(&target, Some(before)))?;
+            }
+            if change.model.as_ref() == Some(&change.path) {
                 at(&target, fs::symlink_metadata(&target).and_then(|old| require_writable(&old)))?;
             }
             let Some(after) = &change.after else { continue };
@@ -116,7 +118,8 @@ impl<'a> Writer<'a> {
                 stage(&self.new_file(nth), after, model.as_ref(), Some(change.executable))
             })?;
             let parents = change.path.match_indices('/').map(|(end, _)| &change.path[..end]);
-            folders.extend(parents.filter(|parent| !is_folder(&self.root.join(parent))).map(str::to_owned));
+            folders
+                .extend(parents.skip_while(|parent| is_folder(&self.root.join(parent))).map(str::to_owned));
         }
         let (journal, draft) =
             (Journal::new(changes, folders.into_iter().collect()), self.work.join("draft"));

@@ -1,0 +1,80 @@
+//! What git knows of a folder: which files it ignores, and where its repository starts.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use ignore::WalkBuilder;
+
+/// The files under one folder that are passed over.
+pub(super) enum Ignored {
+    /// These, and all that lies below them.
+    Paths(HashSet<PathBuf>),
+    AllBut(HashSet<PathBuf>),
+}
+
+impl Ignored {
+    pub(super) fn nothing() -> Self {
+        Self::Paths(HashSet::new())
+    }
+
+    pub(super) fn under(folder: &Path) -> Self {
+        if folder.canonicalize().is_ok_and(|folder| top(&folder).is_some()) {
+            // If git cannot say, a gate must check too much and not too little.
+            return ask_git(folder).map_or_else(Self::nothing, Self::Paths);
+        }
+        // Outside a repository nothing is tracked, so the folder's own .gitignore files have the say.
+        let mut walk = WalkBuilder::new(folder);
+        walk.standard_filters(false).git_ignore(true).require_git(false);
+        Self::AllBut(walk.build().flatten().map(ignore::DirEntry::into_path).collect())
+    }
+
+    pub(super) fn holds(&self, path: &Path) -> bool {
+        match self {
+            Self::Paths(paths) => !paths.is_empty() && path.ancestors().any(|path| paths.contains(path)),
+            Self::AllBut(kept) => !kept.contains(path),
+        }
+    }
+}
+
+fn ask_git(folder: &Path) -> Option<HashSet<PathBuf>> {
+    let mut git = Command::new("git");
+    // A repository's settings may name a program to run, and in a git hook these variables count from elsewhere.
+    git.args([
+        "-c",
+        "core.fsmonitor=false",
+        "ls-files",
+        "-z",
+        "--others",
+        "--ignored",
+        "--exclude-standard",
+        "--directory",
+    ]);
+    let output = git
+        .env_remove("GIT_DIR")
+        .env_remove("GIT_WORK_TREE")
+        .env_remove("GIT_INDEX_FILE")
+        .current_dir(folder)
+        .output();
+    let listed = output.ok().filter(|output| output.status.success())?.stdout;
+    // An ignored folder that is named is searched all the same.
+    let paths = listed
+        .split(|&byte| byte == 0)
+        .filter_map(|path| str::from_utf8(path).ok())
+        .filter(|path| !["", "./"].contains(path));
+    Some(paths.map(|path| folder.join(path)).collect())
+}
+
+fn top(absolute: &Path) -> Option<&Path> {
+    absolute.ancestors().find(|folder| folder.join(".git").exists())
+}
+
+/// A file's path from the top of its repository, as GitHub needs it. Outside one, the path as it is.
+pub(super) fn from_top(path: &Path) -> PathBuf {
+    let relative = || {
+        let absolute =
+            super::inputs::behind_linked_folders(path).filter(|_| !super::files::is_stdin(path))?;
+        Some(absolute.strip_prefix(top(&absolute)?).ok()?.to_owned())
+    };
+    relative().unwrap_or_else(|| path.to_owned())
+}

@@ -1,0 +1,59 @@
+//! `init`: finds the plans in a project, and writes its configuration.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{ErrorKind, Write};
+use std::path::Path;
+
+use super::console::{Console, Stream};
+use super::plans::Judge;
+use super::setup::{CONFIG_FILE, Choices, Setup};
+use super::status::{Failure, Status};
+use super::{batch, inputs};
+use crate::formats::AUTO;
+use crate::source::text::count;
+
+const CONFIG: &str = "\
+version = 1
+# Tell each file's format by its path and content, and pass over other Markdown.
+format = \"auto\"
+";
+
+const NEXT: &str = "\
+Wrote plangate.toml. Next:
+  plangate check .    check every plan; run this in CI too
+  plangate fix .      repair what can be proved
+  plangate hook       as a coding agent's hook, check each plan as it is written; see `plangate hook --help`
+";
+
+pub(super) fn run(console: &Console) -> Result<Status, Failure> {
+    let judge = Judge::of(Setup::open(&Choices { format: Some(AUTO.to_owned()), ..Choices::default() })?);
+    let found = inputs::expand(&[".".into()], true, inputs::is_markdown);
+    let mut formats: BTreeMap<String, usize> = BTreeMap::new();
+    for format in batch::map(&found.files, |path| judge.file(path, false).ok()??.format).into_iter().flatten()
+    {
+        *formats.entry(format).or_default() += 1;
+    }
+    let path = Path::new(CONFIG_FILE);
+    let mut file = File::create_new(path).map_err(|error| match error.kind() {
+        ErrorKind::AlreadyExists => {
+            Failure::new(format!("{CONFIG_FILE} already exists, and is left as it is"))
+        }
+        _ => Failure::io(path, "write", &error),
+    })?;
+    super::files::survive_size_limit();
+    file.write_all(CONFIG.as_bytes()).map_err(|error| {
+        let _ = std::fs::remove_file(path);
+        Failure::io(path, "write", &error)
+    })?;
+    let mut summary: String = formats
+        .iter()
+        .map(|(format, &files)| format!("Found {} in the format {format}.\n", count(files, "file")))
+        .collect();
+    summary += if formats.is_empty() {
+        "Found no plan yet. Until there is one, `plangate check .` fails.\n"
+    } else {
+        ""
+    };
+    console.print(Stream::Out, &(summary + NEXT)).map(|()| Status::Clean)
+}

@@ -1,0 +1,166 @@
+//! The native half of the npm package. Options come in as JSON and results go out as JSON, so no key is named here twice.
+#![allow(unreachable_pub, reason = "napi exports only public items")]
+
+mod options;
+
+use std::sync::Arc;
+
+use napi::bindgen_prelude::Uint8Array;
+use napi::{Error, Result};
+use napi_derive::napi;
+use serde_json::{Value, json};
+
+use self::options::{Options, Root, Settings, TidyOptions, read};
+use crate::job::Job;
+use crate::report::FEEDBACK_BYTES;
+use crate::stream::Progress;
+use crate::{ApplyError, Change, PrintError, Report, Request};
+
+fn error(cause: impl ToString) -> Error {
+    Error::from_reason(cause.to_string())
+}
+
+fn printed(report: &Report) -> Value {
+    json!(report.printed(FEEDBACK_BYTES, false))
+}
+
+/// JavaScript throws this as an `InvalidPlanError`.
+fn refusal(report: &Report) -> Value {
+    json!({"refused": report.to_string(), "report": printed(report)})
+}
+
+fn changes(changes: &[Change]) -> Vec<Value> {
+    let text =
+        |bytes: &Option<Vec<u8>>| bytes.as_deref().map(|bytes| String::from_utf8_lossy(bytes).into_owned());
+    let change = |it: &Change| json!({"path": it.path, "before": text(&it.before), "after": text(&it.after), "executable": it.executable});
+    changes.iter().map(change).collect()
+}
+
+#[napi]
+pub struct Validator {
+    inner: Arc<crate::Validator>,
+}
+
+#[napi]
+impl Validator {
+    #[napi(constructor)]
+    pub fn new(settings: String) -> Result<Self> {
+        Ok(Self { inner: read::<Settings>(&settings)?.open()?.validator.into() })
+    }
+
+    #[napi]
+    pub fn prompt(&self) -> String {
+        self.inner.prompt()
+    }
+
+    /// With `must_pass`, an invalid plan is a refusal.
+    #[napi]
+    pub fn check(&self, text: String, options: String, must_pass: bool) -> Result<String> {
+        let report = self.inner.judge(read::<Options>(&options)?.job()?.request(&text));
+        match must_pass && !report.valid {
+            true => Ok(refusal(&report).to_string()),
+            false => serde_json::to_string(&report.printed(FEEDBACK_BYTES, false)).map_err(error),
+        }
+    }
+
+    #[napi]
+    pub fn preview(&self, text: String, options: String) -> Result<String> {
+        let job = read::<Options>(&options)?.job()?;
+        job.root.as_ref().ok_or_else(|| error("preview needs a root"))?;
+        let result = match self.inner.preview_request(job.request(&text)) {
+            Ok(it) => json!({
+                "report": printed(&it.report),
+                "changes": changes(&it.changes),
+                "commands": it.commands,
+                "diff": it.diff(),
+            }),
+            Err(invalid) => refusal(invalid.report()),
+        };
+        Ok(result.to_string())
+    }
+
+    #[napi]
+    pub fn apply(&self, text: String, options: String) -> Result<String> {
+        let mut options: Options = read(&options)?;
+        let Some(Root::Folder(root)) = options.root.take() else {
+            return Err(error("apply needs a folder as its root"));
+        };
+        let (root, skips_commands, allows_hazards) =
+            (options::open(&root)?, options.skip_commands, options.allow_hazards);
+        let job = options.job()?;
+        let result =
+            match self.inner.apply(Request { skips_commands, allows_hazards, ..job.request(&text) }, &root) {
+                Ok(it) => json!({
+                    "report": printed(&it.report),
+                    "changes": changes(&it.changes),
+                    "commands": it.commands,
+                    "next": it.next,
+                    "recovered": it.recovered,
+                }),
+                Err(ApplyError::Invalid(invalid)) => refusal(invalid.report()),
+                Err(other) => return Err(error(other)),
+            };
+        Ok(result.to_string())
+    }
+
+    #[napi]
+    pub fn print(&self, plan: String) -> Result<String> {
+        match self.inner.print(&read(&plan)?) {
+            Ok(text) => Ok(json!(text).to_string()),
+            Err(PrintError::Invalid(invalid)) => Ok(refusal(invalid.report()).to_string()),
+            Err(other) => Err(error(other)),
+        }
+    }
+
+    #[napi]
+    pub fn stream(&self, options: String) -> Result<Stream> {
+        let job = read::<Options>(&options)?.job()?;
+        Ok(Stream { validator: self.inner.clone(), job, progress: Some(Progress::default()) })
+    }
+
+    #[napi]
+    pub fn tidy(&self, text: String, options: String) -> Result<String> {
+        let schema = self.inner.formats.schema.clone().unwrap_or_default();
+        let tidied = crate::tidy::tidy(&text, &read::<TidyOptions>(&options)?.read()?.with_schema(schema));
+        Ok(json!({"text": tidied.text, "diagnostics": tidied.diagnostics}).to_string())
+    }
+}
+
+#[napi]
+pub struct Stream {
+    validator: Arc<crate::Validator>,
+    job: Job,
+    /// `None` once it is finished.
+    progress: Option<Progress>,
+}
+
+#[napi]
+impl Stream {
+    #[napi]
+    pub fn push(&mut self, chunk: Uint8Array) -> Result<String> {
+        let progress = self.progress.as_mut().ok_or_else(|| error("the stream is finished"))?;
+        serde_json::to_string(&progress.push(&chunk, &self.validator, &self.job.request(""))).map_err(error)
+    }
+
+    #[napi]
+    pub fn finish(&mut self, stop_reason: Option<String>) -> Result<String> {
+        let stop_reason =
+            stop_reason.map(|word| word.parse()).transpose().map_err(error)?.or(self.job.stop_reason);
+        let progress = self.progress.take().ok_or_else(|| error("the stream is finished"))?;
+        let (events, report) =
+            progress.finish(&self.validator, Request { stop_reason, ..self.job.request("") });
+        Ok(json!({"events": events, "report": printed(&report)}).to_string())
+    }
+}
+
+#[napi]
+#[cfg_attr(test, expect(dead_code, reason = "napi registers nothing in a test"))]
+pub fn parse_lesson(text: String) -> Result<String> {
+    serde_json::to_string(&crate::lesson::parse(&text)).map_err(error)
+}
+
+#[napi]
+#[cfg_attr(test, expect(dead_code, reason = "napi registers nothing in a test"))]
+pub fn run(args: Vec<String>) -> u8 {
+    crate::cli::run(args.into_iter().map(Into::into))
+}
