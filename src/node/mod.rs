@@ -1,5 +1,6 @@
 //! The native half of the npm package. Options come in as JSON and results go out as JSON, so no key is named here twice.
 #![allow(unreachable_pub, reason = "napi exports only public items")]
+#![cfg_attr(test, allow(dead_code, reason = "napi registers nothing in a test"))]
 
 mod options;
 
@@ -154,13 +155,11 @@ impl Stream {
 }
 
 #[napi]
-#[cfg_attr(test, expect(dead_code, reason = "napi registers nothing in a test"))]
 pub fn parse_lesson(text: String) -> Result<String> {
     serde_json::to_string(&crate::lesson::parse(&text)).map_err(error)
 }
 
 #[napi]
-#[cfg_attr(test, expect(dead_code, reason = "napi registers nothing in a test"))]
 pub fn run(args: Vec<String>) -> u8 {
     crate::cli::run(args.into_iter().map(Into::into))
 }

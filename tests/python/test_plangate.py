@@ -177,8 +177,14 @@ CHANGE = (
 def test_a_validator_previews_applies_and_prints(tmp_path):
     validator = plangate.Validator(schema_text="extends = 'coding'")
     preview = validator.preview(CHANGE, {"a.py": "x\n", "made": b""})
-    assert [(change.path, change.after) for change in preview.changes][:2] == [("a.py", None), ("b.py", b"x\n")]
-    assert preview.diff.startswith(b"diff --git") and pickle.loads(pickle.dumps(preview)).changes == preview.changes
+    assert [(change.path, change.after) for change in preview.changes][:2] == [
+        ("a.py", None),
+        ("b.py", b"x\n"),
+    ]
+    assert (
+        preview.diff.startswith(b"diff --git")
+        and pickle.loads(pickle.dumps(preview)).changes == preview.changes
+    )
     with pytest.raises(plangate.InvalidPlanError, match="file-not-found"):
         validator.apply(CHANGE, tmp_path)
     (tmp_path / "a.py").write_text("x\n")
