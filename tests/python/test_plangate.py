@@ -26,7 +26,7 @@ def command(*args, text=None):
 
 def assert_mirrors(value, document):
     if isinstance(document, dict) and not isinstance(value, dict):
-        for key in document.keys() - {"version"}:
+        for key in document.keys() - {"version", "feedback"}:
             assert_mirrors(getattr(value, key), document[key])
     elif isinstance(document, list):
         for item, expected in zip(value, document, strict=True):
@@ -44,6 +44,7 @@ def test_reports_mirror_the_json_and_its_schema(text, fix):
     document = json.loads(command("parse", "-", *["--fix"] * fix, text=text).stdout)
     report = plangate.check(text, fix=fix)
     assert_mirrors(report, document)
+    assert document["feedback"] == (report.feedback() if report.diagnostics else None)
     assert json.loads(report.to_json()) == document
     assert bool(report) == report.valid
     validate(document, "report.json")
