@@ -54,7 +54,7 @@ test("documents, tidy, lessons and the prompt", () => {
   const [text, options] = [example(`shop/${path}`), { format: "auto", root: "docs/examples/shop", path }];
   assert.equal(parse(text, options).kind, "tasks");
   assert.equal(check(text.replace("1.2_", "1.9_"), options).diagnostics[0].code, "unknown-reference");
-  assert.equal(tidy("About __init__\n").text, "About `__init__`\n");
+  assert.equal(tidy("# __init__\n").text, "# `__init__`\n");
   assert.ok(parseLesson(example("lesson.md")).totalBlocks > 0);
   assert.match(prompt({ format: "coding" }), /MOVE/);
 });
