@@ -148,7 +148,7 @@ pub(super) struct Tidy {
     /// Print the changes and write nothing
     #[arg(long)]
     pub(super) diff: bool,
-    /// Turn fixes on. All but label-lists are on by default
+    /// Turn fixes on. All but label-lists, bullet-glyphs and bold-punctuation are on by default
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = tidy_fix())]
     pub(super) enable: Vec<tidy::Fix>,
     /// Turn fixes off

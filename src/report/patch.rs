@@ -8,6 +8,8 @@ use crate::workspace::Change;
 const CONTEXT: usize = 3;
 /// Past this many lines in one diff, a changed stretch is shown as replaced whole, which bounds the time.
 const MAX_ALIGNED: usize = 300_000;
+/// A file with more lines is shown as replaced whole, as a table of them would take too much memory.
+const MAX_LINES: usize = 2_000_000;
 
 pub(crate) fn render(changes: &[Change]) -> Vec<u8> {
     let (mut out, mut allowance) = (Vec::new(), MAX_ALIGNED);
@@ -47,8 +49,7 @@ fn file(change: &Change, allowance: &mut usize, out: &mut Vec<u8>) {
 }
 
 fn hunks(before: &[u8], after: &[u8], allowance: &mut usize, out: &mut Vec<u8>) {
-    let [old, new] =
-        [before, after].map(|side| side.split_inclusive(|&byte| byte == b'\n').collect::<Vec<_>>());
+    let [old, new] = [before, after].map(|side| side.split_inclusive(|&byte| byte == b'\n'));
     let mut row = |sign: u8, line: &[u8]| {
         out.push(sign);
         out.extend(line);
@@ -56,6 +57,14 @@ fn hunks(before: &[u8], after: &[u8], allowance: &mut usize, out: &mut Vec<u8>) 
             out.extend(b"\n\\ No newline at end of file\n");
         }
     };
+    let (old_len, new_len) = (old.clone().count(), new.clone().count());
+    if old_len.max(new_len) > MAX_LINES {
+        let whole = [DiffOp::Replace { old_index: 0, old_len, new_index: 0, new_len }];
+        row(b'@', &format!("{}\n", UnifiedHunkHeader::new(&whole)).as_bytes()[1..]);
+        old.for_each(|line| row(b'-', line));
+        return new.for_each(|line| row(b'+', line));
+    }
+    let [old, new] = [old, new].map(Iterator::collect::<Vec<_>>);
     for hunk in group_diff_ops(shield(align(&old, &new, allowance), &old), CONTEXT) {
         row(b'@', &format!("{}\n", UnifiedHunkHeader::new(&hunk)).as_bytes()[1..]);
         for change in hunk.iter().flat_map(|op| op.iter_changes(&old, &new)) {

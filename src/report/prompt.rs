@@ -42,6 +42,10 @@ pub(crate) fn render(format: &Definitions, policy: &Policy, require_end: bool) -
         action.fields.iter().for_each(|field| out += &field_line(field));
     }
     let (mut rules, mut example) = (RULES.to_owned() + &more_rules(format, policy), example(format));
+    if let Some(field) = format.metadata.iter().find(|field| field.required && field.sample().is_none()) {
+        let _ =
+            writeln!(rules, "- The example has no real value for {}: write {}.", field.name, field.form());
+    }
     if require_end {
         let _ = writeln!(
             rules,

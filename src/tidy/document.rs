@@ -19,6 +19,8 @@ pub(super) struct Document<'a> {
     pub(super) blocks: Vec<Block<'a>>,
     pub(super) collisions: Vec<Collision<'a>>,
     pub(super) is_plan: bool,
+    /// From this line on, code and prose have changed places.
+    pub(super) glued_opener: Option<Line>,
     /// The document around this one, and the line in it of this one's first line.
     parent: Option<(&'a Document<'a>, Line)>,
     depth: usize,
@@ -54,8 +56,17 @@ fn visit_within(
     let (elements, collisions) = fences::read_document(&source, budget)?;
     let depth = parent.map_or(0, |(parent, _)| parent.depth + 1);
     let is_plan = is_plan(&source, &elements, schema);
-    let mut document =
-        Document { source: &source, elements, blocks: Vec::new(), collisions, is_plan, parent, depth };
+    let glued_opener = super::glued::opener(&source, &elements);
+    let mut document = Document {
+        source: &source,
+        elements,
+        blocks: Vec::new(),
+        collisions,
+        is_plan,
+        glued_opener,
+        parent,
+        depth,
+    };
     document.blocks = document.find_blocks();
     each(&document);
     for block in document.blocks.iter().filter(|block| block.is_open) {
@@ -120,7 +131,12 @@ impl<'a> Document<'a> {
             opener: Some(collision.outer),
             is_open: false,
         }));
-        found.extend(self.display_math().map(|lines| Block { lines, opener: None, is_open: false }));
+        let swapped = self.glued_opener.map(|line| line.up_to(source.all().end));
+        found.extend(self.display_math().chain(swapped).map(|lines| Block {
+            lines,
+            opener: None,
+            is_open: false,
+        }));
         found.sort_by_key(|block| block.lines.start);
         let mut blocks: Vec<Block> = Vec::with_capacity(found.len());
         for block in found {

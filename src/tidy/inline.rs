@@ -146,6 +146,41 @@ pub(super) fn inline_backticks(document: &Document) -> Vec<Splice> {
     edits
 }
 
+/// Bold text that ends in a mark does not close before a letter, and Chinese and Japanese have no space there.
+pub(super) fn bold_punctuation(document: &Document) -> Vec<Splice> {
+    let (text, mut edits) = (document.source.text, Vec::new());
+    for (at, element) in document
+        .prose(has_text)
+        .filter(|(_, element)| !document.is_plan && text[element.bytes()].contains("**"))
+    {
+        let (spans, mut in_markup) = (ticks(document, at), markup(document, at));
+        let in_code = |byte| {
+            spans
+                .get(spans.partition_point(|span| span.bytes.end <= byte))
+                .is_some_and(|span| span.bytes.contains(&byte))
+        };
+        let stars =
+            text[element.bytes()].match_indices("**").map(|(offset, _)| element.bytes().start + offset);
+        let stars: Vec<usize> = stars.filter(|&byte| !in_code(byte) && !in_markup(byte)).collect();
+        for &[open, close] in stars.as_chunks().0.iter().filter(|_| stars.len().is_multiple_of(2)) {
+            let inner = &text[open + 2..close];
+            let Some(words) = inner.strip_suffix(['：', '，', '。', '！', '？', '；', '、']) else {
+                continue;
+            };
+            let is_plain = words.starts_with(char::is_alphanumeric)
+                && words.ends_with(char::is_alphanumeric)
+                && !words.contains(['\n', '\r']);
+            if is_plain && text[close + 2..].starts_with(char::is_alphanumeric) {
+                edits.push(Splice::replace(
+                    open + 2 + words.len()..close + 2,
+                    format!("**{}", &inner[words.len()..]),
+                ));
+            }
+        }
+    }
+    edits
+}
+
 pub(super) fn backtick_spaces(document: &Document) -> Vec<Splice> {
     let (text, mut edits) = (document.source.text, Vec::new());
     let may_have_one = |bytes: Range<usize>| text[bytes].contains('`');
@@ -165,7 +200,16 @@ pub(super) fn backtick_spaces(document: &Document) -> Vec<Splice> {
             let is_glued = text[..start].ends_with(|c: char| c.is_alphanumeric() || c == '>')
                 || text[end..].starts_with(|c: char| c.is_alphanumeric() || c == '<');
             let has_space = inner.starts_with(' ') || inner.ends_with(' ');
-            if has_space && !is_glued && !inner.contains(['\n', '\r', '`', '"']) && !in_markup(start) {
+            // Text such as ". For " is the prose between two spans whose backticks pair up wrongly.
+            let is_prose = inner.starts_with(['.', ',', ';', ':', ')'])
+                && inner.ends_with(' ')
+                && inner.contains(char::is_alphabetic);
+            if has_space
+                && !is_prose
+                && !is_glued
+                && !inner.contains(['\n', '\r', '`', '"'])
+                && !in_markup(start)
+            {
                 edits.extend([Splice::insert(start + 1, "\""), Splice::insert(end - 1, "\"")]);
             }
         }

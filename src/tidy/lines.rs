@@ -212,6 +212,10 @@ pub(super) fn nested_lists(document: &Document) -> Vec<Splice> {
         );
     };
     for paragraph in paragraphs(document) {
+        // The paragraphs of a list under an item are no part of the lettered list, and do not end it.
+        if paragraph.at < next {
+            continue;
+        }
         for (nth, line) in paragraph.lines.iter().enumerate() {
             let letter = match line.text.as_bytes() {
                 [letter @ b'a'..=b'z', b'.' | b')', b' ', ..] if line.is_free => {
@@ -226,7 +230,14 @@ pub(super) fn nested_lists(document: &Document) -> Vec<Splice> {
             }
             items.extend((letter == Some(items.len())).then_some(line.start));
         }
+        let bullets = list_below(document, &paragraph)
+            .filter(|list| !items.is_empty() && list.shape == Shape::List { ordered: false });
+        let is_indented = |list: &&Element| {
+            list.bytes().start
+                >= document.source.start(list.lines(document.source).start) + paragraph.margin.len() + 3
+        };
         next = document.after(paragraph.at);
+        next = bullets.filter(is_indented).map_or(next, |_| document.after(next));
     }
     flush(&mut items);
     edits
@@ -263,6 +274,23 @@ fn above_swallowed_list(paragraph: &Paragraph) -> Option<Line> {
     // One number alone may be the end of a wrapped sentence.
     let is_announced = above.text.trim_end_matches(['*', ' ']).ends_with(':');
     items.next().map_or(is_announced, |(_, second)| second == first + 1).then_some(above.number)
+}
+
+pub(super) fn bullet_glyphs(document: &Document) -> Vec<Splice> {
+    const GLYPH: &str = "•";
+    let mut edits = Vec::new();
+    for paragraph in paragraphs(document) {
+        let is_item = |line: &&ProseLine| {
+            line.is_free && line.text.strip_prefix(GLYPH).is_some_and(|rest| rest.starts_with(' '))
+        };
+        let first = paragraph.lines.iter().position(|line| is_item(&line)).unwrap_or_default();
+        // Prose after the items would join the last one, and one glyph in a paragraph may be a wrapped separator.
+        let items = &paragraph.lines[first..];
+        if items.iter().all(|line| is_item(&line)) && (first == 0 || items.len() > 1) {
+            edits.extend(items.iter().map(|line| Splice::replace(line.start..line.start + GLYPH.len(), "-")));
+        }
+    }
+    edits
 }
 
 fn is_lone_label(paragraph: &Paragraph) -> bool {

@@ -9,6 +9,7 @@
 
 mod collision;
 mod document;
+mod glued;
 mod inline;
 mod lines;
 mod options;
@@ -110,10 +111,14 @@ impl Survey {
                     Fix::InlineBackticks => inline::inline_backticks(document),
                     Fix::BacktickSpaces => inline::backtick_spaces(document),
                     Fix::LabelLists => lines::label_lists(document),
+                    Fix::BulletGlyphs => lines::bullet_glyphs(document),
+                    Fix::BoldPunctuation => inline::bold_punctuation(document),
                 };
                 edits.extend(found.into_iter().map(|edit| document.lift(edit)));
             }
-            collision::errors(document).for_each(|error| survey.findings.push(error));
+            collision::errors(document)
+                .chain(collision::glued_error(document))
+                .for_each(|error| survey.findings.push(error));
         })?;
         Ok(survey)
     }

@@ -28,6 +28,10 @@ pub enum Fix {
     BacktickSpaces,
     /// Makes a lone `**Label:**` line the parent of the list under it. Off by default.
     LabelLists,
+    /// Makes a list of lines that open with `•`. Off by default.
+    BulletGlyphs,
+    /// Moves a closing mark out of bold text that Markdown would not close, as in `**提示：**先`. Off by default.
+    BoldPunctuation,
 }
 
 impl Fix {
@@ -41,6 +45,8 @@ impl Fix {
         Self::InlineBackticks,
         Self::BacktickSpaces,
         Self::LabelLists,
+        Self::BulletGlyphs,
+        Self::BoldPunctuation,
     ];
 
     /// The name on the command line, such as `warning-lines`.
@@ -55,6 +61,8 @@ impl Fix {
             Self::InlineBackticks => "inline-backticks",
             Self::BacktickSpaces => "backtick-spaces",
             Self::LabelLists => "label-lists",
+            Self::BulletGlyphs => "bullet-glyphs",
+            Self::BoldPunctuation => "bold-punctuation",
         }
     }
 }
@@ -72,7 +80,7 @@ impl FromStr for Fix {
     }
 }
 
-/// The default makes every fix but [`Fix::LabelLists`], and leaves the fences of code blocks alone.
+/// The default makes every fix that is not marked as off, and leaves the fences of code blocks alone.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Options {
     off: Vec<Fix>,
@@ -82,7 +90,11 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { off: vec![Fix::LabelLists], allowed: Safety::Safe, schema: Schema::default() }
+        Self {
+            off: vec![Fix::LabelLists, Fix::BulletGlyphs, Fix::BoldPunctuation],
+            allowed: Safety::Safe,
+            schema: Schema::default(),
+        }
     }
 }
 

@@ -20,6 +20,7 @@ mod openspec;
 mod plans;
 mod preflight;
 mod properties;
+mod released;
 mod repair;
 mod reports;
 mod settings;

@@ -83,3 +83,15 @@ fn configuration_sets_the_verdict(#[case] config: &str, #[case] codes: &[&str]) 
     let text = plan("### `CREATE`\n- File Path: .GitHub/ci.yml\n```\n```\n### `CHAT_WITH_USER`\nHi\n");
     assert_eq!(errors(&validator.check(&text)), codes);
 }
+
+#[test]
+fn a_prompt_says_that_its_example_lacks_a_value() {
+    let schema =
+        "extends = 'builtin'\nmetadata = [{ name = 'Ticket', required = true, pattern = 'T-[0-9]+' }]";
+    assert!(
+        Validator::new()
+            .with_schema(Schema::from_toml(schema).unwrap())
+            .prompt()
+            .contains("no real value for Ticket")
+    );
+}

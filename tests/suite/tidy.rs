@@ -177,3 +177,25 @@ proptest! {
         invariants::tidy(&lines.join(newline));
     }
 }
+
+#[rstest]
+#[case::letters_over_bullets("a. A\n   - x\n\nb. B\n", Some("1. A\n   - x\n\n2. B\n"))]
+#[case::letters_beside_bullets("a. A\n- x\n\nb. B\n", None)]
+#[case::prose_between_spans("It calls `f(\"`\", \"\")`. For `### `A**`, it fails.\n", None)]
+#[case::a_separator("Split on `, ` here.\n", Some("Split on `\", \"` here.\n"))]
+#[case::glyphs("Pack:\n• a\n• b\n", Some("Pack:\n- a\n- b\n"))]
+#[case::a_wrapped_separator("Home • Docs\n• About\n", None)]
+#[case::bold_that_does_not_close("**提示：**先保存。\n", Some("**提示**：先保存。\n"))]
+#[case::bold_that_closes("**提示：** 先 `**甲：**乙` **甲**说：**乙**\n", None)]
+fn a_fix_is_told_from_its_look_alike(#[case] text: &str, #[case] expected: Option<&str>) {
+    let options = Options::default().enable(Fix::BulletGlyphs).enable(Fix::BoldPunctuation);
+    assert_eq!(tidy(text, &options).text, expected.unwrap_or(text));
+}
+
+#[test]
+fn code_under_a_glued_fence_is_left_alone() {
+    let text = "Save this:```yaml\nHOST: db\nPORT: 1\n```\n\nDone.\n";
+    let tidied = tidy(text, &Options::default());
+    assert_eq!((&*tidied.text, tidied.diagnostics[0].span.start.line), (text, 1));
+    assert!(tidy("Open it with ```yaml\n\n```\nx\n```\n", &Options::default()).diagnostics.is_empty());
+}
