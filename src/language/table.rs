@@ -12,38 +12,6 @@ pub(crate) enum Language {
     Unknown,
 }
 
-/// Extensions, names of files that have none, and tags, in lower case.
-const NAMES: &[(&str, Language)] = {
-    use Language::{Code, Markdown, Text};
-    &[
-        ("md markdown mdx mdc mdown mkd gfm rmd qmd", Markdown),
-        ("txt text plaintext rst rest restructuredtext adoc asciidoc", Text),
-        ("py pyi pyw pyx python python3 bzl star graphql gql ex exs elixir", Code(&syntax::PYTHON)),
-        ("js mjs cjs jsx ts mts cts tsx javascript typescript vue svelte", Code(&syntax::JAVASCRIPT)),
-        ("sh bash zsh ksh fish bats shell dockerfile containerfile", Code(&syntax::SHELL)),
-        ("rs rust", Code(&syntax::RUST)),
-        ("json jsonc jsonl", Code(&syntax::JSON)),
-        ("yml yaml", Code(&syntax::YAML)),
-        ("toml", Code(&syntax::TOML)),
-        ("c h cc cpp cxx hh hpp hxx c++ m mm cu proto zig sol", Code(&syntax::C)),
-        ("java kt kts kotlin scala swift cs csharp", Code(&syntax::JAVA)),
-        ("dart groovy gradle json5", Code(&syntax::DART)),
-        ("go golang", Code(&syntax::GO)),
-        ("rb ruby rake gemspec gemfile rakefile pl pm perl", Code(&syntax::RUBY)),
-        ("php tf tfvars hcl terraform", Code(&syntax::PHP)),
-        ("ps1 psm1 powershell pwsh", Code(&syntax::POWERSHELL)),
-        ("makefile mk make cmake r gitignore dockerignore env", Code(&syntax::HASH_COMMENTS)),
-        ("ini cfg conf properties editorconfig", Code(&syntax::INI)),
-        ("jl julia", Code(&syntax::JULIA)),
-        ("css scss less", Code(&syntax::CSS)),
-        ("sql", Code(&syntax::SQL)),
-        ("lua", Code(&syntax::LUA)),
-        ("hs haskell elm", Code(&syntax::HASKELL)),
-        ("nix", Code(&syntax::NIX)),
-        ("html htm xhtml xml svg xsl xsd", Code(&syntax::MARKUP)),
-    ]
-};
-
 impl Language {
     pub(crate) const SHELL: Self = Self::Code(&syntax::SHELL);
     pub(crate) const YAML: Self = Self::Code(&syntax::YAML);
@@ -63,8 +31,48 @@ impl Language {
     /// The language that a fence names, also as `rust,ignore` or `tsx:app/page.tsx`.
     pub(crate) fn of_tag(tag: &str) -> Self {
         let tag = tag.split([',', ':', '{']).next().unwrap_or(tag);
-        let is_named = |names: &str| names.split(' ').any(|name| name.eq_ignore_ascii_case(tag));
-        NAMES.iter().find(|(names, _)| is_named(names)).map_or(Self::Unknown, |&(_, language)| language)
+        // Extensions, names of files that have none, and tags.
+        match tag.to_ascii_lowercase().as_str() {
+            "md" | "markdown" | "mdx" | "mdc" | "mdown" | "mkd" | "gfm" | "rmd" | "qmd" => Self::Markdown,
+            "txt" | "text" | "plaintext" | "rst" | "rest" | "restructuredtext" | "adoc" | "asciidoc" => {
+                Self::Text
+            }
+            "py" | "pyi" | "pyw" | "pyx" | "python" | "python3" | "bzl" | "star" | "graphql" | "gql"
+            | "ex" | "exs" | "elixir" => Self::Code(&syntax::PYTHON),
+            "js" | "mjs" | "cjs" | "jsx" | "ts" | "mts" | "cts" | "tsx" | "javascript" | "typescript"
+            | "vue" | "svelte" => Self::Code(&syntax::JAVASCRIPT),
+            "sh" | "bash" | "zsh" | "ksh" | "fish" | "bats" | "shell" | "dockerfile" | "containerfile" => {
+                Self::Code(&syntax::SHELL)
+            }
+            "rs" | "rust" => Self::Code(&syntax::RUST),
+            "json" | "jsonc" | "jsonl" => Self::Code(&syntax::JSON),
+            "yml" | "yaml" => Self::Code(&syntax::YAML),
+            "toml" => Self::Code(&syntax::TOML),
+            "c" | "h" | "cc" | "cpp" | "cxx" | "hh" | "hpp" | "hxx" | "c++" | "m" | "mm" | "cu" | "proto"
+            | "zig" | "sol" => Self::Code(&syntax::C),
+            "java" | "kt" | "kts" | "kotlin" | "scala" | "swift" | "cs" | "csharp" => {
+                Self::Code(&syntax::JAVA)
+            }
+            "dart" | "groovy" | "gradle" | "json5" => Self::Code(&syntax::DART),
+            "go" | "golang" => Self::Code(&syntax::GO),
+            "rb" | "ruby" | "rake" | "gemspec" | "gemfile" | "rakefile" | "pl" | "pm" | "perl" => {
+                Self::Code(&syntax::RUBY)
+            }
+            "php" | "tf" | "tfvars" | "hcl" | "terraform" => Self::Code(&syntax::PHP),
+            "ps1" | "psm1" | "powershell" | "pwsh" => Self::Code(&syntax::POWERSHELL),
+            "makefile" | "mk" | "make" | "cmake" | "r" | "gitignore" | "dockerignore" | "env" => {
+                Self::Code(&syntax::HASH_COMMENTS)
+            }
+            "ini" | "cfg" | "conf" | "properties" | "editorconfig" => Self::Code(&syntax::INI),
+            "jl" | "julia" => Self::Code(&syntax::JULIA),
+            "css" | "scss" | "less" => Self::Code(&syntax::CSS),
+            "sql" => Self::Code(&syntax::SQL),
+            "lua" => Self::Code(&syntax::LUA),
+            "hs" | "haskell" | "elm" => Self::Code(&syntax::HASKELL),
+            "nix" => Self::Code(&syntax::NIX),
+            "html" | "htm" | "xhtml" | "xml" | "svg" | "xsl" | "xsd" => Self::Code(&syntax::MARKUP),
+            _ => Self::Unknown,
+        }
     }
 
     /// This language if it is known, or else that of a fence's tag.

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::line::strip_bullet;
-use crate::source::text::{self, MARGIN, SPACE};
+use crate::source::text::{self, MARGIN};
 use crate::source::{Line, Lines, Source, Splice};
 
 /// A line that can open a fenced block, or close one if it is bare.
@@ -37,13 +37,9 @@ impl<'a> Fence<'a> {
         let rest = line.get(indent..)?;
         let mark = rest.bytes().next().filter(|mark| matches!(mark, b'`' | b'~'))?;
         let length = rest.bytes().take_while(|&byte| byte == mark).count();
-        let info = rest[length..].trim_matches(SPACE);
-        (length >= Self::SHORTEST && !(mark == b'`' && info.contains('`'))).then_some(Self {
-            indent,
-            mark,
-            length,
-            info,
-        })
+        let info = text::trim(&rest[length..]);
+        (length >= Self::SHORTEST && !(mark == b'`' && info.bytes().any(|byte| byte == mark)))
+            .then_some(Self { indent, mark, length, info })
     }
 
     pub(crate) fn is_bare(&self) -> bool {

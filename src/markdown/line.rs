@@ -1,19 +1,19 @@
 //! Markup read from the source text of one line, because rendered inlines lose characters.
 
-use crate::source::text::SPACE;
+use crate::source::text::{SPACE, dedent, indent, trim, trim_end};
 
 /// The number of `#` that a line opens with, and the text after them. No space is required.
 pub(crate) fn split_hashes(line: &str) -> (usize, &str) {
-    let line = line.trim_matches(SPACE);
+    let line = trim(line);
     let rest = line.trim_start_matches('#');
     let unclosed = rest.trim_end_matches('#');
     let text = if unclosed.ends_with(SPACE) { unclosed } else { rest };
-    (line.len() - rest.len(), text.trim_matches(SPACE))
+    (line.len() - rest.len(), trim(text))
 }
 
 /// Whether CommonMark reads the line as a heading.
 pub(crate) fn is_heading(line: &str) -> bool {
-    let line = crate::source::text::dedent(line, 3);
+    let line = dedent(line, 3);
     let rest = line.trim_start_matches('#');
     (1..=6).contains(&(line.len() - rest.len())) && (rest.is_empty() || rest.starts_with(SPACE))
 }
@@ -32,19 +32,19 @@ pub(crate) fn is_rule(line: &str) -> bool {
 
 /// The text of a list item's first line.
 pub(crate) fn strip_bullet(line: &str) -> Option<&str> {
-    let line = line.trim_start_matches(SPACE);
+    let line = &line[indent(line)..];
     let rest = match line.bytes().take(10).take_while(u8::is_ascii_digit).count() {
         0 => line.strip_prefix(['-', '*', '+'])?,
         digits => line[digits..].strip_prefix(['.', ')'])?,
     };
-    (rest.is_empty() || rest.starts_with(SPACE)).then(|| rest.trim_start_matches(SPACE))
+    (rest.is_empty() || rest.starts_with(SPACE)).then(|| &rest[indent(rest)..])
 }
 
 /// The inside of `text`, if it is one code span and nothing else.
 pub(crate) fn code_span(text: &str) -> Option<&str> {
     let ticks = text.len() - text.trim_start_matches('`').len();
-    let inner = text[ticks..].strip_suffix(&text[..ticks]).filter(|_| ticks > 0)?;
-    if inner.ends_with('`') || inner.split(|c| c != '`').any(|run| run.len() == ticks) {
+    let inner = (ticks > 0).then(|| text[ticks..].strip_suffix(&text[..ticks]))??;
+    if inner.ends_with('`') || inner.as_bytes().split(|&byte| byte != b'`').any(|run| run.len() == ticks) {
         return None;
     }
     let unpadded = inner.strip_prefix(' ').and_then(|inner| inner.strip_suffix(' '));
@@ -53,9 +53,10 @@ pub(crate) fn code_span(text: &str) -> Option<&str> {
 
 /// Splits `Key: value`, where the key may be in bold, italics or code, with the colon on either side.
 pub(crate) fn split_key(text: &str) -> Option<(&str, &str)> {
-    let (key, value) = text.split_once(':')?;
+    let colon = memchr::memchr(b':', text.as_bytes())?;
+    let (key, value) = (&text[..colon], &text[colon + 1..]);
     let marks = &key[..key.len() - key.trim_start_matches(['*', '_', '`']).len()];
-    let (inner, value) = (key[marks.len()..].trim_end(), value.trim_end_matches(SPACE));
+    let (inner, value) = (key[marks.len()..].trim_end(), trim_end(value));
     // The marks close in reverse order: some before the colon, the rest after it or after the value.
     let closed = marks.bytes().zip(inner.bytes().rev()).take_while(|(a, b)| a == b).count();
     let closed = if closed == marks.len() {
@@ -93,7 +94,7 @@ impl<'a> Tag<'a> {
         name.starts_with(|c: char| c.is_alphabetic() || c == '|').then_some(Self {
             name,
             closing: tag.starts_with('/'),
-            rest: rest.trim_matches(SPACE),
+            rest: trim(rest),
         })
     }
 
@@ -129,7 +130,7 @@ impl<'a> Tag<'a> {
 
     /// The thinking tag that a line ends by closing.
     pub(crate) fn ending_thought(line: &'a str) -> Option<Self> {
-        let line = line.trim_end_matches(SPACE);
+        let line = trim_end(line);
         let start = line.ends_with('>').then(|| line.rfind("</"))??;
         Self::leading(&line[start..]).filter(|tag| tag.is_thinking() && tag.rest.is_empty())
     }

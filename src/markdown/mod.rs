@@ -3,10 +3,13 @@
 mod budget;
 pub(crate) mod fence;
 pub(crate) mod line;
+mod node;
 mod outline;
+mod plain;
 mod skeleton;
 pub(crate) mod tree;
 
 pub(crate) use budget::{Budget, TooComplex};
-pub(crate) use outline::{Kind, Node, outline, outline_with};
+pub(crate) use node::{Kind, Node};
+pub(crate) use outline::{outline, outline_with};
 pub(crate) use skeleton::{Cut, StandIn};

@@ -4,53 +4,27 @@ use comrak::nodes::NodeValue;
 use comrak::{Arena, Options};
 
 use super::budget::{Budget, TooComplex};
+use super::node::{Kind, MAX_NODES, Node};
+use super::plain;
 use super::skeleton::{Cut, Piece, StandIn, likely_blocks};
-use crate::source::{Line, Lines, Source};
+use crate::source::{Line, Source};
 
 const PIECE_SIZE: usize = 8 << 10;
-/// Bounds what later passes keep for each node.
-const MAX_NODES: usize = 500_000;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Kind {
-    Heading,
-    Paragraph,
-    List,
-    Item,
-    Fenced { closed: bool },
-    Indented,
-    Rule,
-    Html,
-    Definition,
-    Quote,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct Node {
-    pub(crate) kind: Kind,
-    pub(crate) lines: Lines,
-    /// For a list: its own items, and the headings and fenced blocks at any depth in it, in order.
-    pub(crate) parts: Vec<Node>,
-}
-
-impl Node {
-    /// The lines of a block without its fences.
-    pub(crate) fn inside(&self) -> Lines {
-        match self.kind {
-            Kind::Fenced { closed: true } => self.lines.inner(),
-            Kind::Fenced { closed: false } => self.lines.after_first(),
-            _ => self.lines,
-        }
-    }
-
-    pub(crate) fn is_fenced(&self) -> bool {
-        matches!(self.kind, Kind::Fenced { .. })
-    }
-}
 
 /// The top-level nodes as CommonMark reads them. Together they cover every non-blank line.
 pub(crate) fn outline(source: &Source, budget: &Budget) -> Result<Vec<Node>, TooComplex> {
-    match read(source, &likely_blocks(source), PIECE_SIZE, budget)? {
+    let blocks = likely_blocks(source);
+    let (mut nodes, runs) = plain::runs(source, &blocks, budget)?;
+    if let Read { nodes: others, whole: true, cuts_hold: true } = read(source, &runs, PIECE_SIZE, budget)? {
+        let is_run =
+            |node: &Node| runs.binary_search_by_key(&node.lines.start, |run| run.lines.start).is_ok();
+        nodes.extend(others.into_iter().filter(|node| !is_run(node)));
+        nodes.sort_by_key(|node| node.lines.start);
+        return if nodes.len() > MAX_NODES { Err(TooComplex) } else { Ok(nodes) };
+    }
+    // HTML or an indented fence hides a run, and may hide a block too.
+    drop(nodes);
+    match read(source, &blocks, PIECE_SIZE, budget)? {
         Read { nodes, whole: true, cuts_hold: true } => Ok(nodes),
         _ => Ok(read(source, &[], usize::MAX, budget)?.nodes),
     }
@@ -66,7 +40,7 @@ pub(crate) fn outline_with(source: &Source, cuts: &[Cut], budget: &Budget) -> Re
 
 struct Read {
     nodes: Vec<Node>,
-    /// Every piece ended at a top-level heading.
+    /// Every piece ended at a top-level node.
     whole: bool,
     /// Every cut became a top-level node.
     cuts_hold: bool,
@@ -111,7 +85,7 @@ fn flatten(root: comrak::nodes::Node, origin: impl Fn(usize) -> Option<Line>, no
         let data = node.data();
         let first = origin(data.sourcepos.start.line.checked_sub(1)?)?;
         let last = origin(data.sourcepos.end.line.saturating_sub(1)).unwrap_or(first).max(first);
-        Some(Node { kind: kind(&data.value)?, lines: first.through(last), parts: Vec::new() })
+        Some(Node::new(kind(&data.value)?, first.through(last)))
     };
     for child in root.children() {
         let Some(mut node) = convert(child) else { continue };
@@ -176,6 +150,7 @@ fn restore(nodes: &mut [Node], cut: &Cut) -> bool {
     let kind = match (cut.stand_in, node.kind) {
         (StandIn::Fenced { closed }, Kind::Fenced { .. }) => Kind::Fenced { closed },
         (StandIn::Html, Kind::Rule) => Kind::Html,
+        (StandIn::Run, Kind::Rule) => Kind::Rule,
         (StandIn::Nothing, _) if node.lines.end > cut.lines.start => {
             // The node reached over the hidden lines when it was extended to the next one.
             node.lines.end = node.lines.end.min(cut.lines.start).max(node.lines.start + 1);
@@ -202,13 +177,13 @@ mod tests {
     const LINES: &[&str] = &[
         "", "", " ", "text", "  text", "    code", "# T", "### `A`", "#x", "#", " ## b -->", "- **Key:** v",
         "- **Key:** v", "- **Key:** v", "- **Key:** </pre>",
-        "- item", "  - sub", "1. one", "-", "```", "```", "```sh", "````", "~~~", "~~~ a",
+        "- item", "- item", "- * a", "- ***", "- _a", "- *[a]: b", "  - sub", "1. one", "-", "```", "```", "```sh", "````", "~~~", "~~~ a",
         "  ```", "   ```py", "- ```", "> ```", "> quote", "---", "===", "<div>", "</think>", "<!--", "-->",
         "<pre>", "[a]: b", "[a]:", "\"title", "end\"", "\t```",
     ];
 
-    /// comrak on the whole, unabridged text.
-    fn plain(source: &Source) -> Vec<Node> {
+    /// comrak on the whole text.
+    fn whole(source: &Source) -> Vec<Node> {
         let (arena, mut nodes) = (Arena::new(), Vec::new());
         flatten(
             comrak::parse_document(&arena, source.text, &options()),
@@ -231,8 +206,11 @@ mod tests {
         ) {
             let text = lines.join(newline) + newline;
             let source = Source::new(&text);
-            let expected = plain(&source);
+            let expected = whole(&source);
             prop_assert_eq!(&outline(&source, &Budget::default()).unwrap(), &expected);
+            let (_, runs) = plain::runs(&source, &likely_blocks(&source), &Budget::default()).unwrap();
+            let [in_pieces, at_once] = [1, usize::MAX].map(|size| read(&source, &runs, size, &Budget::default()).unwrap());
+            prop_assert!(!in_pieces.whole || in_pieces.nodes == at_once.nodes);
             let pieces = read(&source, &likely_blocks(&source), 1, &Budget::default()).unwrap();
             if pieces.whole && pieces.cuts_hold {
                 prop_assert_eq!(&pieces.nodes, &expected);

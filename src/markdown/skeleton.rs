@@ -17,9 +17,13 @@ pub(crate) struct Cut {
 /// What stands in for a [`Cut`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum StandIn {
-    Fenced { closed: bool },
+    Fenced {
+        closed: bool,
+    },
     Heading,
     Html,
+    /// Several [plain](super::plain) nodes.
+    Run,
     Nothing,
 }
 
@@ -47,29 +51,31 @@ pub(super) struct Piece<'c> {
     /// The source line of each line of `text`.
     pub(super) origins: Vec<Line>,
     pub(super) cuts: &'c [Cut],
-    /// The heading that starts the next piece. It ends this one too, to confirm that it is top-level.
+    /// The first line of the next piece. A heading stands in for it at the end of this one, to confirm that it is top-level.
     pub(super) next: Option<Line>,
 }
 
 impl<'c> Piece<'c> {
-    /// Builds the piece that starts at line `first`, up to a heading after `size` bytes.
+    /// Builds the piece that starts at line `first`, up to a heading or a run after `size` bytes.
     pub(super) fn build(source: &Source, first: Line, cuts: &'c [Cut], size: usize) -> Self {
         let cuts = &cuts[cuts.partition_point(|cut| cut.lines.start < first)..];
         let mut piece =
             Self { text: String::with_capacity(512), origins: Vec::with_capacity(64), cuts, next: None };
         let (mut line, mut used) = (first, 0);
         while line < source.all().end && piece.next.is_none() {
-            if let Some(cut) = cuts.get(used).filter(|cut| cut.lines.start == line) {
+            let cut = cuts.get(used).filter(|cut| cut.lines.start == line);
+            let may_end_piece =
+                || cut.map_or(is_outer_heading(source.line(line)), |cut| cut.stand_in == StandIn::Run);
+            if piece.text.len() >= size && line > first && may_end_piece() {
+                piece.next = Some(line);
+                piece.push(line, "#");
+            } else if let Some(cut) = cut {
                 piece.stand_in(source, cut);
                 (line, used) = (cut.lines.end, used + 1);
-                continue;
+            } else {
+                piece.push(line, source.line(line));
+                line += 1;
             }
-            let text = source.line(line);
-            if piece.text.len() >= size && line > first && is_outer_heading(text) {
-                piece.next = Some(line);
-            }
-            piece.push(line, abridge(source, line));
-            line += 1;
         }
         piece.cuts = &cuts[..used];
         piece
@@ -90,7 +96,7 @@ impl<'c> Piece<'c> {
             }
             StandIn::Heading => self.push(first, "#"),
             // A real tag would swallow the lines after it, or end a comment that is open.
-            StandIn::Html => self.push(first, "***"),
+            StandIn::Html | StandIn::Run => self.push(first, "***"),
             StandIn::Nothing => self.push(first, ""),
         }
     }
@@ -100,26 +106,4 @@ impl<'c> Piece<'c> {
         self.text.push('\n');
         self.origins.push(origin);
     }
-}
-
-/// Drops the inlines of headings and fields, which are read from the source instead.
-fn abridge<'a>(source: &Source<'a>, line: Line) -> &'a str {
-    let text = source.line(line);
-    let is_field =
-        |text: &str| text.starts_with("- **") && text.as_bytes().get(4).is_some_and(u8::is_ascii_alphabetic);
-    let is_opener = |text| Fence::starting_at(text, 0).is_some();
-    let shorter = if is_field(text) {
-        // An empty item costs comrak far less, but cannot interrupt a paragraph or take more lines.
-        let (above, below) = (source.line(line - 1), source.line(line + 1));
-        let is_alone = is_field(below)
-            || is_opener(below)
-            || is_outer_heading(if below.is_empty() { source.line(line + 2) } else { below });
-        if is_alone && (is_outer_heading(above) || is_field(above)) { "-" } else { "- x" }
-    } else if is_outer_heading(text) {
-        "#"
-    } else {
-        return text;
-    };
-    // Only a line with `>` can end an HTML block.
-    if text.as_bytes().contains(&b'>') { text } else { shorter }
 }

@@ -52,7 +52,7 @@ pub(super) fn read(written: &str, usage: Use) -> Result<String, Fault> {
     if text.len() > 3 * MAX_PATH || text.contains('\n') {
         return Err(invalid("is longer than a path can be"));
     }
-    if token::find(text).next().is_some() || text.contains(token::is_private_use) {
+    if token::find(text).next().is_some() || (!text.is_ascii() && text.contains(token::is_private_use)) {
         return Err(invalid("has a model's special token or a private-use character in it"));
     }
     let (shown, destination) = match link(text)? {
@@ -73,7 +73,7 @@ pub(super) fn read(written: &str, usage: Use) -> Result<String, Fault> {
     let path = normalize(&decoded, usage)?;
     match shown {
         Some(shown)
-            if looks_like_path(shown) && !is_tail(&path, shown) && !is_tail(&path, &unescape(shown)) =>
+            if !is_tail(&path, shown) && looks_like_path(shown) && !is_tail(&path, &unescape(shown)) =>
         {
             Err(mismatch())
         }
@@ -85,7 +85,8 @@ pub(crate) fn is_url(text: &str) -> bool {
     let is_scheme = |scheme: &str| {
         scheme.len() > 1 && scheme.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'+')
     };
-    text.split_once(':').is_some_and(|(scheme, rest)| rest.starts_with("//") && is_scheme(scheme))
+    memchr::memchr(b':', text.as_bytes())
+        .is_some_and(|at| text[at..].starts_with("://") && is_scheme(&text[..at]))
 }
 
 /// Whether a path enters `.git`, by any name that some file system gives it.
@@ -95,7 +96,8 @@ pub(crate) fn enters_git(path: &str) -> bool {
             .is_some_and(|(stem, number)| stem.eq_ignore_ascii_case("git") && number.parse::<u8>().is_ok())
     };
     let is_git = |name: &str| name.eq_ignore_ascii_case(".git") || is_short(name);
-    path.split('/').map(as_windows_reads).any(is_git)
+    let may_be_git = |name: &&str| name.starts_with(['.', 'g', 'G']);
+    path.split('/').filter(may_be_git).map(as_windows_reads).any(is_git)
 }
 
 /// A name without what Windows ignores: a stream such as `::$DATA`, and dots and spaces at the end.
@@ -117,8 +119,8 @@ pub(super) fn is_shown_absolute(written: &str, path: &str) -> bool {
 /// The text of a link to `path`, if it is neither the end of that path nor its file's name less the extension.
 pub(super) fn other_link_text<'a>(written: &'a str, path: &str) -> Option<&'a str> {
     let shown = plain(link(code_span(written).unwrap_or(written)).ok()??.0);
-    let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
-    let is_honest = [path, stem].iter().any(|path| is_tail(path, shown) || is_tail(path, &unescape(shown)));
+    let ends = |path: &str| is_tail(path, shown) || is_tail(path, &unescape(shown));
+    let is_honest = ends(path) || path.rsplit_once('.').is_some_and(|(stem, _)| ends(stem));
     (shown.is_empty() || !is_honest).then_some(shown)
 }
 
@@ -132,8 +134,8 @@ fn link(text: &str) -> Result<Option<(&str, &str)>, Fault> {
     let split = |at: usize| (&inner[..at], inner[at + 2..].trim_matches(' '));
     let mut splits = joints(inner).take(8).map(split);
     let sound = splits.find(|&(shown, destination)| {
-        (is_balanced(shown, ['[', ']']) && is_balanced(destination, ['(', ')']))
-            || destination.trim_start_matches('/') == shown
+        destination.trim_start_matches('/') == shown
+            || (is_balanced(shown, ['[', ']']) && is_balanced(destination, ['(', ')']))
     });
     match sound {
         Some((_, destination)) if destination.ends_with('"') && destination.contains(" \"") => {
@@ -147,7 +149,7 @@ fn link(text: &str) -> Result<Option<(&str, &str)>, Fault> {
 
 /// Where a link's text may end and its destination start.
 fn joints(text: &str) -> impl Iterator<Item = usize> {
-    text.as_bytes().windows(2).enumerate().filter(|(_, pair)| pair == b"](").map(|(at, _)| at)
+    memchr::memchr_iter(b']', text.as_bytes()).filter(|&at| text[at + 1..].starts_with('('))
 }
 
 fn is_balanced(text: &str, [open, close]: [char; 2]) -> bool {
@@ -261,7 +263,8 @@ fn url(url: &str, shown: Option<&str>, usage: Use) -> Result<String, Fault> {
 }
 
 fn normalize(path: &str, usage: Use) -> Result<String, Fault> {
-    if path.contains(|c| is_invisible(c) || matches!(c, '\u{a0}' | '\u{2000}'..='\u{200a}')) {
+    let is_plain = path.bytes().fold(true, |is_plain, byte| is_plain & byte.is_ascii_graphic());
+    if !is_plain && path.contains(|c| is_invisible(c) || matches!(c, '\u{a0}' | '\u{2000}'..='\u{200a}')) {
         return Err(unsafe_path("has a control or invisible character"));
     }
     if has_escape(path) {

@@ -4,19 +4,19 @@ use super::map::Map;
 use super::model::{Action, Block, Memo, MemoOp, Plan, Value};
 use crate::markdown::fence::enclose;
 use crate::markdown::line::code_span;
-use crate::schema::{Definitions, FieldType, Half, SectionBody, snake_case};
+use crate::schema::{Definitions, FieldType, Half, SectionBody};
 
 /// Whether the text means the same as `plan` is for the parser to say.
 pub(crate) fn print(plan: &Plan, format: &Definitions) -> String {
     let mut out = format!("# {}\n", plan.title);
     out.extend(plan.metadata.iter().map(|(key, value)| format!("- **{key}:** {}\n", text(value))));
     for section in &format.sections {
-        let key = snake_case(&section.name);
+        let key = &*section.key;
         let body = match section.body {
             SectionBody::Text if key == "rationale" => {
                 plan.rationale.as_ref().map(|text| fenced("text", text))
             }
-            SectionBody::Text => plan.sections.get(&key).map(|text| fenced("text", text)),
+            SectionBody::Text => plan.sections.get(key).map(|text| fenced("text", text)),
             SectionBody::Memos => {
                 (section.required || !plan.memos.is_empty()).then(|| fenced("text", &memos(plan)))
             }

@@ -30,10 +30,14 @@ impl Parsed {
 }
 
 impl<'a> Step<'a> {
-    /// Each field that was given a good value, with that value and its line.
-    pub(crate) fn fields(&self) -> impl Iterator<Item = (&'a FieldDef, &'a Value, Line)> + use<'a> {
+    /// Each wanted field that was given a good value, with that value and its line.
+    pub(crate) fn fields<F: Fn(&FieldDef) -> bool>(
+        &self,
+        is_wanted: F,
+    ) -> impl Iterator<Item = (&'a FieldDef, &'a Value, Line)> + use<'a, F> {
         let Self { action, def, place } = *self;
         let given = place.fields.iter().map(move |&(field, line)| (&def.fields[field], line));
+        let given = given.filter(move |(field, _)| is_wanted(field));
         given.filter_map(move |(field, line)| Some((field, action.fields.get(&field.key)?, line)))
     }
 
@@ -45,13 +49,13 @@ impl<'a> Step<'a> {
     /// Every path that the action may write or delete, with its line.
     pub(crate) fn written_paths(&self) -> impl Iterator<Item = (&'a str, Line)> + use<'a> {
         let def = self.def;
-        let written = self.fields().filter(move |(field, ..)| def.writes_to(field));
+        let written = self.fields(move |field| def.writes_to(field));
         written.flat_map(|(_, value, line)| value.strings().iter().map(move |path| (path.as_str(), line)))
     }
 
     /// The commands that the action runs, from its fields and its blocks, each with its first line.
     pub(crate) fn commands(&self) -> impl Iterator<Item = (&'a str, Line)> + use<'a> {
-        let in_fields = self.fields().filter(|(field, ..)| field.role == Some(Role::Command));
+        let in_fields = self.fields(|field| field.role == Some(Role::Command));
         let blocks = if self.def.effect == Some(Effect::Run) { &self.action.blocks[..] } else { &[] };
         let in_blocks = blocks.iter().map(|block| (block.text.as_str(), block.span.first_line() + 1));
         in_fields.filter_map(|(_, value, line)| Some((value.as_str()?, line))).chain(in_blocks)
@@ -59,10 +63,8 @@ impl<'a> Step<'a> {
 
     /// What the action acts on, and the line that says so.
     pub(crate) fn target(&self) -> Option<(&'a str, Line)> {
-        let key = &self.def.fields[self.def.target?].key;
-        self.fields()
-            .find(|(field, ..)| field.key == *key)
-            .and_then(|(_, value, line)| Some((value.as_str()?, line)))
+        let &(_, line) = self.place.fields.iter().find(|&&(field, _)| Some(field) == self.def.target)?;
+        Some((self.action.target.as_deref()?, line))
     }
 
     pub(crate) fn language(&self, block: &Block) -> Language {
@@ -71,11 +73,11 @@ impl<'a> Step<'a> {
 
     /// The value of the field with this role, and its line.
     pub(crate) fn value(&self, role: Role) -> Option<(&'a Value, Line)> {
-        self.fields().find(|(field, ..)| field.role == Some(role)).map(|(_, value, line)| (value, line))
+        self.fields(|field| field.role == Some(role)).next().map(|(_, value, line)| (value, line))
     }
 
     pub(crate) fn is_set(&self, role: Role) -> bool {
-        self.fields().any(|(field, value, _)| field.role == Some(role) && value.as_bool() == Some(true))
+        self.fields(|field| field.role == Some(role)).any(|(_, value, _)| value.as_bool() == Some(true))
     }
 
     /// The line to add so that the flag with this role is set, if the action has one.

@@ -62,6 +62,7 @@ fn add_sections(format: &mut Definitions, declared: &[file::Section]) -> Result<
         }
         let new = SectionDef {
             name: name.clone(),
+            key: snake_case(name).into(),
             description: section.description.clone(),
             body: section.body,
             required: section.required.unwrap_or(true),

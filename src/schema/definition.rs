@@ -35,6 +35,8 @@ pub(crate) struct Definitions {
 #[derive(Debug, Clone)]
 pub(crate) struct SectionDef {
     pub(crate) name: String,
+    /// The name in results.
+    pub(crate) key: Arc<str>,
     pub(crate) description: String,
     pub(crate) body: SectionBody,
     pub(crate) required: bool,

@@ -12,7 +12,6 @@ mod transitions;
 
 pub(crate) use definition::{
     ActionDef, ActionId, Definitions, FieldDef, FieldId, Half, SectionDef, SectionId, find_field, same_key,
-    snake_case,
 };
 pub use file::Effect;
 pub(crate) use file::{Body, FieldType, Role, SectionBody};

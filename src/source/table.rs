@@ -21,7 +21,7 @@ impl<'a> Source<'a> {
         let first = text.len() - text.trim_start_matches(BOM).len();
         let mut starts = Vec::with_capacity(text.len() / 24 + 2);
         starts.push(first as u32);
-        starts.extend(line_ends(text).map(|end| end as u32));
+        line_ends(text).for_each(|end| starts.push(end as u32));
         if starts.last() != Some(&(text.len() as u32)) {
             starts.push(text.len() as u32);
         }
@@ -44,7 +44,8 @@ impl<'a> Source<'a> {
 
     /// A line without its line break; empty past the last one.
     pub(crate) fn line(&self, line: Line) -> &'a str {
-        split_ending(self.lines(line.alone())).0
+        let Some(&[start, end]) = self.starts.get(line.index()..line.index() + 2) else { return "" };
+        split_ending(&self.text[start as usize..end as usize]).0
     }
 
     /// The line above `line`; empty above the first one.
@@ -142,9 +143,25 @@ pub(crate) fn split_ending(line: &str) -> (&str, &str) {
 
 fn line_ends(text: &str) -> impl Iterator<Item = usize> {
     let bytes = text.as_bytes();
-    memchr::memchr2_iter(b'\n', b'\r', bytes)
-        .filter(|&at| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n'))
-        .map(|at| at + 1)
+    let breaks = bytes.chunks(64).enumerate().flat_map(|(nth, chunk)| {
+        let mut bits = break_bits(chunk);
+        std::iter::from_fn(move || {
+            let at = (bits != 0).then(|| 64 * nth + bits.trailing_zeros() as usize)?;
+            bits &= bits - 1;
+            Some(at)
+        })
+    });
+    breaks.filter(|&at| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n')).map(|at| at + 1)
+}
+
+/// A bit for each CR and LF among up to 64 bytes. Lines are short, so this beats a search for each one's end.
+fn break_bits(chunk: &[u8]) -> u64 {
+    /// Moves the lowest bit of each of eight bytes into the top byte.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    let mut flags = [0; 64];
+    flags.iter_mut().zip(chunk).for_each(|(flag, byte)| *flag = u8::from(matches!(byte, b'\n' | b'\r')));
+    let words = flags.as_chunks().0.iter().rev();
+    words.fold(0, |bits, &word| bits << 8 | u64::from_le_bytes(word).wrapping_mul(GATHER) >> 56)
 }
 
 #[cfg(test)]

@@ -19,6 +19,15 @@ pub(crate) fn indent(line: &str) -> usize {
     line.bytes().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
 }
 
+/// Without spaces and tabs at either end.
+pub(crate) fn trim(text: &str) -> &str {
+    trim_end(&text[indent(text)..])
+}
+
+pub(crate) fn trim_end(text: &str) -> &str {
+    &text[..text.bytes().rposition(|byte| !matches!(byte, b' ' | b'\t')).map_or(0, |last| last + 1)]
+}
+
 /// Drops up to `width` leading spaces. A tab is content: a Makefile needs it.
 pub(crate) fn dedent(line: &str, width: usize) -> &str {
     &line[line.bytes().take(width).take_while(|&byte| byte == b' ').count()..]
@@ -44,6 +53,9 @@ pub(crate) fn is_invisible(c: char) -> bool {
 
 /// Makes text harmless as part of one output line: no escape codes, line breaks or CI commands.
 pub(crate) fn escape(text: &str) -> Cow<'_, str> {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~') && byte != b':' && byte != b'[') {
+        return text.into();
+    }
     // The zero-width joiners spell emoji and several scripts.
     let hidden = |c| is_invisible(c) && !matches!(c, '\t' | '\u{200c}' | '\u{200d}');
     let starts_command = text.trim_start().starts_with("::");
@@ -63,7 +75,7 @@ pub(crate) fn escape(text: &str) -> Cow<'_, str> {
 
 /// At most `limit` characters, with `…` for the rest.
 pub(crate) fn clip(text: &str, limit: usize) -> Cow<'_, str> {
-    match text.char_indices().nth(limit) {
+    match (text.len() > limit).then(|| text.char_indices().nth(limit)).flatten() {
         Some((at, _)) => format!("{}…", &text[..at]).into(),
         None => text.into(),
     }
@@ -71,7 +83,7 @@ pub(crate) fn clip(text: &str, limit: usize) -> Cow<'_, str> {
 
 /// A user's words for a message: short, on one line, in quotes.
 pub(crate) fn quote(text: &str) -> String {
-    format!("\"{}\"", escape(&clip(text.trim_matches(SPACE), 60)))
+    format!("\"{}\"", escape(&clip(trim(text), 60)))
 }
 
 /// `1 field`, `2 fields`.

@@ -63,8 +63,7 @@ struct Use<'a> {
 
 /// The paths that a step needs or acts on.
 fn uses<'a>(step: &Step<'a>) -> impl Iterator<Item = Use<'a>> {
-    let needed =
-        step.fields().filter(|(field, ..)| matches!(field.role, Some(Role::Existing | Role::Folder)));
+    let needed = step.fields(|field| matches!(field.role, Some(Role::Existing | Role::Folder)));
     let needed = needed.flat_map(|(field, value, line)| {
         let needs_folder = field.role == Some(Role::Folder);
         value.strings().iter().map(move |path| Use { path, line, effect: Effect::Read, needs_folder })

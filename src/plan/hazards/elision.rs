@@ -8,13 +8,55 @@ use crate::source::text::{indent, quote, words};
 const COMMENT_MARKS: [&str; 8] = ["#", "//", "/*", "{/*", "<!--", "--", ";", "%"];
 /// A placeholder is a few words. More than this is a real comment.
 const MAX_LENGTH: usize = 100;
-const SUBJECTS: &str = "code file content contents implementation function functions method methods class imports \
-                        logic lines tests config here";
-const ABSENCES: &str =
-    "rest remaining remainder existing unchanged omitted previous same other original truncated";
+const SUBJECTS: &[&str] = &[
+    "code",
+    "file",
+    "content",
+    "contents",
+    "implementation",
+    "function",
+    "functions",
+    "method",
+    "methods",
+    "class",
+    "imports",
+    "logic",
+    "lines",
+    "tests",
+    "config",
+    "here",
+];
+const ABSENCES: &[&str] = &[
+    "rest",
+    "remaining",
+    "remainder",
+    "existing",
+    "unchanged",
+    "omitted",
+    "previous",
+    "same",
+    "other",
+    "original",
+    "truncated",
+];
 /// Words that say outright that something is not written here.
-const OMISSIONS: &str = "unchanged omitted brevity remains remain stays stay goes here keep truncated";
-const FILLERS: &str = "of the is are remains remain stays stay goes as before for brevity and keep your";
+const OMISSIONS: &[&str] = &[
+    "unchanged",
+    "omitted",
+    "brevity",
+    "remains",
+    "remain",
+    "stays",
+    "stay",
+    "goes",
+    "here",
+    "keep",
+    "truncated",
+];
+const FILLERS: &[&str] = &[
+    "of", "the", "is", "are", "remains", "remain", "stays", "stay", "goes", "as", "before", "for", "brevity",
+    "and", "keep", "your",
+];
 
 pub(super) fn elided_content(payload: &Payload) -> Option<Hazard> {
     let is_elision = |suspect: &Suspect| {
@@ -51,8 +93,8 @@ fn is_placeholder(payload: &Payload, suspect: &Suspect) -> bool {
         None if starts_with_dots(line) || line.starts_with(['[', '(']) => line,
         None => return false,
     };
-    let among = |list: &str, word: &str| list.split(' ').any(|known| known.eq_ignore_ascii_case(word));
-    let has = |list| words(comment).any(|word| among(list, word));
+    let among = |list: &[&str], word: &str| list.iter().any(|known| known.eq_ignore_ascii_case(word));
+    let has = |list: &[&str]| words(comment).any(|word| among(list, word));
     if comment.len() >= MAX_LENGTH || !has(ABSENCES) {
         return false;
     }
@@ -66,7 +108,7 @@ fn is_placeholder(payload: &Payload, suspect: &Suspect) -> bool {
     let is_alone =
         mark.is_none_or(|mark| !neighbours(payload.text, suspect).any(|other| other.starts_with(mark)));
     let is_phrase = words(comment).nth(1).is_some() && has(SUBJECTS);
-    let names_the_rest = (has("rest") || (has("existing") && has("code"))) && mark.is_some();
+    let names_the_rest = (has(&["rest"]) || (has(&["existing"]) && has(&["code"]))) && mark.is_some();
     says_no_more && is_phrase && (ends_with_dots(comment) || (is_alone && (has(OMISSIONS) || names_the_rest)))
 }
 

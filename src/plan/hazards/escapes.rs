@@ -10,8 +10,8 @@ use crate::source::text::{is_invisible, quote};
 const BYTES_PER_LINE: usize = 200;
 
 pub(super) fn escaped_line_breaks(payload: &Payload) -> Option<Hazard> {
-    let mut lines = payload.lines();
-    let (start, line) = lines.next().filter(|_| lines.next().is_none())?;
+    let is_all = |&(start, line): &(usize, &str)| start + line.len() >= payload.text.trim_end().len();
+    let (start, line) = payload.first_line.filter(is_all).filter(|(_, line)| line.contains("\\n"))?;
     let breaks = || {
         line.match_indices("\\n").map(|(at, _)| start + at).filter(|&at| !payload.text[..at].ends_with('\\'))
     };

@@ -53,11 +53,12 @@ pub(super) fn edit_markers(payload: &Payload) -> Option<Hazard> {
 }
 
 pub(super) fn diff_as_content(payload: &Payload) -> Option<Hazard> {
-    let mut lines = payload.lines().take(SAMPLE).map(|(_, line)| line);
-    let (sample, first) = (lines.clone(), lines.next()?);
+    let (_, first) = payload.first_line.filter(|(_, first)| first.starts_with(['d', '@', '+', '-', ' ']))?;
+    let sample = payload.lines().take(SAMPLE).map(|(_, line)| line);
     let has_header = first.starts_with("diff --git ")
         || first.starts_with("@@ ")
-        || (first.starts_with("--- ") && lines.next().is_some_and(|second| second.starts_with("+++ ")));
+        || (first.starts_with("--- ")
+            && sample.clone().nth(1).is_some_and(|second| second.starts_with("+++ ")));
     let has_signs = || {
         let is_all_signed = sample.clone().all(|line| line.starts_with(['+', '-', ' ']));
         let removes_old_line = |line: &str| {
@@ -88,7 +89,7 @@ pub(super) fn diff_as_content(payload: &Payload) -> Option<Hazard> {
 }
 
 pub(super) fn numbered_lines(payload: &Payload) -> Option<Hazard> {
-    let (at, first) = payload.lines().next()?;
+    let (at, first) = payload.first_line?;
     let (mut expected, gap) = line_number(first)?;
     let (mut numbered, mut all) = (0, 0);
     for (_, line) in payload.lines().take(SAMPLE) {
@@ -134,6 +135,7 @@ pub(super) fn leaked_token(payload: &Payload) -> Option<Hazard> {
             .find(|bytes| bytes.end == end || (knows_strings && payload.is_unquoted(bytes.start)))
     };
     let tool_call_end = || {
+        payload.text[..end].ends_with('>').then_some(())?;
         let (at, line) =
             payload.lines().next_back().filter(|(_, line)| TOOL_CALL_ENDS.contains(&line.trim()))?;
         let is_opened = payload.text.contains(&line.trim().replace(['/', '>'], ""));
@@ -178,7 +180,7 @@ pub(super) fn citation_mark(payload: &Payload) -> Option<Hazard> {
 }
 
 pub(super) fn wrapped_twice(payload: &Payload) -> Option<Hazard> {
-    let (at, first) = payload.lines().next()?;
+    let (at, first) = payload.first_line?;
     let opener = Fence::parse(first)?;
     let is_closed = payload
         .lines()
@@ -248,8 +250,7 @@ pub(super) fn quoted_action(payload: &Payload, format: &Definitions) -> Option<H
 }
 
 pub(super) fn label_in_content(payload: &Payload) -> Option<Hazard> {
-    let mut lines = payload.lines();
-    let (at, first) = lines.next().filter(|_| payload.is_whole_file())?;
+    let (at, first) = payload.first_line.filter(|_| payload.is_whole_file())?;
     let label = first.trim().trim_matches(['*', '`', ':']);
     let label =
         ["File:", "Filename:", "Path:"].iter().find_map(|key| label.strip_prefix(key)).unwrap_or(label);
@@ -258,7 +259,7 @@ pub(super) fn label_in_content(payload: &Payload) -> Option<Hazard> {
         return None;
     }
     // A list of files may name itself, and a text may have its name for a title.
-    let is_title = lines.next().is_none_or(|(_, next)| next.starts_with("==") || is_rule(next));
+    let is_title = payload.lines().nth(1).is_none_or(|(_, next)| next.starts_with("==") || is_rule(next));
     let is_plain_label = payload.is_code() || payload.language == Language::Markdown || label.contains('/');
     (is_plain_label && !is_title && payload.is_new(first)).then(|| Hazard {
         rule: Rule::LabelInContent,

@@ -47,6 +47,9 @@ pub(super) fn masked_value(payload: &Payload) -> Option<Hazard> {
     if !may_overwrite && payload.find().is_none() && payload.old_file.is_none() {
         return None;
     }
+    // One look at the whole block spares most blocks a look at each line.
+    let lower = payload.text.to_ascii_lowercase();
+    MASK_WORDS.iter().chain(&STAND_INS).find(|word| lower.contains(*word))?;
     let mut masked = payload.lines().filter_map(|(at, line)| Some((at, line, mask(line)?))).peekable();
     masked.peek()?;
     let kept: HashSet<&str> = payload.text.lines().map(str::trim).collect();

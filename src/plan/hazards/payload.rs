@@ -56,6 +56,8 @@ pub(super) struct Payload<'a> {
     pub(super) path: &'a str,
     pub(super) language: Language,
     pub(super) old_file: Option<&'a OldFile<'a>>,
+    /// The first of [`lines`](Self::lines), which is all that most hazards need to see.
+    pub(super) first_line: Option<(usize, &'a str)>,
     suspects: Vec<Suspect<'a>>,
     find_lines: OnceCell<HashSet<&'a str>>,
     unquoted: OnceCell<Vec<Range<usize>>>,
@@ -69,7 +71,17 @@ impl<'a> Payload<'a> {
         old_file: Option<&'a OldFile<'a>>,
     ) -> Self {
         let (find_lines, unquoted) = (OnceCell::new(), OnceCell::new());
-        Self { text, purpose, path, language, old_file, suspects: hint::scan(text), find_lines, unquoted }
+        Self {
+            text,
+            purpose,
+            path,
+            language,
+            old_file,
+            first_line: filled_lines(text).next(),
+            suspects: hint::scan(text),
+            find_lines,
+            unquoted,
+        }
     }
 
     /// The lines with a mark of this kind that neither FIND nor the old file has.
@@ -124,9 +136,7 @@ impl<'a> Payload<'a> {
 
     /// The lines that are not blank, each with the byte at which it starts.
     pub(super) fn lines(&self) -> impl DoubleEndedIterator<Item = (usize, &'a str)> + Clone + use<'a> {
-        let text = self.text;
-        let filled = text.lines().filter(|line| !line.trim_start().is_empty());
-        filled.map(move |line| (line.as_ptr().addr() - text.as_ptr().addr(), line))
+        filled_lines(self.text)
     }
 
     pub(super) fn file_name(&self) -> &'a str {
@@ -145,4 +155,9 @@ impl<'a> Payload<'a> {
             _ => escape(&clip(self.path, 80)).into_owned(),
         }
     }
+}
+
+fn filled_lines(text: &str) -> impl DoubleEndedIterator<Item = (usize, &str)> + Clone {
+    let filled = text.lines().filter(|line| !line.trim_start().is_empty());
+    filled.map(move |line| (line.as_ptr().addr() - text.as_ptr().addr(), line))
 }

@@ -10,15 +10,15 @@ use crate::source::Span;
 use crate::source::text::{indent, is_blank, quote};
 
 /// How the paths of a machine start, and the parts that such a path has at least.
-const MACHINE_FOLDERS: [(&str, usize); 8] = [
-    ("home Users", 3),
-    ("root tmp", 2),
-    ("workspace workspaces", 2),
-    ("mnt Volumes media", 3),
-    ("etc", 2),
-    ("usr var opt", 3),
-    ("private", 4),
-    ("srv", 3),
+const MACHINE_FOLDERS: [(&[&str], usize); 8] = [
+    (&["home", "Users"], 3),
+    (&["root", "tmp"], 2),
+    (&["workspace", "workspaces"], 2),
+    (&["mnt", "Volumes", "media"], 3),
+    (&["etc"], 2),
+    (&["usr", "var", "opt"], 3),
+    (&["private"], 4),
+    (&["srv"], 3),
 ];
 
 /// What a workspace says of a path.
@@ -31,9 +31,8 @@ pub(crate) struct Surroundings<'a> {
 pub(super) fn absolute_path(cx: Context, step: &Step, around: Option<Surroundings>) -> Option<Diagnostic> {
     let (path, line) = step.target().filter(|_| step.def.writes())?;
     let (first, rest) = path.split_once('/')?;
-    let is_machine_folder = |(folders, parts): &(&str, usize)| {
-        folders.split(' ').any(|folder| folder == first) && path.split('/').count() >= *parts
-    };
+    let is_machine_folder =
+        |(folders, parts): &(&[&str], usize)| folders.contains(&first) && path.split('/').count() >= *parts;
     let is_of_a_machine = MACHINE_FOLDERS.iter().any(is_machine_folder)
         && path::is_shown_absolute(step.written(cx, line), path);
     let meant = match around {

@@ -19,8 +19,12 @@ const LEAST_START: usize = 8;
 pub(super) fn repeated_content(payload: &Payload) -> Option<Hazard> {
     let text = Some(payload.text.trim()).filter(|_| payload.is_whole_file())?;
     let first_line = text.lines().next()?;
-    let first_half = &text.as_bytes()[..text.len().min(text.len() / 2 + first_line.len() + 8)];
-    let mut returns = memchr::memmem::find_iter(first_half, first_line).skip(1).take(MAX_TRIES);
+    let first_half = &text[..text.floor_char_boundary(text.len() / 2 + first_line.len() + 8)];
+    // A search for a few bytes costs nothing to set up, and mostly fails.
+    first_half[first_line.len()..]
+        .contains(&first_line[..first_line.floor_char_boundary(32)])
+        .then_some(())?;
+    let mut returns = memchr::memmem::find_iter(first_half.as_bytes(), first_line).skip(1).take(MAX_TRIES);
     let (at, rest) = returns.find_map(|at| Some((at, text[at..].strip_prefix(text[..at].trim_end())?)))?;
     let first = text[..at].trim_end();
     let different_lines = first.lines().filter(|line| !line.trim().is_empty()).collect::<HashSet<_>>().len();

@@ -37,7 +37,11 @@ fn items(list: &Node) -> impl Iterator<Item = Lines> {
 
 /// The look-alike of a colon that ends a list item's key.
 fn other_colon(item: &str) -> Option<(usize, char)> {
-    item.char_indices().take_while(|&(_, c)| c != ':').find(|(_, c)| OTHER_COLONS.contains(c))
+    (!item.is_ascii())
+        .then_some(item)?
+        .char_indices()
+        .take_while(|&(_, c)| c != ':')
+        .find(|(_, c)| OTHER_COLONS.contains(c))
 }
 
 impl<'a> Parser<'a> {

@@ -7,7 +7,7 @@ use crate::markdown::line::{is_heading, split_hashes, split_key, strip_bullet};
 use crate::markdown::{Kind, Node};
 use crate::plan::context::Context;
 use crate::plan::model::{Memo, MemoOp};
-use crate::schema::{SectionBody, SectionId, Target, Token, is_crossed_out, snake_case};
+use crate::schema::{SectionBody, SectionId, Target, Token, is_crossed_out};
 use crate::source::text::{list, quote};
 use crate::source::{Line, Span, Splice};
 
@@ -81,10 +81,10 @@ impl<'a> Parser<'a> {
             _ => return self.stray(node),
         };
         self.flush_strays();
-        match snake_case(&def.name) {
+        match &*def.key {
             _ if def.body == SectionBody::Memos => self.read_memos(node),
-            key if key == "rationale" => self.out.plan.rationale = Some(text),
-            key => self.out.plan.sections.push(key, text),
+            "rationale" => self.out.plan.rationale = Some(text),
+            _ => self.out.plan.sections.push(def.key.clone(), text),
         }
         self.advance(Token::Block);
     }

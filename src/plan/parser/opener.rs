@@ -22,7 +22,11 @@ impl Parser<'_> {
     ///
     /// If the block `runs`, doubt is an error.
     pub(super) fn check_opener(&mut self, node: &Node, runs: bool) -> bool {
-        let Some(opener) = Fence::parse(self.cx.first_line(node)) else { return true };
+        let has_more_than_a_word =
+            |opener: &Fence| !opener.info.bytes().all(|byte| byte.is_ascii_alphanumeric());
+        let Some(opener) = Fence::parse(self.cx.first_line(node)).filter(has_more_than_a_word) else {
+            return true;
+        };
         let first = words(opener.info).next().unwrap_or_default();
         // These can be no language and no file, only the first line of one.
         let is_first_line = classify(first) == Word::Code
@@ -30,8 +34,8 @@ impl Parser<'_> {
             || first.ends_with('/')
             || first.contains("==");
         let rest = words(opener.info).skip(1).map(classify);
-        let is_statement = Language::of_tag(first) != Language::Unknown
-            && rest.clone().filter(|&word| word != Word::Attribute).count() > 1;
+        let is_statement = rest.clone().filter(|&word| word != Word::Attribute).count() > 1
+            && Language::of_tag(first) != Language::Unknown;
         let is_error = match rest.max() {
             _ if is_first_line || is_statement => true,
             None | Some(Word::Attribute) => return true,
