@@ -1,7 +1,7 @@
 """How fast is plangate beside its peers?
 
-`python3 spikes/bench.py` builds this checkout, installs it and the peers in a throw-away
-environment, and prints every ratio from one run. The peers are only timed.
+`python3 spikes/bench.py [PROJECT…]` builds this checkout, installs it and the peers in a throw-away
+environment, and prints every ratio from one run. The peers are only timed. Each project has an `openspec` folder.
 """
 
 import os
@@ -17,6 +17,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 BINARY = ROOT / "target/release/plangate"
 PEERS = ["teddy-cli==0.2.1", "rumdl==0.3.5"]
+OPENSPEC = "@fission-ai/openspec@1.13.2"
 LANGUAGES = {".md": "markdown", ".py": "python", ".rs": "rust", ".toml": "toml"}
 HEADER = (
     "# Update the package\n- **Status:** Green 🟢\n- **Plan Type:** Implementation\n- **Agent:** Developer\n\n"
@@ -29,7 +30,17 @@ plans = [path.read_text() for path in pathlib.Path(sys.argv[1]).iterdir()]
 def run():
     for plan in plans:
         parse(plan)
-print(min(timeit.repeat(run, number=1, repeat=3)) / len(plans))
+print(min(timeit.repeat(run, number=1, repeat=10)) / len(plans))
+"""
+NODE_TIMER = """
+const fs = require("node:fs"), { parse } = require("plangate"), folder = process.argv[1];
+const plans = fs.readdirSync(folder).map((name) => fs.readFileSync(`${folder}/${name}`, "utf8"));
+const run = () => {
+  const start = performance.now();
+  for (const plan of plans) parse(plan);
+  return performance.now() - start;
+};
+console.log(Math.min(...Array.from({ length: 10 }, run)) / 1000 / plans.length);
 """
 TEDDY = """
 from teddy_executor.core.services.markdown_plan_parser import MarkdownPlanParser
@@ -64,11 +75,11 @@ def action(rng: random.Random, files: list[tuple[str, str]]) -> str:
     )
 
 
-def seconds(runs: int, *command: str | Path) -> float:
+def seconds(runs: int, *command: str | Path, cwd: Path = ROOT) -> float:
     def once() -> float:
         start = time.perf_counter()
         status = subprocess.run(
-            command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=False
+            command, cwd=cwd, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=False
         ).returncode
         if status > 1:
             raise SystemExit(f"{command} failed with status {status}")
@@ -89,6 +100,21 @@ def peak_memory(path: Path) -> int:
     return int(output.stderr) * 1024
 
 
+def against_openspec(scratch: Path, projects: list[Path]) -> None:
+    subprocess.run(["npm", "install", "--silent", "--prefix", scratch, OPENSPEC], check=True)
+    os.environ.update(OPENSPEC_TELEMETRY="0", OPENSPEC_NO_UPDATE_CHECK="1")
+    openspec = scratch / "node_modules/.bin/openspec"
+    jobs = [("one change", ROOT / "docs/examples/shop", "add-gift-cards", "openspec/changes/add-gift-cards")]
+    jobs += [(f"all of {project.name}", project, "--all", "openspec") for project in projects]
+    for name, project, what, path in jobs:
+        theirs = seconds(5, openspec, "validate", what, "--no-interactive", cwd=project)
+        compare(
+            f"against OpenSpec on {name}",
+            seconds(20, BINARY, "check", "--format", "auto", path, cwd=project),
+            theirs,
+        )
+
+
 def main(scratch: Path) -> None:
     rng, files, plans, tools = random.Random(1), payloads(), scratch / "plans", scratch / "venv/bin"
     plans.mkdir()
@@ -102,6 +128,7 @@ def main(scratch: Path) -> None:
     )
     subprocess.run([sys.executable, "-m", "venv", tools.parent], check=True)
     subprocess.run([tools / "pip", "install", "-q", ROOT, *PEERS], check=True)
+    subprocess.run(["npm", "install", "--silent", "--no-package-lock"], cwd=ROOT, check=True)
     subprocess.run(["cargo", "build", "-q", "--release"], cwd=ROOT, check=True)
     subprocess.run(["cargo", "bench", "-q", "--bench", "speed", "--", plans], cwd=ROOT, check=True)
 
@@ -110,8 +137,15 @@ def main(scratch: Path) -> None:
             subprocess.check_output([tools / "python", "-c", TIMER.format(setup=setup), plans], cwd=scratch)
         )
 
-    compare("Python against teddy-cli", per_plan("from plangate import parse"), per_plan(TEDDY))
-    for name, path, runs in [("the folder", plans, 5), ("one plan", by_size[1000], 50)]:
+    teddy = per_plan(TEDDY)
+    compare("Python against teddy-cli", per_plan("from plangate import parse"), teddy)
+    compare(
+        "Node.js against teddy-cli",
+        float(subprocess.check_output(["node", "-e", NODE_TIMER, plans], cwd=ROOT)),
+        teddy,
+    )
+    against_openspec(scratch, [Path(project) for project in sys.argv[1:]])
+    for name, path, runs in [("the folder", plans, 10), ("one plan", by_size[1000], 50)]:
         theirs = seconds(runs, tools / "rumdl", "check", "--no-cache", path)
         compare(f"against rumdl on {name}", seconds(runs, BINARY, "check", path), theirs)
     real = "".join(action(rng, files) for _ in range(6000))

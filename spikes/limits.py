@@ -1,68 +1,70 @@
-"""Does every command end within 5 seconds and 512 MB on hostile input?
+"""Does every command end within 5 seconds and 512 MB on hostile input, and does its cost grow linearly?
 
-`cargo build --release && python3 spikes/limits.py`. It needs GNU time and prlimit.
+`python3 spikes/limits.py PLANGATE [FAMILY…]`. It needs GNU time and prlimit.
 """
 
-import random
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
-BINARY = Path(__file__).resolve().parent.parent / "target/release/plangate"
-SIZE = 8_000_000
-HEADER = "# T\n- **Agent:** A\n\n## Rationale\n```\nWhy.\n```\n\n## Action Plan\n\n"
-CREATE = "### `CREATE`\n- **File Path:** a\n"
-UNITS = [
-    *[">", "[", "*_", "[a](", "- ", "` ", "a", "\n", "a\n\n", "- a\n", "> a\n", "# a\n", "---\n", "[a]: b\n"],
-    *["```\n", "```a\n", "```markdown\n", "~~~~\n", "<think>\n", "NOTE: a\n", "- **K:** v\n", "Say:\n"],
-    *[
-        "### `READ`\n",
-        "### `READ`\n- **Resource:** a\n",
-        "### `PROMPT`\nx\n",
-        "#### `FIND:`\n```\n```\n```\n",
-    ],
-    *[CREATE + "```\n", CREATE + "```md\n```sh\nx\n```\n```\n"],
-]
-COMMANDS = [
-    "check --root . --output-format sarif",
-    "parse --fix --unsafe-fixes",
-    "fix --diff --unsafe-fixes",
-    "preview --root .",
-    "tidy --diff",
-    "lesson --output-format json",
-]
+from hostile import FAMILIES, Case
+
+SIZE = 16_000_000
+CAPPED = f"/usr/bin/time -qf %e,%M prlimit --data={512 << 20} timeout 5".split()
+# A run that takes longer is made again at a quarter of the size. A shorter one is too noisy to compare.
+SLOW_SECONDS = 1.0
 
 
-def inputs() -> Iterator[tuple[str, bytes]]:
-    for unit in UNITS:
-        yield repr(unit), (unit * (SIZE // len(unit))).encode()
-        yield f"a header, then {unit!r}", (HEADER + unit * (SIZE // len(unit))).encode()
-    yield "64 MiB", b"a\n" * (32 << 20)
-    yield "binary", random.Random(1).randbytes(SIZE)
+@dataclass
+class Run:
+    name: str
+    status: int
+    seconds: float
+    mebibytes: float
+    growth: float = 0.0
+
+    def is_within_limits(self) -> bool:
+        return self.status in (0, 1, 3)
+
+    def __str__(self) -> str:
+        growth = f", {self.growth:.1f} times a quarter of it" if self.growth else ""
+        return f"status {self.status}, {self.seconds} s, {self.mebibytes:.0f} MiB{growth}: {self.name}"
 
 
-def main(scratch: Path) -> bool:
+def measure(binary: Path, command: str, case: Case, files: dict[str, str]) -> Run:
+    with tempfile.TemporaryDirectory() as folder:
+        root, cost = Path(folder, "root"), Path(folder, "cost")
+        for path, text in files.items():
+            (root / path).parent.mkdir(parents=True, exist_ok=True)
+            (root / path).write_bytes(text.encode())
+        line = [CAPPED[0], "-o", str(cost), *CAPPED[1:], str(binary), *command.split(), next(iter(files))]
+        done = subprocess.run(
+            line, cwd=root, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=False
+        )
+        seconds, kilobytes = map(float, cost.read_text().split(","))
+    return Run(f"{command} on {case.name}", done.returncode, seconds, kilobytes / 1024)
+
+
+def main(binary: Path, families: list[str]) -> bool:
     runs = []
-    for name, content in inputs():
-        (scratch / "input.md").write_bytes(content)
-        for command in COMMANDS:
-            capped = f"/usr/bin/time -qo cost -f %e,%M prlimit --data={512 << 20} timeout 5".split()
-            line = [*capped, str(BINARY), *command.split(), "input.md"]
-            run = subprocess.run(
-                line, cwd=scratch, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=False
-            )
-            seconds, kilobytes = map(float, (scratch / "cost").read_text().split(","))
-            runs.append((seconds, kilobytes / 1024, run.returncode in (0, 1), f"{command} on {name}"))
-            if not runs[-1][2]:
-                print(f"status {run.returncode}: {runs[-1][3]}", flush=True)
-    slowest, largest = max(runs), max(runs, key=lambda run: run[1])
-    print(f"{sum(run[2] for run in runs)} of {len(runs)} runs within the limits")
-    print(f"slowest: {slowest[0]} s, {slowest[3]}\nlargest: {largest[1]:.0f} MiB, {largest[3]}")
-    return all(run[2] for run in runs)
+    for case in (case for family in families for case in FAMILIES[family]()):
+        files = case.files(SIZE)
+        for command in case.commands:
+            runs.append(run := measure(binary, command, case, files))
+            if run.is_within_limits() and run.seconds > SLOW_SECONDS:
+                run.growth = run.seconds / max(
+                    measure(binary, command, case, case.files(SIZE // 4)).seconds, 0.01
+                )
+            if not run.is_within_limits() or run.seconds > 3 or run.growth > 6:
+                print(run, flush=True)
+    print(f"{sum(run.is_within_limits() for run in runs)} of {len(runs)} runs within the limits")
+    print("slowest:", max(runs, key=lambda run: run.seconds))
+    print("largest:", max(runs, key=lambda run: run.mebibytes))
+    print("steepest:", max(runs, key=lambda run: run.growth))
+    return all(run.is_within_limits() for run in runs)
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        sys.exit(not main(Path(folder)))
+    sys.exit(not main(Path(sys.argv[1]).resolve(), sys.argv[2:] or list(FAMILIES)))

@@ -1,13 +1,19 @@
 //! Making a valid plan's file changes, as pre-flight played them.
 
-use serde::Serialize;
+use std::collections::HashSet;
 
 use crate::diagnostic::{Diagnostic, Rule};
+use crate::effects::{Command, Effects, Wanted};
 use crate::report::{InvalidPlanError, Report};
 use crate::request::Request;
-use crate::stages::{Effects, Wanted};
+use crate::source::Span;
+use crate::source::text::quote;
 use crate::validator::Validator;
 use crate::workspace::{Change, DiskWorkspace, WriteError, Writer};
+
+/// Each file and folder is flushed to the disk, and each folder above it is checked for links, so these bound the time.
+const MAX_PATHS: usize = 10_000;
+const MAX_DEPTH: usize = 40;
 
 /// What [`Validator::apply`] did, and what is left to the caller.
 #[derive(Debug, Clone)]
@@ -23,17 +29,6 @@ pub struct Applied {
     pub next: Option<usize>,
     /// Whether a change that an earlier run had left half made was undone first.
     pub recovered: bool,
-}
-
-/// A command that a plan asks for. plangate never runs it.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[non_exhaustive]
-pub struct Command {
-    /// The number of its action, from 1. That action's fields say how to run it.
-    pub action: usize,
-    /// The command.
-    pub text: String,
 }
 
 /// Why a plan was not applied.
@@ -101,6 +96,9 @@ impl Validator {
         if !faults.is_empty() {
             return Err(InvalidPlanError::new(report.refuse(request.text, faults)).into());
         }
+        if let Some(fault) = past_limit(&effects.changes) {
+            return Err(InvalidPlanError::new(report.refuse(request.text, vec![fault])).into());
+        }
         writer.commit(&effects.changes)?;
         effects.commands.retain(|command| is_due(command.action));
         Ok(Applied {
@@ -111,4 +109,25 @@ impl Validator {
             recovered,
         })
     }
+}
+
+fn past_limit(changes: &[Change]) -> Option<Diagnostic> {
+    let fault = |message, help| Some(Diagnostic::new(Rule::LimitExceeded, Span::START, message).help(help));
+    let mut folders = HashSet::new();
+    for (files, Change { path, .. }) in (1..).zip(changes) {
+        if path.matches('/').count() > MAX_DEPTH {
+            return fault(
+                format!("{} lies below more than {MAX_DEPTH} folders", quote(path)),
+                "choose a shorter path",
+            );
+        }
+        folders.extend(path.match_indices('/').map(|(end, _)| &path[..end]));
+        if files + folders.len() > MAX_PATHS {
+            return fault(
+                format!("the plan changes more than {MAX_PATHS} files and folders at once"),
+                "split it",
+            );
+        }
+    }
+    None
 }

@@ -6,9 +6,6 @@ use crate::schema::documents::{DocumentFormat, FileKind, Subject};
 use crate::schema::{Format, MARKDOWN, PlanFormat, Schema, SectionBody, Target};
 use crate::source::Source;
 
-/// The name that is no format, and asks for each file's to be detected.
-pub(crate) const AUTO: &str = "auto";
-
 #[derive(Clone, Copy)]
 pub(crate) enum Choice<'a> {
     Plan(&'a PlanFormat),

@@ -12,14 +12,15 @@ pub(crate) struct Job {
     pub(crate) from: Option<usize>,
 }
 
-impl Job {
-    pub(crate) fn with_fixes(self, fix: bool, unsafe_fixes: bool) -> Result<Self, &'static str> {
-        if !fix && (unsafe_fixes || !self.also_fixes.is_empty()) {
-            return Err("unsafe fixes are made only if fix is set too");
-        }
-        Ok(Self { fixes: fix.then_some(Safety::allowing(unsafe_fixes)), ..self })
+/// The least sure fixes to make, if any. To ask for unsafe ones without `fix` is a mistake.
+pub(crate) fn fixes(fix: bool, unsafe_fixes: bool, also: &[Rule]) -> Result<Option<Safety>, &'static str> {
+    if !fix && (unsafe_fixes || !also.is_empty()) {
+        return Err("unsafe fixes are made only if fix is set too");
     }
+    Ok(fix.then_some(Safety::allowing(unsafe_fixes)))
+}
 
+impl Job {
     pub(crate) fn request<'a>(&'a self, text: &'a str) -> Request<'a> {
         Request {
             path: self.path.as_deref(),

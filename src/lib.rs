@@ -44,6 +44,7 @@ pub mod cli;
 mod config;
 mod diagnostic;
 mod document;
+mod effects;
 mod fences;
 mod formats;
 #[cfg(test)]
@@ -75,10 +76,11 @@ pub mod tidy;
 mod validator;
 mod workspace;
 
-pub use apply::{Applied, ApplyError, Command};
+pub use apply::{Applied, ApplyError};
 pub use config::Config;
 pub use diagnostic::{AppliedFix, Diagnostic, Fix, Related, Rule, Safety, Severity, TextEdit, UnknownRule};
 pub use document::{Document, Node};
+pub use effects::Command;
 pub use plan::{Action, Block, Body, Edit, Map, Memo, MemoOp, Plan, StopReason, UnknownStopReason, Value};
 pub use printing::PrintError;
 pub use project::LoadError;
@@ -115,3 +117,9 @@ pub fn parse(text: &str) -> Result<Plan, InvalidPlanError> {
 pub fn fix(text: &str, allowed: Safety) -> Fixed {
     Validator::new().fix(text, allowed)
 }
+
+/// Has rustdoc compile the manual's examples.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/rust.md")]
+#[doc = include_str!("../docs/documents.md")]
+struct Manual;

@@ -46,13 +46,19 @@ impl Validator {
     }
 }
 
-fn read_settings<T>(
+fn read_settings<T>(path: &Path, parse: fn(&str) -> Result<T, SettingsError>) -> Result<T, LoadError> {
+    let bytes = read_at_most(path, source::MAX_INPUT + 1)
+        .map_err(|source| LoadError::Unreadable { path: path.to_owned(), source })?;
+    parse_settings(path, &bytes, parse)
+}
+
+/// What the file at `path`, which holds `bytes`, declares.
+pub(crate) fn parse_settings<T>(
     path: &Path,
-    parse: impl FnOnce(&str) -> Result<T, SettingsError>,
+    bytes: &[u8],
+    parse: fn(&str) -> Result<T, SettingsError>,
 ) -> Result<T, LoadError> {
-    let unreadable = |source| LoadError::Unreadable { path: path.to_owned(), source };
-    let bytes = read_at_most(path, source::MAX_INPUT + 1).map_err(unreadable)?;
-    let (text, _) =
-        source::decode(&bytes).map_err(|error| unreadable(io::Error::other(error.to_string())))?;
+    let (text, _) = source::decode(bytes)
+        .map_err(|error| LoadError::Unreadable { path: path.to_owned(), source: io::Error::other(error) })?;
     parse(&text).map_err(|source| LoadError::Wrong { path: path.to_owned(), source })
 }

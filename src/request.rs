@@ -60,7 +60,7 @@ impl<'a> Request<'a> {
         Self { path: Some(path), ..self }
     }
 
-    /// Also asks whether the plan will apply to `workspace`. A document's neighbours are read from it.
+    /// Also asks whether the plan fits the files of `workspace`. A document's neighbours are read from it.
     #[must_use]
     pub fn workspace(self, workspace: &'a dyn Workspace) -> Self {
         Self { workspace: Some(workspace), ..self }

@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
-use serde::de::DeserializeOwned;
+use serde::Deserialize;
+use serde::de::{DeserializeOwned, IntoDeserializer};
 use toml::Spanned;
+use toml::de::{DeTable, DeValue};
 
 use crate::source::text::{clip, escape, suggestion};
 use crate::source::{Source, require_text};
@@ -63,36 +65,36 @@ pub(crate) fn read<File: DeserializeOwned, T>(
     if let Err(error) = require_text(text) {
         return Err(SettingsError { line: 1, column: 1, message: error.to_string() });
     }
-    // A newer file is named as such, not blamed for the keys that it has gained.
-    let file = toml::from_str(text).map_err(from_toml);
-    let version = if text.contains("version") { check_version(text) } else { Ok(()) };
-    version.and(file).and_then(build).map_err(|fault| fault.locate(text))
+    let file = DeTable::parse(text).map_err(from_toml).and_then(|table| {
+        // First, so that a newer file is named as such, and not blamed for the keys that it has gained.
+        table.get_ref().get("version").map_or(Ok(()), check_version)?;
+        File::deserialize(table.into_deserializer()).map_err(from_toml)
+    });
+    file.and_then(build).map_err(|fault| fault.locate(text))
 }
 
-fn check_version(text: &str) -> Result<(), Fault> {
-    #[derive(serde::Deserialize)]
-    struct Versioned {
-        version: Option<Spanned<u32>>,
-    }
-    match toml::from_str::<Versioned>(text).map_err(from_toml)?.version {
-        Some(version) if !(1..=VERSION).contains(version.get_ref()) => Err(Fault::at(
-            &version,
-            format!(
-                "format version {} is unknown to this plangate, which reads {VERSION}",
-                version.get_ref()
-            ),
+fn check_version(written: &Spanned<DeValue>) -> Result<(), Fault> {
+    match u32::deserialize(written.clone().into_deserializer()).map_err(from_toml)? {
+        1..=VERSION => Ok(()),
+        version => Err(Fault::at(
+            written,
+            format!("format version {version} is unknown to this plangate, which reads {VERSION}"),
         )),
-        _ => Ok(()),
     }
 }
 
 fn from_toml(error: toml::de::Error) -> Fault {
-    let mut message =
-        error.message().trim().replace("unknown field", "unknown key").replace("variant", "value");
-    if message.starts_with("unknown") {
-        // serde words it as: unknown field `a`, expected one of `b`, `c`.
-        let mut names = message.split('`').skip(1).step_by(2);
-        message += &names.next().map(|wrong| suggestion(wrong, names)).unwrap_or_default();
+    let serde_says = error.message().trim();
+    let reworded = [("unknown field", "unknown key"), ("unknown variant", "unknown value")].iter().find_map(
+        |(theirs, ours)| {
+            // The valid names are nowhere but in this message: unknown field `a`, expected one of `b`, `c`.
+            let rest = serde_says.strip_prefix(theirs)?;
+            let mut names = rest.split('`').skip(1).step_by(2);
+            Some(format!("{ours}{rest}{}", suggestion(names.next()?, names)))
+        },
+    );
+    Fault {
+        bytes: error.span().unwrap_or_default(),
+        message: reworded.unwrap_or_else(|| serde_says.to_owned()),
     }
-    Fault { bytes: error.span().unwrap_or_default(), message }
 }

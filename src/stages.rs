@@ -1,58 +1,24 @@
 //! One round over a text, stage by stage. For an action plan: parse, find causes, hazards, pre-flight, policy.
 
-use crate::apply::Command;
 use crate::config::Config;
 use crate::diagnostic::Findings;
 use crate::document;
+use crate::effects::Effects;
 use crate::formats::{Choice, Formats};
 use crate::markdown::{self, Budget, TooComplex};
 use crate::plan::hazards::{self, Before, Hazards};
-use crate::plan::{self, Context, EndOfAnswer, Parsed, Step, Structure};
+use crate::plan::{self, Context, EndOfAnswer, Parsed, Structure};
 use crate::report::{self, Report};
 use crate::request::Request;
 use crate::schema::documents::{DocumentFormat, FileKind, Subject};
 use crate::source::Source;
-use crate::workspace::{Change, Preflight, needs_workspace};
+use crate::workspace::{Preflight, needs_workspace};
 
 pub(crate) struct Stages<'a> {
     pub(crate) formats: &'a Formats,
     pub(crate) config: &'a Config,
     pub(crate) needs_end_marker: bool,
     pub(crate) denies_hazards: bool,
-}
-
-/// What a plan would do.
-#[derive(Debug)]
-pub(crate) struct Effects {
-    pub(crate) wanted: Wanted,
-    pub(crate) changes: Vec<Change>,
-    pub(crate) commands: Vec<Command>,
-    /// For each action, the files that it writes.
-    pub(crate) paths: Vec<Vec<String>>,
-    /// The first action that writes and is left out of `changes`, as a command comes before it.
-    pub(crate) next: Option<usize>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Wanted {
-    ToShow,
-    ToApply,
-}
-
-impl Effects {
-    pub(crate) fn new(wanted: Wanted) -> Self {
-        Self { wanted, changes: Vec::new(), commands: Vec::new(), paths: Vec::new(), next: None }
-    }
-
-    /// Notes a step that `preflight` is about to play.
-    fn add(&mut self, (number, step): (usize, Step), preflight: &Preflight, request: Request) {
-        let stops = self.wanted == Wanted::ToApply && !request.skips_commands;
-        if stops && step.def.writes() && !self.commands.is_empty() && self.next.is_none() {
-            (self.changes, self.next) = (preflight.changes(), Some(number));
-        }
-        self.commands
-            .extend(step.commands().map(|(text, _)| Command { action: number, text: text.to_owned() }));
-    }
 }
 
 impl Stages<'_> {

@@ -2,15 +2,16 @@
 
 use crate::config::Config;
 use crate::diagnostic::{Safety, apply_fixes};
-use crate::formats::{AUTO, Formats};
+use crate::effects::{Effects, Wanted};
+use crate::formats::Formats;
 use crate::markdown::Budget;
 use crate::plan::Plan;
 use crate::report::{self, InvalidPlanError, Report, patch};
 use crate::request::Request;
-use crate::schema::Schema;
+use crate::schema::{AUTO, Schema};
 use crate::settings::SettingsError;
 use crate::source;
-use crate::stages::{Effects, Stages, Wanted};
+use crate::stages::Stages;
 use crate::workspace::{Change, Workspace};
 
 /// A fix can uncover another fault. Real plans settle in two or three rounds.
@@ -133,7 +134,7 @@ impl Validator {
         source::decode(bytes).map_or_else(Report::refusal, |(text, _)| self.check(&text))
     }
 
-    /// Judges a plan, and whether it will apply to `workspace`.
+    /// Judges a plan, and whether it fits the files of `workspace`.
     pub fn check_in(&self, text: &str, workspace: &dyn Workspace) -> Report {
         self.judge(Request::new(text).workspace(workspace))
     }
@@ -151,7 +152,7 @@ impl Validator {
         Fixed::new(text, self.judge(Request::new(text).fix(allowed)))
     }
 
-    /// As [`fix`](Self::fix), and judges whether the result will apply to `workspace`.
+    /// As [`fix`](Self::fix), and judges whether the result fits the files of `workspace`.
     pub fn fix_in(&self, text: &str, allowed: Safety, workspace: &dyn Workspace) -> Fixed {
         Fixed::new(text, self.judge(Request::new(text).fix(allowed).workspace(workspace)))
     }

@@ -193,7 +193,7 @@ pub(super) struct Repair {
 
 #[derive(Debug, Args)]
 pub(super) struct Judging {
-    /// Also check that the plan will apply to this folder
+    /// Also check that the plan fits the files in this folder
     #[arg(long, value_name = "DIR")]
     pub(super) root: Option<PathBuf>,
     /// Where standard input would lie, which tells its kind and its neighbours

@@ -9,10 +9,10 @@ use super::location::Location;
 use super::publish::{Files, Run};
 use super::setup::Setup;
 use super::status::{Failure, Status};
+use crate::effects::{Effects, Wanted};
 use crate::report::Printed;
 use crate::source::text::{count, escape};
 use crate::source::{self, split_ending, split_lines};
-use crate::stages::{Effects, Wanted};
 use crate::{Applied, ApplyError, Change, Command, Report, Request};
 
 /// The report on a plan, with what was done.
@@ -123,7 +123,7 @@ pub(super) fn apply(args: &args::Apply, console: &Console) -> Result<Status, Fai
     let Applied { report, changes, commands, next, recovered } = match outcome {
         Ok(Ok(applied)) => applied,
         Ok(Err(ApplyError::Invalid(error))) => refused(error.report().clone()),
-        Ok(Err(error)) => return Err(Failure::new(error.to_string())),
+        Ok(Err(error)) => return Err(Failure::new(error)),
         Err(refusal) => refused(*refusal),
     };
     let status = match (report.valid, next) {

@@ -1,7 +1,7 @@
 //! Reading an input, and replacing a file without ever leaving it half written.
 
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::status::Failure;
 use crate::source::MAX_INPUT;
@@ -14,6 +14,11 @@ pub(super) fn is_stdin(path: &Path) -> bool {
 /// The name of an input in reports.
 pub(super) fn name(path: &Path) -> String {
     if is_stdin(path) { "<stdin>".to_owned() } else { path.to_string_lossy().into_owned() }
+}
+
+/// A file's absolute path. A link keeps its own name, as it is that name which makes it a plan.
+pub(super) fn behind_linked_folders(path: &Path) -> Option<PathBuf> {
+    Some(path.parent()?.join(".").canonicalize().ok()?.join(path.file_name()?))
 }
 
 /// Reads one byte past the limit at most, which is enough to tell that an input is too large.

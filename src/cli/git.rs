@@ -6,6 +6,8 @@ use std::process::Command;
 
 use ignore::WalkBuilder;
 
+use super::files;
+
 /// The files under one folder that are passed over.
 pub(super) enum Ignored {
     /// These, and all that lies below them.
@@ -72,8 +74,7 @@ fn top(absolute: &Path) -> Option<&Path> {
 /// A file's path from the top of its repository, as GitHub needs it. Outside one, the path as it is.
 pub(super) fn from_top(path: &Path) -> PathBuf {
     let relative = || {
-        let absolute =
-            super::inputs::behind_linked_folders(path).filter(|_| !super::files::is_stdin(path))?;
+        let absolute = files::behind_linked_folders(path).filter(|_| !files::is_stdin(path))?;
         Some(absolute.strip_prefix(top(&absolute)?).ok()?.to_owned())
     };
     relative().unwrap_or_else(|| path.to_owned())

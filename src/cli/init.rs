@@ -10,7 +10,7 @@ use super::plans::Judge;
 use super::setup::{CONFIG_FILE, Choices, Setup};
 use super::status::{Failure, Status};
 use super::{batch, inputs};
-use crate::formats::AUTO;
+use crate::schema::AUTO;
 use crate::source::text::count;
 
 const CONFIG: &str = "\

@@ -73,11 +73,6 @@ pub(super) fn ignored_note(ignored: usize) -> String {
     }
 }
 
-/// A file's absolute path. A link keeps its own name, as it is that name which makes it a plan.
-pub(super) fn behind_linked_folders(path: &Path) -> Option<PathBuf> {
-    Some(path.parent()?.join(".").canonicalize().ok()?.join(path.file_name()?))
-}
-
 /// A path without a leading `./`.
 fn plain(path: &Path) -> PathBuf {
     path.strip_prefix(".").ok().filter(|plain| !super::files::is_stdin(plain)).unwrap_or(path).to_owned()

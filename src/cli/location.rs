@@ -14,7 +14,7 @@ pub(crate) struct Location {
 }
 
 impl Location {
-    pub(super) fn of(path: &Path, root: Option<&DiskWorkspace>) -> io::Result<Self> {
+    pub(super) fn of(path: &Path, root: Option<&DiskWorkspace>, has_neighbours: bool) -> io::Result<Self> {
         // Links are kept, as it is the names of a file's folders that tell its kind.
         let mut absolute = PathBuf::new();
         for part in std::path::absolute(path)?.components() {
@@ -25,7 +25,10 @@ impl Location {
             .and_then(|root| root.locations().into_iter().find_map(|root| absolute.strip_prefix(root).ok()));
         let (relative, disk) = match below_root {
             Some(relative) => (relative, None),
-            None => (absolute.strip_prefix(top).unwrap_or(&absolute), Some(DiskWorkspace::open(top)?)),
+            None => (
+                absolute.strip_prefix(top).unwrap_or(&absolute),
+                has_neighbours.then(|| DiskWorkspace::open(top)).transpose()?,
+            ),
         };
         Ok(Self { path: Some(relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")), disk })
     }

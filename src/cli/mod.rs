@@ -26,9 +26,8 @@ use clap::{CommandFactory, Parser};
 use self::args::{Cli, Command};
 use self::console::{Console, Stream};
 use self::status::{Failure, Status};
-use crate::formats::AUTO;
 use crate::report::manual;
-use crate::schema::Format;
+use crate::schema::{AUTO, Format};
 use crate::source::text::escape;
 use crate::{Rule, Schema};
 
@@ -59,7 +58,7 @@ fn dispatch(command: Command, console: &Console) -> Result<Status, Failure> {
         Command::Lesson(args) => return lesson::run(&args, console),
         Command::Prompt(rules) => setup::Setup::load(&rules.choices())?.validator.prompt(),
         Command::Formats { name: Some(name) } => {
-            let schema = Schema::named(&name).map_err(|error| Failure::new(error.to_string()))?;
+            let schema = Schema::named(&name).map_err(Failure::new)?;
             schema.0.about()[2].to_owned()
         }
         Command::Formats { name: None } => {
@@ -67,9 +66,7 @@ fn dispatch(command: Command, console: &Console) -> Result<Status, Failure> {
             let rows = shipped.chain([[AUTO, "Tells each file's format by its path and content.", ""]]);
             rows.map(|[name, description, _]| format!("{name:<13}{description}\n")).collect()
         }
-        Command::Explain { code: Some(code) } => {
-            manual::explain(code.parse::<Rule>().map_err(|error| Failure::new(error.to_string()))?)
-        }
+        Command::Explain { code: Some(code) } => manual::explain(code.parse::<Rule>().map_err(Failure::new)?),
         Command::Explain { code: None } => {
             Rule::ALL.iter().map(|rule| format!("{:<27}{}\n", rule.code(), rule.entry().summary)).collect()
         }

@@ -81,8 +81,8 @@ fn one(
     (report.plan, report.document) = (None, None);
     let (is_changed, mut output) = (new != old, Vec::new());
     match mode {
-        Mode::Write if is_filter => output = encoding.encode(&new).into_owned(),
-        Mode::Write if is_changed => files::replace(path, &bytes, &encoding.encode(&new))?,
+        Mode::Write if is_filter => output = source::encode(&new, encoding).into_owned(),
+        Mode::Write if is_changed => files::replace(path, &bytes, &source::encode(&new, encoding))?,
         Mode::Diff if is_changed => {
             let path = files::name(path).trim_start_matches('/').to_owned();
             let (before, after) = (Some(old.into_owned().into_bytes()), Some(new.into_bytes()));

@@ -7,10 +7,11 @@ use globset::GlobMatcher;
 use super::location::Location;
 use super::status::Failure;
 use super::{files, inputs};
-use crate::formats::AUTO;
+use crate::project::parse_settings;
+use crate::schema::AUTO;
 use crate::{
-    Config, DiskWorkspace, Request, Rule, Safety, Schema, SettingsError, StopReason, Validator, Workspace,
-    source,
+    Config, DiskWorkspace, LoadError, Request, Rule, Safety, Schema, SettingsError, StopReason, Validator,
+    Workspace,
 };
 
 pub(super) const CONFIG_FILE: &str = "plangate.toml";
@@ -72,7 +73,7 @@ impl Setup {
             (Some(_), _) if choices.schema.is_some() => {
                 return Err(Failure::new("a schema file already gives the format; only auto can go with it"));
             }
-            (Some(name), _) => Some(Schema::named(name).map_err(|error| Failure::new(error.to_string()))?),
+            (Some(name), _) => Some(Schema::named(name).map_err(Failure::new)?),
             (None, file) => file.map(|path| read(path, Schema::from_toml)).transpose()?,
         };
         config.format.take_if(|_| choices.format.is_some());
@@ -86,7 +87,9 @@ impl Setup {
         let open =
             |root| DiskWorkspace::open(root).map_err(|error| Failure::io(root, "use the root", &error));
         Ok(Self {
-            validator: validator.map_err(|error| located(config_file.unwrap_or(folder), &error))?,
+            validator: validator.map_err(|source| {
+                Failure::new(LoadError::Wrong { path: config_file.unwrap_or(folder).into(), source })
+            })?,
             stop_reason: choices.stop_reason,
             also_fixes: choices.also_fixes.clone(),
             root: choices.root.as_deref().map(open).transpose()?,
@@ -106,7 +109,9 @@ impl Setup {
     /// Where the file at `path` lies, if it has a path.
     pub(crate) fn locate(&self, path: Option<&Path>) -> Result<Location, Failure> {
         path.map_or(Ok(Location::default()), |path| {
-            Location::of(path, self.root.as_ref()).map_err(Failure::reading(path))
+            // Only a document has neighbours, and to find them takes calls to the system.
+            let has_neighbours = !self.validator.formats.takes_all();
+            Location::of(path, self.root.as_ref(), has_neighbours).map_err(Failure::reading(path))
         })
     }
 
@@ -132,7 +137,7 @@ impl Setup {
 
     /// Whether a file that was found in a folder may be a plan, by its name.
     pub(super) fn includes(&self, path: &Path) -> bool {
-        let real = (!self.include.is_empty()).then(|| inputs::behind_linked_folders(path)).flatten();
+        let real = (!self.include.is_empty()).then(|| files::behind_linked_folders(path)).flatten();
         match real.as_ref().and_then(|real| real.strip_prefix(&self.base).ok()) {
             Some(relative) => self.include.iter().any(|glob| glob.is_match(relative)),
             None => inputs::is_markdown(path),
@@ -140,12 +145,6 @@ impl Setup {
     }
 }
 
-fn read<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T, SettingsError>) -> Result<T, Failure> {
-    let bytes = files::read(path)?;
-    let (text, _) = source::decode(&bytes).map_err(|error| Failure::at(path, "read", error))?;
-    parse(&text).map_err(|error| located(path, &error))
-}
-
-fn located(path: &Path, error: &SettingsError) -> Failure {
-    Failure::new(format!("{}:{}:{}: {}", path.display(), error.line, error.column, error.message))
+fn read<T>(path: &Path, parse: fn(&str) -> Result<T, SettingsError>) -> Result<T, Failure> {
+    parse_settings(path, &files::read(path)?, parse).map_err(Failure::new)
 }

@@ -24,8 +24,8 @@ pub(crate) struct Failure {
 }
 
 impl Failure {
-    pub(super) fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), os_error: None }
+    pub(super) fn new(message: impl Display) -> Self {
+        Self { message: message.to_string(), os_error: None }
     }
 
     pub(super) fn at(path: &Path, doing: &str, cause: impl Display) -> Self {

@@ -8,7 +8,7 @@ use super::status::{Failure, Status};
 use super::{files, inputs};
 use crate::source::Span;
 use crate::source::text::{count, escape};
-use crate::tidy::{Options, tidy};
+use crate::tidy::{Options, Placed, tidy_placing_errors};
 use crate::{Diagnostic, Report, Rule, Safety};
 
 pub(super) fn run(args: &args::Tidy, console: &Console) -> Result<Status, Failure> {
@@ -21,6 +21,7 @@ pub(super) fn run(args: &args::Tidy, console: &Console) -> Result<Status, Failur
         (false, true) => Mode::Check,
         (false, false) => Mode::Write,
     };
+    let placed = if mode == Mode::Write { Placed::InNewText } else { Placed::InOldText };
     // A report for a machine has no summary line, so there a change that is due is a finding.
     let is_for_people = args.reporting.output_format.is_none_or(|format| format == OutputFormat::Human);
     let done = rewrite(
@@ -28,12 +29,18 @@ pub(super) fn run(args: &args::Tidy, console: &Console) -> Result<Status, Failur
         mode,
         console,
         |_, text| {
-            let mut tidied = tidy(text, &options);
+            let mut tidied = tidy_placing_errors(text, &options, placed);
             if args.check && !is_for_people && tidied.text != text {
                 let due = Diagnostic::new(Rule::Untidy, Span::START, "tidy would change this file");
                 tidied.diagnostics.insert(0, due.help("tidy it, or turn off the fix that is unwanted"));
             }
-            let mut report = Report::new(&tidied.text, None, tidied.diagnostics, Vec::new(), Vec::new());
+            let mut report = Report::new(
+                if mode == Mode::Write { &tidied.text } else { text },
+                None,
+                tidied.diagnostics,
+                Vec::new(),
+                Vec::new(),
+            );
             report.text = Some(tidied.text);
             Ok(Some(report))
         },

@@ -11,9 +11,8 @@ use toml::Spanned;
 
 pub(crate) use self::policy::Policy;
 use crate::diagnostic::{Diagnostic, Kind, Rule, Severity};
-use crate::formats::AUTO;
 use crate::schema::documents::glob;
-use crate::schema::{Definitions, Format, Schema, same_key};
+use crate::schema::{AUTO, Definitions, Format, Schema, same_key};
 use crate::settings::{self, Fault, SettingsError};
 use crate::source::text::suggestion;
 

@@ -8,7 +8,7 @@ use crate::plan::path::as_windows_reads;
 use crate::plan::{Context, Place, Step};
 use crate::schema::{ActionDef, same_key};
 use crate::source::text::quote;
-use crate::source::{Line, split_lines};
+use crate::source::{Line, count_breaks};
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Policy {
@@ -60,8 +60,6 @@ impl Policy {
             for (pattern, found) in
                 self.commands.iter().filter_map(|pattern| Some((pattern, pattern.find(command)?)))
             {
-                let breaks =
-                    split_lines(&command[..found.start()]).filter(|line| line.ends_with(['\n', '\r']));
                 let message = format!(
                     "{} matches the denied pattern {}",
                     quote(found.as_str()),
@@ -69,7 +67,7 @@ impl Policy {
                 );
                 report(
                     Rule::DeniedCommand,
-                    first_line + breaks.count(),
+                    first_line + count_breaks(&command[..found.start()]),
                     message,
                     "reach the goal without this command",
                 );

@@ -1,24 +1,22 @@
 //! The one type in which every fault is reported.
 
 mod apply;
+mod findings;
 mod rule;
-
-use std::collections::HashMap;
-use std::fmt;
+mod severity;
 
 use serde::{Deserialize, Serialize};
 
 pub(crate) use apply::apply_fixes;
+pub(crate) use findings::Findings;
 pub(crate) use rule::Kind;
 #[cfg(any(feature = "cli", test))]
 pub(crate) use rule::Setting;
 pub use rule::{Rule, UnknownRule};
+pub use severity::Severity;
 
 use crate::markdown::TooComplex;
 use crate::source::{DecodeError, Source, Span, Splice};
-
-/// Diagnostics kept for each rule. The last one says how many more there were.
-const MAX_PER_RULE: usize = 20_000;
 
 /// One fault, at its cause.
 #[derive(Debug, Clone, Eq, Serialize, Deserialize)]
@@ -44,18 +42,6 @@ pub struct Diagnostic {
     /// A few words to show under the span.
     #[serde(skip)]
     pub(crate) label: Option<String>,
-}
-
-/// How much a fault matters.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Severity {
-    /// The plan is invalid.
-    Error,
-    /// The plan is valid, but may not be what its author wanted.
-    Warning,
 }
 
 /// A second place that takes part in a fault.
@@ -241,61 +227,5 @@ impl From<TooComplex> for Diagnostic {
 impl Safety {
     pub(crate) fn allowing(unsafe_fixes: bool) -> Self {
         if unsafe_fixes { Self::Unsafe } else { Self::Safe }
-    }
-}
-
-impl fmt::Display for Severity {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(if *self == Self::Error { "error" } else { "warning" })
-    }
-}
-
-/// Collects diagnostics in bounded memory.
-#[derive(Debug, Default)]
-pub(crate) struct Findings {
-    kept: Vec<Diagnostic>,
-    seen: HashMap<(Rule, Severity), usize>,
-    errors: usize,
-}
-
-impl Findings {
-    pub(crate) fn push(&mut self, diagnostic: Diagnostic) {
-        self.errors += usize::from(diagnostic.is_error());
-        let seen = self.seen.entry((diagnostic.code, diagnostic.severity)).or_default();
-        *seen += 1;
-        if *seen <= MAX_PER_RULE {
-            self.kept.push(diagnostic);
-        }
-    }
-
-    pub(crate) fn len(&self) -> usize {
-        self.kept.len()
-    }
-
-    pub(crate) fn errors(&self) -> usize {
-        self.errors
-    }
-
-    pub(crate) fn retain(&mut self, keep: impl Fn(&Diagnostic) -> bool) {
-        for dropped in self.kept.extract_if(.., |diagnostic| !keep(diagnostic)) {
-            self.errors -= usize::from(dropped.is_error());
-            self.seen.entry((dropped.code, dropped.severity)).and_modify(|seen| *seen -= 1);
-        }
-    }
-
-    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut Diagnostic> {
-        self.kept.iter_mut()
-    }
-
-    /// The diagnostics in source order.
-    pub(crate) fn into_sorted(mut self) -> Vec<Diagnostic> {
-        for diagnostic in self.kept.iter_mut().rev() {
-            let seen = self.seen.remove(&(diagnostic.code, diagnostic.severity)).unwrap_or_default();
-            if seen > MAX_PER_RULE {
-                diagnostic.message += &format!(" (and {} more of this kind)", seen - MAX_PER_RULE);
-            }
-        }
-        self.kept.sort_by_key(|diagnostic| diagnostic.span.start.offset);
-        self.kept
     }
 }

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::Severity;
+use super::severity::Severity;
 use crate::source::text::{quote, suggestion};
 
 /// What a rule's examples need around them.
@@ -113,6 +113,10 @@ impl Rule {
     /// Whether the rule is about a well-formed plan that would still ruin a file.
     pub fn is_hazard(self) -> bool {
         self.entry().kind == Kind::Hazard
+    }
+
+    pub(crate) fn is_about_a_fence(self) -> bool {
+        matches!(self, Self::MisnestedFence | Self::UnclosedFence)
     }
 
     pub(crate) fn from_code(code: &str) -> Option<Self> {

@@ -32,7 +32,10 @@ pub(super) fn resolve(
             }
         };
         let kinds = list(&def.to, "or");
+        // A line may name many ids, and its span takes a look at all of it.
+        let mut span = source.line_span(first);
         for (id, line) in named.filter(|(id, _)| known.contains(*id) == def.must_be_new) {
+            span = if span.first_line() == line { span } else { source.line_span(line) };
             let (rule, message, help) = match def.must_be_new {
                 true => (
                     Rule::DuplicateId,
@@ -45,10 +48,7 @@ pub(super) fn resolve(
                     suggest(id, &known),
                 ),
             };
-            findings.push(Diagnostic {
-                severity,
-                ..Diagnostic::new(rule, source.line_span(line), message).help(help)
-            });
+            findings.push(Diagnostic { severity, ..Diagnostic::new(rule, span, message).help(help) });
         }
     }
 }

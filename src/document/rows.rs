@@ -92,7 +92,8 @@ impl<'a> Walk<'a, '_> {
             match element.shape {
                 Markup::List { .. } => {
                     self.numbers.resize(depth + 1, 0);
-                    let digits = source.text[element.bytes()].trim_start().split(['.', ')']).next();
+                    let digits =
+                        source.text[element.bytes()].trim_start().split(|c: char| !c.is_ascii_digit()).next();
                     self.numbers[depth] = digits.and_then(|digits| digits.parse().ok()).unwrap_or(1);
                 }
                 Markup::Item => {

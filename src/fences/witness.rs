@@ -6,7 +6,7 @@ use super::grammar::Rank;
 use super::nest::{Effect, Nest};
 use crate::language::{Language, Lexer};
 use crate::markdown::fence::Fence;
-use crate::markdown::line::is_heading;
+use crate::markdown::line::{ends_in_colon, is_heading};
 use crate::source::text::is_blank;
 use crate::source::{Line, Source};
 
@@ -247,10 +247,6 @@ pub(crate) fn follows_lead_in(source: &Source, line: Line) -> bool {
         && above.trim_end().trim_start_matches(['=', '-']).is_empty()
         && !is_blank(source.above(line - 1));
     is_blank(above) || is_heading(above.trim_start()) || is_underlined || ends_in_colon(above)
-}
-
-fn ends_in_colon(line: &str) -> bool {
-    line.trim_end_matches(['*', '_', ' ', '\t']).ends_with([':', '：'])
 }
 
 pub(super) fn has_text_below(source: &Source, line: Line) -> bool {

@@ -4,20 +4,21 @@ use std::ops::Range;
 
 use super::lexer::Lexer;
 use super::table::Language;
-use crate::markdown::fence::Fence;
+use crate::markdown::fence::{Fence, Tracker};
 
 /// The stretches of `text` outside strings and comments, or for prose outside code blocks and spans. Each
 /// lies within one line. `before` is what precedes the text in its file.
 pub(crate) fn unquoted(language: Language, before: &str, text: &str) -> Vec<Range<usize>> {
     let mut reader = match language {
         Language::Code(syntax) => Reader::Code(Lexer::new(syntax)),
-        _ => Reader::Prose(None),
+        _ => Reader::Prose(Tracker::default()),
     };
     before.lines().for_each(|line| reader.read(line, |_| ()));
     let (mut stretches, mut start) = (Vec::new(), 0);
     for line in text.split_inclusive('\n') {
         reader.read(line.trim_end_matches(['\n', '\r']), |bytes| {
-            stretches.push(start + bytes.start..start + bytes.end)
+            // Nothing is ever sought in an empty line, and a text may have millions.
+            stretches.extend((line != "\n").then_some(start + bytes.start..start + bytes.end))
         });
         start += line.len();
     }
@@ -34,19 +35,18 @@ pub(crate) fn ends_in_string(language: Language, text: &str) -> bool {
 
 enum Reader<'a> {
     Code(Lexer<'a>),
-    /// With the fence of the block that is open.
-    Prose(Option<Fence<'a>>),
+    Prose(Tracker),
 }
 
 impl<'a> Reader<'a> {
     fn read(&mut self, line: &'a str, mut on_unquoted: impl FnMut(Range<usize>)) {
         match self {
             Self::Code(lexer) => lexer.read(line, on_unquoted),
-            Self::Prose(open) => match (*open, Fence::parse_nested(line)) {
-                (Some(outer), fence) => _ = open.take_if(|_| fence.is_some_and(|fence| fence.closes(&outer))),
-                (None, Some(fence)) => *open = Some(fence),
-                (None, None) => outside_code_spans(line, &mut on_unquoted),
-            },
+            Self::Prose(blocks) => {
+                if !blocks.read(Fence::parse_nested(line)) {
+                    outside_code_spans(line, &mut on_unquoted);
+                }
+            }
         }
     }
 }

@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use super::line::{Line, classify, is_space};
 use super::{Block, BlockKind, Day, Lesson, Section, Stats};
 use crate::fences::whole_wrapper;
-use crate::markdown::fence::Fence;
+use crate::markdown::fence::{Fence, Tracker};
 use crate::source::text::quote;
-use crate::source::{BOM, MAX_INPUT, Source, split_ending, split_lines};
+use crate::source::{BOM, MAX_INPUT, Source, count_breaks, split_ending, split_lines};
 
 /// Shorter text with no block open is more likely a stray note than speech.
 const SHORTEST_SPEECH: usize = 20;
@@ -23,9 +23,7 @@ pub fn parse(text: &str) -> Lesson {
         let mut fenced = Fenced::default();
         let unwrapped =
             numbered.filter(move |(number, _)| wrapper.is_none_or(|fences| !fences.contains(number)));
-        unwrapped.map(move |(number, line)| {
-            (number, line, fenced.holds(number, line), fenced.open.map(|(opener, _)| opener))
-        })
+        unwrapped.map(move |(number, line)| (number, line, fenced.holds(number, line), fenced.opener))
     };
     let is_plain_marker = |line: &str| {
         line.contains([':', '：']) && matches!(classify(line), Line::Marker { is_plain: true, .. })
@@ -42,30 +40,29 @@ pub fn parse(text: &str) -> Lesson {
             format!("Line {opener}: this code fence is never closed, so all that follows it is text")
         });
     }
-    machine.stats.total_lines = split_lines(text).filter(|line| !split_ending(line).1.is_empty()).count() + 1;
+    machine.stats.total_lines = count_breaks(text) + 1;
     machine.finish()
 }
 
 #[derive(Default)]
-struct Fenced<'a> {
-    open: Option<(usize, Fence<'a>)>,
+struct Fenced {
+    blocks: Tracker,
+    /// The number of the line that opened the block which is still open.
+    opener: Option<usize>,
 }
 
-impl<'a> Fenced<'a> {
+impl Fenced {
     /// Whether the line is a fence, or inside one.
-    fn holds(&mut self, number: usize, line: &'a str) -> bool {
-        let fence = Fence::parse_nested(line);
-        if let Some((_, opener)) = self.open {
-            self.open = self.open.filter(|_| !fence.is_some_and(|fence| fence.closes(&opener)));
-            return true;
-        }
+    fn holds(&mut self, number: usize, line: &str) -> bool {
+        let (fence, was_open) = (Fence::parse_nested(line), self.blocks.is_open());
         // A fence may open right after a marker.
         let after_marker = || {
             Fence::parse(line.split_once(':')?.1.trim_start_matches(['*', ' ']))
-                .filter(|_| matches!(classify(line), Line::Marker { .. }))
+                .filter(|_| !was_open && matches!(classify(line), Line::Marker { .. }))
         };
-        self.open = fence.or_else(after_marker).map(|fence| (number, fence));
-        fence.is_some()
+        self.blocks.read(fence.or_else(after_marker));
+        self.opener = self.opener.or(Some(number)).filter(|_| self.blocks.is_open());
+        was_open || fence.is_some()
     }
 }
 

@@ -1,6 +1,7 @@
 //! Runs comrak within a step budget, so that the limit is the same on every machine.
 
-use std::cell::Cell;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use comrak::nodes::Node;
 use comrak::{Arena, Options};
@@ -18,14 +19,14 @@ pub(crate) struct TooComplex;
 
 #[derive(Debug, Default)]
 pub(crate) struct Budget {
-    spent: Cell<usize>,
+    /// Atomic, as a stream keeps one, and Python may share that between threads.
+    spent: AtomicUsize,
 }
 
 impl Budget {
     /// Counts work done outside comrak against the same limit.
     pub(crate) fn spend(&self, steps: usize) -> Result<(), TooComplex> {
-        self.spent.set(self.spent.get() + steps);
-        if self.spent.get() > STEPS_PER_JOB { Err(TooComplex) } else { Ok(()) }
+        if self.spent.fetch_add(steps, Relaxed) + steps > STEPS_PER_JOB { Err(TooComplex) } else { Ok(()) }
     }
 
     pub(super) fn parse<'a>(
@@ -34,8 +35,8 @@ impl Budget {
         text: &str,
         options: &Options,
     ) -> Result<Node<'a>, TooComplex> {
-        let limit = self.spent.get() + STEPS_PER_PARSE;
-        let exhausted = || self.spend(STEPS_PER_CHECK).is_err() || self.spent.get() > limit;
+        let limit = self.spent.load(Relaxed) + STEPS_PER_PARSE;
+        let exhausted = || self.spend(STEPS_PER_CHECK).is_err() || self.spent.load(Relaxed) > limit;
         comrak::try_parse_document(arena, text, options, &exhausted).map_err(|_| TooComplex)
     }
 }

@@ -98,16 +98,36 @@ pub(crate) fn scan<'a>(
         .filter_map(|line| Some((line, Fence::parse(source.line(line))?)))
 }
 
+/// Follows which block is open, line by line.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Tracker {
+    opener: Option<Fence<'static>>,
+}
+
+impl Tracker {
+    /// Takes the next line's fence, if it has one. Says whether the line is part of a block, as both its fences are.
+    pub(crate) fn read(&mut self, fence: Option<Fence>) -> bool {
+        let was_open = self.is_open();
+        match (self.opener, fence) {
+            (None, Some(fence)) => self.opener = Some(Fence { info: "", ..fence }),
+            (Some(opener), Some(fence)) if fence.closes(&opener) => self.opener = None,
+            _ => {}
+        }
+        was_open || fence.is_some()
+    }
+
+    pub(crate) fn is_open(&self) -> bool {
+        self.opener.is_some()
+    }
+}
+
 /// The block that is still open after `lines`, if no list or quote holds any of their fences.
 pub(crate) fn open_at(source: &Source, lines: Lines) -> Option<Line> {
-    let mut open: Option<(Line, Fence)> = None;
-    for (line, fence) in scan(source, lines) {
-        open = match open {
-            Some((_, outer)) if fence.closes(&outer) => None,
-            open => open.or(Some((line, fence))),
-        };
-    }
-    open.map(|(line, _)| line)
+    let mut blocks = Tracker::default();
+    scan(source, lines).fold(None, |opener, (line, fence)| {
+        blocks.read(Some(fence));
+        opener.or(Some(line)).filter(|_| blocks.is_open())
+    })
 }
 
 /// The text's first line, if that is a fence, which may wrap all the rest.
@@ -122,16 +142,8 @@ pub(crate) fn telling_lines(source: &Source) -> Vec<Line> {
 
 /// The lines that are in no block, if no list or quote holds any fence.
 pub(crate) fn outside_blocks(source: &Source) -> impl Iterator<Item = Line> {
-    let mut open: Option<Fence> = None;
-    source.all().iter().filter(move |&line| match (open, Fence::parse(source.line(line))) {
-        (None, None) => true,
-        (outer, fence) => {
-            open = outer.map_or(fence, |outer| {
-                Some(outer).filter(|_| !fence.is_some_and(|fence| fence.closes(&outer)))
-            });
-            false
-        }
-    })
+    let mut blocks = Tracker::default();
+    source.all().iter().filter(move |&line| !blocks.read(Fence::parse(source.line(line))))
 }
 
 /// `text`, which has no final line break, as a block whose fence nothing in it can close.

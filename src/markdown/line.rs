@@ -30,6 +30,11 @@ pub(crate) fn is_rule(line: &str) -> bool {
     marks.clone().all(|byte| byte == mark) && marks.count() >= 2
 }
 
+/// Whether the line announces what follows, in bold or not.
+pub(crate) fn ends_in_colon(line: &str) -> bool {
+    line.trim_end_matches(['*', '_', ' ', '\t']).ends_with([':', '：'])
+}
+
 /// The text of a list item's first line.
 pub(crate) fn strip_bullet(line: &str) -> Option<&str> {
     let line = &line[indent(line)..];

@@ -3,23 +3,21 @@
 #![cfg_attr(test, allow(dead_code, reason = "napi registers nothing in a test"))]
 
 mod options;
+mod text;
 
 use std::sync::Arc;
 
-use napi::bindgen_prelude::Uint8Array;
-use napi::{Error, Result};
+use napi::Result;
+use napi::bindgen_prelude::{Uint8Array, Utf16String};
 use napi_derive::napi;
 use serde_json::{Value, json};
 
-use self::options::{Options, Root, Settings, TidyOptions, read};
+use self::options::{Options, Root, Settings, TidyOptions, error, read};
+use self::text::{from_utf16, to_json};
 use crate::job::Job;
 use crate::report::FEEDBACK_BYTES;
 use crate::stream::Progress;
 use crate::{ApplyError, Change, PrintError, Report, Request};
-
-fn error(cause: impl ToString) -> Error {
-    Error::from_reason(cause.to_string())
-}
 
 fn printed(report: &Report) -> Value {
     json!(report.printed(FEEDBACK_BYTES, false))
@@ -54,14 +52,22 @@ impl Validator {
         self.inner.prompt()
     }
 
-    /// With `must_pass`, an invalid plan is a refusal.
     #[napi]
-    pub fn check(&self, text: String, options: String, must_pass: bool) -> Result<String> {
-        let report = self.inner.judge(read::<Options>(&options)?.job()?.request(&text));
-        match must_pass && !report.valid {
-            true => Ok(refusal(&report).to_string()),
-            false => serde_json::to_string(&report.printed(FEEDBACK_BYTES, false)).map_err(error),
+    pub fn check(&self, text: Utf16String, options: String) -> Result<Utf16String> {
+        to_json(&self.judge(&text, &options)?.printed(FEEDBACK_BYTES, false))
+    }
+
+    #[napi]
+    pub fn parse(&self, text: Utf16String, options: String) -> Result<Utf16String> {
+        match self.judge(&text, &options)? {
+            Report { plan: Some(plan), .. } => to_json(&plan),
+            Report { document: Some(document), .. } => to_json(&document),
+            invalid => to_json(&refusal(&invalid)),
         }
+    }
+
+    fn judge(&self, text: &[u16], options: &str) -> Result<Report> {
+        Ok(self.inner.judge(read::<Options>(options)?.job()?.request(&from_utf16(text))))
     }
 
     #[napi]

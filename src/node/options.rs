@@ -3,14 +3,17 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use napi::Result;
+use napi::{Error, Result};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::error;
 use crate::cli::setup::{Choices, Setup};
-use crate::job::Job;
+use crate::job::{self, Job};
 use crate::{DiskWorkspace, MemoryWorkspace, Rule, Safety, Schema, tidy};
+
+pub(super) fn error(cause: impl ToString) -> Error {
+    Error::from_reason(cause.to_string())
+}
 
 pub(super) fn read<T: DeserializeOwned>(json: &str) -> Result<T> {
     serde_json::from_str(json).map_err(error)
@@ -72,19 +75,18 @@ pub(super) enum Root {
 
 impl Options {
     pub(super) fn job(self) -> Result<Job> {
-        let job = Job {
+        Ok(Job {
             root: match self.root {
                 Some(Root::Folder(folder)) => Some(Box::new(open(&folder)?)),
                 Some(Root::Files(files)) => Some(Box::new(MemoryWorkspace::from_iter(files))),
                 None => None,
             },
             path: self.path,
-            fixes: None,
+            fixes: job::fixes(self.fix, self.unsafe_fixes, &self.extend_safe_fixes).map_err(error)?,
             also_fixes: self.extend_safe_fixes,
             stop_reason: self.stop_reason.map(|word| word.parse()).transpose().map_err(error)?,
             from: self.resume_from,
-        };
-        job.with_fixes(self.fix, self.unsafe_fixes).map_err(error)
+        })
     }
 }
 
@@ -98,12 +100,7 @@ pub(super) struct TidyOptions {
 
 impl TidyOptions {
     pub(super) fn read(self) -> Result<tidy::Options> {
-        let named = |name: &String| name.parse::<tidy::Fix>().map_err(error);
         let options = tidy::Options::default().allow(Safety::allowing(self.unsafe_fixes));
-        let options = self
-            .enable
-            .iter()
-            .try_fold(options, |options, name| named(name).map(|fix| options.enable(fix)))?;
-        self.disable.iter().try_fold(options, |options, name| named(name).map(|fix| options.disable(fix)))
+        options.switch(&self.enable, &self.disable).map_err(error)
     }
 }

@@ -14,9 +14,8 @@ impl Plan {
     pub(crate) fn meaning(&self) -> Self {
         let mut plan = self.clone();
         for action in &mut plan.actions {
-            (action.effect, action.target, action.span) = (None, None, Span::START);
-            let halves = action.edits.iter_mut().flat_map(|edit| [&mut edit.find, &mut edit.replace]);
-            action.blocks.iter_mut().chain(halves).for_each(|block| block.span = Span::START);
+            (action.effect, action.target) = (None, None);
+            action.spans_mut().for_each(|span| *span = Span::START);
         }
         plan
     }

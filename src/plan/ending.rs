@@ -137,7 +137,7 @@ fn cut_off(source: &Source, message: &str) -> Diagnostic {
 /// Whether the marker stands directly under a closer that may have been meant as part of its block.
 fn may_be_quoted(cx: Context, parsed: &Parsed, marker: Line) -> bool {
     let Some(last) = parsed.steps(cx).last() else { return false };
-    let block = last.action.edits.last().map(|edit| &edit.replace).or(last.action.blocks.last());
+    let block = last.action.all_blocks().next_back();
     block.is_some_and(|block| {
         block.span.lines().end == marker
             && match last.language(block) {

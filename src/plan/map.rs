@@ -1,14 +1,13 @@
 //! Keys and values in the order of the text.
 
-use std::fmt;
-use std::marker::PhantomData;
 use std::ops::Index;
 use std::sync::Arc;
 
-use serde::de::{MapAccess, Visitor};
+use indexmap::IndexMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// Keys and values in the order in which the plan gives them.
+// A list, as most have two or three keys, and an `IndexMap` would allocate twice for each action.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Map<V>(Vec<(Arc<str>, V)>);
 
@@ -74,9 +73,9 @@ impl<V> Index<&str> for Map<V> {
 
 impl<K: AsRef<str>, V> FromIterator<(K, V)> for Map<V> {
     fn from_iter<I: IntoIterator<Item = (K, V)>>(pairs: I) -> Self {
-        let mut map = Self::default();
-        pairs.into_iter().for_each(|(key, value)| _ = map.insert(key.as_ref(), value));
-        map
+        let unique: IndexMap<_, _> =
+            pairs.into_iter().map(|(key, value)| (key.as_ref().into(), value)).collect();
+        Self(unique.into_iter().collect())
     }
 }
 
@@ -97,20 +96,6 @@ impl<V: Serialize> Serialize for Map<V> {
 
 impl<'de, V: Deserialize<'de>> Deserialize<'de> for Map<V> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(InOrder(PhantomData))
-    }
-}
-
-struct InOrder<V>(PhantomData<V>);
-
-impl<'de, V: Deserialize<'de>> Visitor<'de> for InOrder<V> {
-    type Value = Map<V>;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a map")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut pairs: A) -> Result<Map<V>, A::Error> {
-        std::iter::from_fn(|| pairs.next_entry().transpose()).collect::<Result<_, _>>().map(Map)
+        IndexMap::<String, V>::deserialize(deserializer).map(Self::from_iter)
     }
 }

@@ -101,6 +101,17 @@ impl Action {
             (.., None) => Body::None,
         }
     }
+
+    /// Its blocks, or both halves of each pair, in the order of the text.
+    pub(crate) fn all_blocks(&self) -> impl DoubleEndedIterator<Item = &Block> {
+        self.blocks.iter().chain(self.edits.iter().flat_map(|edit| [&edit.find, &edit.replace]))
+    }
+
+    /// Its own span, and that of each block.
+    pub(crate) fn spans_mut(&mut self) -> impl Iterator<Item = &mut Span> {
+        let halves = self.edits.iter_mut().flat_map(|edit| [&mut edit.find, &mut edit.replace]);
+        self.blocks.iter_mut().chain(halves).map(|block| &mut block.span).chain([&mut self.span])
+    }
 }
 
 /// A fenced block.

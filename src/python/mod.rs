@@ -1,20 +1,22 @@
 //! The native half of the Python package. The GIL is released while Rust works.
 
+mod errors;
+mod keywords;
 mod records;
+mod report;
 mod validator;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use pyo3::exceptions::{PyOSError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
 
+use self::errors::{open, value_error};
+use self::keywords::{Call, Keywords, call};
 use self::records::ToPython;
-use crate::cli::setup::{Choices, Setup};
-use crate::{Fixed, Report, Safety, StopReason, lesson};
-
-pyo3::import_exception!(plangate, InvalidPlanError);
+use self::report::invalid;
+use crate::cli::setup::Choices;
+use crate::{Fixed, Report, Safety, job, lesson};
 
 /// Judges a plan. With `fix`, repairs it in memory first.
 #[pyfunction]
@@ -28,11 +30,7 @@ fn check(
     unsafe_fixes: bool,
     options: Option<&Keywords>,
 ) -> PyResult<Py<PyAny>> {
-    if unsafe_fixes && !fix {
-        return Err(PyValueError::new_err("unsafe_fixes needs fix=True"));
-    }
-    judge(py, text, call(root, schema, options)?, fix.then_some(Safety::allowing(unsafe_fixes)))?
-        .to_python(py)
+    judge(py, text, call(root, schema, options)?, fix, unsafe_fixes)?.to_python(py)
 }
 
 /// Returns the plan or the document, or raises InvalidPlanError.
@@ -45,7 +43,7 @@ fn parse(
     schema: Option<PathBuf>,
     options: Option<&Keywords>,
 ) -> PyResult<Py<PyAny>> {
-    let report = judge(py, text, call(root, schema, options)?, None)?;
+    let report = judge(py, text, call(root, schema, options)?, false, false)?;
     match (&report.plan, &report.document) {
         (Some(plan), _) => plan.to_python(py),
         (_, Some(document)) => document.to_python(py),
@@ -64,7 +62,7 @@ fn fix(
     unsafe_fixes: bool,
     options: Option<&Keywords>,
 ) -> PyResult<Py<PyAny>> {
-    let report = judge(py, text, call(root, schema, options)?, Some(Safety::allowing(unsafe_fixes)))?;
+    let report = judge(py, text, call(root, schema, options)?, true, unsafe_fixes)?;
     Fixed::new(text, report).to_python(py)
 }
 
@@ -94,14 +92,9 @@ fn tidy(
     schema: Option<PathBuf>,
     config: Option<PathBuf>,
 ) -> PyResult<Py<PyAny>> {
-    use crate::tidy::{Fix, Options};
-    let named = |name: &String| name.parse::<Fix>().map_err(value_error);
     let schema = open(&Choices { schema, config, ..Choices::default() })?.schema();
-    let options = Options::default().with_schema(schema).allow(Safety::allowing(unsafe_fixes));
-    let options =
-        enable.iter().try_fold(options, |options, name| named(name).map(|fix| options.enable(fix)))?;
-    let options =
-        disable.iter().try_fold(options, |options, name| named(name).map(|fix| options.disable(fix)))?;
+    let options = crate::tidy::Options::default().with_schema(schema).allow(Safety::allowing(unsafe_fixes));
+    let options = options.switch(&enable, &disable).map_err(value_error)?;
     py.detach(|| crate::tidy::tidy(text, &options)).to_python(py)
 }
 
@@ -117,40 +110,8 @@ fn run(py: Python, args: Vec<OsString>) -> u8 {
     py.detach(|| crate::cli::run(args))
 }
 
-/// The keyword arguments that every function on a plan takes.
-type Keywords<'py> = Bound<'py, PyDict>;
-
-struct Call {
-    choices: Choices,
-    /// Where the text lies, or would lie.
-    path: Option<PathBuf>,
-}
-
-fn call(root: Option<PathBuf>, schema: Option<PathBuf>, options: Option<&Keywords>) -> PyResult<Call> {
-    let (mut choices, mut path) = (Choices { root, schema, ..Choices::default() }, None);
-    for (name, value) in options.into_iter().flatten() {
-        match name.extract::<&str>()? {
-            "config" => choices.config = value.extract()?,
-            "deny_hazards" => choices.deny_hazards = value.extract()?,
-            "extend_safe_fixes" => {
-                let codes: Vec<String> = value.extract()?;
-                choices.also_fixes =
-                    codes.iter().map(|code| code.parse()).collect::<Result<_, _>>().map_err(value_error)?;
-            }
-            "format" => choices.format = value.extract()?,
-            "path" => path = value.extract()?,
-            "require_end" => choices.require_end = value.extract()?,
-            "stop_reason" => {
-                let word: Option<&str> = value.extract()?;
-                choices.stop_reason = word.map(str::parse::<StopReason>).transpose().map_err(value_error)?;
-            }
-            other => return Err(PyTypeError::new_err(format!("unexpected keyword argument '{other}'"))),
-        }
-    }
-    Ok(Call { choices, path })
-}
-
-fn judge(py: Python, text: &str, call: Call, fixes: Option<Safety>) -> PyResult<Report> {
+fn judge(py: Python, text: &str, call: Call, fix: bool, unsafe_fixes: bool) -> PyResult<Report> {
+    let fixes = job::fixes(fix, unsafe_fixes, &call.choices.also_fixes).map_err(value_error)?;
     py.detach(|| {
         let setup = open(&call.choices)?;
         // With a root, the path counts from there, as those in a plan do.
@@ -158,23 +119,6 @@ fn judge(py: Python, text: &str, call: Call, fixes: Option<Safety>) -> PyResult<
         let location = setup.locate(path.as_deref()).map_err(value_error)?;
         Ok(setup.validator.judge(setup.request(text, &location, fixes)))
     })
-}
-
-fn open(choices: &Choices) -> PyResult<Setup> {
-    Setup::open(choices).map_err(|failure| match failure.os_error {
-        Some(number) => PyOSError::new_err((number, failure.to_string())),
-        None => value_error(failure),
-    })
-}
-
-fn invalid(py: Python, report: &Report) -> PyErr {
-    report
-        .to_python(py)
-        .map_or_else(|error| error, |object| InvalidPlanError::new_err((report.to_string(), object)))
-}
-
-fn value_error(error: impl ToString) -> PyErr {
-    PyValueError::new_err(error.to_string())
 }
 
 #[pymodule]
@@ -188,5 +132,6 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(run, module)?)?;
     module.add_class::<validator::Validator>()?;
     module.add_class::<validator::Stream>()?;
+    module.add_class::<report::Report>()?;
     records::register(module)
 }

@@ -1,20 +1,19 @@
 //! The reusable validator, with what needs one: preview, apply, streams and printing.
 
-use std::collections::HashMap;
 use std::path::PathBuf;
 
-use pyo3::exceptions::{PyOSError, PyTypeError, PyValueError};
+use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyString};
+use pyo3::types::PyDict;
 
-use super::records::{EventRecord, PreviewRecord, ToPython};
-use super::{Keywords, invalid, open, value_error};
+use super::errors::{open, value_error};
+use super::keywords::{self, Keywords};
+use super::records::{EventRecord, Object, PreviewRecord, ToPython};
+use super::report::invalid;
 use crate::cli::setup::Choices;
 use crate::job::Job;
 use crate::stream::Progress;
-use crate::{ApplyError, DiskWorkspace, MemoryWorkspace, PrintError, Request, Schema};
-
-type Object = PyResult<Py<PyAny>>;
+use crate::{ApplyError, DiskWorkspace, PrintError, Request, Schema};
 
 /// A format and a configuration, read once, to judge many plans with.
 #[pyclass(frozen, module = "plangate")]
@@ -52,14 +51,14 @@ impl Validator {
         root: Option<&Bound<PyAny>>,
         options: Option<&Keywords>,
     ) -> Object {
-        let job = Job::new(root, options)?;
+        let job = keywords::job(root, options)?;
         py.detach(|| self.0.judge(job.request(text))).to_python(py)
     }
 
     /// Returns what a plan would change, or raises InvalidPlanError.
     #[pyo3(signature = (text, root, **options))]
     fn preview(&self, py: Python, text: &str, root: &Bound<PyAny>, options: Option<&Keywords>) -> Object {
-        let job = Job::new(Some(root), options)?;
+        let job = keywords::job(Some(root), options)?;
         let preview = py.detach(|| self.0.preview_request(job.request(text)).map(PreviewRecord::from));
         preview.map_err(|error| invalid(py, error.report()))?.to_python(py)
     }
@@ -75,7 +74,7 @@ impl Validator {
         allow_hazards: bool,
         options: Option<&Keywords>,
     ) -> Object {
-        let (job, root) = (Job::new(None, options)?, DiskWorkspace::open(root)?);
+        let (job, root) = (keywords::job(None, options)?, DiskWorkspace::open(root)?);
         let request =
             || Request { skips_commands: skip_commands, allows_hazards: allow_hazards, ..job.request(text) };
         match py.detach(|| self.0.apply(request(), &root)) {
@@ -89,7 +88,11 @@ impl Validator {
     /// Starts to judge an answer that arrives in chunks.
     #[pyo3(signature = (root=None, **options))]
     fn stream(this: Py<Self>, root: Option<&Bound<PyAny>>, options: Option<&Keywords>) -> PyResult<Stream> {
-        Ok(Stream { validator: this, job: Job::new(root, options)?, progress: Some(Progress::default()) })
+        Ok(Stream {
+            validator: this,
+            job: keywords::job(root, options)?,
+            progress: Some(Progress::default()),
+        })
     }
 
     /// Writes a plan, or a dict with the keys of its JSON, in this format.
@@ -118,7 +121,7 @@ pub(super) struct Stream {
 impl Stream {
     /// Adds text or bytes, and returns the events that they bring.
     fn push(&mut self, py: Python, chunk: &Bound<PyAny>) -> Object {
-        let (chunk, progress) = (bytes(chunk)?, self.progress.as_mut().ok_or_else(finished)?);
+        let (chunk, progress) = (keywords::bytes(chunk)?, self.progress.as_mut().ok_or_else(finished)?);
         let events = py.detach(|| progress.push(&chunk, &self.validator.get().0, &self.job.request("")));
         events.into_iter().map(EventRecord::from).collect::<Vec<_>>().to_python(py)
     }
@@ -126,8 +129,7 @@ impl Stream {
     /// Ends the answer, and returns the last events and the report.
     #[pyo3(signature = (stop_reason=None))]
     fn finish(&mut self, py: Python, stop_reason: Option<&str>) -> PyResult<(Py<PyAny>, Py<PyAny>)> {
-        self.job.stop_reason =
-            stop_reason.map(str::parse).transpose().map_err(value_error)?.or(self.job.stop_reason);
+        self.job.stop_reason = keywords::stop_reason(stop_reason)?.or(self.job.stop_reason);
         let progress = self.progress.take().ok_or_else(finished)?;
         let (events, report) = py.detach(|| progress.finish(&self.validator.get().0, self.job.request("")));
         Ok((
@@ -139,51 +141,4 @@ impl Stream {
 
 fn finished() -> PyErr {
     PyValueError::new_err("the stream is finished")
-}
-
-fn bytes(value: &Bound<PyAny>) -> PyResult<Vec<u8>> {
-    match value.is_instance_of::<PyString>() {
-        true => value.extract::<String>().map(String::into_bytes),
-        false => value.extract(),
-    }
-}
-
-impl Job {
-    fn new(root: Option<&Bound<PyAny>>, options: Option<&Keywords>) -> PyResult<Self> {
-        let (mut job, mut fix, mut unsafe_fixes) = (Self::default(), false, false);
-        job.root = match root {
-            Some(files) if files.is_instance_of::<PyDict>() => {
-                let files = files.extract::<HashMap<String, Bound<PyAny>>>()?.into_iter();
-                Some(Box::new(
-                    files
-                        .map(|(path, text)| Ok((path, bytes(&text)?)))
-                        .collect::<PyResult<MemoryWorkspace>>()?,
-                ))
-            }
-            Some(folder) => Some(Box::new(DiskWorkspace::open(folder.extract::<PathBuf>()?)?)),
-            None => None,
-        };
-        for (name, value) in options.into_iter().flatten() {
-            match name.extract::<&str>()? {
-                "fix" => fix = value.extract()?,
-                "unsafe_fixes" => unsafe_fixes = value.extract()?,
-                "extend_safe_fixes" => {
-                    let codes: Vec<String> = value.extract()?;
-                    job.also_fixes = codes
-                        .iter()
-                        .map(|code| code.parse())
-                        .collect::<Result<_, _>>()
-                        .map_err(value_error)?;
-                }
-                "path" => job.path = value.extract()?,
-                "resume_from" => job.from = value.extract()?,
-                "stop_reason" => {
-                    job.stop_reason =
-                        value.extract::<Option<&str>>()?.map(str::parse).transpose().map_err(value_error)?;
-                }
-                other => return Err(PyTypeError::new_err(format!("unexpected keyword argument '{other}'"))),
-            }
-        }
-        job.with_fixes(fix, unsafe_fixes).map_err(value_error)
-    }
 }

@@ -14,63 +14,24 @@ pub(crate) mod patch;
 pub(crate) mod prompt;
 #[cfg(feature = "cli")]
 pub(crate) mod sarif;
+mod verdict;
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
-
 pub(crate) use ast_diff::align;
 pub use ast_diff::{DiffRow, DiffStatus};
+#[cfg(feature = "cli")]
+pub(crate) use verdict::JSON_VERSION;
+pub use verdict::Report;
 
-use crate::diagnostic::{AppliedFix, Diagnostic, Severity};
-use crate::document::Document;
-use crate::plan::{Place, Plan};
+use crate::plan::Plan;
 
-/// The version of every JSON document that plangate prints.
-pub(crate) const JSON_VERSION: u32 = 1;
 /// What [`Report::feedback`] stays within.
 pub(crate) const FEEDBACK_BYTES: usize = 4000;
 
-/// The verdict on one plan. It displays as a report for people, and serializes as `plangate parse` prints it, less
-/// the feedback. One that is deserialized lacks the plan's text, and so quotes no lines.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[non_exhaustive]
-pub struct Report {
-    /// The version of this document's format.
-    version: u32,
-    /// Whether no diagnostic is an error.
-    pub valid: bool,
-    /// The name of the format that the text was judged in. `None` if it could not be read at all.
-    pub format: Option<String>,
-    /// The plan, only if it is valid, so that nothing can act on half of one.
-    pub plan: Option<Plan>,
-    /// In a format of documents: the document, only if it is valid.
-    pub document: Option<Document>,
-    /// Errors and warnings, in source order.
-    pub diagnostics: Vec<Diagnostic>,
-    /// The top-level nodes around each structural fault, beside what the format expected.
-    pub ast_diff: Vec<DiffRow>,
-    /// The numbers, from 1, of the actions that pre-flight could not play. Empty without a workspace.
-    #[serde(default)]
-    pub unchecked: Vec<usize>,
-    /// What was repaired before the check.
-    pub fixes: Vec<AppliedFix>,
-    /// The text after those repairs. `None` if there were none.
-    pub text: Option<String>,
-    /// The text that was checked, kept only if there are diagnostics to quote it for.
-    #[serde(skip)]
-    pub(crate) source: String,
-    #[serde(skip)]
-    pub(crate) places: Vec<Place>,
-    /// The text is a file that its author edits, and not an answer to be given again.
-    #[serde(skip)]
-    pub(crate) is_document: bool,
-}
-
 /// The verdict on one plan, as the command prints it.
 #[cfg(feature = "cli")]
-#[derive(Serialize)]
+#[derive(serde::Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Printed<'a> {
     #[serde(flatten)]
@@ -79,67 +40,7 @@ pub(crate) struct Printed<'a> {
     feedback: Option<String>,
 }
 
-impl Eq for Report {}
-
-/// Two reports are equal if their JSON is.
-impl PartialEq for Report {
-    fn eq(&self, other: &Self) -> bool {
-        (self.valid, &self.format, &self.plan, &self.document, &self.diagnostics)
-            == (other.valid, &other.format, &other.plan, &other.document, &other.diagnostics)
-            && (&self.ast_diff, &self.unchecked, &self.fixes, &self.text)
-                == (&other.ast_diff, &other.unchecked, &other.fixes, &other.text)
-    }
-}
-
 impl Report {
-    pub(crate) fn new(
-        text: &str,
-        plan: Option<Plan>,
-        diagnostics: Vec<Diagnostic>,
-        ast_diff: Vec<DiffRow>,
-        places: Vec<Place>,
-    ) -> Self {
-        let valid = !diagnostics.iter().any(Diagnostic::is_error);
-        let source = if diagnostics.is_empty() { String::new() } else { text.to_owned() };
-        Self {
-            version: JSON_VERSION,
-            valid,
-            format: None,
-            document: None,
-            is_document: false,
-            plan: plan.filter(|_| valid),
-            diagnostics,
-            ast_diff,
-            unchecked: Vec::new(),
-            fixes: Vec::new(),
-            text: None,
-            source,
-            places,
-        }
-    }
-
-    /// The report on input that could not be parsed at all.
-    pub(crate) fn refusal(fault: impl Into<Diagnostic>) -> Self {
-        Self::new("", None, vec![fault.into()], Vec::new(), Vec::new())
-    }
-
-    /// This report on `original`, no longer valid because of `faults`.
-    pub(crate) fn refuse(mut self, original: &str, faults: Vec<Diagnostic>) -> Self {
-        self.diagnostics.extend(faults);
-        self.diagnostics.sort_by_key(|found| found.span.start.offset);
-        Self { valid: false, plan: None, source: self.text.as_deref().unwrap_or(original).to_owned(), ..self }
-    }
-
-    /// This report with each warning as an error.
-    pub(crate) fn denying_warnings(mut self) -> Self {
-        self.diagnostics.iter_mut().for_each(|found| found.severity = Severity::Error);
-        if self.diagnostics.is_empty() {
-            self
-        } else {
-            Self { valid: false, plan: None, document: None, ..self }
-        }
-    }
-
     #[cfg(feature = "cli")]
     pub(crate) fn feedback_for_gate(&self, bytes: usize, denies_warnings: bool) -> String {
         if denies_warnings {
@@ -179,18 +80,6 @@ impl Report {
     /// If the plan is not valid, or is a [`document`](Self::document).
     pub fn into_plan(mut self) -> Result<Plan, InvalidPlanError> {
         self.plan.take().ok_or_else(|| InvalidPlanError::new(self))
-    }
-
-    /// The number and the label of each unchecked action.
-    #[cfg(feature = "cli")]
-    pub(crate) fn unchecked_labels(&self) -> impl Iterator<Item = (usize, &str)> {
-        self.unchecked
-            .iter()
-            .filter_map(|&number| Some((number, self.places.get(number - 1)?.label.as_str())))
-    }
-
-    pub(crate) fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error())
     }
 }
 

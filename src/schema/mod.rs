@@ -17,7 +17,7 @@ pub use file::Effect;
 pub(crate) use file::{Body, FieldType, Role, SectionBody};
 pub(crate) use format::PlanFormat;
 pub(crate) use heading::{Heading, Target, is_crossed_out};
-pub(crate) use shipped::{BUILTIN, Format, MARKDOWN};
+pub(crate) use shipped::{AUTO, BUILTIN, Format, MARKDOWN};
 pub(crate) use transitions::{Position, Stage, State, Step, Token, Transitions};
 
 use self::shipped::Trust;

@@ -10,6 +10,8 @@ use crate::settings::{self, Fault, SettingsError};
 use crate::source::text::suggestion;
 
 pub(crate) const BUILTIN: &str = "builtin";
+/// The name that is no format, and asks for each file's to be detected.
+pub(crate) const AUTO: &str = "auto";
 /// The format that checks only fences, and so fits any file.
 pub(crate) const MARKDOWN: &str = "markdown";
 

@@ -2,19 +2,13 @@
 
 use std::borrow::Cow;
 
+use encoding_rs::{Encoding, UTF_8};
+
 use super::span::Span;
 use super::table::Source;
 
 /// The largest plan, document or workspace file that is read.
 pub(crate) const MAX_INPUT: usize = 16 << 20;
-
-/// How a text was stored. A byte-order mark stays in the text, so encoding restores it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Encoding {
-    Utf8,
-    Utf16Le,
-    Utf16Be,
-}
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum DecodeError {
@@ -24,21 +18,23 @@ pub(crate) enum DecodeError {
     NotText { cause: String, span: Span },
 }
 
-/// Reads UTF-8, or UTF-16 with a byte-order mark.
-pub(crate) fn decode(bytes: &[u8]) -> Result<(Cow<'_, str>, Encoding), DecodeError> {
+/// Reads UTF-8, or UTF-16 with a byte-order mark. The mark stays in the text, so that [`encode`] restores it.
+pub(crate) fn decode(bytes: &[u8]) -> Result<(Cow<'_, str>, &'static Encoding), DecodeError> {
     if bytes.len() > MAX_INPUT {
         return Err(DecodeError::TooLarge);
     }
-    let (text, encoding) = match bytes {
-        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => {
-            return Err(not_text("", "UTF-32, which is not supported, starts"));
-        }
-        [0xff, 0xfe, ..] => (utf16(bytes, u16::from_le_bytes)?.into(), Encoding::Utf16Le),
-        [0xfe, 0xff, ..] => (utf16(bytes, u16::from_be_bytes)?.into(), Encoding::Utf16Be),
-        _ => (Cow::Borrowed(utf8(bytes)?), Encoding::Utf8),
-    };
-    require_text(&text)?;
-    Ok((text, encoding))
+    let encoding = Encoding::for_bom(bytes).map_or(UTF_8, |(encoding, _)| encoding);
+    let text = encoding
+        .decode_without_bom_handling_and_without_replacement(bytes)
+        .ok_or_else(|| malformed(bytes, encoding))?;
+    require_text(&text).map(|()| (text, encoding))
+}
+
+/// The bytes that [`decode`] would read as `text`. encoding_rs writes no UTF-16.
+#[cfg(feature = "cli")]
+pub(crate) fn encode<'a>(text: &'a str, encoding: &Encoding) -> Cow<'a, [u8]> {
+    let unit = if encoding == encoding_rs::UTF_16LE { u16::to_le_bytes } else { u16::to_be_bytes };
+    if encoding == UTF_8 { text.as_bytes().into() } else { text.encode_utf16().flat_map(unit).collect() }
 }
 
 /// Refuses a string that is too long, or that holds a NUL, which Markdown would replace in silence.
@@ -47,38 +43,24 @@ pub(crate) fn require_text(text: &str) -> Result<(), DecodeError> {
         return Err(DecodeError::TooLarge);
     }
     match memchr::memchr(0, text.as_bytes()) {
-        Some(at) => {
-            Err(not_text(&text[..at], "a NUL byte (binary data, or UTF-16 without a byte-order mark)"))
-        }
+        Some(at) => Err(not_text(
+            &text[..at],
+            "a NUL byte (binary data, UTF-32, or UTF-16 without a byte-order mark)",
+        )),
         None => Ok(()),
     }
 }
 
-impl Encoding {
-    #[cfg(feature = "cli")]
-    pub(crate) fn encode(self, text: &str) -> Cow<'_, [u8]> {
-        match self {
-            Self::Utf8 => text.as_bytes().into(),
-            Self::Utf16Le => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            Self::Utf16Be => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        }
-    }
-}
-
-fn utf8(bytes: &[u8]) -> Result<&str, DecodeError> {
-    str::from_utf8(bytes).map_err(|error| {
-        let (good, bad) = bytes.split_at(error.valid_up_to());
-        not_text(&String::from_utf8_lossy(good), &format!("a byte that is not UTF-8 (0x{:02X})", bad[0]))
-    })
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, DecodeError> {
-    let (pairs, rest) = bytes.as_chunks();
-    let mut text = String::with_capacity(pairs.len());
-    for decoded in char::decode_utf16(pairs.iter().copied().map(unit)) {
-        text.push(decoded.map_err(|_| not_text(&text, "an unpaired UTF-16 surrogate"))?);
-    }
-    if rest.is_empty() { Ok(text) } else { Err(not_text(&text, "half a UTF-16 character")) }
+/// The first fault in bytes that do not decode.
+fn malformed(bytes: &[u8], encoding: &'static Encoding) -> DecodeError {
+    let mut before = String::with_capacity(2 * bytes.len() + 4);
+    let _ = encoding.new_decoder_without_bom_handling().decode_to_string_without_replacement(
+        bytes,
+        &mut before,
+        true,
+    );
+    let cause = if encoding == UTF_8 { "a byte that is not UTF-8" } else { "half a UTF-16 character" };
+    require_text(&before).err().unwrap_or_else(|| not_text(&before, cause))
 }
 
 fn not_text(before: &str, cause: &str) -> DecodeError {

@@ -8,8 +8,10 @@ mod table;
 pub(crate) mod text;
 pub(crate) mod token;
 
+#[cfg(feature = "cli")]
+pub(crate) use decode::encode;
 pub(crate) use decode::{DecodeError, MAX_INPUT, decode, require_text};
 pub(crate) use line::{Line, Lines};
 pub use span::{Position, Span};
 pub(crate) use splice::{Splice, apply};
-pub(crate) use table::{BOM, Source, split_ending, split_lines};
+pub(crate) use table::{BOM, Source, count_breaks, split_ending, split_lines};

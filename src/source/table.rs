@@ -131,6 +131,10 @@ pub(crate) fn split_lines(text: &str) -> impl Iterator<Item = &str> {
         .filter(|line| !line.is_empty())
 }
 
+pub(crate) fn count_breaks(text: &str) -> usize {
+    line_ends(text).count()
+}
+
 /// Splits a line into its text and its line break.
 pub(crate) fn split_ending(line: &str) -> (&str, &str) {
     let length = match line.as_bytes() {
@@ -178,6 +182,16 @@ mod tests {
     fn lines_end_as_in_commonmark(#[case] text: &str, #[case] expected: &[&str]) {
         let source = Source::new(text);
         assert_eq!(source.all().iter().map(|line| source.line(line)).collect::<Vec<_>>(), expected);
+    }
+
+    #[test]
+    fn a_line_break_counts_once_at_any_byte() {
+        for (length, ending) in
+            (0..130).flat_map(|length| ["\n", "\r", "\r\n"].map(|ending| (length, ending)))
+        {
+            let first = "x".repeat(length) + ending;
+            assert_eq!(split_lines(&format!("{first}é")).collect::<Vec<_>>(), [&first, "é"]);
+        }
     }
 
     #[rstest]

@@ -9,8 +9,15 @@ use crate::source::{Position, Source};
 use crate::workspace::{Paused, Preflight};
 use crate::{Action, Request, Span, Validator};
 
+/// Beside the parser's own steps. With it, the budget lasts for some 50,000 actions, and later ones wait for the end.
+const STEPS_PER_ACTION: usize = 200;
+/// Pre-flight searches about this many bytes of files in the time that one byte of a plan takes to judge.
+const SEARCHED_PER_JUDGED: usize = 256;
+
 #[derive(Default)]
 pub(super) struct Actions {
+    /// One for all, as for a whole plan.
+    budget: Budget,
     /// What stands in for the plan's header, which may be long. Empty if the answer has no list of actions.
     header: String,
     preflight: Paused,
@@ -23,8 +30,7 @@ impl Actions {
     /// Starts to read actions, if `header` ends with the heading of one at `heading`.
     pub(super) fn start(&mut self, header: &str, heading: Span, validator: &Validator) {
         let cx = Context { source: &Source::new(header), format: validator.formats.of_plans() };
-        let places =
-            markdown::outline(cx.source, &Budget::default()).map(|nodes| plan::parse(cx, &nodes).places);
+        let places = markdown::outline(cx.source, &self.budget).map(|nodes| plan::parse(cx, &nodes).places);
         if places
             .is_ok_and(|places| matches!(&places[..], [only] if only.lines.start == heading.first_line()))
         {
@@ -42,10 +48,15 @@ impl Actions {
         validator: &Validator,
         request: &Request,
     ) -> (Vec<Action>, bool) {
+        if self.header.is_empty() || self.budget.spend(STEPS_PER_ACTION + text.len() / 8).is_err() {
+            return (Vec::new(), true);
+        }
         let text = [&self.header, text].concat();
         let cx = Context { source: &Source::new(&text), format: validator.formats.of_plans() };
-        let nodes = (!self.header.is_empty()).then(|| markdown::outline(cx.source, &Budget::default()));
-        let Some(Ok(nodes)) = nodes else { return (Vec::new(), true) };
+        let Ok(nodes) = markdown::outline(cx.source, &self.budget) else {
+            self.is_in_doubt = true;
+            return (Vec::new(), true);
+        };
         let (mut parsed, mut findings) = (plan::parse(cx, &nodes), Findings::default());
         let mut preflight =
             request.workspace.map(|files| Preflight::resume(cx, files, std::mem::take(&mut self.preflight)));
@@ -81,13 +92,15 @@ impl Actions {
         (actions, has_fault)
     }
 
+    /// What it would cost to play the actions so far again, in bytes of a plan.
+    pub(super) fn replay_cost(&self) -> usize {
+        self.preflight.searched() / SEARCHED_PER_JUDGED
+    }
+
     /// Moves an action's spans from under the stand-in to their place in the answer.
     fn relocate(&self, action: &mut Action, start: Position) {
         const FIRST_LINE: usize = 3;
-        let halves = action.edits.iter_mut().flat_map(|edit| [&mut edit.find, &mut edit.replace]);
-        let spans =
-            action.blocks.iter_mut().chain(halves).map(|block| &mut block.span).chain([&mut action.span]);
-        for position in spans.flat_map(|span| [&mut span.start, &mut span.end]) {
+        for position in action.spans_mut().flat_map(|span| [&mut span.start, &mut span.end]) {
             position.line = position.line + start.line - FIRST_LINE;
             position.offset = position.offset + start.offset - self.header.len();
         }

@@ -2,7 +2,7 @@
 
 use crate::language::{Language, Lexer};
 use crate::markdown::fence::{self, Fence};
-use crate::markdown::line::is_heading;
+use crate::markdown::line::{ends_in_colon, is_heading};
 use crate::markdown::{self, Budget};
 use crate::plan::{self, Context};
 use crate::source::Source;
@@ -74,8 +74,8 @@ fn blocks_have_ended(cx: Context, parsed: &plan::Parsed) -> bool {
     let plan = &parsed.plan;
     let mut sections = plan.rationale.iter().chain(plan.sections.iter().map(|(_, text)| text));
     let leads_in = |text: &String| {
-        let last = text.lines().next_back().unwrap_or_default().trim().trim_end_matches(['*', '_']);
-        last.is_empty() || last.ends_with([':', '：']) || is_heading(last)
+        let last = text.lines().next_back().unwrap_or_default().trim();
+        last.is_empty() || ends_in_colon(last) || is_heading(last)
     };
     let has_fence = |text: &str| text.lines().any(|line| Fence::parse_nested(line).is_some());
     let has_ended = |language, block: &Block| {
@@ -99,8 +99,7 @@ fn blocks_have_ended(cx: Context, parsed: &plan::Parsed) -> bool {
             }
     };
     !sections.any(|text| leads_in(text) || has_fence(text))
-        && parsed.steps(cx).all(|step| {
-            let halves = step.action.edits.iter().flat_map(|edit| [&edit.find, &edit.replace]);
-            step.action.blocks.iter().chain(halves).all(|block| has_ended(step.language(block), block))
-        })
+        && parsed
+            .steps(cx)
+            .all(|step| step.action.all_blocks().all(|block| has_ended(step.language(block), block)))
 }

@@ -5,14 +5,14 @@
 
 mod action;
 mod doom;
+mod event;
 mod progress;
 
 use std::fmt;
 
-use serde::Serialize;
-
+pub use self::event::Event;
 pub(crate) use self::progress::Progress;
-use crate::{Action, Diagnostic, Report, Request, StopReason, Validator};
+use crate::{Report, Request, StopReason, Validator};
 
 /// An answer that arrives in chunks. [`Validator::stream`] starts one.
 ///
@@ -29,28 +29,6 @@ pub struct Stream<'a> {
     validator: &'a Validator,
     request: Request<'a>,
     progress: Progress,
-}
-
-/// News of a [`Stream`].
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(tag = "event", rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Event {
-    /// An action is complete. This is for display: only the final report accepts a plan.
-    #[non_exhaustive]
-    Action {
-        /// Its number, from 1.
-        number: usize,
-        /// What it says.
-        action: Action,
-    },
-    /// No continuation can be valid, so the caller can stop the model. No event follows this one.
-    #[non_exhaustive]
-    Doomed {
-        /// The first error.
-        diagnostic: Diagnostic,
-    },
 }
 
 impl Validator {

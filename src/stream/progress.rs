@@ -2,12 +2,14 @@
 
 use super::action::Actions;
 use super::{Event, doom};
-use crate::markdown::fence::Fence;
+use crate::markdown::fence::{Fence, Tracker};
 use crate::source::{self, BOM, MAX_INPUT, Position};
 use crate::{Report, Request, Span, Validator};
 
 /// The bytes that may be judged to confirm faults, beyond twice the text. This keeps the whole cost linear.
 const SPARE_BYTES: usize = 256 << 10;
+/// Past this much text a doom waits for the end, which keeps a stream within the time limit.
+const MAX_CONFIRMED_BYTES: usize = 2 << 20;
 
 #[derive(Default)]
 pub(crate) struct Progress {
@@ -17,8 +19,7 @@ pub(crate) struct Progress {
     /// Where the unfinished line starts, and how many lines are before it.
     line_start: usize,
     lines: usize,
-    /// The mark and the length of the fence that is open.
-    fence: Option<(u8, usize)>,
+    blocks: Tracker,
     has_title: bool,
     /// The heading of the unfinished action.
     heading: Option<Position>,
@@ -55,6 +56,8 @@ impl Progress {
     }
 
     pub(crate) fn finish(mut self, validator: &Validator, request: Request) -> (Vec<Event>, Report) {
+        // Its copy of the files would stay in memory beside that of the last judgement.
+        self.actions = Actions::default();
         let judge =
             |(text, _): (std::borrow::Cow<str>, _)| validator.judge(Request { text: &text, ..request });
         let (report, mut events) =
@@ -77,21 +80,15 @@ impl Progress {
         let Some(line) = may_matter.then(|| str::from_utf8(line.trim_ascii_end()).ok()).flatten() else {
             return;
         };
-        match (self.fence, Fence::parse(line)) {
-            (None, Some(fence)) => self.fence = Some((fence.mark, fence.length)),
-            (Some((mark, length)), Some(fence)) if fence.closes(&Fence { mark, length, ..fence }) => {
-                self.fence = None
-            }
-            // Which format a text is in may depend on its end.
-            _ if self.fence.is_some() || !validator.formats.takes_all() => {}
-            _ if line.starts_with("# ") && !self.has_title => {
-                (self.has_title, self.is_suspect) = (true, self.lines > 0);
-                self.confirm(validator, request, events);
-            }
-            _ if line.starts_with("### `") && line.ends_with('`') => {
-                self.end_action(validator, request, events)
-            }
-            _ => {}
+        // Which format a text is in may depend on its end.
+        if self.blocks.read(Fence::parse(line)) || !validator.formats.takes_all() {
+            return;
+        }
+        if line.starts_with("# ") && !self.has_title {
+            (self.has_title, self.is_suspect) = (true, self.lines > 0);
+            self.confirm(validator, request, events);
+        } else if line.starts_with("### `") && line.ends_with('`') {
+            self.end_action(validator, request, events);
         }
     }
 
@@ -118,8 +115,11 @@ impl Progress {
     }
 
     fn confirm(&mut self, validator: &Validator, request: &Request, events: &mut Vec<Event>) {
-        if self.is_suspect && self.judged_bytes <= self.searched + SPARE_BYTES {
-            (self.is_suspect, self.judged_bytes) = (false, self.judged_bytes + self.searched);
+        let is_affordable =
+            self.judged_bytes <= self.searched + SPARE_BYTES && self.searched <= MAX_CONFIRMED_BYTES;
+        if self.is_suspect && is_affordable {
+            self.is_suspect = false;
+            self.judged_bytes += self.searched + self.actions.replay_cost();
             let text = str::from_utf8(&self.bytes[..self.searched]).ok();
             let fault = text.and_then(|text| doom::lasting_error(validator, Request { text, ..*request }));
             self.doom(fault, events);

@@ -22,13 +22,6 @@ pub(super) fn edits(document: &Document, options: &Options) -> Vec<Splice> {
     allowed.filter_map(|collision| collision.lengthen.clone()).flat_map(|(_, edits)| edits).collect()
 }
 
-pub(super) fn glued_error(document: &Document) -> Option<Diagnostic> {
-    let span = document.outermost().line_span(document.outer_line(document.glued_opener?));
-    let message =
-        "this fence follows prose on its line, so it opens no block, and its closing fence opens one";
-    Some(Diagnostic::new(Rule::MisnestedFence, span, message).help("put the fence on a line of its own"))
-}
-
 /// The collisions that stay, placed in the outermost document.
 pub(super) fn errors(document: &Document) -> impl Iterator<Item = Diagnostic> {
     let whole = document.outermost();

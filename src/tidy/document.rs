@@ -1,6 +1,6 @@
 //! A Markdown document, or the inside of a `markdown` fence, split into what may and may not change.
 
-use crate::fences::{self, Collision, margin};
+use crate::fences::{self, Collision, HiddenOpener, margin};
 use crate::markdown::fence::Fence;
 use crate::markdown::line::{code_span, split_hashes};
 use crate::markdown::tree::{Element, Shape};
@@ -19,8 +19,7 @@ pub(super) struct Document<'a> {
     pub(super) blocks: Vec<Block<'a>>,
     pub(super) collisions: Vec<Collision<'a>>,
     pub(super) is_plan: bool,
-    /// From this line on, code and prose have changed places.
-    pub(super) glued_opener: Option<Line>,
+    pub(super) hidden_opener: Option<HiddenOpener>,
     /// The document around this one, and the line in it of this one's first line.
     parent: Option<(&'a Document<'a>, Line)>,
     depth: usize,
@@ -53,17 +52,18 @@ fn visit_within(
 ) -> Result<(), TooComplex> {
     let source = Source::new(text);
     budget.spend(source.all().len())?;
-    let (elements, collisions) = fences::read_document(&source, budget)?;
+    let (elements, mut collisions) = fences::read_document(&source, budget)?;
     let depth = parent.map_or(0, |(parent, _)| parent.depth + 1);
     let is_plan = is_plan(&source, &elements, schema);
-    let glued_opener = super::glued::opener(&source, &elements);
+    let hidden_opener = HiddenOpener::find(&source, &elements);
+    collisions.retain(|collision| hidden_opener.is_none_or(|hidden| collision.lines.start < hidden.line));
     let mut document = Document {
         source: &source,
         elements,
         blocks: Vec::new(),
         collisions,
         is_plan,
-        glued_opener,
+        hidden_opener,
         parent,
         depth,
     };
@@ -131,7 +131,7 @@ impl<'a> Document<'a> {
             opener: Some(collision.outer),
             is_open: false,
         }));
-        let swapped = self.glued_opener.map(|line| line.up_to(source.all().end));
+        let swapped = self.hidden_opener.map(|hidden| hidden.line.up_to(source.all().end));
         found.extend(self.display_math().chain(swapped).map(|lines| Block {
             lines,
             opener: None,

@@ -205,6 +205,7 @@ pub(super) fn backtick_spaces(document: &Document) -> Vec<Splice> {
                 && inner.ends_with(' ')
                 && inner.contains(char::is_alphabetic);
             if has_space
+                && !is_stray_space(&text[..start], inner)
                 && !is_prose
                 && !is_glued
                 && !inner.contains(['\n', '\r', '`', '"'])
@@ -215,4 +216,15 @@ pub(super) fn backtick_spaces(document: &Document) -> Vec<Splice> {
         }
     }
     edits
+}
+
+/// Whether the space in a span is a slip, which quotes would make part of the code.
+fn is_stray_space(before: &str, inner: &str) -> bool {
+    // As in "`serde` + ` toml`".
+    let is_in_a_row = ["` + ", "` / ", "`, "].iter().any(|joint| before.ends_with(joint));
+    let is_name =
+        inner.strip_prefix(' ').is_some_and(|name| name.len() > 1 && name.chars().all(char::is_alphanumeric));
+    // These have a space on both sides or on neither.
+    let is_operator = ["??", "&&", "||", "==", "!=", "<=", ">=", "+="].contains(&inner.trim());
+    (is_in_a_row && is_name) || (is_operator && inner.len() == 3)
 }

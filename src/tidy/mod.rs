@@ -9,10 +9,11 @@
 
 mod collision;
 mod document;
-mod glued;
 mod inline;
-mod lines;
+mod items;
+mod numbered;
 mod options;
+mod paragraph;
 mod segment;
 
 pub use options::{Fix, Options, UnknownFix};
@@ -38,16 +39,34 @@ pub struct Tidied {
 
 /// Tidies a document. No protected byte changes, no word is lost, and a second run changes nothing.
 pub fn tidy(text: &str, options: &Options) -> Tidied {
+    tidy_placing_errors(text, options, Placed::InNewText)
+}
+
+/// The text that the errors point into.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Placed {
+    InNewText,
+    /// For a file that stays as it is.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command has dry runs"))]
+    InOldText,
+}
+
+pub(crate) fn tidy_placing_errors(text: &str, options: &Options, placed: Placed) -> Tidied {
     let refused = |fault: Diagnostic| Tidied { text: text.to_owned(), diagnostics: vec![fault] };
     match source::require_text(text) {
-        Ok(()) => settle(text, options).unwrap_or_else(|error| refused(error.into())),
+        Ok(()) => settle(text, options, placed).unwrap_or_else(|error| refused(error.into())),
         Err(error) => refused(error.into()),
     }
 }
 
-fn settle(original: &str, options: &Options) -> Result<Tidied, TooComplex> {
+fn settle(original: &str, options: &Options, placed: Placed) -> Result<Tidied, TooComplex> {
     let budget = Budget::default();
     let (mut text, mut seen) = (original.to_owned(), Survey::of(original, options, &budget)?);
+    let in_old_text =
+        (placed != Placed::InNewText).then(|| std::mem::take(&mut seen.findings)).map(|mut errors| {
+            errors.retain(|error| error.fix.as_ref().is_none_or(|fix| fix.safety > options.allowed));
+            errors
+        });
     for _ in 0..MAX_ROUNDS {
         // Fixes are tried together, and one by one if that disturbs anything protected.
         let by_fix = std::mem::take(&mut seen.edits);
@@ -64,7 +83,9 @@ fn settle(original: &str, options: &Options) -> Result<Tidied, TooComplex> {
         }
         match accepted {
             Some(next) => (text, seen) = next,
-            None => return Ok(Tidied { text, diagnostics: seen.findings.into_sorted() }),
+            None => {
+                return Ok(Tidied { text, diagnostics: in_old_text.unwrap_or(seen.findings).into_sorted() });
+            }
         }
     }
     Err(TooComplex)
@@ -104,21 +125,22 @@ impl Survey {
                     Fix::NestedFences => collision::edits(document, options),
                     fix if !options.is_on(fix) => continue,
                     Fix::DunderReferences => inline::dunder_references(document),
-                    Fix::MetadataBlocks => lines::metadata_blocks(document),
-                    Fix::WarningLines => lines::warning_lines(document),
-                    Fix::NestedLists => lines::nested_lists(document),
-                    Fix::NumberedListSpacing => lines::numbered_list_spacing(document, options),
+                    Fix::MetadataBlocks => items::metadata_blocks(document),
+                    Fix::WarningLines => items::warning_lines(document),
+                    Fix::NestedLists => numbered::nested_lists(document),
+                    Fix::NumberedListSpacing => numbered::numbered_list_spacing(document, options),
                     Fix::InlineBackticks => inline::inline_backticks(document),
                     Fix::BacktickSpaces => inline::backtick_spaces(document),
-                    Fix::LabelLists => lines::label_lists(document),
-                    Fix::BulletGlyphs => lines::bullet_glyphs(document),
+                    Fix::LabelLists => items::label_lists(document),
+                    Fix::BulletGlyphs => items::bullet_glyphs(document),
                     Fix::BoldPunctuation => inline::bold_punctuation(document),
                 };
                 edits.extend(found.into_iter().map(|edit| document.lift(edit)));
             }
-            collision::errors(document)
-                .chain(collision::glued_error(document))
-                .for_each(|error| survey.findings.push(error));
+            let hidden = document
+                .hidden_opener
+                .map(|hidden| hidden.fault(document.outermost().line_span(document.outer_line(hidden.line))));
+            collision::errors(document).chain(hidden).for_each(|error| survey.findings.push(error));
         })?;
         Ok(survey)
     }

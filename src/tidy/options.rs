@@ -125,6 +125,13 @@ impl Options {
         Self { schema, ..self }
     }
 
+    /// Turns fixes on, and then off, by their names.
+    #[cfg(any(feature = "node", feature = "python"))]
+    pub(crate) fn switch(self, on: &[String], off: &[String]) -> Result<Self, UnknownFix> {
+        let options = on.iter().try_fold(self, |options, name| Ok(options.enable(name.parse()?)))?;
+        off.iter().try_fold(options, |options, name| Ok(options.disable(name.parse()?)))
+    }
+
     pub(super) fn is_on(&self, fix: Fix) -> bool {
         !self.off.contains(&fix)
     }

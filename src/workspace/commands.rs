@@ -11,6 +11,7 @@ pub(super) struct Commands {
     pub(super) has_run: bool,
     /// The words of those commands, by what follows their last slash.
     words: HashMap<String, BTreeSet<String>>,
+    count: usize,
 }
 
 impl Commands {
@@ -20,7 +21,8 @@ impl Commands {
     }
 
     fn add(&mut self, command: &str) {
-        for word in words(command) {
+        for word in words(command).take(MAX_WORDS - self.count) {
+            self.count += 1;
             self.words
                 .entry(file_name(word).to_owned())
                 .or_default()
@@ -43,6 +45,8 @@ impl Commands {
 
 /// A command that names more files of one name than this is generated, and the rest are not looked at.
 const MAX_NAMESAKES: usize = 256;
+/// Bounds memory. A later word excuses no fault.
+const MAX_WORDS: usize = 100_000;
 
 fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
     text.split(|c: char| c.is_whitespace() || "\"'`;|&<>()=,:".contains(c)).filter(|word| !word.is_empty())

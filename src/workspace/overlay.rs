@@ -93,7 +93,7 @@ pub(super) struct Layer {
     contents: Vec<(Vec<u8>, Option<Content>)>,
     identities: HashMap<u128, usize>,
     held: usize,
-    work: usize,
+    pub(super) work: usize,
 }
 
 impl<'a> Overlay<'a> {
@@ -183,9 +183,10 @@ impl<'a> Overlay<'a> {
     }
 
     pub(super) fn write(&mut self, file: &Located, text: &str) -> Result<(), Obstacle> {
-        self.layer.contents.push((Vec::new(), None));
-        let fresh = self.layer.contents.len() - 1;
-        let index = *self.occupy(file, text.len())?.after.get_or_insert(fresh);
+        self.occupy(file, text.len())?;
+        let fresh = self.layer.contents.len();
+        let index = *self.touch(file)?.after.get_or_insert(fresh);
+        self.layer.contents.extend((index == fresh).then(Default::default));
         self.layer.contents[index].1 = Some(Content::new(text));
         Ok(())
     }

@@ -30,6 +30,13 @@ pub(crate) struct Preflight<'a> {
 #[derive(Default)]
 pub(crate) struct Paused(Layer, Memory);
 
+impl Paused {
+    /// The bytes that it has searched so far.
+    pub(crate) fn searched(&self) -> usize {
+        self.0.work
+    }
+}
+
 /// What pre-flight keeps from the actions so far, apart from the files.
 #[derive(Default)]
 struct Memory {

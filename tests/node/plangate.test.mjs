@@ -59,6 +59,17 @@ test("documents, tidy, lessons and the prompt", () => {
   assert.match(prompt({ format: "coding" }), /MOVE/);
 });
 
+test("the manual's example", () => {
+  const [, code] = readFileSync("docs/node.md", "utf8").match(/```js\n(.*?)```/s);
+  const input = `const answer = "Sure.";\n${code}`;
+  assert.match(spawnSync(process.execPath, ["--input-type=module"], { input }).stdout.toString(), /was rejected/);
+});
+
+test("text of any width crosses whole", () => {
+  const title = "a é € 🙂 \u2028 z";
+  assert.equal(parse(good.replace("Add a greeting", title)).title, title);
+});
+
 test("the command", () => {
   const status = (input) => spawnSync(process.execPath, ["dist/cli.js", "check", "-"], { input }).status;
   assert.deepEqual([good, bad].map(status), [0, 1]);

@@ -213,3 +213,18 @@ def test_results_and_errors_can_be_pickled():
     error = pickle.loads(pickle.dumps(raised.value))
     assert (str(error), error.report.feedback()) == (str(raised.value), raised.value.report.feedback())
     assert pickle.loads(pickle.dumps(plangate.parse(GOOD))) == plangate.parse(GOOD)
+
+
+def test_the_manuals_example(tmp_path, monkeypatch, capsys):
+    code = re.search(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text("utf-8"), re.DOTALL)[1]
+    (tmp_path / "example.py").write_text(code)
+    monkeypatch.chdir(tmp_path)
+    runpy.run_path("example.py", {"plangate": plangate, "answer": BAD})
+    assert capsys.readouterr().out == "CREATE docs/run.md\n"
+
+
+def test_unsafe_fixes_need_fix():
+    for check in [plangate.check, plangate.Validator().check]:
+        with pytest.raises(ValueError, match="only if fix"):
+            check(GOOD, extend_safe_fixes=["stray-content"])
+        assert check("Sure.\n\n" + GOOD, fix=True, extend_safe_fixes=["stray-content"]).valid

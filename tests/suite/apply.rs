@@ -160,6 +160,26 @@ fn append_keeps_the_line_endings(#[case] before: &str, #[case] after: &str) {
     assert_eq!(preview.unwrap().changes[0].after.as_deref(), Some(after.as_bytes()));
 }
 
+#[rstest]
+#[case::deep(40, 1, true)]
+#[case::too_deep(41, 1, false)]
+#[case::too_many_folders(9, 1001, false)]
+fn a_change_past_a_limit_writes_nothing(
+    #[case] depth: usize,
+    #[case] count: usize,
+    #[case] is_applied: bool,
+) {
+    let (root, workspace) = project();
+    let before = files(root.path());
+    let actions: String =
+        (0..count).map(|nth| write("CREATE", &format!("{}x", format!("{nth}/").repeat(depth)))).collect();
+    match coding().apply(&*plan(&[&actions]), &workspace) {
+        Err(ApplyError::Invalid(error)) => assert_eq!(errors(error.report()), ["limit-exceeded"]),
+        other => assert_eq!(other.unwrap().changes.len(), count),
+    }
+    assert_eq!(files(root.path()) != before, is_applied);
+}
+
 #[test]
 fn the_prompt_follows_the_policy() {
     let config = Config::from_toml("[policy]\ndeny-actions = ['EXECUTE']\nprotect = ['*.lock']").unwrap();

@@ -115,6 +115,16 @@ pub(crate) fn sh(script: &str) -> (String, i32) {
 #[case::explain("plangate explain misnested-fense", 2, "did you mean `misnested-fence`?")]
 #[case::completions("plangate completions bash", 0, "--unsafe-fixes")]
 #[case::tidy_check("printf 'NOTE: a\\nTODO: b\\n' > n.md; plangate tidy --check n.md", 1, "would tidy n.md")]
+#[case::a_dry_tidy_counts_the_old_lines(
+    "printf 'Do:\n1. a\n\n```c\n```c\n```\n```\n' > n.md; plangate tidy --check n.md",
+    1,
+    "n.md:5:1"
+)]
+#[case::a_tidy_counts_the_new_lines(
+    "printf 'Do:\n1. a\n\n```c\n```c\n```\n```\n' > n.md; plangate tidy n.md",
+    1,
+    "n.md:6:1"
+)]
 #[case::tidy_in_place("printf 'NOTE: a\\nTODO: b\\n' > n.md; plangate tidy n.md && cat n.md", 0, "- NOTE: a")]
 #[case::tidy_rewrites_nothing_sound(
     "ln good.md twin; plangate tidy good.md && test good.md -ef twin",

@@ -16,6 +16,8 @@ mod hazards;
 mod invariants;
 mod lesson;
 mod look_alikes;
+#[cfg(all(feature = "cli", unix))]
+mod manual;
 mod openspec;
 mod plans;
 mod preflight;

@@ -108,5 +108,6 @@ proptest! {
         let text: String = text.split_inclusive('\n').enumerate().filter(|&(nth, _)| nth != lost).map(|(_, line)| line).collect();
         invariants::check(&text);
         invariants::fix(&text);
+invariants::stream(&text);
     }
 }

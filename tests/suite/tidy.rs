@@ -182,6 +182,24 @@ proptest! {
 #[case::letters_over_bullets("a. A\n   - x\n\nb. B\n", Some("1. A\n   - x\n\n2. B\n"))]
 #[case::letters_beside_bullets("a. A\n- x\n\nb. B\n", None)]
 #[case::prose_between_spans("It calls `f(\"`\", \"\")`. For `### `A**`, it fails.\n", None)]
+#[case::a_joined_letter("a. A\nb. B is done. c. C\n", None)]
+#[case::an_abbreviation("a. A\nb. B, e. g. this\n", Some("1. A\n2. B, e. g. this\n"))]
+#[case::a_slip_in_a_row_of_names("Use `serde` + ` toml`.\n", None)]
+#[case::a_slip_beside_an_operator("Chain `?? ` or ` ?? `.\n", Some("Chain `?? ` or `\" ?? \"`.\n"))]
+#[case::a_row_of_separators("Use `;` + ` | `.\n", Some("Use `;` + `\" | \"`.\n"))]
+#[case::a_label_announces_a_list("**A:** 1\n**B:**\n\n- x\n", Some("- **A:** 1\n- **B:**\n\n  - x\n"))]
+#[case::a_list_of_its_own_below("**A:** 1\n**B:** 2\n\n- x\n", Some("* **A:** 1\n* **B:** 2\n\n- x\n"))]
+#[case::a_list_of_its_own_above("- x\n\n✅ a\n✅ b\n", Some("- x\n\n* ✅ a\n* ✅ b\n"))]
+#[case::a_list_of_the_item_above(
+    "**A:** 1\n**B:**\n- x\n\n**C:** 3\n**D:** 4\n",
+    Some("- **A:** 1\n- **B:**\n  - x\n\n- **C:** 3\n- **D:** 4\n")
+)]
+#[case::a_label_after_the_list(
+    "**A:** 1\n**B:**\n- x\n**C:** 3\n",
+    Some("- **A:** 1\n- **B:**\n  - x\n- **C:** 3\n")
+)]
+#[case::a_wrapped_item_after_them("**A:** 1\n**B:**\n- x\ny\n", Some("- **A:** 1\n- **B:**\n  - x\ny\n"))]
+#[case::a_wrapped_value("**A:** 1\n**B:** Ada,\nBob\n", Some("- **A:** 1\n- **B:** Ada,\nBob\n"))]
 #[case::a_separator("Split on `, ` here.\n", Some("Split on `\", \"` here.\n"))]
 #[case::glyphs("Pack:\n• a\n• b\n", Some("Pack:\n- a\n- b\n"))]
 #[case::a_wrapped_separator("Home • Docs\n• About\n", None)]
@@ -198,4 +216,26 @@ fn code_under_a_glued_fence_is_left_alone() {
     let tidied = tidy(text, &Options::default());
     assert_eq!((&*tidied.text, tidied.diagnostics[0].span.start.line), (text, 1));
     assert!(tidy("Open it with ```yaml\n\n```\nx\n```\n", &Options::default()).diagnostics.is_empty());
+}
+
+#[rstest]
+#[case::a_blank_line_in_the_block(
+    "<Good>\n```ts\na\n\nNOTE: b\nTODO: c\n```\n</Good>\n\n```sh\nd\n```\n",
+    Some(2)
+)]
+#[case::the_second_of_two("<Good>\n```\na\n```\n</Good>\n<Bad>\n~~~\nb\n\n<p>\n~~~\n", Some(7))]
+#[case::all_inside_the_html("<Good>\n```ts\na\n```\n</Good>\n", None)]
+#[case::set_apart("<Good>\n\n```ts\na\n\nb\n```\n</Good>\n", None)]
+#[case::in_a_comment("<!--\n```\n-->\n\n```\nb\n```\n", None)]
+#[case::preformatted("<pre>\n```\n</pre>\n\n```\nb\n```\n", None)]
+fn a_fence_under_a_tag_is_blamed_on_its_own_line(#[case] text: &str, #[case] line: Option<usize>) {
+    let tidied = tidy(text, &Options::default().allow(Safety::Unsafe));
+    let report = plangate::Validator::new().detect_format().check(text);
+    assert_eq!(tidied.text, text);
+    for faults in [tidied.diagnostics, report.diagnostics] {
+        assert_eq!(
+            faults.iter().map(|fault| fault.span.start.line).collect::<Vec<_>>(),
+            Vec::from_iter(line)
+        );
+    }
 }

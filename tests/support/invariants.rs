@@ -1,7 +1,8 @@
 //! What must hold for any text at all. The property tests and the fuzzer share these.
 
+use comrak::nodes::NodeValue;
 use plangate::lesson::BlockKind;
-use plangate::{MemoryWorkspace, Node, Report, Request, Rule, Safety, Schema, Validator};
+use plangate::{Event, MemoryWorkspace, Node, Plan, Report, Request, Rule, Safety, Schema, Validator};
 
 /// The verdict is consistent, its renderings are inert, and an accepted block is the source's own text.
 pub fn check(text: &str) {
@@ -20,13 +21,66 @@ pub fn check(text: &str) {
             }
         }
     }
-    if report.valid {
-        let workspace =
-            MemoryWorkspace::from_iter([("a", "x\r\ny\nx é"), ("src/main.py", "name = \"world\"\n")]);
+    if let Some(plan) = &report.plan {
+        is_as_comrak_reads_it(text, plan);
+        if let Ok(printed) = Validator::new().print(plan) {
+            let again = plangate::parse(&printed).ok().and_then(|plan| Validator::new().print(&plan).ok());
+            assert_eq!(again, Some(printed));
+        }
+        let workspace = files();
         consistent(text, &Validator::new().check_in(text, &workspace));
         if let Ok(preview) = Validator::new().preview(text, &workspace) {
             assert_eq!(preview.diff().is_empty(), preview.changes.is_empty());
         }
+    }
+}
+
+fn files() -> MemoryWorkspace {
+    MemoryWorkspace::from_iter([
+        ("a", "x\r\ny\nx é"),
+        ("a.py", "k = 'v'\n"),
+        ("src/main.py", "name = \"world\"\n"),
+    ])
+}
+
+/// plangate hands comrak only a part of the text. Given all of it, comrak has each action and block at the top level.
+fn is_as_comrak_reads_it(text: &str, plan: &Plan) {
+    let (arena, mut options) = (comrak::Arena::new(), comrak::Options::default());
+    options.parse.ignore_setext = true;
+    let tree = comrak::parse_document(&arena, text.trim_start_matches('\u{feff}'), &options);
+    let (mut headings, mut blocks) = (Vec::new(), Vec::new());
+    for node in tree.children().map(|node| node.data()) {
+        match node.value {
+            NodeValue::Heading(_) => headings.push(node.sourcepos.start.line),
+            NodeValue::CodeBlock(_) => blocks.push((node.sourcepos.start.line, node.sourcepos.end.line)),
+            _ => {}
+        }
+    }
+    for action in &plan.actions {
+        assert!(headings.contains(&action.span.start.line), "{action:?}");
+        let halves = action.edits.iter().flat_map(|edit| [&edit.find, &edit.replace]);
+        for block in action.blocks.iter().chain(halves) {
+            assert!(blocks.contains(&(block.span.start.line, block.span.end.line)), "{block:?}");
+        }
+    }
+}
+
+/// A stream ends in the whole text's report, is doomed only if that is invalid, and else announces the plan's actions.
+pub fn stream(text: &str) {
+    let (validator, files) = (Validator::new(), files());
+    for fixes in [None, Some(Safety::Safe), Some(Safety::Unsafe)] {
+        let request = |text| fixes.into_iter().fold(Request::new(text).workspace(&files), Request::fix);
+        let mut stream = validator.stream(request(""));
+        let early: Vec<_> =
+            text.as_bytes().chunks(1 + text.len() % 23).flat_map(|chunk| stream.push(chunk)).collect();
+        let (late, report) = stream.finish(None);
+        assert_eq!(report, validator.judge(request(text)));
+        let announced = early.into_iter().chain(late).map(|event| match event {
+            Event::Action { action, .. } => Some(action.kind),
+            _ => None,
+        });
+        let kinds = report.plan.map(|plan| plan.actions.into_iter().map(|action| action.kind).collect());
+        assert_eq!(announced.collect::<Option<Vec<_>>>(), kinds, "{fixes:?}");
     }
 }
 
@@ -118,7 +172,9 @@ pub fn tidy(text: &str) {
     assert_eq!(segments(text).iter().map(|segment| segment.text).collect::<String>(), text);
     let protected =
         |text| segments(text).into_iter().filter(|segment| !segment.processable).map(|segment| segment.text);
-    for options in [Options::default(), Options::default().enable(Fix::LabelLists).disable(Fix::NestedLists)]
+    let optional = [Fix::LabelLists, Fix::BulletGlyphs, Fix::BoldPunctuation].into_iter();
+    for options in
+        [Options::default(), optional.fold(Options::default(), Options::enable).disable(Fix::NestedLists)]
     {
         let tidied = tidy(text, &options).text;
         assert_eq!(tidy(&tidied, &options).text, tidied);

@@ -11,7 +11,7 @@ pub(super) use self::state::{Reading, Reference};
 use super::rows::{Prose, Row, rows};
 use super::tool::Tool;
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::fences::{self, Collision, Ending, margin};
+use crate::fences::{self, Collision, Ending, HiddenOpener, margin};
 use crate::markdown::fence::Fence;
 use crate::markdown::{Budget, TooComplex};
 use crate::plan::{Block, Departure};
@@ -55,6 +55,7 @@ pub(super) fn read<'a>(
     machine.close_until(source.all().end, |_| true);
     machine.finish_document();
     machine.report_collisions(collisions);
+    HiddenOpener::find(source, &elements).inspect(|&hidden| machine.report_hidden_opener(hidden));
     Ok(machine.out)
 }
 
@@ -132,6 +133,14 @@ impl<'a> Machine<'a> {
             };
             self.out.tree.entries[open.entry.index()].blocks.push(block);
         }
+    }
+
+    /// Every later fence is misread, so this is the cause of their faults, and any line may be code.
+    fn report_hidden_opener(&mut self, hidden: HiddenOpener) {
+        let is_later = |fault: &Diagnostic| fault.span.first_line() > hidden.line;
+        self.out.findings.retain(|fault| !(is_later(fault) && fault.code.is_about_a_fence()));
+        self.out.findings.iter_mut().filter(|fault| is_later(fault)).for_each(|fault| fault.fix = None);
+        self.report_line(hidden.fault(self.source.line_span(hidden.line)));
     }
 
     /// After a block that cannot be repaired, any other fault may lie inside it, and gets no fix.

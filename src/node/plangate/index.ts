@@ -43,13 +43,12 @@ export class Validator {
   }
 
   check(text: string, options: Options = {}): Report {
-    return read(this.#native.check(whole(text), JSON.stringify(options), false));
+    return read(this.#native.check(whole(text), JSON.stringify(options)));
   }
 
   /** The plan or the document. Throws an `InvalidPlanError` if there is none. */
   parse<T extends Plan | Document = Plan>(text: string, options: Options = {}): T {
-    const report = read<Report>(this.#native.check(whole(text), JSON.stringify(options), true));
-    return (report.plan ?? report.document) as T;
+    return read(this.#native.parse(whole(text), JSON.stringify(options)));
   }
 
   fix(text: string, options: Options = {}): Fixed {
@@ -132,12 +131,15 @@ export function parseLesson(text: string): Lesson {
   return read(native.parseLesson(whole(text)));
 }
 
+const usual = new Validator();
+
 function once<O extends Settings, T>(
   options: O,
   call: (validator: Validator, rest: Omit<O, keyof Settings>) => T,
 ): T {
   const { format, schema, schemaText, config, requireEnd, denyHazards, ...rest } = options;
-  return call(new Validator({ format, schema, schemaText, config, requireEnd, denyHazards }), rest);
+  const hasSettings = Object.keys(rest).length < Object.keys(options).length;
+  return call(hasSettings ? new Validator({ format, schema, schemaText, config, requireEnd, denyHazards }) : usual, rest);
 }
 
 function read<T>(json: string): T {

@@ -7,7 +7,8 @@ export interface NativeStream {
 
 export interface NativeValidator {
   prompt(): string;
-  check(text: string, options: string, mustPass: boolean): string;
+  check(text: string, options: string): string;
+  parse(text: string, options: string): string;
   preview(text: string, options: string): string;
   apply(text: string, options: string): string;
   print(plan: string): string;

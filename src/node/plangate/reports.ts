@@ -121,7 +121,7 @@ export type Edit = {
 /** What an action does, as pre-flight plays it and policy guards it. */
 export type Effect = "create" | "edit" | "read" | "delete" | "run" | "move" | "append";
 
-/** News of a [`Stream`]. */
+/** News of a [`Stream`](crate::Stream). */
 export type Event = {
   /** What it says. */
   action: Action;

@@ -12,6 +12,10 @@ const MASK_WORDS: [&str; 6] = ["redacted", "masked", "hidden", "filtered", "cens
 /// What stands for a secret that a model has never seen, or will not repeat.
 const STAND_INS: [&str; 8] =
     ["*****", "xxxxxx", "••••", "<your", "your_", "your-", "[email protected]", "[email]"];
+/// These bound the time: the lines that are looked at in a block, the old lines for each, and the bytes of a value.
+const MAX_MASKS: usize = 10_000;
+const MAX_NAMESAKES: usize = 16;
+const MAX_VALUE: usize = 200;
 /// Fewer dropped lines than this are a small file rewritten.
 const LEAST_DROPPED: usize = 10;
 
@@ -47,20 +51,26 @@ pub(super) fn masked_value(payload: &Payload) -> Option<Hazard> {
     if !may_overwrite && payload.find().is_none() && payload.old_file.is_none() {
         return None;
     }
-    // One look at the whole block spares most blocks a look at each line.
     let lower = payload.text.to_ascii_lowercase();
-    MASK_WORDS.iter().chain(&STAND_INS).find(|word| lower.contains(*word))?;
-    let mut masked = payload.lines().filter_map(|(at, line)| Some((at, line, mask(line)?))).peekable();
+    let words: Vec<&str> =
+        MASK_WORDS.into_iter().chain(STAND_INS).filter(|word| lower.contains(word)).collect();
+    let has_word =
+        |&(at, line): &(usize, &str)| words.iter().any(|word| lower[at..at + line.len()].contains(word));
+    let suspects = words.first().map(|_| payload.lines().filter(has_word).take(MAX_MASKS))?;
+    let mut masked = suspects.filter_map(|(at, line)| Some((at, line, mask(line)?))).peekable();
     masked.peek()?;
-    let kept: HashSet<&str> = payload.text.lines().map(str::trim).collect();
+    let kept: HashSet<&str> = payload.lines().map(|(_, line)| line.trim()).collect();
     let old = payload.replaced().map(|old| old.lines().map(str::trim));
-    let dropped: Option<BTreeSet<&str>> =
-        old.map(|old| old.filter(|line| !kept.contains(line) && mask(line).is_none()).collect());
-    let (at, line, _) = masked.find(|&(_, line, mask)| {
-        let key = line[..mask].trim_start().trim_end_matches([' ', '"', '\'']);
+    let dropped =
+        old.map(|old| old.filter(|line| !line.is_empty() && !kept.contains(line)).collect::<BTreeSet<_>>());
+    let (at, line, _) = masked.find(|&(_, line, start)| {
+        let key = line[..start].trim_start().trim_end_matches([' ', '"', '\'']);
         let is_over_real_text = match &dropped {
             Some(dropped) => {
-                dropped.range(key..).next().is_some_and(|old| old.starts_with(key) && old.len() > key.len())
+                let alike = dropped.range(key..).take_while(|old| old.starts_with(key)).take(MAX_NAMESAKES);
+                alike
+                    .filter(|old| old.len() > key.len())
+                    .any(|old| mask(&old[..old.floor_char_boundary(key.len() + MAX_VALUE)]).is_none())
             }
             None => filter_mask(line).is_some() && key.ends_with(['=', ':']),
         };

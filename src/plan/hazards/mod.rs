@@ -26,7 +26,7 @@ use super::step::Step;
 use crate::diagnostic::{Diagnostic, Findings};
 use crate::language::Language;
 use crate::schema::{Effect, Role};
-use crate::source::{Line, split_lines};
+use crate::source::{Line, count_breaks};
 
 /// The bytes of old files that are read through for one plan. Past that, hazards judge as without a workspace.
 const OLD_FILE_ALLOWANCE: usize = 64 << 20;
@@ -121,7 +121,7 @@ impl<'a> Hazards<'a> {
         found.dedup_by_key(|hazard| hazard.rule);
         found.extend(leftovers::quoted_action(payload, self.cx.definitions()));
         for Hazard { rule, at, message, help } in found {
-            let breaks = split_lines(&payload.text[..at]).filter(|line| line.ends_with(['\n', '\r'])).count();
+            let breaks = count_breaks(&payload.text[..at]);
             findings.push(
                 Diagnostic::new(rule, self.cx.source.line_span(first_line + breaks), message).help(help),
             );

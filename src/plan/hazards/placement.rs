@@ -21,6 +21,9 @@ const MACHINE_FOLDERS: [(&[&str], usize); 8] = [
     (&["srv"], 3),
 ];
 
+/// A longer run of spaces is no indent. The bound keeps many matches in one run linear.
+const MAX_INDENT: usize = 128;
+
 /// What a workspace says of a path.
 pub(crate) struct Surroundings<'a> {
     /// The root's own path on the machine, in each spelling that is known, without the leading `/`.
@@ -86,7 +89,8 @@ pub(crate) fn partial_match(
                 .help("copy whole lines, exactly as the file has them"),
         );
     }
-    let margin = before.len() - before.trim_end_matches([' ', '\t']).len();
+    let margin =
+        before.bytes().rev().take(MAX_INDENT).take_while(|byte| matches!(byte, b' ' | b'\t')).count();
     if margin == 0 || before[..before.len() - margin].chars().next_back().is_some_and(|c| c != '\n') {
         return None;
     }

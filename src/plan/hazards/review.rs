@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::language::{self, Language};
-use crate::markdown::line::{is_heading, split_hashes};
+use crate::markdown::line::{ends_in_colon, is_heading, split_hashes};
 use crate::markdown::{Kind, Node};
 use crate::plan::context::Context;
 use crate::plan::ending::END_MARKER;
@@ -10,7 +10,7 @@ use crate::plan::model::Block;
 use crate::plan::path;
 use crate::plan::step::Step;
 use crate::source::text::{is_invisible, quote};
-use crate::source::{Line, Lines};
+use crate::source::{Line, Lines, count_breaks};
 
 /// Elements whose content a browser folds away or does not show.
 const FOLDING_TAGS: [&str; 8] =
@@ -30,7 +30,8 @@ pub(crate) fn hidden_by_html(cx: Context, nodes: &[Node], steps: &[Step]) -> Opt
             return Some(fault);
         }
         let (text, start) = (source.lines(node.lines), source.start(node.lines.start));
-        let unquoted = language::unquoted(Language::Markdown, "", text);
+        let (unquoted, last_comment_end) =
+            (language::unquoted(Language::Markdown, "", text), text.rfind("-->"));
         let tags = unquoted
             .into_iter()
             .flat_map(|bytes| text[bytes.clone()].match_indices('<').map(move |(at, _)| bytes.start + at));
@@ -46,7 +47,7 @@ pub(crate) fn hidden_by_html(cx: Context, nodes: &[Node], steps: &[Step]) -> Opt
                 Some(name) if rest[name.len()..].starts_with(['>', ' ']) => open.push((name, line)),
                 _ if rest.starts_with("!--")
                     && !text[at..].starts_with(END_MARKER)
-                    && rest.contains("-->") =>
+                    && last_comment_end > Some(at) =>
                 {
                     let message = "this comment is part of the plan, and a reviewer of the rendered plan would not see it";
                     let fault = Diagnostic::new(Rule::HiddenContent, source.line_span(line), message);
@@ -63,7 +64,7 @@ pub(crate) fn hidden_by_html(cx: Context, nodes: &[Node], steps: &[Step]) -> Opt
 fn folded(cx: Context, steps: &[Step], name: &str, lines: Lines) -> Option<Diagnostic> {
     let later = &steps[steps.partition_point(|step| step.place.lines.end <= lines.start)..];
     let starts = |step: &Step| {
-        let first_block = step.action.blocks.first().or(step.action.edits.first().map(|edit| &edit.find));
+        let first_block = step.action.all_blocks().next();
         [Some(step.place.lines.start), first_block.map(|block| block.span.first_line())]
     };
     let hidden = later
@@ -96,7 +97,7 @@ pub(super) fn invisible_in_command(cx: Context, step: &Step) -> Option<Diagnosti
     let is_hidden = |c: char| is_invisible(c) && !matches!(c, '\t' | '\n' | '\r' | '\u{200c}'..='\u{200f}');
     step.commands().find_map(|(command, first_line)| {
         let (at, hidden) = command.char_indices().find(|&(_, c)| is_hidden(c))?;
-        let span = cx.source.line_span(first_line + command[..at].matches('\n').count());
+        let span = cx.source.line_span(first_line + count_breaks(&command[..at]));
         let message = format!(
             "the command would run with U+{:04X} in it, which a reviewer cannot see",
             u32::from(hidden)
@@ -111,11 +112,11 @@ pub(super) fn invisible_in_command(cx: Context, step: &Step) -> Option<Diagnosti
 /// The last block of an answer whose end nobody has vouched for.
 pub(crate) fn may_be_cut_off(cx: Context, step: &Step) -> Option<Diagnostic> {
     let edit = step.action.edits.last();
-    let block = edit.map(|edit| &edit.replace).or(step.action.blocks.last()).filter(|_| step.def.writes())?;
+    let block = step.action.all_blocks().next_back().filter(|_| step.def.writes())?;
     let lead_in = |block: &'_ Block| {
-        let last = block.text.trim_end().lines().next_back()?.trim_end_matches(['*', '_']);
+        let last = block.text.trim_end().lines().next_back()?;
         // A file may well be a title and nothing more.
-        (last.ends_with([':', '：']) || (is_heading(last) && split_hashes(last).0 > 1)).then(|| quote(last))
+        (ends_in_colon(last) || (is_heading(last) && split_hashes(last).0 > 1)).then(|| quote(last))
     };
     let last = lead_in(block).filter(|_| step.language(block) == Language::Markdown)?;
     if edit.is_some_and(|edit| lead_in(&edit.find).is_some()) {

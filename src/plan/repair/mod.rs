@@ -55,7 +55,7 @@ pub(crate) fn find_causes(
     let openers: Vec<Line> = reading.faults().map(|(lines, _)| lines.start).collect();
     let is_explained = |finding: &Diagnostic| {
         let is_on_opener = openers.binary_search(&finding.span.first_line()).is_ok();
-        is_fence_rule(finding) && is_on_opener
+        finding.code.is_about_a_fence() && is_on_opener
     };
     meant.findings.retain(|finding| !is_explained(finding));
     let has_causes = !causes.is_empty();
@@ -124,12 +124,8 @@ fn withhold_fixes(findings: &mut Findings, unsure_from: Option<Line>) {
             Some(_) => finding.fix.take().map(Fix::into_guess),
             None => None,
         };
-        if is_fence_rule(finding) || finding.code == Rule::WrappedPlan {
+        if finding.code.is_about_a_fence() || finding.code == Rule::WrappedPlan {
             surest = finding.fix.as_ref().map(|fix| fix.safety);
         }
     }
-}
-
-fn is_fence_rule(finding: &Diagnostic) -> bool {
-    matches!(finding.code, Rule::MisnestedFence | Rule::UnclosedFence)
 }

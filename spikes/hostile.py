@@ -1,0 +1,195 @@
+"""Inputs that are meant to take too long or too much memory, for `limits.py`."""
+
+import random
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import count
+
+HEADER = "# T\n- **Agent:** A\n\n## Rationale\n```\nWhy.\n```\n\n## Action Plan\n\n"
+CREATE = "### `CREATE`\n- **File Path:** a\n"
+PAIR = "#### `FIND:`\n````\n{}\n````\n#### `REPLACE:`\n````\n{}\n````\n"
+DELTA, MAIN = "openspec/changes/c/specs/a/spec.md", "openspec/specs/a/spec.md"
+REQUIREMENT = "### Requirement: R@\nIt SHALL.\n#### Scenario: S\n- a\n"
+ON_ANY_TEXT = [
+    "check --root . --output-format sarif",
+    "parse --fix --unsafe-fixes",
+    "fix --diff --unsafe-fixes",
+    "preview --root .",
+    "tidy --diff",
+    "lesson --output-format json",
+    "parse --stream --fix --root .",
+    "check --format markdown",
+]
+ON_PLANS = [
+    "preview --root .",
+    "parse --stream --fix --deny-hazards --root .",
+    "apply --root . --allow-hazards",
+]
+ON_DOCUMENTS = ["check --format auto", "parse --fix --format auto"]
+
+
+@dataclass
+class Case:
+    name: str
+    commands: list[str]
+    files: Callable[[int], dict[str, str]]
+    """For a size in bytes, the text of each file. The first is the input."""
+
+
+def fill(unit: str, size: int) -> str:
+    """The unit again and again, with a number of its own for each `@`."""
+    if "@" not in unit:
+        return unit * (size // len(unit.encode()))
+    parts: list[str] = []
+    for number in count():
+        parts.append(unit.replace("@", str(number)))
+        if (size := size - len(parts[-1].encode())) < 0:
+            break
+    return "".join(parts[:-1])
+
+
+def repeated(commands: list[str], *files: tuple[str, str, str, str]) -> Case:
+    """Each file is a path, a start, a unit to repeat, and an end."""
+    name = "; ".join(f"{path}: {start[-40:]!r}, then {unit[:60]!r}" for path, start, unit, _ in files)
+    return Case(name, commands, lambda size: {path: a + fill(unit, size) + b for path, a, unit, b in files})
+
+
+def markup() -> Iterator[Case]:
+    units = [
+        ">",
+        "[",
+        "*_",
+        "[a](",
+        "- ",
+        "` ",
+        "a",
+        "\n",
+        "a\n\n",
+        "- a\n",
+        "> a\n",
+        "# a\n",
+        "---\n",
+        "[a]: b\n",
+    ]
+    units += [
+        "```\n",
+        "```a\n",
+        "```markdown\n",
+        "~~~~\n",
+        "<think>\n",
+        "NOTE: a\n",
+        "- **K:** v\n",
+        "Say:\n",
+    ]
+    units += ["### `READ`\n", "### `READ`\n- **Resource:** a\n", "### `PROMPT`\nx\n", "#\n" + "- a\n" * 60]
+    units += ["#### `FIND:`\n```\n```\n```\n", CREATE + "```\n", CREATE + "```md\n```sh\nx\n```\n```\n"]
+    units += ["a:```x\n\n", "<a>\n```\n\n", "### `PROMPT`\n" + "*_" * 4000 + "\n"]
+    for unit in units:
+        for start in ["", HEADER]:
+            yield repeated(ON_ANY_TEXT, ("plan.md", start, unit, ""))
+    yield repeated(ON_ANY_TEXT, ("plan.md", HEADER + CREATE + "```md\n```sh\n```\n", "\n", "```\n"))
+    yield Case("four times the size", ON_ANY_TEXT, lambda size: {"plan.md": "a\n" * 2 * size})
+    yield Case(
+        "random characters",
+        ON_ANY_TEXT,
+        lambda size: {"plan.md": random.Random(1).randbytes(size // 2).decode("latin-1").replace("\0", "")},
+    )
+
+
+def hazards() -> Iterator[Case]:
+    units = [
+        "\n",
+        "a\n",
+        "...\n",
+        "# ... @\n",
+        "...",
+        "```\n",
+        "<|im_end|>\n",
+        "'<|im_end|>' ",
+        "&lt;",
+        "a\\n",
+    ]
+    units += [
+        "k@ = your_\n",
+        "[REDACTED]\n",
+        "a\ufffd",
+        "### `READ`\n",
+        "\\`\\`\\`\n",
+        "''",
+        "# rest of the x\n",
+    ]
+    for path in ["a.py", "a.md"]:
+        start = f"{HEADER}### `CREATE`\n- File Path: {path}\n- Overwrite: true\n````\nyour_\n...\n"
+        for unit in units:
+            yield repeated(ON_PLANS, ("plan.md", start, unit, "\n````\n"), (path, "", "k@ =\n", ""))
+    for unit in ["<!--", "<details>", "`<", "<a\n"]:
+        yield repeated(ON_PLANS, ("plan.md", HEADER + "### `PROMPT`\n<div>", unit, "\n"))
+    yield repeated(ON_PLANS, ("plan.md", HEADER + "### `EXECUTE`\n```\n", "a@ ", "\n```\n"))
+
+
+def edits() -> Iterator[Case]:
+    edit, everywhere = "### `EDIT`\n- File Path: a.py\n", "- Match All: true\n"
+
+    def case(name: str, actions: str, unit: str) -> Case:
+        return Case(
+            name, ON_PLANS, lambda size: {"plan.md": HEADER + actions, "a.py": "x" + fill(unit, size)}
+        )
+
+    yield case("one edit among blank lines", edit + PAIR.format("x", "y"), "\n")
+    yield case("one edit among CRLF", edit + PAIR.format("x", "y"), "\r\n")
+    yield case(
+        "an overwrite of blank lines", CREATE.replace(" a", " a.py") + "- Overwrite: true\n```\n```\n", "\n"
+    )
+    yield case("every space", edit + everywhere + PAIR.format(" ", "_"), " ")
+    yield case("every line", edit + everywhere + PAIR.format("a", "b"), "a\n")
+    yield case("many misses", (edit + PAIR.format("z\nz", "y")) * 5000, "a@\n")
+    yield case("many misses after a slip", "---\n" + (edit + PAIR.format("z", "y") + "- a\n") * 5000, "a@\n")
+    masks = "x\n# ... rest of code\nk = your_\n<|im_end|> "
+    yield case("many hazards", (edit + PAIR.format("x", masks)) * 5000, "k@ =\n")
+    for path in ["@", "@/a", "d/" * 39 + "@", "@/" + "d/" * 38 + "a", "@/" + "d/" * 1900 + "a"]:
+        unit = f"### `CREATE`\n- File Path: {path}\n```\n```\n"
+        yield repeated(ON_PLANS, ("plan.md", HEADER, unit, ""))
+        # Just within the limit on one apply.
+        files = 9900 // (path[path.index("@") :].count("/") + 1)
+        actions = "".join(unit.replace("@", str(number)) for number in range(files))
+        yield case(f"{files} files such as {path[:20]}", actions, "a")
+
+
+def documents() -> Iterator[Case]:
+    added, spec = "## ADDED Requirements\n", (MAIN, "## Purpose\nWhy.\n## Requirements\n", REQUIREMENT, "")
+    for section in ["ADDED", "MODIFIED", "REMOVED"]:
+        start = f"## {section} Requirements\n"
+        yield repeated(ON_DOCUMENTS, (DELTA, start, REQUIREMENT, ""), spec)
+        yield repeated(ON_DOCUMENTS, (DELTA, start, REQUIREMENT.replace("R@", "Other @"), ""), spec)
+    rename = "- FROM: `### Requirement: R@`\n- TO: `### Requirement: S@`\n"
+    yield repeated(ON_DOCUMENTS, (DELTA, "## RENAMED Requirements\n", rename, ""), spec)
+    yield repeated(ON_DOCUMENTS, (DELTA, added + "### Requirement: R\n", "#### Scenario: @\n", ""))
+    kiro, speckit, superpowers = (
+        ".kiro/specs/a/tasks.md",
+        "specs/001-a/tasks.md",
+        "docs/superpowers/plans/a.md",
+    )
+    criteria = (".kiro/specs/a/requirements.md", "### Requirement 1\n", "1. a\n", "")
+    yield repeated(ON_DOCUMENTS, (kiro, "- [ ] 1. a\n  - _Requirements: ", "9.9, ", "_\n"), criteria)
+    yield repeated(ON_DOCUMENTS, (kiro, "", "- [ ] @. a\n  - _Requirements: 2.@_\n", ""), criteria)
+    yield repeated(ON_DOCUMENTS, (kiro, "- [ ] 1. a\n", "Requirements: 1 ", "\n"))
+    yield repeated(ON_DOCUMENTS, (speckit, "- [ ] T1 ", "depends on T2 ", "\n"))
+    yield repeated(ON_DOCUMENTS, (speckit, "- [ ] T1 ", "[US1]", "\n"))
+    yield repeated(ON_DOCUMENTS, (speckit, "", "- [ ] T1 a\n", ""))
+    yield repeated(ON_DOCUMENTS, (superpowers, "### Task 1: a\n**Step 1: a**\n", "Run: a\n", ""))
+    yield repeated(ON_DOCUMENTS, (superpowers, "", "### Task @: a\n```md\n```sh\nx\n```\n```\n", ""))
+    for path in [DELTA, kiro, speckit, superpowers]:
+        for start in ["### Requirement: ", "### Task 1: ", "- [ ] 1. ", "- [ ] T1 ", "- " * 20_000]:
+            for unit in ["a", "é "]:
+                yield repeated(ON_DOCUMENTS, (path, start, unit, "\n"))
+        for unit in [
+            "\n",
+            "## a\n",
+            "-\u00a0[ ] a\n\n",
+            "- [] 1. " + "é " * 200 + "\n",
+            "### Task 1: " + "é " * 200 + "\n",
+        ]:
+            yield repeated(ON_DOCUMENTS, (path, added, unit, ""))
+
+
+FAMILIES = {"markup": markup, "hazards": hazards, "edits": edits, "documents": documents}

@@ -1,0 +1,189 @@
+//! Lines of one paragraph that Markdown would run together, and that are meant as the items of a list.
+
+use std::ops::Range;
+
+use unicode_properties::UnicodeEmoji;
+
+use super::document::Document;
+use super::paragraph::{Paragraph, ProseLine, blank_after, list_after, list_before, list_below, paragraphs};
+use crate::markdown::line::strip_bullet;
+use crate::markdown::tree::Element;
+use crate::source::Splice;
+use crate::source::text::{SPACE, strip_margin};
+
+/// A line this long that ends in mid-sentence was wrapped.
+const WRAPPED_LENGTH: usize = 72;
+
+/// The runs of two or more lines of one kind, as ranges of `paragraph.lines`.
+fn runs(paragraph: &Paragraph, kind: impl Fn(&str) -> Option<u8>) -> Vec<Range<usize>> {
+    let kinds: Vec<_> = paragraph.lines.iter().map(|line| kind(line.text).filter(|_| line.is_free)).collect();
+    let (mut runs, mut start) = (Vec::new(), 0);
+    for same in kinds.chunk_by(|a, b| a == b) {
+        let run = start..start + same.len();
+        // With hard breaks the lines already render apart.
+        let is_broken = paragraph.lines[start..run.end - 1]
+            .iter()
+            .all(|line| ["  ", "\\", "<br>", "<br/>", "<br />"].iter().any(|end| line.text.ends_with(end)));
+        let goes_on =
+            paragraph.lines.get(run.end).is_some_and(|next| next.text.starts_with(char::is_lowercase));
+        if same[0].is_some()
+            && !is_broken
+            && !(goes_on && start > 0 && !paragraph.lines[start - 1].text.ends_with(':'))
+        {
+            runs.push(run.clone());
+        }
+        start = run.end;
+    }
+    runs
+}
+
+/// Makes items of a run of lines, and sets a new sentence after them apart, as it would join the last item.
+/// `is_continued` says that another run follows at once.
+fn itemize(
+    document: &Document,
+    paragraph: &Paragraph,
+    run: Range<usize>,
+    bullet: &str,
+    is_continued: bool,
+) -> Vec<Splice> {
+    let last = &paragraph.lines[run.end - 1];
+    let is_wrapped = last.text.ends_with([',', ';', '('])
+        || (last.text.len() >= WRAPPED_LENGTH
+            && !last.text.trim_end_matches(['*', '_', ')', '"', ' ']).ends_with(['.', '!', '?', '。']));
+    let starts_anew = |next: &&ProseLine| {
+        next.is_free && !next.text.starts_with(char::is_lowercase) && !is_wrapped && !is_continued
+    };
+    let gap = paragraph
+        .lines
+        .get(run.end)
+        .filter(starts_anew)
+        .map(|_| blank_after(document, paragraph, last.number));
+    paragraph.lines[run].iter().map(|line| Splice::insert(line.start, bullet)).chain(gap).collect()
+}
+
+/// A bullet that none of these lists has. With theirs, the new items would join them.
+fn other_bullet(document: &Document, lists: [Option<&Element>; 2]) -> &'static str {
+    let marks = lists.map(|list| document.source.text[list?.bytes()].trim_start().get(..1));
+    ["- ", "* "].into_iter().find(|bullet| !marks.contains(&Some(bullet.trim_end()))).unwrap_or("+ ")
+}
+
+/// The edits that put a list under the item above it. `None` if that would move a protected line.
+fn indent(document: &Document, paragraph: &Paragraph, list: &Element, bullet: &str) -> Option<Vec<Splice>> {
+    let (source, lines) = (document.source, list.lines(document.source));
+    let rests =
+        lines.iter().map(|line| (source.end(line), strip_margin(source.line(line), &paragraph.margin)));
+    let has_tab = rests.clone().any(|(_, rest)| rest.trim_start_matches(' ').starts_with('\t'));
+    let is_indented = rests.clone().next().is_some_and(|(_, rest)| rest.starts_with("  "));
+    let edit = |(end, rest): (usize, &str)| match rest {
+        _ if is_indented || rest.trim().is_empty() => None,
+        _ if rest.starts_with(SPACE) || strip_bullet(rest).is_some() => {
+            Some(Splice::insert(end - rest.len(), "  "))
+        }
+        // Markdown joins a line at the margin to the item above it, but a label there is the next of its kind.
+        _ => after_label(rest).map(|_| Splice::insert(end - rest.len(), bullet)),
+    };
+    (!document.touches_block(lines) && !has_tab).then(|| rests.filter_map(edit).collect())
+}
+
+/// The text after `**Label:**` or `**Label**:`.
+fn after_label(text: &str) -> Option<&str> {
+    let (label, rest) = text.strip_prefix("**")?.split_once("**")?;
+    let value = if label.ends_with(':') { rest } else { rest.strip_prefix(':')? };
+    (label.len() > 1 && !label.starts_with(' ')).then(|| value.trim())
+}
+
+pub(super) fn metadata_runs(paragraph: &Paragraph) -> Vec<Range<usize>> {
+    runs(paragraph, |text| after_label(text).map(|_| 0))
+}
+
+pub(super) fn metadata_blocks(document: &Document) -> Vec<Splice> {
+    // With the last list that went under an item, as the next paragraph's items may well join that item.
+    let (mut edits, mut last_adopted) = (Vec::new(), None);
+    for paragraph in paragraphs(document).filter(|paragraph| paragraph.lines.len() > 1) {
+        let (runs, length) = (metadata_runs(&paragraph), paragraph.lines.len());
+        let Some(last_run) = runs.last() else { continue };
+        let announces_list = after_label(paragraph.lines[length - 1].text) == Some("");
+        let after = list_after(document, &paragraph).filter(|_| last_run.end == length);
+        let adopted = after.filter(|_| announces_list || list_below(document, &paragraph).is_some());
+        let before =
+            list_before(document, &paragraph).filter(|&at| runs[0].start == 0 && Some(at) != last_adopted);
+        let bullet = other_bullet(
+            document,
+            [before.map(|at| &document.elements[at]), after.filter(|_| adopted.is_none())],
+        );
+        for run in runs {
+            let list = adopted.filter(|_| run.end == length);
+            if let Some(indents) =
+                list.map_or(Some(Vec::new()), |list| indent(document, &paragraph, list, bullet))
+            {
+                edits.extend(itemize(document, &paragraph, run, bullet, false).into_iter().chain(indents));
+                last_adopted = list.map(|_| document.after(paragraph.at));
+            }
+        }
+    }
+    edits
+}
+
+pub(super) fn warning_lines(document: &Document) -> Vec<Splice> {
+    let mut edits = Vec::new();
+    for paragraph in paragraphs(document).filter(|paragraph| paragraph.lines.len() > 1) {
+        let runs = runs(&paragraph, warning_kind);
+        let Some((first, last)) = runs.first().zip(runs.last()) else { continue };
+        let before =
+            list_before(document, &paragraph).filter(|_| first.start == 0).map(|at| &document.elements[at]);
+        let after = list_after(document, &paragraph).filter(|_| last.end == paragraph.lines.len());
+        let bullet = other_bullet(document, [before, after]);
+        for (nth, run) in runs.iter().enumerate() {
+            let is_continued = runs.get(nth + 1).is_some_and(|next| next.start == run.end);
+            edits.extend(itemize(document, &paragraph, run.clone(), bullet, is_continued));
+        }
+    }
+    edits
+}
+
+fn warning_kind(text: &str) -> Option<u8> {
+    let is_name = |name: &str| {
+        name.starts_with(char::is_alphabetic)
+            && name.chars().all(|c| c.is_alphanumeric() || "_- ".contains(c))
+    };
+    let is_capitals = |name: &str| name.starts_with(char::is_uppercase) && !name.contains(char::is_lowercase);
+    let first = text.chars().next()?;
+    if first > '\u{2122}' && (first.is_emoji_char() || matches!(first, '✓' | '✗' | '✘' | '☐' | '☒'))
+    {
+        Some(0)
+    } else if let Some((tag, rest)) = text.strip_prefix('[').and_then(|text| text.split_once(']')) {
+        (is_name(tag) && (is_capitals(tag) || !tag.contains(' ')) && rest.starts_with(' ')).then_some(1)
+    } else {
+        let (word, _) = text.split_once(": ")?;
+        (is_name(word) && is_capitals(word) && !word.contains(' ')).then_some(2)
+    }
+}
+
+pub(super) fn bullet_glyphs(document: &Document) -> Vec<Splice> {
+    const GLYPH: &str = "•";
+    let mut edits = Vec::new();
+    for paragraph in paragraphs(document) {
+        let is_item = |line: &&ProseLine| {
+            line.is_free && line.text.strip_prefix(GLYPH).is_some_and(|rest| rest.starts_with(' '))
+        };
+        let first = paragraph.lines.iter().position(|line| is_item(&line)).unwrap_or_default();
+        // Prose after the items would join the last one, and one glyph in a paragraph may be a wrapped separator.
+        let items = &paragraph.lines[first..];
+        if items.iter().all(|line| is_item(&line)) && (first == 0 || items.len() > 1) {
+            edits.extend(items.iter().map(|line| Splice::replace(line.start..line.start + GLYPH.len(), "-")));
+        }
+    }
+    edits
+}
+
+pub(super) fn is_lone_label(paragraph: &Paragraph) -> bool {
+    matches!(&paragraph.lines[..], [line] if line.is_free && after_label(line.text) == Some(""))
+}
+
+pub(super) fn label_lists(document: &Document) -> Vec<Splice> {
+    let adopt = |paragraph: Paragraph| {
+        let indents = indent(document, &paragraph, list_after(document, &paragraph)?, "- ")?;
+        Some(indents.into_iter().chain([Splice::insert(paragraph.lines[0].start, "- ")]))
+    };
+    paragraphs(document).filter(is_lone_label).filter_map(adopt).flatten().collect()
+}

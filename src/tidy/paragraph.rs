@@ -1,0 +1,90 @@
+//! A paragraph that may change, line by line, and the lists next to it.
+
+use super::document::Document;
+use super::inline::ticks;
+use crate::fences::margin;
+use crate::markdown::tree::{Element, Shape};
+use crate::source::text::{MARGIN, strip_margin};
+use crate::source::{Line, Splice};
+
+/// A line of a paragraph, behind its containers' marks.
+pub(super) struct ProseLine<'a> {
+    pub(super) number: Line,
+    pub(super) start: usize,
+    pub(super) text: &'a str,
+    /// It stands at the paragraph's margin, and continues no span or link of the line above.
+    pub(super) is_free: bool,
+}
+
+pub(super) struct Paragraph<'a> {
+    pub(super) at: usize,
+    pub(super) lines: Vec<ProseLine<'a>>,
+    pub(super) margin: String,
+}
+
+pub(super) fn paragraphs<'a>(document: &'a Document) -> impl Iterator<Item = Paragraph<'a>> {
+    let source = document.source;
+    document.prose(|shape| shape == Shape::Paragraph).map(move |(at, element)| {
+        let (lines, first) = (element.lines(source), element.bytes().start);
+        let prefix = &source.text[source.start(lines.start)..first];
+        let margin = margin(prefix);
+        let spans = if lines.len() > 1 { ticks(document, at) } else { Vec::new() };
+        let mut spans: Vec<_> = spans
+            .into_iter()
+            .map(|ticks| ticks.bytes)
+            .chain(document.inside(at).iter().map(Element::bytes))
+            .collect();
+        spans.sort_by_key(|span| span.start);
+        let (mut spans, mut reach) = (spans.into_iter().peekable(), 0);
+        let line = |number| {
+            if number == lines.start {
+                // A list item's own first line is not turned into another item.
+                let is_free = prefix.trim_matches(MARGIN).is_empty();
+                return ProseLine {
+                    number,
+                    start: first,
+                    text: &source.text[first..source.end(number)],
+                    is_free,
+                };
+            }
+            let behind = strip_margin(source.line(number), &margin);
+            let text = behind.trim_start_matches([' ', '\t']);
+            let start = source.end(number) - text.len();
+            while let Some(span) = spans.next_if(|span| span.start < start) {
+                reach = reach.max(span.end);
+            }
+            let is_at_margin =
+                source.line(number).len() - behind.len() == margin.len() && behind.len() - text.len() < 4;
+            ProseLine { number, start, text, is_free: is_at_margin && reach <= start }
+        };
+        Paragraph { at, lines: lines.iter().map(line).collect(), margin }
+    })
+}
+
+pub(super) fn blank_after(document: &Document, paragraph: &Paragraph, line: Line) -> Splice {
+    Splice::insert(
+        document.source.end(line),
+        format!("{}{}", document.source.newline(line), paragraph.margin.trim_end()),
+    )
+}
+
+/// The list that comes next after the paragraph, in the same container.
+pub(super) fn list_after<'a>(document: &'a Document, paragraph: &Paragraph) -> Option<&'a Element> {
+    let next = document.elements.get(document.after(paragraph.at))?;
+    (matches!(next.shape, Shape::List { .. }) && next.depth == document.elements[paragraph.at].depth)
+        .then_some(next)
+}
+
+/// That list, if no blank line comes between.
+pub(super) fn list_below<'a>(document: &'a Document, paragraph: &Paragraph) -> Option<&'a Element> {
+    let end = document.elements[paragraph.at].lines(document.source).end;
+    list_after(document, paragraph).filter(|list| list.lines(document.source).start == end)
+}
+
+/// The list that comes last before the paragraph, in the same container.
+pub(super) fn list_before(document: &Document, paragraph: &Paragraph) -> Option<usize> {
+    let depth = document.elements[paragraph.at].depth;
+    let at = document.elements[..paragraph.at].iter().rposition(|element| element.depth <= depth)?;
+    (matches!(document.elements[at].shape, Shape::List { .. }) && document.elements[at].depth == depth)
+        .then_some(at)
+}
