@@ -1,7 +1,7 @@
 //! Which format a text is judged in.
 
 use crate::markdown::fence;
-use crate::markdown::line::is_heading;
+use crate::markdown::line::{is_heading, split_hashes};
 use crate::schema::documents::{DocumentFormat, FileKind, Subject};
 use crate::schema::{Format, MARKDOWN, PlanFormat, Schema, SectionBody, Target};
 use crate::source::Source;
@@ -93,9 +93,15 @@ impl Formats {
 /// Whether a text has an action under the heading for actions, or a message after every required section.
 fn is_action_plan(source: &Source, format: &PlanFormat) -> bool {
     let definitions = &format.definitions;
-    let headings = fence::telling_lines(source).into_iter().filter(|&line| is_heading(source.line(line)));
+    let mut headings = fence::telling_lines(source).into_iter().filter(|&line| is_heading(source.line(line)));
     let mut sections = Vec::new();
-    headings.filter_map(|line| Some((line, definitions.heading(source, line)?))).any(|(line, heading)| {
+    headings.any(|line| {
+        // To read a heading that is not the format's takes long, and a document has many.
+        let (level, text) = split_hashes(source.line(line));
+        let may_count = level == 2 || text.starts_with('`') || sections.contains(&SectionBody::Actions);
+        let Some(heading) = may_count.then(|| definitions.heading(source, line)).flatten() else {
+            return false;
+        };
         match heading.target {
             Target::Section(section) if heading.is_certain => {
                 let def = &definitions.sections[section];

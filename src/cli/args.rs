@@ -28,6 +28,8 @@ pub(super) struct Cli {
 }
 
 #[derive(Debug, Subcommand)]
+// Only the command that is run has its arguments built, which shows in a run on one plan.
+#[command(defer = true)]
 pub(super) enum Command {
     /// Validate plans and plan documents
     Check(Check),
@@ -36,10 +38,8 @@ pub(super) enum Command {
     /// Repair plans in place
     Fix(Fix),
     /// Print what a plan would change, as a diff that `git apply` takes
-    #[command(mut_arg("root", |root| root.required(true)))]
-    Preview(OnePlan),
+    Preview(OnFiles),
     /// Make a plan's file changes up to its first command, all or none. It runs no command
-    #[command(mut_arg("root", |root| root.required(true)))]
     #[command(
         after_help = "Exit status: 0 every change is made, 1 the plan is not valid, 2 it could not write, \
                             3 it stopped at a command."
@@ -102,9 +102,16 @@ pub(super) struct Parse {
 }
 
 #[derive(Debug, Args)]
-pub(super) struct Apply {
+#[command(mut_arg("root", |root| root.required(true)))]
+pub(super) struct OnFiles {
     #[command(flatten)]
     pub(super) plan: OnePlan,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Apply {
+    #[command(flatten)]
+    pub(super) on_files: OnFiles,
     /// Resume at this action, counted from 1
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub(super) from: usize,
@@ -214,7 +221,7 @@ pub(super) struct Judging {
     pub(super) reporting: Reporting,
 }
 
-/// What a plan is held to.
+// What a plan is held to. As a doc comment, this would become the help of `hook` and `prompt`.
 #[derive(Debug, Args)]
 pub(super) struct Rules {
     #[command(flatten)]

@@ -101,7 +101,7 @@ pub(super) fn preview(args: &OnePlan, console: &Console) -> Result<Status, Failu
 }
 
 pub(super) fn apply(args: &args::Apply, console: &Console) -> Result<Status, Failure> {
-    let (plan, options) = (&args.plan, &args.plan.judging.reporting);
+    let (plan, options) = (&args.on_files.plan, &args.on_files.plan.judging.reporting);
     let setup = Setup::load(&plan.judging.choices())?;
     let root = setup.root.as_ref().ok_or_else(|| Failure::new("apply needs --root"))?;
     files::survive_size_limit();

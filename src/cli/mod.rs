@@ -50,7 +50,7 @@ fn dispatch(command: Command, console: &Console) -> Result<Status, Failure> {
         Command::Check(args) => return plans::check(&args, console),
         Command::Parse(args) => return plans::parse(&args, console),
         Command::Fix(args) => return plans::fix(&args, console),
-        Command::Preview(args) => return changes::preview(&args, console),
+        Command::Preview(args) => return changes::preview(&args.plan, console),
         Command::Apply(args) => return changes::apply(&args, console),
         Command::Init => return init::run(console),
         Command::Hook(rules) => return Ok(hook::run(&rules, console)),

@@ -1,14 +1,15 @@
 //! A project's settings: how strict each rule is, and what plans may do.
 
+pub(crate) mod file;
 mod policy;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use globset::GlobMatcher;
 use regex::RegexBuilder;
-use serde::Deserialize;
 use toml::Spanned;
 
+use self::file::{ConfigFile, Level, PolicyTable};
 pub(crate) use self::policy::Policy;
 use crate::diagnostic::{Diagnostic, Kind, Rule, Severity};
 use crate::schema::documents::glob;
@@ -165,70 +166,4 @@ fn protected(glob: &Spanned<String>) -> Result<(String, GlobMatcher), Fault> {
 fn matcher(place: &Spanned<String>, pattern: &str, ignore_case: bool) -> Result<GlobMatcher, Fault> {
     glob(pattern.trim_start_matches("./").trim_start_matches('/'), ignore_case)
         .map_err(|error| Fault::at(place, error))
-}
-
-/// Configuration for plangate.
-#[derive(Debug, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
-pub(crate) struct ConfigFile {
-    /// The version of this file's format: 1, which is also the default.
-    #[serde(rename = "version")]
-    _version: Option<u32>,
-    /// A schema file, relative to this one.
-    schema: Option<String>,
-    /// A shipped format such as `openspec`, or `auto` to detect each file's.
-    #[cfg_attr(test, schemars(with = "Option<String>"))]
-    format: Option<Spanned<String>>,
-    /// The files in a folder that are plans, as globs relative to this file. The default is every `*.md`.
-    #[serde(default)]
-    #[cfg_attr(test, schemars(with = "Vec<String>"))]
-    include: Vec<Spanned<String>>,
-    /// Whether a plan must end with the line `<!-- end of plan -->`.
-    #[serde(default, rename = "require-end")]
-    require_end: bool,
-    /// A level for each rule code.
-    #[serde(default)]
-    #[cfg_attr(test, schemars(with = "RulesTable"))]
-    rules: BTreeMap<Spanned<String>, Level>,
-    #[serde(default)]
-    policy: PolicyTable,
-}
-
-/// How `[rules]` looks to an editor.
-#[cfg(test)]
-#[derive(schemars::JsonSchema)]
-#[expect(dead_code, reason = "it only gives the JSON Schema")]
-struct RulesTable {
-    /// The level of every hazard that is not named.
-    hazards: Option<Level>,
-    #[serde(flatten)]
-    rules: BTreeMap<Rule, Level>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Level {
-    Off,
-    Warning,
-    Error,
-}
-
-/// What plans may do. It helps review, and is not a sandbox.
-#[derive(Debug, Default, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-struct PolicyTable {
-    /// Actions that no plan may use.
-    #[cfg_attr(test, schemars(with = "Vec<String>"))]
-    deny_actions: Vec<Spanned<String>>,
-    /// Globs for paths that no plan may write or delete.
-    #[cfg_attr(test, schemars(with = "Vec<String>"))]
-    protect: Vec<Spanned<String>>,
-    /// Regular expressions that no command may match.
-    #[cfg_attr(test, schemars(with = "Vec<String>"))]
-    deny_commands: Vec<Spanned<String>>,
-    /// The most actions that a plan may have.
-    max_actions: Option<usize>,
 }

@@ -72,6 +72,8 @@ fn unbold(text: &str) -> &str {
 
 /// `text` after the words of `name`, in any letter case and spacing.
 fn strip_name<'a>(text: &'a str, name: &str) -> Option<&'a str> {
+    let first = text.trim_start_matches(is_space).bytes().next()?;
+    name.bytes().next().filter(|letter| letter.eq_ignore_ascii_case(&first))?;
     name.split(' ').enumerate().try_fold(text, |text, (nth, word)| {
         let spaced = text.trim_start_matches(is_space);
         let (head, rest) = spaced.split_at_checked(word.len())?;
@@ -130,8 +132,12 @@ fn nearly(level: usize, text: &str) -> Option<&'static str> {
     let head = &text[..text.floor_char_boundary(MAX_NAME)];
     let name = head
         .split_once([':', '：', ';'])
-        .or_else(|| head.split_once(" - "))
-        .or_else(|| head.split_once(" – "))
+        .or_else(|| {
+            [" - ", " – "]
+                .into_iter()
+                .filter(|dash| head.contains(dash))
+                .find_map(|dash| head.split_once(dash))
+        })
         .map(|(name, _)| name);
     if level == 0 && name.is_none() && !(3..=20).contains(&text.len()) {
         return None;
@@ -152,10 +158,10 @@ fn nearly(level: usize, text: &str) -> Option<&'static str> {
     let is_marker = MARKERS.iter().any(|&(_, known)| joined == known || is_slip(known))
         || (name.is_some() && (is_short_label || (is_board && found.len() <= 5)));
     let names_section = |section: &Section| {
-        let known = section.name().to_lowercase();
-        format!(" {joined} ").contains(&format!(" {known} "))
-            || joined == known.replace(' ', "")
-            || is_slip(&known)
+        let known = section.name().to_ascii_lowercase();
+        let has_its_words =
+            found.windows(known.split(' ').count()).any(|run| known.split(' ').eq(run.iter().copied()));
+        has_its_words || known.bytes().filter(|&byte| byte != b' ').eq(joined.bytes()) || is_slip(&known)
     };
     if is_marker {
         Some("a marker, which is Say:, Ask:, Write on board: or Activity: at the start of a line")

@@ -13,7 +13,7 @@ use napi_derive::napi;
 use serde_json::{Value, json};
 
 use self::options::{Options, Root, Settings, TidyOptions, error, read};
-use self::text::{from_utf16, to_json};
+use self::text::{Packed, from_utf16, pack, take_blocks};
 use crate::job::Job;
 use crate::report::FEEDBACK_BYTES;
 use crate::stream::Progress;
@@ -53,16 +53,21 @@ impl Validator {
     }
 
     #[napi]
-    pub fn check(&self, text: Utf16String, options: String) -> Result<Utf16String> {
-        to_json(&self.judge(&text, &options)?.printed(FEEDBACK_BYTES, false))
+    pub fn check(&self, text: Utf16String, options: String) -> Result<Packed> {
+        let mut report = self.judge(&text, &options)?;
+        let blocks = report.plan.as_mut().map(take_blocks).unwrap_or_default();
+        pack(&report.printed(FEEDBACK_BYTES, false), blocks)
     }
 
     #[napi]
-    pub fn parse(&self, text: Utf16String, options: String) -> Result<Utf16String> {
+    pub fn parse(&self, text: Utf16String, options: String) -> Result<Packed> {
         match self.judge(&text, &options)? {
-            Report { plan: Some(plan), .. } => to_json(&plan),
-            Report { document: Some(document), .. } => to_json(&document),
-            invalid => to_json(&refusal(&invalid)),
+            Report { plan: Some(mut plan), .. } => {
+                let blocks = take_blocks(&mut plan);
+                pack(&plan, blocks)
+            }
+            Report { document: Some(document), .. } => pack(&document, Vec::new()),
+            invalid => pack(&refusal(&invalid), Vec::new()),
         }
     }
 

@@ -6,6 +6,10 @@ use napi::bindgen_prelude::Utf16String;
 use serde::Serialize;
 
 use super::options::error;
+use crate::{Action, Plan};
+
+/// A result as JSON, and the texts of its blocks, which would take long to escape and to read back.
+pub(super) type Packed = (Utf16String, Vec<String>);
 
 pub(super) fn from_utf16(units: &[u16]) -> String {
     let mut text = "\0".repeat(3 * units.len());
@@ -14,10 +18,16 @@ pub(super) fn from_utf16(units: &[u16]) -> String {
     text
 }
 
-pub(super) fn to_json(value: &impl Serialize) -> Result<Utf16String> {
+/// Empties the plan's blocks, and returns their texts in order.
+pub(super) fn take_blocks(plan: &mut Plan) -> Vec<String> {
+    let blocks = plan.actions.iter_mut().flat_map(Action::all_blocks_mut);
+    blocks.map(|block| std::mem::take(&mut block.text)).collect()
+}
+
+pub(super) fn pack(value: &impl Serialize, blocks: Vec<String>) -> Result<Packed> {
     let json = serde_json::to_string(value).map_err(error)?;
     let mut units = vec![0; json.len()];
     let length = convert_str_to_utf16(&json, &mut units);
     units.truncate(length);
-    Ok(units.into())
+    Ok((units.into(), blocks))
 }

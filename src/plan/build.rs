@@ -15,7 +15,7 @@ impl Plan {
         let mut plan = self.clone();
         for action in &mut plan.actions {
             (action.effect, action.target) = (None, None);
-            action.spans_mut().for_each(|span| *span = Span::START);
+            action.map_spans(|_| Span::START);
         }
         plan
     }

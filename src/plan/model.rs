@@ -107,10 +107,16 @@ impl Action {
         self.blocks.iter().chain(self.edits.iter().flat_map(|edit| [&edit.find, &edit.replace]))
     }
 
-    /// Its own span, and that of each block.
-    pub(crate) fn spans_mut(&mut self) -> impl Iterator<Item = &mut Span> {
-        let halves = self.edits.iter_mut().flat_map(|edit| [&mut edit.find, &mut edit.replace]);
-        self.blocks.iter_mut().chain(halves).map(|block| &mut block.span).chain([&mut self.span])
+    pub(crate) fn all_blocks_mut(&mut self) -> impl Iterator<Item = &mut Block> {
+        self.blocks
+            .iter_mut()
+            .chain(self.edits.iter_mut().flat_map(|edit| [&mut edit.find, &mut edit.replace]))
+    }
+
+    /// Changes its own span, and that of each block.
+    pub(crate) fn map_spans(&mut self, change: impl Fn(Span) -> Span) {
+        self.span = change(self.span);
+        self.all_blocks_mut().for_each(|block| block.span = change(block.span));
     }
 }
 

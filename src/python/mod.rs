@@ -1,9 +1,11 @@
 //! The native half of the Python package. The GIL is released while Rust works.
 
+mod convert;
 mod errors;
 mod keywords;
 mod records;
 mod report;
+mod span;
 mod validator;
 
 use std::ffi::OsString;
@@ -11,9 +13,9 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 
+use self::convert::ToPython;
 use self::errors::{open, value_error};
 use self::keywords::{Call, Keywords, call};
-use self::records::ToPython;
 use self::report::invalid;
 use crate::cli::setup::Choices;
 use crate::{Fixed, Report, Safety, job, lesson};
@@ -133,5 +135,6 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<validator::Validator>()?;
     module.add_class::<validator::Stream>()?;
     module.add_class::<report::Report>()?;
+    module.add_class::<span::Span>()?;
     records::register(module)
 }

@@ -2,16 +2,10 @@
 
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict, PyList, PyTuple, PyType};
+use pyo3::types::{PyDict, PyTuple, PyType};
 
-use crate::lesson::{BlockKind, Section};
-use crate::{DiffStatus, Effect, Event, Map, MemoOp, Rule, Safety, Severity, Value};
-
-pub(super) type Object = PyResult<Py<PyAny>>;
-
-pub(super) trait ToPython {
-    fn to_python(&self, py: Python) -> Object;
-}
+use super::convert::{Object, ToPython};
+use crate::Event;
 
 /// Declares a class for each struct, with its fields converted once, so that reading them is free.
 macro_rules! records {
@@ -69,7 +63,6 @@ macro_rules! records {
 
 records! {
     Position from crate::Position { line, column, offset }
-    Span from crate::Span { start, end }
     Plan from crate::Plan { title, metadata, rationale, sections, memos, message, actions }
     Document from crate::Document { kind, nodes }
     Node from crate::Node { kind, id, title, checked, fields, blocks, span, children }
@@ -132,62 +125,5 @@ impl From<Event> for EventRecord {
             Event::Doomed { diagnostic } => ("doomed", None, None, Some(diagnostic)),
         };
         Self { event: event.to_owned(), number, action, diagnostic }
-    }
-}
-
-impl ToPython for Vec<u8> {
-    fn to_python(&self, py: Python) -> Object {
-        PyBytes::new(py, self).into_py_any(py)
-    }
-}
-
-macro_rules! scalars {
-    (plain: $($plain:ty),*; named: $($named:ty),*) => {
-        $(impl ToPython for $plain {
-            fn to_python(&self, py: Python) -> Object {
-                self.into_py_any(py)
-            }
-        })*
-        $(impl ToPython for $named {
-            fn to_python(&self, py: Python) -> Object {
-                serde_json::to_value(self).map_err(std::io::Error::from)?.as_str().into_py_any(py)
-            }
-        })*
-    };
-}
-
-scalars!(plain: bool, u32, u64, usize, String; named: BlockKind, DiffStatus, Effect, MemoOp, Rule, Safety, Section, Severity);
-
-impl<T: ToPython> ToPython for Option<T> {
-    fn to_python(&self, py: Python) -> Object {
-        self.as_ref().map_or_else(|| Ok(py.None()), |value| value.to_python(py))
-    }
-}
-
-impl<T: ToPython> ToPython for Vec<T> {
-    fn to_python(&self, py: Python) -> Object {
-        let list = PyList::empty(py);
-        self.iter().try_for_each(|item| list.append(item.to_python(py)?))?;
-        list.into_py_any(py)
-    }
-}
-
-impl<T: ToPython> ToPython for Map<T> {
-    fn to_python(&self, py: Python) -> Object {
-        let dict = PyDict::new(py);
-        self.iter().try_for_each(|(key, value)| dict.set_item(key, value.to_python(py)?))?;
-        dict.into_py_any(py)
-    }
-}
-
-impl ToPython for Value {
-    fn to_python(&self, py: Python) -> Object {
-        match self {
-            Self::Text(text) => text.to_python(py),
-            Self::Bool(value) => value.to_python(py),
-            Self::Integer(value) => value.to_python(py),
-            Self::List(paths) => paths.to_python(py),
-            Self::Map(map) => map.to_python(py),
-        }
     }
 }

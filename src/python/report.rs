@@ -4,8 +4,8 @@ use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::PyType;
 
+use super::convert::{Object, ToPython};
 use super::errors::value_error;
-use super::records::{Object, ToPython};
 use crate::plan::Place;
 use crate::report::FEEDBACK_BYTES;
 use crate::source::Line;

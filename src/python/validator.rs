@@ -6,9 +6,10 @@ use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
+use super::convert::{Object, ToPython};
 use super::errors::{open, value_error};
 use super::keywords::{self, Keywords};
-use super::records::{EventRecord, Object, PreviewRecord, ToPython};
+use super::records::{EventRecord, PreviewRecord};
 use super::report::invalid;
 use crate::cli::setup::Choices;
 use crate::job::Job;

@@ -100,9 +100,11 @@ impl Actions {
     /// Moves an action's spans from under the stand-in to their place in the answer.
     fn relocate(&self, action: &mut Action, start: Position) {
         const FIRST_LINE: usize = 3;
-        for position in action.spans_mut().flat_map(|span| [&mut span.start, &mut span.end]) {
-            position.line = position.line + start.line - FIRST_LINE;
-            position.offset = position.offset + start.offset - self.header.len();
-        }
+        let moved = |at: Position| Position {
+            line: at.line + start.line - FIRST_LINE,
+            offset: at.offset + start.offset - self.header.len(),
+            ..at
+        };
+        action.map_spans(|span| Span { start: moved(span.start), end: moved(span.end) });
     }
 }

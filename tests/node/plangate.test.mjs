@@ -65,6 +65,11 @@ test("the manual's example", () => {
   assert.match(spawnSync(process.execPath, ["--input-type=module"], { input }).stdout.toString(), /was rejected/);
 });
 
+test("a plan is that of the command's JSON", () => {
+  const { plan } = JSON.parse(spawnSync(process.execPath, ["dist/cli.js", "parse", "-"], { input: good }).stdout);
+  assert.deepEqual([parse(good), check(good).plan], [plan, plan]);
+});
+
 test("text of any width crosses whole", () => {
   const title = "a é € 🙂 \u2028 z";
   assert.equal(parse(good.replace("Add a greeting", title)).title, title);

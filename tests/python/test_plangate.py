@@ -212,6 +212,9 @@ def test_results_and_errors_can_be_pickled():
         plangate.parse(BAD)
     error = pickle.loads(pickle.dumps(raised.value))
     assert (str(error), error.report.feedback()) == (str(raised.value), raised.value.report.feedback())
+    span = plangate.parse(GOOD).actions[0].span
+    assert span.to_dict() == {"start": span.start, "end": span.end} and span.start != span.end
+    assert repr(span).startswith("Span(start=Position(line=")
     assert pickle.loads(pickle.dumps(plangate.parse(GOOD))) == plangate.parse(GOOD)
 
 

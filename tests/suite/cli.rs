@@ -189,6 +189,7 @@ fn documents(#[case] script: &str, #[case] status: i32, #[case] expected: &str) 
 
 #[rstest]
 #[case::applied("plangate apply good.md --root . && cat src/main.py", 0, "Now run 1 command")]
+#[case::without_a_root("plangate preview good.md || plangate apply good.md", 2, "--root <DIR>")]
 #[case::paused("plangate apply --root . --format coding two.md", 3, "go on with --from 2")]
 #[case::as_json(
     "plangate apply --root . --format coding two.md --from 2 --output-format json",

@@ -1,6 +1,6 @@
 /** Validates and repairs the Markdown plans that LLM agents write. */
 
-import { native, type NativeValidator } from "./native";
+import { native, type NativeValidator, type Packed } from "./native";
 import type { Document, Lesson, Plan, Report } from "./reports";
 import type {
   Applied,
@@ -43,12 +43,12 @@ export class Validator {
   }
 
   check(text: string, options: Options = {}): Report {
-    return read(this.#native.check(whole(text), JSON.stringify(options)));
+    return unpack(this.#native.check(whole(text), JSON.stringify(options)));
   }
 
   /** The plan or the document. Throws an `InvalidPlanError` if there is none. */
   parse<T extends Plan | Document = Plan>(text: string, options: Options = {}): T {
-    return read(this.#native.parse(whole(text), JSON.stringify(options)));
+    return unpack(this.#native.parse(whole(text), JSON.stringify(options)));
   }
 
   fix(text: string, options: Options = {}): Fixed {
@@ -150,6 +150,16 @@ function read<T>(json: string): T {
     delete report.ast_diff;
   }
   if (result.refused) throw new InvalidPlanError(result.refused, report);
+  return result;
+}
+
+function unpack<T>([json, texts]: Packed): T {
+  const result = read<T & Partial<Plan & Report>>(json);
+  let next = 0;
+  for (const { blocks, edits } of (result.plan ?? result).actions ?? []) {
+    for (const block of blocks) block.text = texts[next++];
+    for (const { find, replace } of edits) [find.text, replace.text] = [texts[next++], texts[next++]];
+  }
   return result;
 }
 

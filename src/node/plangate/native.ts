@@ -1,5 +1,8 @@
 /** The native half. It takes options as JSON, and gives results as JSON. */
 
+/** A result as JSON, and in order the texts of its plan's blocks, which are empty there. */
+export type Packed = [json: string, blocks: string[]];
+
 export interface NativeStream {
   push(chunk: Uint8Array): string;
   finish(stopReason?: string): string;
@@ -7,8 +10,8 @@ export interface NativeStream {
 
 export interface NativeValidator {
   prompt(): string;
-  check(text: string, options: string): string;
-  parse(text: string, options: string): string;
+  check(text: string, options: string): Packed;
+  parse(text: string, options: string): Packed;
   preview(text: string, options: string): string;
   apply(text: string, options: string): string;
   print(plan: string): string;

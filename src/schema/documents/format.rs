@@ -131,7 +131,8 @@ impl DocumentKeys {
                 .filter_map(|sign| sign.path.as_ref())
                 .chain(&file.except)
                 .try_for_each(PathPattern::check)?;
-            compile(signs().flat_map(|sign| &sign.markers).chain(&file.tool_reads))?;
+            signs().flat_map(|sign| &sign.markers).try_for_each(|marker| marker.check(None))?;
+            compile(&file.tool_reads)?;
         }
         for (at, node) in self.nodes.iter().enumerate() {
             scope(&node.files, &node.within)?;

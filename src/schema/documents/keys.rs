@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::pattern::{PathPattern, Pattern};
+use super::pattern::{PathPattern, Pattern, TextPattern};
 use crate::diagnostic::{Rule, Severity};
 use crate::source::text::quote;
 
@@ -71,7 +71,8 @@ table! {
         path: Option<PathPattern>,
         /// Regular expressions that all match in the text outside code blocks.
         #[serde(default)]
-        markers: Vec<Pattern>,
+        #[cfg_attr(test, schemars(with = "Vec<Pattern>"))]
+        markers: Vec<TextPattern>,
     }
 }
 

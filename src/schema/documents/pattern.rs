@@ -16,17 +16,20 @@ const MAX_GLOB_CHOICES: usize = 20;
 #[derive(Debug, Clone, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(transparent)]
-pub(crate) struct Pattern {
+pub(crate) struct Pattern<const MANY_LINES: bool = false> {
     #[cfg_attr(test, schemars(with = "String"))]
     written: Spanned<String>,
     #[serde(skip)]
     compiled: OnceLock<Result<Regex, regex::Error>>,
 }
 
-impl Pattern {
+/// For a whole text. In a pattern for one line, `^` is a true anchor, which is far cheaper to compile and to run.
+pub(crate) type TextPattern = Pattern<true>;
+
+impl<const MANY_LINES: bool> Pattern<MANY_LINES> {
     fn compiled(&self) -> &Result<Regex, regex::Error> {
         self.compiled.get_or_init(|| {
-            RegexBuilder::new(self.written.get_ref()).multi_line(true).size_limit(4 << 20).build()
+            RegexBuilder::new(self.written.get_ref()).multi_line(MANY_LINES).size_limit(4 << 20).build()
         })
     }
 
@@ -46,11 +49,15 @@ impl Pattern {
     }
 
     pub(crate) fn captures<'t>(&self, text: &'t str) -> Option<Captures<'t>> {
-        self.compiled().as_ref().ok()?.captures(text)
+        // Most lines do not match, and that is much quicker to find out than where the groups are.
+        self.compiled().as_ref().ok().filter(|regex| regex.is_match(text))?.captures(text)
     }
 
     pub(crate) fn all_captures<'t>(&self, text: &'t str) -> impl Iterator<Item = Captures<'t>> {
-        self.compiled().iter().flat_map(move |regex| regex.captures_iter(text))
+        self.compiled()
+            .iter()
+            .filter(move |regex| regex.is_match(text))
+            .flat_map(move |regex| regex.captures_iter(text))
     }
 
     pub(crate) fn group_names(&self) -> impl Iterator<Item = &str> {

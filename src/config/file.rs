@@ -1,0 +1,72 @@
+//! A configuration file as it is written. The comments here become its JSON Schema.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use toml::Spanned;
+
+/// Configuration for plangate.
+#[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ConfigFile {
+    /// The version of this file's format: 1, which is also the default.
+    #[serde(rename = "version")]
+    _version: Option<u32>,
+    /// A schema file, relative to this one.
+    pub(super) schema: Option<String>,
+    /// A shipped format such as `openspec`, or `auto` to detect each file's.
+    #[cfg_attr(test, schemars(with = "Option<String>"))]
+    pub(super) format: Option<Spanned<String>>,
+    /// The files in a folder that are plans, as globs relative to this file. The default is every `*.md`.
+    #[serde(default)]
+    #[cfg_attr(test, schemars(with = "Vec<String>"))]
+    pub(super) include: Vec<Spanned<String>>,
+    /// Whether a plan must end with the line `<!-- end of plan -->`.
+    #[serde(default, rename = "require-end")]
+    pub(super) require_end: bool,
+    /// A level for each rule code.
+    #[serde(default)]
+    #[cfg_attr(test, schemars(with = "RulesTable"))]
+    pub(super) rules: BTreeMap<Spanned<String>, Level>,
+    #[serde(default)]
+    pub(super) policy: PolicyTable,
+}
+
+/// How `[rules]` looks to an editor.
+#[cfg(test)]
+#[derive(schemars::JsonSchema)]
+#[expect(dead_code, reason = "it only gives the JSON Schema")]
+struct RulesTable {
+    /// The level of every hazard that is not named.
+    hazards: Option<Level>,
+    #[serde(flatten)]
+    rules: BTreeMap<crate::Rule, Level>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Level {
+    Off,
+    Warning,
+    Error,
+}
+
+/// What plans may do. It helps review, and is not a sandbox.
+#[derive(Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub(super) struct PolicyTable {
+    /// Actions that no plan may use.
+    #[cfg_attr(test, schemars(with = "Vec<String>"))]
+    pub(super) deny_actions: Vec<Spanned<String>>,
+    /// Globs for paths that no plan may write or delete.
+    #[cfg_attr(test, schemars(with = "Vec<String>"))]
+    pub(super) protect: Vec<Spanned<String>>,
+    /// Regular expressions that no command may match.
+    #[cfg_attr(test, schemars(with = "Vec<String>"))]
+    pub(super) deny_commands: Vec<Spanned<String>>,
+    /// The most actions that a plan may have.
+    pub(super) max_actions: Option<usize>,
+}
