@@ -98,7 +98,9 @@ fn is_action_plan(source: &Source, format: &PlanFormat) -> bool {
     headings.any(|line| {
         // To read a heading that is not the format's takes long, and a document has many.
         let (level, text) = split_hashes(source.line(line));
-        let may_count = level == 2 || text.starts_with('`') || sections.contains(&SectionBody::Actions);
+        let may_count = (level == 2 && definitions.section_named(text).is_some())
+            || text.starts_with('`')
+            || sections.contains(&SectionBody::Actions);
         let Some(heading) = may_count.then(|| definitions.heading(source, line)).flatten() else {
             return false;
         };

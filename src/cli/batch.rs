@@ -1,7 +1,6 @@
 //! Work on many files: in parallel, in a stable order, with progress when it takes long.
 
 use std::io::{self, IsTerminal};
-use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget};
@@ -9,14 +8,14 @@ use rayon::prelude::*;
 
 const PATIENCE: Duration = Duration::from_millis(500);
 
-pub(super) fn map<T: Send>(files: &[PathBuf], job: impl Fn(&Path) -> T + Sync) -> Vec<T> {
+pub(super) fn map<File: Sync, T: Send>(files: &[File], job: impl Fn(&File) -> T + Sync) -> Vec<T> {
     // Starting threads would take longer than one plan does.
-    if let [file] = files {
-        return vec![job(file)];
+    if files.len() <= 1 {
+        return files.iter().map(job).collect();
     }
     let (started, is_watched) = (Instant::now(), io::stderr().is_terminal());
     let bar = ProgressBar::with_draw_target(Some(files.len() as u64), ProgressDrawTarget::hidden());
-    let step = |file: &PathBuf| {
+    let step = |file: &File| {
         let result = job(file);
         if is_watched {
             if bar.is_hidden() && started.elapsed() > PATIENCE {

@@ -20,10 +20,13 @@ impl Ignored {
         Self::Paths(HashSet::new())
     }
 
-    pub(super) fn under(folder: &Path) -> Self {
+    /// `has_rules` says whether a .gitignore lies anywhere in the folder.
+    pub(super) fn under(folder: &Path, has_rules: bool) -> Self {
         if folder.canonicalize().is_ok_and(|folder| top(&folder).is_some()) {
             // If git cannot say, a gate must check too much and not too little.
             return ask_git(folder).map_or_else(Self::nothing, Self::Paths);
+        } else if !has_rules {
+            return Self::nothing();
         }
         // Outside a repository nothing is tracked, so the folder's own .gitignore files have the say.
         let mut walk = WalkBuilder::new(folder);

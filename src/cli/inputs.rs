@@ -35,18 +35,20 @@ pub(super) fn expand(paths: &[PathBuf], skips_ignored: bool, is_wanted: impl Fn(
             continue;
         }
         let known = (files.len(), failures.len());
-        let skipped = if skips_ignored { Ignored::under(path) } else { Ignored::nothing() };
         let mut walk = WalkBuilder::new(path);
         walk.standard_filters(false).filter_entry(|entry| entry.file_name() != ".git");
-        for entry in walk.build() {
+        let mut has_rules = false;
+        let mut may_matter = |entry: &DirEntry| {
+            has_rules |= entry.file_name() == ".gitignore";
+            is_file(entry) && is_wanted(entry.path())
+        };
+        let entries: Vec<_> =
+            walk.build().filter(|entry| entry.as_ref().map_or(true, &mut may_matter)).collect();
+        let skipped = if skips_ignored { Ignored::under(path, has_rules) } else { Ignored::nothing() };
+        for entry in entries {
             match entry {
-                Ok(entry) if is_file(&entry) && is_wanted(entry.path()) => {
-                    match skipped.holds(entry.path()) {
-                        true => ignored += 1,
-                        false => files.push(entry.into_path()),
-                    }
-                }
-                Ok(_) => {}
+                Ok(entry) if skipped.holds(entry.path()) => ignored += 1,
+                Ok(entry) => files.push(entry.into_path()),
                 Err(ignore::Error::WithPath { path, .. }) if skipped.holds(&path) => {}
                 Err(error) => failures.push(Failure::at(path, "search", error)),
             }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::args::{OutputFormat, Reporting};
 use super::console::{Console, Stream};
 use super::status::{Failure, Status};
-use super::{files, git, inputs};
+use super::{batch, files, git, inputs};
 use crate::report::{JSON_VERSION, github, human, sarif};
 use crate::source::text::{count, escape};
 use crate::{AppliedFix, Diagnostic, DiffRow, Report};
@@ -73,13 +73,16 @@ impl Run {
         options: &Reporting,
         summary: &str,
     ) -> Result<Status, Failure> {
-        let each = |render: &dyn Fn(&str, &Report) -> String| {
-            self.reports.iter().map(|(path, report)| render(&files::name(path), report)).collect::<String>()
-        };
         let look = console.look(stream);
         match options.output_format.unwrap_or(OutputFormat::Human) {
             OutputFormat::Human => {
-                console.print(stream, &(each(&|name, report| human::render(report, name, look)) + summary))?
+                let has_news = |(_, report): &&(_, Report)| {
+                    !(report.diagnostics.is_empty() && report.fixes.is_empty() && report.ast_diff.is_empty())
+                };
+                let render =
+                    |(path, report): &&(PathBuf, Report)| human::render(report, &files::name(path), look);
+                let rendered = batch::map(&self.reports.iter().filter(has_news).collect::<Vec<_>>(), render);
+                console.print(stream, &(rendered.concat() + summary))?
             }
             OutputFormat::Github => {
                 let annotate = |(path, report): &(PathBuf, Report)| {
@@ -96,16 +99,13 @@ impl Run {
                 )?
             }
             OutputFormat::Agent => {
-                let title = |name: &str| {
-                    if self.reports.len() > 1 { format!("\n# {}\n\n", escape(name)) } else { String::new() }
+                let section = |(path, report): &(PathBuf, Report)| {
+                    let title =
+                        (self.reports.len() > 1).then(|| format!("\n# {}\n\n", escape(&files::name(path))));
+                    title.unwrap_or_default()
+                        + &report.feedback_for_gate(options.max_feedback, options.deny_warnings)
                 };
-                console.print(
-                    stream,
-                    each(&|name, report| {
-                        title(name) + &report.feedback_for_gate(options.max_feedback, options.deny_warnings)
-                    })
-                    .trim_start(),
-                )?;
+                console.print(stream, self.reports.iter().map(section).collect::<String>().trim_start())?;
             }
             OutputFormat::Json => console.json(stream, &self.files())?,
             OutputFormat::Sarif => {

@@ -109,10 +109,15 @@ impl Definitions {
         }
     }
 
+    /// The section that `text` names, but for letter case, symbols and numbering.
+    pub(crate) fn section_named(&self, text: &str) -> Option<SectionId> {
+        self.find_section(|section| spells(text, &section.name) == Some(Spelling::Whole))
+    }
+
     /// What `text` names, but for letter case, symbols and numbering.
     fn name_alone(&self, level: usize, text: &str) -> Option<Target> {
         let is_spelled = |name: &str| spells(text, name) == Some(Spelling::Whole);
-        let section = || self.find_section(|section| is_spelled(&section.name)).map(Target::Section);
+        let section = || self.section_named(text).map(Target::Section);
         let action = || self.find_action(is_spelled).map(Target::Action);
         let found = if level == 2 { section().or_else(action) } else { action().or_else(section) };
         found.or_else(|| self.has_label(is_spelled).then_some(Target::Label))

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
 /// What a mark may be a sign of.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -45,41 +45,36 @@ pub(super) struct Suspect<'a> {
 
 /// The lines of `text` that have marks, once for each kind of mark.
 pub(super) fn scan(text: &str) -> Vec<Suspect<'_>> {
-    // A search for at most 32 marks is twice as fast as one for more, and most blocks can hold only the ASCII ones.
-    static ASCII: LazyLock<Search> = LazyLock::new(|| Search::new(|mark| mark.is_ascii()));
-    static ALL: LazyLock<Search> = LazyLock::new(|| Search::new(|_| true));
-    let search = if text.is_ascii() { &ASCII } else { &ALL };
-    let (mut suspects, mut line) = (Vec::<Suspect>::new(), 0..0);
-    for found in search.marks.find_iter(text) {
-        let at = found.start() + usize::from(text[found.start()..].starts_with('\n'));
-        if !line.contains(&at) {
-            let end = memchr::memchr(b'\n', &text.as_bytes()[at..]).map_or(text.len(), |length| at + length);
-            line = memchr::memrchr(b'\n', &text.as_bytes()[..at]).map_or(0, |newline| newline + 1)..end;
-        }
-        let (hint, start) = (search.hints[found.pattern()], line.start);
-        if !suspects.iter().rev().take_while(|known| known.start == start).any(|known| known.hint == hint) {
-            suspects.push(Suspect { hint, line: text[line.clone()].trim_end_matches('\r'), start });
-        }
-    }
-    suspects
-}
-
-struct Search {
-    marks: AhoCorasick,
-    /// For each mark.
-    hints: Vec<Hint>,
-}
-
-impl Search {
-    fn new(is_wanted: fn(&str) -> bool) -> Self {
+    static SEARCH: LazyLock<(AhoCorasick, Vec<Hint>)> = LazyLock::new(|| {
         let marks = MARKS.iter().flat_map(|&(hint, marks)| marks.iter().map(move |&mark| (mark, hint)));
-        let (marks, hints): (Vec<_>, _) = marks.filter(|(mark, _)| is_wanted(mark)).unzip();
+        let (marks, hints): (Vec<_>, _) = marks.unzip();
         // The fastest kind to build, which counts in a run on one plan. The search is in SIMD either way.
         let mut builder = AhoCorasick::builder();
         builder
             .kind(Some(AhoCorasickKind::NoncontiguousNFA))
-            .dense_depth(0)
-            .match_kind(MatchKind::LeftmostFirst);
-        Self { marks: builder.build(marks).expect("the marks are few and short"), hints }
+            .match_kind(aho_corasick::MatchKind::LeftmostFirst);
+        (builder.build(marks).expect("the marks are few and short"), hints)
+    });
+    let (mut suspects, mut line) = (Vec::<Suspect>::new(), 0..0);
+    for found in SEARCH.0.find_iter(text) {
+        let (hint, at) =
+            (SEARCH.1[found.pattern()], found.start() + usize::from(text[found.start()..].starts_with('\n')));
+        if !line.contains(&at) {
+            let end = memchr::memchr(b'\n', &text.as_bytes()[at..]).map_or(text.len(), |length| at + length);
+            line = memchr::memrchr(b'\n', &text.as_bytes()[..at]).map_or(0, |newline| newline + 1)..end;
+        }
+        if !suspects
+            .iter()
+            .rev()
+            .take_while(|known| known.start == line.start)
+            .any(|known| known.hint == hint)
+        {
+            suspects.push(Suspect {
+                hint,
+                line: text[line.clone()].trim_end_matches('\r'),
+                start: line.start,
+            });
+        }
     }
+    suspects
 }
