@@ -19,7 +19,12 @@ pub(super) fn check(args: &args::Check, console: &Console) -> Result<Status, Fai
     let inputs = inputs::expand(&args.paths, !args.no_ignore, |path| judge.setup.includes(path));
     let results = batch::map(&inputs.files, |path| {
         let mut report = judge.file(path, inputs.is_named(path))?;
-        report.iter_mut().for_each(|report| (report.plan, report.document) = (None, None));
+        // A folder's reports are all kept until the end, so each keeps only what is printed.
+        if let Some(report) = &mut report {
+            (report.plan, report.document) = (None, None);
+            report.places =
+                if report.diagnostics.is_empty() { Vec::new() } else { std::mem::take(&mut report.places) };
+        }
         Ok(report)
     });
     let mut run = Run { failures: inputs.failures, ignored: inputs.ignored, ..Run::default() };

@@ -1,8 +1,10 @@
 //! An opening fence that Markdown does not see. It takes the code for prose, and the closing fence for an opener.
 
+use super::witness::{has_text_below, names_language};
 use crate::diagnostic::{Diagnostic, Rule};
+use crate::language::Language;
 use crate::markdown::fence::{Fence, Tracker};
-use crate::markdown::line::Tag;
+use crate::markdown::line::{Tag, ends_in_colon, is_heading};
 use crate::markdown::tree::{Element, Shape};
 use crate::source::{Line, Lines, Source, Span};
 
@@ -23,13 +25,16 @@ enum Cause {
 impl HiddenOpener {
     /// The first such fence that the next fence line would close. From there on, code and prose have changed places.
     pub(crate) fn find(source: &Source, elements: &[Element]) -> Option<Self> {
-        // The next fence line after the last candidate, which may be that of this one too.
-        let mut next: Option<(Line, Fence)> = None;
+        let mut fences = source
+            .all()
+            .iter()
+            .filter_map(|line| Some((line, Fence::parse_nested(source.line(line))?)))
+            .peekable();
         for element in elements {
             let has_marks =
                 || ["```", "~~~"].iter().any(|marks| source.text[element.bytes()].contains(marks));
             let (cause, found) = match element.shape {
-                Shape::Paragraph if has_marks() => {
+                Shape::Paragraph | Shape::Heading if has_marks() => {
                     (Cause::GluedToProse, glued(source, element.lines(source)))
                 }
                 Shape::Verbatim { is_code: false } if has_marks() => {
@@ -38,11 +43,14 @@ impl HiddenOpener {
                 _ => continue,
             };
             let Some((line, opener)) = found else { continue };
-            let mut later = element.lines(source).end.up_to(source.all().end).iter();
-            let fence_on = |line| Some((line, Fence::parse_nested(source.line(line))?));
-            let (_, closer) =
-                *next.insert(next.filter(|&(known, _)| known > line).or_else(|| later.find_map(fence_on))?);
-            if closer.closes(&opener) {
+            let end = element.lines(source).end;
+            while fences.next_if(|&(at, _)| at < end).is_some() {}
+            // With no fence left, the text was cut off in this block, if it is code that follows.
+            let opens_code = || {
+                Language::Unknown.or_tag(opener.language()) != Language::Unknown
+                    && has_text_below(source, line)
+            };
+            if fences.peek().map_or_else(opens_code, |(_, closer)| closer.closes(&opener)) {
                 return Some(Self { line, cause });
             }
         }
@@ -57,20 +65,25 @@ impl HiddenOpener {
                 ("is part of the HTML above it", "leave a blank line between the tag and the fence")
             }
         };
-        let message = format!("this fence {wrong}, so it opens no block, and its closing fence opens one");
+        let message = format!("this fence {wrong}, so it opens no block, and its code is read as prose");
         Diagnostic::new(Rule::MisnestedFence, span, message).help(help)
     }
 }
 
 fn glued<'a>(source: &Source<'a>, lines: Lines) -> Option<(Line, Fence<'a>)> {
     lines.iter().find_map(|line| {
-        let (prose, fence) = source.line(line).split_at(source.line(line).find("```")?);
-        let leads_in = prose.trim_end().ends_with([':', '：']) || prose.ends_with(['.', '。']);
-        Some((
-            line,
-            Fence::parse(fence).filter(|fence| leads_in && fence.info.chars().all(char::is_alphanumeric))?,
-        ))
+        let text = source.line(line);
+        let (prose, rest) = text.split_at(text.find("```").or(text.find("~~~"))?);
+        let fence = Fence::parse(rest).filter(|fence| fence.is_bare() || is_language_alone(rest, fence))?;
+        let leads_in = ends_in_colon(prose) || prose.ends_with(['.', '。']);
+        let is_label = is_heading(prose) || Tag::leading(prose).is_some_and(|tag| tag.rest.is_empty());
+        (leads_in || (is_label && !fence.is_bare() && has_text_below(source, line))).then_some((line, fence))
     })
+}
+
+/// Whether a language follows the fence, with any attributes, and no more of a sentence.
+fn is_language_alone(line: &str, fence: &Fence) -> bool {
+    names_language(line, fence) && (fence.language() == Some(fence.info) || fence.info.contains(['=', '{']))
 }
 
 /// The fence that is still open where the HTML ends.

@@ -77,6 +77,8 @@ pub(super) fn read(written: &str, usage: Use) -> Result<String, Fault> {
         {
             Err(mismatch())
         }
+        // If the link shows it too, it is part of the name.
+        Some(shown) if !is_tail(&path, shown) => refuse_line_number(&path).map(|()| path),
         _ => Ok(path),
     }
 }
@@ -178,14 +180,13 @@ fn bare(text: &str) -> Result<&str, Fault> {
     {
         return Err(invalid("has marks or text around the path"));
     }
-    let is_place = |rest: &str| rest.starts_with(|c: char| c.is_ascii_digit());
-    if text
-        .rsplit_once(':')
-        .or(text.rsplit_once("#L"))
-        .is_some_and(|(file, rest)| has_extension(file) && is_place(rest))
+    if text.starts_with('[')
+        && text.ends_with(']')
+        && text.split_once("][").is_some_and(|(shown, _)| has_extension(shown))
     {
-        return Err(invalid("has a line number after the path"));
+        return Err(invalid("is a link by reference"));
     }
+    refuse_line_number(text)?;
     let Some((before, last)) = text.rsplit_once(' ') else { return Ok(text) };
     let first = before.split(' ').next().unwrap_or(before);
     if is_in_brackets(first) || LEADING_REMARKS.split(' ').any(|word| word.eq_ignore_ascii_case(first)) {
@@ -196,6 +197,15 @@ fn bare(text: &str) -> Result<&str, Fault> {
     };
     let is_one_name = (has_extension(last) || last.contains('/')) && !before.split(' ').any(ends_path);
     if is_one_name && !last.ends_with(')') { Ok(text) } else { Err(invalid("has text after the path")) }
+}
+
+fn refuse_line_number(path: &str) -> Result<(), Fault> {
+    let is_place =
+        |(file, rest): (&str, &str)| has_extension(file) && rest.starts_with(|c: char| c.is_ascii_digit());
+    match path.rsplit_once(':').or(path.rsplit_once("#L")).is_some_and(is_place) {
+        true => Err(invalid("has a line number after the path")),
+        false => Ok(()),
+    }
 }
 
 /// Backticks hold any name, but models put their remarks inside them too.
@@ -277,8 +287,8 @@ fn normalize(path: &str, usage: Use) -> Result<String, Fault> {
     let mut normal = String::with_capacity(path.len());
     for part in path.split(is_separator).filter(|part| !matches!(*part, "" | ".")) {
         let is_drive = matches!(part.as_bytes(), [letter, b':', ..] if letter.is_ascii_alphabetic());
-        let is_home =
-            part == "~" || (part.starts_with('~') && path.starts_with('~') && path.contains(is_separator));
+        let is_home = matches!(part, "~" | "$HOME" | "${HOME}" | "%USERPROFILE%")
+            || (part.starts_with('~') && path.starts_with('~') && path.contains(is_separator));
         match part.trim_end_matches(' ') {
             ".." => return Err(unsafe_path("has `..`, which can leave the project")),
             _ if normal.is_empty() && (is_drive || is_home) => {
@@ -363,6 +373,9 @@ mod tests {
     #[case("`New Folder/a.txt`", "New Folder/a.txt")]
     #[case("docs/🚀 launch.md", "docs/🚀 launch.md")]
     #[case("[id]/page.tsx", "[id]/page.tsx")]
+    #[case("[year][month]", "[year][month]")]
+    #[case("$id/route.tsx", "$id/route.tsx")]
+    #[case("[a.txt#L1](a.txt#L1)", "a.txt#L1")]
     #[case("My Notes/to do.txt", "My Notes/to do.txt")]
     #[case("`a (copy)`", "a (copy)")]
     #[case("[a%20b.txt](/a%20b.txt)", "a%20b.txt")]
@@ -377,6 +390,9 @@ mod tests {
 
     #[rstest]
     #[case("[a](/a) (new)", Rule::InvalidValue)]
+    #[case("[a.txt][1]", Rule::InvalidValue)]
+    #[case("[the notes](a.txt#L1)", Rule::InvalidValue)]
+    #[case("$HOME/.bashrc", Rule::UnsafePath)]
     #[case("`a` (new)", Rule::InvalidValue)]
     #[case("a.py and b.py", Rule::InvalidValue)]
     #[case("Makefile - new", Rule::InvalidValue)]

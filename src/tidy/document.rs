@@ -1,6 +1,7 @@
 //! A Markdown document, or the inside of a `markdown` fence, split into what may and may not change.
 
 use crate::fences::{self, Collision, HiddenOpener, margin};
+use crate::language::{Language, ends_in_string};
 use crate::markdown::fence::Fence;
 use crate::markdown::line::{code_span, split_hashes};
 use crate::markdown::tree::{Element, Shape};
@@ -132,7 +133,7 @@ impl<'a> Document<'a> {
             is_open: false,
         }));
         let swapped = self.hidden_opener.map(|hidden| hidden.line.up_to(source.all().end));
-        found.extend(self.display_math().chain(swapped).map(|lines| Block {
+        found.extend(self.display_math().chain(self.likely_code()).chain(swapped).map(|lines| Block {
             lines,
             opener: None,
             is_open: false,
@@ -146,6 +147,25 @@ impl<'a> Document<'a> {
             }
         }
         blocks
+    }
+
+    /// Code that Markdown takes for prose, as its block ended before the bare fence that was meant to close it.
+    fn likely_code(&self) -> Vec<Lines> {
+        let source = self.source;
+        let fenced = self.elements.iter().filter(|element| matches!(element.shape, Shape::Fenced { .. }));
+        let opener = |lines: Lines| Fence::parse_nested(source.line(lines.start));
+        let gap = |(block, next): (&Element, &Element)| {
+            let (lines, later) = (block.lines(source), next.lines(source));
+            let first =
+                opener(lines).filter(|first| opener(later).is_some_and(|second| second.closes(first)))?;
+            // Its text is indented less than its list item, or a string in it holds a block.
+            match block.shape {
+                Shape::Fenced { closed: false } => Some(lines.end.up_to(source.all().end)),
+                _ => ends_in_string(Language::Unknown.or_tag(first.language()), source.lines(lines.inner()))
+                    .then(|| lines.end.up_to(later.start)),
+            }
+        };
+        fenced.clone().zip(fenced.skip(1)).filter_map(gap).filter(|lines| !lines.is_empty()).collect()
     }
 
     /// Formulas between `$$` lines or `\[` and `\]` lines that Markdown takes for prose.

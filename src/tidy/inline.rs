@@ -101,13 +101,29 @@ pub(super) fn dunder_references(document: &Document) -> Vec<Splice> {
     edits
 }
 
-/// Whether a part of the name is `__word__`. A lone word with a capital is bold, as Python's names have none.
+/// Whether a part of the name is `__word__`. A lone word is bold if it has a capital, or is often stressed.
 fn has_dunder(name: &str) -> bool {
+    const STRESSED: [&str; 12] = [
+        "after",
+        "always",
+        "before",
+        "important",
+        "must",
+        "never",
+        "not",
+        "only",
+        "optional",
+        "really",
+        "required",
+        "very",
+    ];
     name.split(['.', '/']).filter_map(|part| part.strip_prefix("__")?.strip_suffix("__")).any(|word| {
         let is_word = word.starts_with(char::is_alphabetic)
             && word.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
         let is_capitalized = word.starts_with(char::is_uppercase) && word.contains(char::is_lowercase);
-        is_word && !(is_capitalized && name.len() == word.len() + 4)
+        is_word
+            && !((is_capitalized || STRESSED.iter().any(|known| known.eq_ignore_ascii_case(word)))
+                && name.len() == word.len() + 4)
     })
 }
 

@@ -5,8 +5,11 @@ use std::ops::Range;
 use unicode_properties::UnicodeEmoji;
 
 use super::document::Document;
-use super::paragraph::{Paragraph, ProseLine, blank_after, list_after, list_before, list_below, paragraphs};
-use crate::markdown::line::strip_bullet;
+use super::paragraph::{
+    Paragraph, ProseLine, blank_after, blank_before_table, list_after, list_before, list_below, paragraphs,
+};
+use crate::markdown::fence::Fence;
+use crate::markdown::line::{is_heading, is_rule, strip_bullet};
 use crate::markdown::tree::Element;
 use crate::source::Splice;
 use crate::source::text::{SPACE, strip_margin};
@@ -47,12 +50,7 @@ fn itemize(
     is_continued: bool,
 ) -> Vec<Splice> {
     let last = &paragraph.lines[run.end - 1];
-    let is_wrapped = last.text.ends_with([',', ';', '('])
-        || (last.text.len() >= WRAPPED_LENGTH
-            && !last.text.trim_end_matches(['*', '_', ')', '"', ' ']).ends_with(['.', '!', '?', '。']));
-    let starts_anew = |next: &&ProseLine| {
-        next.is_free && !next.text.starts_with(char::is_lowercase) && !is_wrapped && !is_continued
-    };
+    let starts_anew = |next: &&ProseLine| next.is_free && !goes_on(last.text, next.text) && !is_continued;
     let gap = paragraph
         .lines
         .get(run.end)
@@ -61,13 +59,25 @@ fn itemize(
     paragraph.lines[run].iter().map(|line| Splice::insert(line.start, bullet)).chain(gap).collect()
 }
 
+/// Whether `next` is more of the sentence or the value on `line`.
+fn goes_on(line: &str, next: &str) -> bool {
+    const JOINING_WORDS: [&str; 14] =
+        ["an", "and", "as", "at", "by", "for", "from", "in", "is", "of", "or", "the", "to", "with"];
+    let line = line.trim_end_matches(['*', '_', ')', '"', ' ']);
+    let is_unfinished = line.len() >= WRAPPED_LENGTH
+        || line.ends_with([',', ';', ':', '('])
+        || next.starts_with(['`', '('])
+        || line.rsplit(' ').next().is_some_and(|word| JOINING_WORDS.contains(&word));
+    next.starts_with(char::is_lowercase) || (is_unfinished && !line.ends_with(['.', '!', '?', '。']))
+}
+
 /// A bullet that none of these lists has. With theirs, the new items would join them.
 fn other_bullet(document: &Document, lists: [Option<&Element>; 2]) -> &'static str {
     let marks = lists.map(|list| document.source.text[list?.bytes()].trim_start().get(..1));
     ["- ", "* "].into_iter().find(|bullet| !marks.contains(&Some(bullet.trim_end()))).unwrap_or("+ ")
 }
 
-/// The edits that put a list under the item above it. `None` if that would move a protected line.
+/// The edits that put a list under the item above it. `None` if that would move a protected line, or another list.
 fn indent(document: &Document, paragraph: &Paragraph, list: &Element, bullet: &str) -> Option<Vec<Splice>> {
     let (source, lines) = (document.source, list.lines(document.source));
     let rests =
@@ -82,7 +92,12 @@ fn indent(document: &Document, paragraph: &Paragraph, list: &Element, bullet: &s
         // Markdown joins a line at the margin to the item above it, but a label there is the next of its kind.
         _ => after_label(rest).map(|_| Splice::insert(end - rest.len(), bullet)),
     };
-    (!document.touches_block(lines) && !has_tab).then(|| rests.filter_map(edit).collect())
+    // Markdown reads the steps that follow a list of files as more of that list.
+    let items =
+        rests.clone().filter(|(_, rest)| !rest.starts_with(SPACE)).filter_map(|(_, rest)| strip_bullet(rest));
+    let mut boxes = items.map(|item| ["[ ]", "[x]", "[X]"].iter().any(|mark| item.starts_with(mark)));
+    let is_two_lists = boxes.next().is_some_and(|first| boxes.any(|other| other != first));
+    (!document.touches_block(lines) && !has_tab && !is_two_lists).then(|| rests.filter_map(edit).collect())
 }
 
 /// The text after `**Label:**` or `**Label**:`.
@@ -120,6 +135,7 @@ pub(super) fn metadata_blocks(document: &Document) -> Vec<Splice> {
                 last_adopted = list.map(|_| document.after(paragraph.at));
             }
         }
+        edits.extend(blank_before_table(document, &paragraph));
     }
     edits
 }
@@ -137,6 +153,7 @@ pub(super) fn warning_lines(document: &Document) -> Vec<Splice> {
             let is_continued = runs.get(nth + 1).is_some_and(|next| next.start == run.end);
             edits.extend(itemize(document, &paragraph, run.clone(), bullet, is_continued));
         }
+        edits.extend(blank_before_table(document, &paragraph));
     }
     edits
 }
@@ -164,16 +181,30 @@ pub(super) fn bullet_glyphs(document: &Document) -> Vec<Splice> {
     let mut edits = Vec::new();
     for paragraph in paragraphs(document) {
         let is_item = |line: &&ProseLine| {
-            line.is_free && line.text.strip_prefix(GLYPH).is_some_and(|rest| rest.starts_with(' '))
+            line.is_free
+                && line
+                    .text
+                    .strip_prefix(GLYPH)
+                    .is_some_and(|rest| rest.starts_with(' ') && !opens_block(rest.trim_start()))
         };
         let first = paragraph.lines.iter().position(|line| is_item(&line)).unwrap_or_default();
         // Prose after the items would join the last one, and one glyph in a paragraph may be a wrapped separator.
         let items = &paragraph.lines[first..];
         if items.iter().all(|line| is_item(&line)) && (first == 0 || items.len() > 1) {
             edits.extend(items.iter().map(|line| Splice::replace(line.start..line.start + GLYPH.len(), "-")));
+            edits.extend(blank_before_table(document, &paragraph));
         }
     }
     edits
+}
+
+/// Whether an item with this text would hold more than a paragraph, as "> 5 ms" would.
+fn opens_block(text: &str) -> bool {
+    text.starts_with(['>', '<'])
+        || is_heading(text)
+        || is_rule(text)
+        || strip_bullet(text).is_some()
+        || Fence::parse(text).is_some()
 }
 
 pub(super) fn is_lone_label(paragraph: &Paragraph) -> bool {

@@ -3,62 +3,89 @@
 use super::document::Document;
 use super::items::{is_lone_label, metadata_runs};
 use super::options::{Fix, Options};
-use super::paragraph::{Paragraph, blank_after, list_below, paragraphs};
+use super::paragraph::{
+    Paragraph, ProseLine, blank_after, blank_before_table, list_after, list_before, list_below, paragraphs,
+};
 use crate::markdown::line::strip_bullet;
 use crate::markdown::tree::{Element, Shape};
 use crate::source::{Line, Splice};
 
+/// Lines that open with `a.`, `b.` and so on.
+struct Lettered {
+    /// Where each letter is.
+    letters: Vec<usize>,
+    gap: Option<Splice>,
+    /// With numbers it would be half a list, or part of the list next to it.
+    must_stay: bool,
+}
+
 pub(super) fn nested_lists(document: &Document) -> Vec<Splice> {
-    let mut edits = Vec::new();
-    // The items so far, and the index that the next paragraph must have to go on with them.
-    let (mut items, mut next) = (Vec::<usize>::new(), 0);
-    let mut flush = |items: &mut Vec<usize>| {
-        let is_list = items.len() > 1;
-        edits.extend(
-            items
-                .drain(..)
-                .zip(1..)
-                .filter(|_| is_list)
-                .map(|(at, number)| Splice::replace(at..at + 1, number.to_string())),
-        );
-    };
+    // With the index that the next paragraph must have to go on with the last list, if that is still open.
+    let (mut lists, mut next, mut is_open) = (Vec::<Lettered>::new(), 0, false);
+    let is_numbered = |list: &Element| list.shape == Shape::List { ordered: true };
     for paragraph in paragraphs(document) {
         // The paragraphs of a list under an item are no part of the lettered list, and do not end it.
         if paragraph.at < next {
             continue;
         }
+        is_open &= paragraph.at == next && letter(&paragraph.lines[0]).is_some();
         for (nth, line) in paragraph.lines.iter().enumerate() {
-            let letter = match line.text.as_bytes() {
-                [letter @ b'a'..=b'z', b'.' | b')', b' ', ..] if line.is_free => {
-                    Some(usize::from(letter - b'a'))
+            match (letter(line), lists.last_mut()) {
+                (Some(0), _) => {
+                    let before = list_before(document, &paragraph)
+                        .filter(|_| nth == 0)
+                        .map(|at| &document.elements[at]);
+                    lists.push(Lettered {
+                        letters: vec![line.start],
+                        gap: None,
+                        must_stay: before.is_some_and(is_numbered),
+                    });
+                    is_open = true;
                 }
-                _ => None,
-            };
-            if letter.is_some_and(|letter| letter != items.len())
-                || (nth == 0 && (letter.is_none() || paragraph.at != next))
-            {
-                flush(&mut items);
+                (Some(place), Some(list)) if place == list.letters.len() => {
+                    list.letters.push(line.start);
+                    list.must_stay |= !is_open;
+                }
+                (Some(_), _) => is_open = false,
+                (None, _) => {}
             }
-            items.extend((letter == Some(items.len())).then_some(line.start));
-            // A formatter has joined the next item to this line, and it would keep its letter.
-            if items.len() > 1 && has_joined_item(line.text, items.len()) {
-                items.clear();
+            if let Some(list) = lists.last_mut().filter(|_| is_open) {
+                list.must_stay |= has_joined_item(line.text, list.letters.len());
             }
         }
-        let bullets = list_below(document, &paragraph)
-            .filter(|list| !items.is_empty() && list.shape == Shape::List { ordered: false });
+        if let Some(list) = lists.last_mut().filter(|_| is_open) {
+            list.must_stay |= list_after(document, &paragraph).is_some_and(is_numbered);
+            list.gap = blank_before_table(document, &paragraph);
+        }
         let is_indented = |list: &&Element| {
             list.bytes().start
                 >= document.source.start(list.lines(document.source).start) + paragraph.margin.len() + 3
         };
+        let bullets =
+            list_below(document, &paragraph).filter(|list| is_open && !is_numbered(list)).filter(is_indented);
         next = document.after(paragraph.at);
-        next = bullets.filter(is_indented).map_or(next, |_| document.after(next));
+        next = bullets.map_or(next, |_| document.after(next));
     }
-    flush(&mut items);
-    edits
+    let renumber = |list: Lettered| {
+        let numbers = list
+            .letters
+            .into_iter()
+            .zip(1..)
+            .map(|(at, number)| Splice::replace(at..at + 1, number.to_string()));
+        numbers.chain(list.gap)
+    };
+    lists.into_iter().filter(|list| list.letters.len() > 1 && !list.must_stay).flat_map(renumber).collect()
 }
 
-/// Whether the letter of this place in the alphabet, counted from 0, follows a sentence on the line.
+/// The place in the alphabet, counted from 0, of the letter that a line is numbered with.
+fn letter(line: &ProseLine) -> Option<usize> {
+    match line.text.as_bytes() {
+        [letter @ b'a'..=b'z', b'.' | b')', b' ', ..] if line.is_free => Some(usize::from(letter - b'a')),
+        _ => None,
+    }
+}
+
+/// Whether a formatter has joined the item with the letter of this place to the line.
 fn has_joined_item(line: &str, place: usize) -> bool {
     line.as_bytes().windows(5).any(|five| {
         matches!(*five, [b'.' | b';' | b':', b' ', letter @ b'a'..=b'z', b'.' | b')', b' '] if usize::from(letter - b'a') == place)

@@ -88,3 +88,11 @@ pub(super) fn list_before(document: &Document, paragraph: &Paragraph) -> Option<
     (matches!(document.elements[at].shape, Shape::List { .. }) && document.elements[at].depth == depth)
         .then_some(at)
 }
+
+/// A table may stand directly under prose, but under a list it would be part of the last item.
+pub(super) fn blank_before_table(document: &Document, paragraph: &Paragraph) -> Option<Splice> {
+    let (last, next) = (paragraph.lines.last()?.number, document.after(paragraph.at));
+    let is_below = document.elements.get(next)?.lines(document.source).start == last + 1;
+    let is_table = document.elements[next].shape == Shape::Other && !document.inside(next).is_empty();
+    (is_below && is_table).then(|| blank_after(document, paragraph, last))
+}

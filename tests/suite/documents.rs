@@ -246,3 +246,11 @@ proptest! {
         invariants::document(&lines.join("\n"));
     }
 }
+
+#[test]
+fn a_summary_is_read_after_tidy_has_made_it_a_list() {
+    let text = plangate::tidy::tidy("# T\n\n**Goal:** a\n**Architecture:** b\n", &Default::default()).text;
+    let report = Validator::new().with_schema(Schema::named("superpowers").unwrap()).check(&text);
+    assert!(text.contains("- **Goal"));
+    assert_eq!(report.document.unwrap().descendants().filter(|node| node.kind == "summary").count(), 2);
+}

@@ -200,6 +200,31 @@ proptest! {
 )]
 #[case::a_wrapped_item_after_them("**A:** 1\n**B:**\n- x\ny\n", Some("- **A:** 1\n- **B:**\n  - x\ny\n"))]
 #[case::a_wrapped_value("**A:** 1\n**B:** Ada,\nBob\n", Some("- **A:** 1\n- **B:** Ada,\nBob\n"))]
+#[case::a_table_under_labels(
+    "**A:** 1\n**B:** 2\n| a |\n|---|\n",
+    Some("- **A:** 1\n- **B:** 2\n\n| a |\n|---|\n")
+)]
+#[case::a_table_under_marks("✅ a\n✅ b\n| a |\n|---|\n", Some("- ✅ a\n- ✅ b\n\n| a |\n|---|\n"))]
+#[case::a_table_under_letters("a. A\nb. B\n| a |\n|---|\n", Some("1. A\n2. B\n\n| a |\n|---|\n"))]
+#[case::a_wrapped_sentence(
+    "**A:** 1\n**B:** a queue and\nRedis.\n",
+    Some("- **A:** 1\n- **B:** a queue and\nRedis.\n")
+)]
+#[case::a_value_on_the_next_line("**A:** 1\n**B:**\nText.\n", Some("- **A:** 1\n- **B:**\nText.\n"))]
+#[case::letters_under_numbers("1. A\n\na. B\nb. C\n", None)]
+#[case::letters_over_numbers("a. B\nb. C\n\n3. D\n", None)]
+#[case::letters_that_resume("a. A\nb. B\n\nText\n\nc. C\n", None)]
+#[case::letters_around_roman_numbers("a. A\nb. B\n   i. x\nc. C\n", None)]
+#[case::two_lettered_lists("a. A\nb. B\n\nOr:\n\na. C\nb. D\n", Some("1. A\n2. B\n\nOr:\n\n1. C\n2. D\n"))]
+#[case::steps_after_files("**Goal:** a\n**Files:**\n- a\n\n- [ ] Step\n", None)]
+#[case::a_stressed_word("## Do __not__ call __init__\n", Some("## Do __not__ call `__init__`\n"))]
+#[case::a_glyph_before_a_mark("• > 5 ms\n• # of items\n", None)]
+#[case::code_out_of_its_item("1. Do:\n   ```yaml\nHOST: a\nPORT: 1\n   ```\n", None)]
+#[case::a_block_in_a_string("```py\np = '''\n```\nHOST: a\nPORT: 1\n```\n'''\n```\n", None)]
+#[case::prose_between_blocks(
+    "```py\np\n```\nNOTE: a\nTODO: b\n```\nx\n```\n",
+    Some("```py\np\n```\n- NOTE: a\n- TODO: b\n```\nx\n```\n")
+)]
 #[case::a_separator("Split on `, ` here.\n", Some("Split on `\", \"` here.\n"))]
 #[case::glyphs("Pack:\n• a\n• b\n", Some("Pack:\n- a\n- b\n"))]
 #[case::a_wrapped_separator("Home • Docs\n• About\n", None)]
@@ -210,12 +235,21 @@ fn a_fix_is_told_from_its_look_alike(#[case] text: &str, #[case] expected: Optio
     assert_eq!(tidy(text, &options).text, expected.unwrap_or(text));
 }
 
-#[test]
-fn code_under_a_glued_fence_is_left_alone() {
-    let text = "Save this:```yaml\nHOST: db\nPORT: 1\n```\n\nDone.\n";
-    let tidied = tidy(text, &Options::default());
-    assert_eq!((&*tidied.text, tidied.diagnostics[0].span.start.line), (text, 1));
-    assert!(tidy("Open it with ```yaml\n\n```\nx\n```\n", &Options::default()).diagnostics.is_empty());
+#[rstest]
+#[case::after_a_colon("Save this:```yaml", "```\n\nDone.\n", true)]
+#[case::with_attributes("Save: ```yaml title=\"a\"", "```\n", true)]
+#[case::in_a_heading("## Save ```yaml", "```\n", true)]
+#[case::after_a_tag("<Good>```yaml", "```\n</Good>\n", true)]
+#[case::of_tildes("Save: ~~~yaml", "~~~\n", true)]
+#[case::cut_off("Save: ```yaml", "", true)]
+#[case::only_mentioned("Open it with ```yaml", "\n```\nx\n```\n", false)]
+#[case::in_a_sentence("Note: ```yaml opens it", "\n```\nx\n```\n", false)]
+#[case::before_a_sound_block("Use: ```yaml", "\n```sh\nx\n```\n", false)]
+fn code_under_a_glued_fence_is_left_alone(#[case] first: &str, #[case] end: &str, #[case] is_glued: bool) {
+    let text = format!("{first}\nHOST: db\nPORT: 1\n{end}");
+    let tidied = tidy(&text, &Options::default());
+    let lines: Vec<_> = tidied.diagnostics.iter().map(|fault| fault.span.start.line).collect();
+    assert_eq!((tidied.text == text, lines), (is_glued, Vec::from_iter(is_glued.then_some(1))));
 }
 
 #[rstest]
