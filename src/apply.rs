@@ -11,7 +11,7 @@ use crate::source::text::quote;
 use crate::validator::Validator;
 use crate::workspace::{Change, DiskWorkspace, WriteError, Writer};
 
-/// Each file and folder is flushed to the disk, and each folder above it is checked for links, so these bound the time.
+/// These bound the time, as each path is flushed to the disk, and each folder above it is checked for links.
 const MAX_PATHS: usize = 10_000;
 const MAX_DEPTH: usize = 40;
 

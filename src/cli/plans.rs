@@ -22,8 +22,9 @@ pub(super) fn check(args: &args::Check, console: &Console) -> Result<Status, Fai
         // A folder's reports are all kept until the end, so each keeps only what is printed.
         if let Some(report) = &mut report {
             (report.plan, report.document) = (None, None);
-            report.places =
-                if report.diagnostics.is_empty() { Vec::new() } else { std::mem::take(&mut report.places) };
+            if report.diagnostics.is_empty() {
+                report.places = Vec::new();
+            }
         }
         Ok(report)
     });

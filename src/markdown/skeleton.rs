@@ -51,7 +51,7 @@ pub(super) struct Piece<'c> {
     /// The source line of each line of `text`.
     pub(super) origins: Vec<Line>,
     pub(super) cuts: &'c [Cut],
-    /// The first line of the next piece. A heading stands in for it at the end of this one, to confirm that it is top-level.
+    /// The first line of the next piece. It ends this one too, as a heading, to confirm that it is top-level.
     pub(super) next: Option<Line>,
 }
 

@@ -1,4 +1,4 @@
-//! The native half of the npm package. Options come in as JSON and results go out as JSON, so no key is named here twice.
+//! The native half of the npm package. Options and results cross as JSON, so no key is named here twice.
 #![allow(unreachable_pub, reason = "napi exports only public items")]
 #![cfg_attr(test, allow(dead_code, reason = "napi registers nothing in a test"))]
 

@@ -27,11 +27,11 @@ fn runs(paragraph: &Paragraph, kind: impl Fn(&str) -> Option<u8>) -> Vec<Range<u
         let is_broken = paragraph.lines[start..run.end - 1]
             .iter()
             .all(|line| ["  ", "\\", "<br>", "<br/>", "<br />"].iter().any(|end| line.text.ends_with(end)));
-        let goes_on =
+        let is_mid_sentence =
             paragraph.lines.get(run.end).is_some_and(|next| next.text.starts_with(char::is_lowercase));
         if same[0].is_some()
             && !is_broken
-            && !(goes_on && start > 0 && !paragraph.lines[start - 1].text.ends_with(':'))
+            && !(is_mid_sentence && start > 0 && !paragraph.lines[start - 1].text.ends_with(':'))
         {
             runs.push(run.clone());
         }

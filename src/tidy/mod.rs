@@ -62,11 +62,10 @@ pub(crate) fn tidy_placing_errors(text: &str, options: &Options, placed: Placed)
 fn settle(original: &str, options: &Options, placed: Placed) -> Result<Tidied, TooComplex> {
     let budget = Budget::default();
     let (mut text, mut seen) = (original.to_owned(), Survey::of(original, options, &budget)?);
-    let in_old_text =
-        (placed != Placed::InNewText).then(|| std::mem::take(&mut seen.findings)).map(|mut errors| {
-            errors.retain(|error| error.fix.as_ref().is_none_or(|fix| fix.safety > options.allowed));
-            errors
-        });
+    let in_old_text = (placed != Placed::InNewText).then(|| {
+        seen.findings.retain(|error| error.fix.as_ref().is_none_or(|fix| fix.safety > options.allowed));
+        std::mem::take(&mut seen.findings)
+    });
     for _ in 0..MAX_ROUNDS {
         // Fixes are tried together, and one by one if that disturbs anything protected.
         let by_fix = std::mem::take(&mut seen.edits);
