@@ -258,7 +258,7 @@ pub(super) fn has_text_below(source: &Source, line: Line) -> bool {
 pub(super) fn names_language(line: &str, fence: &Fence) -> bool {
     let Some(tag) = fence.language() else { return false };
     let is_glued = line.get(fence.indent + fence.length..).is_some_and(|rest| rest.starts_with(tag));
-    let rest = &fence.info[tag.len()..];
+    let rest = fence.info.split_once(tag).map_or("", |(_, rest)| rest);
     let has_attributes = rest.contains(['=', '{', '[']);
     let is_word = tag.chars().all(|c| c.is_ascii_graphic() && c != '<')
         && tag.starts_with(|c: char| c.is_alphanumeric() || "{.".contains(c))

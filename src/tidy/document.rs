@@ -193,7 +193,12 @@ impl<'a> Document<'a> {
 
     pub(super) fn protected_texts(&self) -> impl Iterator<Item = &str> {
         self.blocks.iter().filter(|block| !block.is_open).map(|block| {
-            self.source.lines(if block.opener.is_some() { block.lines.inner() } else { block.lines })
+            let last = Fence::parse_nested(self.source.line(block.lines.last()));
+            self.source.lines(match block.opener {
+                Some(opener) if last.is_some_and(|last| last.closes(&opener)) => block.lines.inner(),
+                Some(_) => block.lines.after_first(),
+                None => block.lines,
+            })
         })
     }
 

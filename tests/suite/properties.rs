@@ -111,3 +111,13 @@ proptest! {
 invariants::stream(&text);
     }
 }
+
+#[test]
+fn an_odd_space_before_a_language_breaks_nothing() {
+    for space in ["\u{c}", "\u{a0}", "\u{2001}"] {
+        let blocks = format!("```md\n```{space}é\n```\n```\n");
+        invariants::fix(&plan(&format!("### `CREATE`\n- File Path: a.md\n{blocks}")));
+        invariants::tidy(&format!("Run: ```{space}é\n\n{blocks}"));
+        invariants::lesson(&blocks);
+    }
+}

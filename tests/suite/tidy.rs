@@ -90,6 +90,7 @@ fn tidied(#[case] text: &str, #[case] expected: &str) {
 #[case::a_number_that_ends_a_sentence("It came out in\n1986. Then it grew to\n12. That was all.\n")]
 #[case::a_bold_heading("## __Overview__\n")]
 #[case::a_list_with_code_under_metadata("**A:** 1\n**B:** 2\n- x\n  ```\n  y\n  ```\n")]
+#[case::an_open_block_that_an_item_would_take_in("**A:** 1\n**B:** 2\n  ```\n` a`")]
 #[case::a_lone_label("**Files:**\n- a\n")]
 fn untouched(#[case] text: &str) {
     let tidied = tidy(text, &Options::default());
