@@ -5,6 +5,7 @@
 use std::collections::BTreeSet;
 use std::process::ExitCode;
 
+use plangate::tidy::Fix::*;
 use plangate::tidy::{Options, tidy};
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 use similar::{ChangeTag, TextDiff};
@@ -18,6 +19,18 @@ fn main() -> ExitCode {
     let texts: BTreeSet<String> =
         paths.filter_map(|entry| std::fs::read_to_string(entry.path()).ok()).collect();
     let [mut changed, mut errors, mut damaged, mut lossy, mut unsettled] = [0; 5];
+    // A repaired fence is meant to change what Markdown takes for code, so the other fixes are judged after that.
+    let only_fences = [
+        DunderReferences,
+        MetadataBlocks,
+        WarningLines,
+        NestedLists,
+        NumberedListSpacing,
+        InlineBackticks,
+        BacktickSpaces,
+    ]
+    .into_iter()
+    .fold(Options::default(), Options::disable);
     for text in &texts {
         let tidied = tidy(text, &Options::default());
         for change in TextDiff::from_lines(text, &tidied.text)
@@ -28,7 +41,7 @@ fn main() -> ExitCode {
         }
         changed += usize::from(tidied.text != *text);
         errors += usize::from(!tidied.diagnostics.is_empty());
-        damaged += usize::from(protected(text) != protected(&tidied.text));
+        damaged += usize::from(protected(&tidy(text, &only_fences).text) != protected(&tidied.text));
         lossy += usize::from(words(text) != words(&tidied.text));
         unsettled += usize::from(tidy(&tidied.text, &Options::default()).text != tidied.text);
     }

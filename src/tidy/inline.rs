@@ -242,5 +242,11 @@ fn is_stray_space(before: &str, inner: &str) -> bool {
         inner.strip_prefix(' ').is_some_and(|name| name.len() > 1 && name.chars().all(char::is_alphanumeric));
     // These have a space on both sides or on neither.
     let is_operator = ["??", "&&", "||", "==", "!=", "<=", ">=", "+="].contains(&inner.trim());
-    (is_in_a_row && is_name) || (is_operator && inner.len() == 3)
+    // A keyword or a label may well end in a space, but not an identifier such as `FD_SET`.
+    let is_identifier = inner.trim().split('_').count() > 1
+        && inner
+            .trim()
+            .split(['_', '.'])
+            .all(|part| !part.is_empty() && part.chars().all(char::is_alphanumeric));
+    is_identifier || (is_in_a_row && is_name) || (is_operator && inner.len() == 3)
 }

@@ -187,6 +187,10 @@ proptest! {
 #[case::an_abbreviation("a. A\nb. B, e. g. this\n", Some("1. A\n2. B, e. g. this\n"))]
 #[case::a_slip_in_a_row_of_names("Use `serde` + ` toml`.\n", None)]
 #[case::a_slip_beside_an_operator("Chain `?? ` or ` ?? `.\n", Some("Chain `?? ` or `\" ?? \"`.\n"))]
+#[case::a_slip_after_an_identifier(
+    "Add `FD_SET ` and `Bearer `.\n",
+    Some("Add `FD_SET ` and `\"Bearer \"`.\n")
+)]
 #[case::a_row_of_separators("Use `;` + ` | `.\n", Some("Use `;` + `\" | \"`.\n"))]
 #[case::a_label_announces_a_list("**A:** 1\n**B:**\n\n- x\n", Some("- **A:** 1\n- **B:**\n\n  - x\n"))]
 #[case::a_list_of_its_own_below("**A:** 1\n**B:** 2\n\n- x\n", Some("* **A:** 1\n* **B:** 2\n\n- x\n"))]
