@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::effects::{Command, Effects, Wanted};
+use crate::plan::path::folders_above;
 use crate::report::{InvalidPlanError, Report};
 use crate::request::Request;
 use crate::source::Span;
@@ -121,7 +122,7 @@ fn past_limit(changes: &[Change]) -> Option<Diagnostic> {
                 "choose a shorter path",
             );
         }
-        folders.extend(path.match_indices('/').map(|(end, _)| &path[..end]));
+        folders.extend(folders_above(path));
         if files + folders.len() > MAX_PATHS {
             return fault(
                 format!("the plan changes more than {MAX_PATHS} files and folders at once"),

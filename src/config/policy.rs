@@ -4,7 +4,7 @@ use globset::GlobMatcher;
 use regex::Regex;
 
 use crate::diagnostic::{Diagnostic, Findings, Rule};
-use crate::plan::path::as_windows_reads;
+use crate::plan::path::{as_windows_reads, folders_above};
 use crate::plan::{Context, Place, Step};
 use crate::schema::{ActionDef, same_key};
 use crate::source::text::quote;
@@ -82,12 +82,7 @@ impl Policy {
             let long = plain.clone().map(|name| long_name(name, written).unwrap_or_else(|| name.to_owned()));
             [path.to_owned(), plain.collect::<Vec<_>>().join("/"), long.collect::<Vec<_>>().join("/")]
                 .iter()
-                .any(|path| {
-                    path.match_indices('/')
-                        .map(|(at, _)| &path[..at])
-                        .chain([path.as_str()])
-                        .any(|part| glob.is_match(part))
-                })
+                .any(|path| folders_above(path).chain([path.as_str()]).any(|part| glob.is_match(part)))
         };
         self.protected.iter().find(protects).map(|(written, _)| written.as_str())
     }

@@ -91,6 +91,11 @@ pub(crate) fn is_url(text: &str) -> bool {
         .is_some_and(|at| text[at..].starts_with("://") && is_scheme(&text[..at]))
 }
 
+/// The path of each folder that holds `path`, from the outermost.
+pub(crate) fn folders_above(path: &str) -> impl DoubleEndedIterator<Item = &str> {
+    path.match_indices('/').map(|(end, _)| &path[..end])
+}
+
 /// Whether a path enters `.git`, by any name that some file system gives it.
 pub(crate) fn enters_git(path: &str) -> bool {
     let is_short = |name: &str| {

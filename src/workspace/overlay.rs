@@ -8,6 +8,7 @@ use super::change::Change;
 use super::content::Content;
 use super::files::{Entry, FileInfo, Workspace};
 use crate::diagnostic::Rule;
+use crate::plan::path::folders_above;
 use crate::source::MAX_INPUT;
 use crate::source::text::quote;
 
@@ -193,7 +194,7 @@ impl<'a> Overlay<'a> {
 
     /// The record of a name that is to hold a file of `size` new bytes, with its folders made.
     fn occupy(&mut self, file: &Located, size: usize) -> Result<&mut Name, Obstacle> {
-        let folders = file.path.match_indices('/').map(|(at, _)| &file.path[..at]);
+        let folders = folders_above(&file.path);
         let new: Vec<_> =
             folders.rev().take_while(|folder| !self.layer.new_folders.contains(*folder)).collect();
         self.spend(0, size + new.iter().map(|folder| folder.len() + 32).sum::<usize>())?;

@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 
 use super::file::{content, require_unchanged, require_writable, stage};
 use super::journal::{Journal, Record, checksum};
+use crate::plan::path::folders_above;
 use crate::source::MAX_INPUT;
 use crate::workspace::Change;
 use crate::workspace::disk::read_at_most;
@@ -117,7 +118,7 @@ impl<'a> Writer<'a> {
             self.write(&target, || {
                 stage(&self.new_file(nth), after, model.as_ref(), Some(change.executable))
             })?;
-            let parents = change.path.match_indices('/').map(|(end, _)| &change.path[..end]);
+            let parents = folders_above(&change.path);
             folders
                 .extend(parents.skip_while(|parent| is_folder(&self.root.join(parent))).map(str::to_owned));
         }
@@ -192,8 +193,7 @@ impl<'a> Writer<'a> {
 
     /// Pre-flight has followed every link, so one on the way now is new, and may lead anywhere.
     fn resolve(&self, path: &str) -> Outcome<PathBuf> {
-        let parents = path.match_indices('/').map(|(end, _)| self.root.join(&path[..end]));
-        match parents.into_iter().find(|parent| parent.is_symlink()) {
+        match folders_above(path).map(|parent| self.root.join(parent)).find(|parent| parent.is_symlink()) {
             Some(link) => at(&link, Err(io::Error::other("it has become a symbolic link"))),
             None => Ok(self.root.join(path)),
         }
