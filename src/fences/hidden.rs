@@ -3,7 +3,7 @@
 use super::witness::{has_text_below, names_language};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::language::Language;
-use crate::markdown::fence::{Fence, Tracker};
+use crate::markdown::fence::{Fence, left_open};
 use crate::markdown::line::{Tag, ends_in_colon, is_heading};
 use crate::markdown::tree::{Element, Shape};
 use crate::source::{Line, Lines, Source, Span};
@@ -25,11 +25,7 @@ enum Cause {
 impl HiddenOpener {
     /// The first such fence that the next fence line would close. From there on, code and prose have changed places.
     pub(crate) fn find(source: &Source, elements: &[Element]) -> Option<Self> {
-        let mut fences = source
-            .all()
-            .iter()
-            .filter_map(|line| Some((line, Fence::parse_nested(source.line(line))?)))
-            .peekable();
+        let mut fences = fences_among(source, source.all()).peekable();
         for element in elements {
             let has_marks =
                 || ["```", "~~~"].iter().any(|marks| source.text[element.bytes()].contains(marks));
@@ -93,10 +89,10 @@ fn under_tag<'a>(source: &Source<'a>, html: &Element) -> Option<(Line, Fence<'a>
         ["pre", "script", "style", "textarea"].iter().any(|raw| raw.eq_ignore_ascii_case(tag.name))
     };
     Tag::leading(&source.text[html.bytes()]).filter(|tag| !is_raw(tag))?;
-    let mut blocks = Tracker::default();
-    html.lines(source).iter().fold(None, |opener, line| {
-        let fence = Fence::parse_nested(source.line(line));
-        blocks.read(fence);
-        opener.or(fence.map(|fence| (line, fence))).filter(|_| blocks.is_open())
-    })
+    left_open(fences_among(source, html.lines(source)))
+}
+
+/// The fence lines among `lines`, also those in a list or a quote.
+fn fences_among<'a>(source: &Source<'a>, lines: Lines) -> impl Iterator<Item = (Line, Fence<'a>)> {
+    lines.iter().filter_map(|line| Some((line, Fence::parse_nested(source.line(line))?)))
 }

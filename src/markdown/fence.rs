@@ -123,10 +123,15 @@ impl Tracker {
 
 /// The block that is still open after `lines`, if no list or quote holds any of their fences.
 pub(crate) fn open_at(source: &Source, lines: Lines) -> Option<Line> {
+    left_open(scan(source, lines)).map(|(line, _)| line)
+}
+
+/// The one of `fences` that opens a block which no later one closes.
+pub(crate) fn left_open<'a>(fences: impl Iterator<Item = (Line, Fence<'a>)>) -> Option<(Line, Fence<'a>)> {
     let mut blocks = Tracker::default();
-    scan(source, lines).fold(None, |opener, (line, fence)| {
+    fences.fold(None, |opener, (line, fence)| {
         blocks.read(Some(fence));
-        opener.or(Some(line)).filter(|_| blocks.is_open())
+        opener.or(Some((line, fence))).filter(|_| blocks.is_open())
     })
 }
 
