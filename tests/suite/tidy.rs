@@ -211,6 +211,9 @@ proptest! {
 )]
 #[case::a_table_under_marks("✅ a\n✅ b\n| a |\n|---|\n", Some("- ✅ a\n- ✅ b\n\n| a |\n|---|\n"))]
 #[case::a_table_under_letters("a. A\nb. B\n| a |\n|---|\n", Some("1. A\n2. B\n\n| a |\n|---|\n"))]
+#[case::a_table_under_glyphs("• a\n• b\n| a |\n|---|\n", Some("- a\n- b\n\n| a |\n|---|\n"))]
+#[case::a_table_set_apart("✅ a\n✅ b\n\n| a |\n|---|\n", Some("- ✅ a\n- ✅ b\n\n| a |\n|---|\n"))]
+#[case::a_quote_under_marks("✅ a\n✅ b\n> q\n", Some("- ✅ a\n- ✅ b\n> q\n"))]
 #[case::a_wrapped_sentence(
     "**A:** 1\n**B:** a queue and\nRedis.\n",
     Some("- **A:** 1\n- **B:** a queue and\nRedis.\n")
