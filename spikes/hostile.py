@@ -94,6 +94,11 @@ def markup() -> Iterator[Case]:
         ON_ANY_TEXT,
         lambda size: {"plan.md": random.Random(1).randbytes(size // 2).decode("latin-1").replace("\0", "")},
     )
+    yield Case(
+        "random bytes",
+        ON_ANY_TEXT,
+        lambda size: {"plan.md": random.Random(1).randbytes(size).decode(errors="surrogateescape")},
+    )
 
 
 def hazards() -> Iterator[Case]:

@@ -38,7 +38,7 @@ def measure(binary: Path, command: str, case: Case, files: dict[str, str]) -> Ru
         root, cost = Path(folder, "root"), Path(folder, "cost")
         for path, text in files.items():
             (root / path).parent.mkdir(parents=True, exist_ok=True)
-            (root / path).write_bytes(text.encode())
+            (root / path).write_bytes(text.encode(errors="surrogateescape"))
         line = [CAPPED[0], "-o", str(cost), *CAPPED[1:], str(binary), *command.split(), next(iter(files))]
         done = subprocess.run(
             line, cwd=root, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=False
