@@ -60,12 +60,16 @@ fn add_sections(format: &mut Definitions, declared: &[file::Section]) -> Result<
                 "only sections with the body `text` may come more than once",
             ));
         }
+        if section.allow_prose && section.body != SectionBody::Text {
+            return Err(Fault::at(&section.name, "`allow-prose` needs `body = \"text\"`"));
+        }
         let new = SectionDef {
             name: name.clone(),
             key: snake_case(name).into(),
             description: section.description.clone(),
             body: section.body,
             required: section.required.unwrap_or(true),
+            allow_prose: section.allow_prose,
         };
         if !new.ends_plan() && declared[..at].iter().any(|earlier| earlier.body == SectionBody::Actions) {
             return Err(Fault::at(

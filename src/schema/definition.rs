@@ -40,6 +40,8 @@ pub(crate) struct SectionDef {
     pub(crate) description: String,
     pub(crate) body: SectionBody,
     pub(crate) required: bool,
+    /// Whether paragraphs and lists may stand in place of its block.
+    pub(crate) allow_prose: bool,
 }
 
 #[derive(Debug, Clone)]

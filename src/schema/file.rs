@@ -66,7 +66,7 @@ impl SchemaFile {
 
 #[derive(Debug, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(super) struct Section {
     /// The text of its heading.
     #[cfg_attr(test, schemars(with = "String"))]
@@ -77,6 +77,9 @@ pub(super) struct Section {
     pub(super) body: SectionBody,
     /// Whether a plan must have this text or memos section. The default is true.
     pub(super) required: Option<bool>,
+    /// Whether this text section may be plain paragraphs and lists in place of its block.
+    #[serde(default)]
+    pub(super) allow_prose: bool,
 }
 
 /// What a section holds.

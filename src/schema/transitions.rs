@@ -1,6 +1,6 @@
 //! The one table of what may follow what. The parser and the search for fence readings both follow it.
 
-use super::definition::{ActionDef, ActionId, Definitions, Half, SectionId};
+use super::definition::{ActionDef, ActionId, Definitions, Half, SectionDef, SectionId};
 use super::file::{Body, SectionBody};
 use crate::index::index_type;
 
@@ -33,6 +33,8 @@ pub(crate) enum Position {
     Start,
     /// Under a section's heading, before its block.
     InSection(SectionId),
+    /// In a section that has prose in place of its block.
+    InProse(SectionId),
     AfterSection,
     BeforeActions,
     Action(ActionId, Stage),
@@ -97,7 +99,7 @@ impl Transitions {
         let skipping = Row::new(Position::Skipping, table.after_actions_section());
         table.add(skipping.complete().with_prose(Self::SKIPPING));
         for (index, section) in definitions.sections.iter().enumerate() {
-            let entry = table.add_section(SectionId::new(index), section.body);
+            let entry = table.add_section(SectionId::new(index), section);
             table.sections.push((entry, section.required && !section.ends_plan()));
         }
         for (index, action) in definitions.actions.iter().enumerate() {
@@ -168,12 +170,18 @@ impl Transitions {
         }
     }
 
-    fn add_section(&mut self, section: SectionId, body: SectionBody) -> State {
+    fn add_section(&mut self, section: SectionId, def: &SectionDef) -> State {
         let row = |position| Row::new(position, SectionId::new(section.index() + 1));
-        match body {
+        match def.body {
             SectionBody::Text | SectionBody::Memos => {
                 let after = self.add(row(Position::AfterSection).complete());
-                self.add(Row { on_block: Some(after), ..row(Position::InSection(section)) })
+                let mut on_text = None;
+                if def.allow_prose {
+                    // No block may follow prose, as it could be the body of an action that lost its heading.
+                    on_text = Some(self.coming(0));
+                    self.add(Row { on_text, ..row(Position::InProse(section)).complete() });
+                }
+                self.add(Row { on_block: Some(after), on_text, ..row(Position::InSection(section)) })
             }
             SectionBody::Actions => self.add(row(Position::BeforeActions)),
             SectionBody::Message => {

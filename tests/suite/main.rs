@@ -22,6 +22,7 @@ mod openspec;
 mod plans;
 mod preflight;
 mod properties;
+mod prose_sections;
 mod released;
 mod repair;
 mod reports;

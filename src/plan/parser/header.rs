@@ -78,15 +78,25 @@ impl<'a> Parser<'a> {
                 block::fenced(self.cx.source, node).text
             }
             Kind::Indented => block::indented(self.cx.source, node),
+            _ if def.allow_prose => return self.read_prose(section, node),
             _ => return self.stray(node),
         };
         self.flush_strays();
-        match &*def.key {
-            _ if def.body == SectionBody::Memos => self.read_memos(node),
-            "rationale" => self.out.plan.rationale = Some(text),
-            _ => self.out.plan.sections.push(def.key.clone(), text),
+        if def.body == SectionBody::Memos {
+            self.read_memos(node);
+        } else {
+            self.store_section(section, text);
         }
         self.advance(Token::Block);
+    }
+
+    pub(super) fn store_section(&mut self, section: SectionId, text: String) {
+        let key = &self.cx.definitions().sections[section].key;
+        if &**key == "rationale" {
+            self.out.plan.rationale = Some(text);
+        } else {
+            self.out.plan.sections.push(key.clone(), text);
+        }
     }
 
     fn read_memos(&mut self, node: &Node) {
@@ -156,11 +166,20 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn missing_section_block(&mut self, section: SectionId) {
-        self.blame_strays_for("a code block");
-        let message =
-            format!("{} has no code block", quote(&self.cx.definitions().sections[section].heading()));
+        let def = &self.cx.definitions().sections[section];
+        let (expected, lacks, help) = if def.allow_prose {
+            (
+                "a paragraph",
+                "paragraph or code block",
+                "write its text as plain paragraphs, or in one fenced block",
+            )
+        } else {
+            ("a code block", "code block", "put its text in one fenced block, directly under the heading")
+        };
+        self.blame_strays_for(expected);
+        let message = format!("{} has no {lacks}", quote(&def.heading()));
         let fault = Diagnostic::new(Rule::MissingSection, self.section_span(), message);
-        self.report(fault.help("put its text in one fenced block, directly under the heading"));
+        self.report(fault.help(help));
     }
 
     pub(super) fn missing_actions(&mut self) {

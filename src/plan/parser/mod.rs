@@ -10,6 +10,7 @@ mod header;
 mod indented;
 mod message;
 mod opener;
+mod prose;
 mod quoted;
 mod state;
 mod stray;
@@ -70,6 +71,7 @@ impl<'a> Machine<'a> {
             (_, None) => match parser.position() {
                 Position::Start if parser.title.is_some() => parser.add_metadata(node),
                 Position::InSection(section) => parser.read_section_block(section, node),
+                Position::InProse(section) => parser.read_prose(section, node),
                 Position::ClosingMessage => parser.read_closing_message(node, heading),
                 Position::Skipping => {}
                 _ => parser.stray(node),
@@ -99,7 +101,16 @@ impl<'a> Machine<'a> {
             if !heading.is_exact {
                 // As a message, it would take in the actions after it.
                 let hides_actions = def.body == SectionBody::Message && parser.has_action_ahead();
-                parser.malformed(node, &def.heading(), heading.is_name_alone && !hides_actions);
+                // Among prose, a line without `#` may be the author's own words, unless an action follows it.
+                let next = parser.following().and_then(|next| parser.cx.node_heading(next));
+                let may_be_prose = parser.is_among_prose()
+                    && heading.level == 0
+                    && !next.is_some_and(|next| next.is_certain_action());
+                parser.malformed(
+                    node,
+                    &def.heading(),
+                    heading.is_name_alone && !hides_actions && !may_be_prose,
+                );
             }
         }
         parser.out.is_plan |= def.body == SectionBody::Message && parser.absent.is_empty();
@@ -112,6 +123,7 @@ impl<'a> Machine<'a> {
         self.close();
         let parser = &mut self.parser;
         let is_past_header = parser.cx.transitions().is_past_header(parser.state);
+        let follows_prose = parser.is_among_prose();
         if !is_past_header {
             parser.missing_actions_section();
         }
@@ -119,7 +131,7 @@ impl<'a> Machine<'a> {
         parser.advance(token);
         match token {
             Token::Action(action) => {
-                self.draft = Some(parser.open_action(node, action, heading, follows_message))
+                self.draft = Some(parser.open_action(node, action, heading, follows_message || follows_prose))
             }
             _ => parser.unknown_action(node, heading),
         }
@@ -133,6 +145,7 @@ impl<'a> Machine<'a> {
             (None, Position::Start) if parser.title.is_none() => parser.missing_title(),
             (None, Position::Start) => parser.close_metadata(),
             (None, Position::InSection(section)) => parser.missing_section_block(section),
+            (None, Position::InProse(section)) => parser.close_prose(section),
             (None, Position::BeforeActions) if parser.current().is_none() => parser.missing_actions(),
             (None, Position::ClosingMessage) => parser.close_closing_message(),
             (None, _) => {}

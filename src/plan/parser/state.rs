@@ -128,6 +128,11 @@ impl<'a> Parser<'a> {
         if let Position::Action(_, stage) = self.position() { Some(stage) } else { None }
     }
 
+    /// Whether the open section is one whose text may be plain prose, and has no block.
+    pub(super) fn is_among_prose(&self) -> bool {
+        matches!(self.position(), Position::InSection(_) | Position::InProse(_)) && self.allows(Token::Text)
+    }
+
     pub(super) fn allows(&self, token: Token) -> bool {
         matches!(self.cx.transitions().step(self.state, token), Step::Allowed(_))
     }

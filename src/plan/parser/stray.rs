@@ -120,7 +120,7 @@ impl<'a> Parser<'a> {
                 "the title"
             }
             Position::Start if self.metadata.is_empty() => "the list of metadata",
-            Position::Start | Position::AfterSection => "a section heading",
+            Position::Start | Position::InProse(_) | Position::AfterSection => "a section heading",
             Position::InSection(_) => "a code block",
             Position::BeforeActions => "an action heading",
             Position::Action(action, stage) => match (stage, self.cx.definitions().actions[action].body) {

@@ -16,14 +16,15 @@ const BLOCK: &str = "```\n[+] x\n```\n";
 const TEXT: &str = "Some prose.\n";
 
 fn schema() -> impl Strategy<Value = Schema> {
-    let sections = prop::collection::vec(any::<bool>(), 0..3);
+    let sections = prop::collection::vec(any::<[bool; 2]>(), 0..3);
     let action = (select(&["none", "block", "blocks", "edits", "message"][..]), any::<bool>(), any::<bool>());
     (sections, any::<[bool; 2]>(), prop::collection::vec(action, 1..4)).prop_map(
         |(sections, [has_memos, has_message], actions)| {
             let mut text = String::new();
-            for (nth, required) in sections.into_iter().enumerate() {
+            for (nth, [required, allows_prose]) in sections.into_iter().enumerate() {
                 let body = if has_memos && nth == 0 { "memos" } else { "text" };
                 text += &format!("[[section]]\nname = 'Part{nth}'\nbody = '{body}'\nrequired = {required}\n");
+                text += if allows_prose && body == "text" { "allow-prose = true\n" } else { "" };
             }
             text += "[[section]]\nname = 'Steps'\nbody = 'actions'\n";
             text += if has_message { "[[section]]\nname = 'Reply'\nbody = 'message'\n" } else { "" };
@@ -46,7 +47,9 @@ fn parts(schema: &Schema, choices: &[Index]) -> (Vec<String>, Vec<String>) {
     for section in &format.sections {
         all.push(section.heading() + "\n");
         sound.extend((section.body != SectionBody::Message).then(|| section.heading() + "\n"));
-        sound.extend((!section.ends_plan()).then(|| BLOCK.to_owned()));
+        sound.extend(
+            (!section.ends_plan()).then(|| if section.allow_prose { TEXT } else { BLOCK }.to_owned()),
+        );
     }
     for action in choices.iter().map(|choice| choice.get(&format.actions)) {
         let [find, replace] = Half::BOTH.map(|half| action.label_heading(half) + "\n");

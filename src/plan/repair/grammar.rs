@@ -71,7 +71,11 @@ impl<'a> Grammar for PlanGrammar<'a> {
         let language = if matches!(token, Token::Action(_)) { found.language } else { from.language };
         let enter =
             |state| PlanState { state: found.then.map_or(state, |then| table.after(state, then)), language };
+        let is_in_section =
+            matches!(table.position(from.state), Position::InSection(_) | Position::InProse(_));
         match (token, table.step(from.state, token)) {
+            // Unlike a message, a section's prose may hold no heading.
+            (Token::Text, _) if is_in_section => Move::Misplaced(from),
             (Token::Text, Step::Allowed(_)) => Move::Text,
             (_, Step::Allowed(next)) => Move::Allowed(enter(next)),
             (_, Step::Recovered(next)) => Move::Misplaced(enter(next)),
@@ -83,12 +87,12 @@ impl<'a> Grammar for PlanGrammar<'a> {
         let table = self.0.transitions();
         let Step::Allowed(state) = table.step(from.state, Token::Block) else { return None };
         let (language, role) = match table.position(from.state) {
-            _ if table.step(from.state, Token::Text) != Step::Stray => (Language::Unknown, Role::Example),
             Position::InSection(section)
                 if self.0.definitions().sections[section].body == SectionBody::Text =>
             {
                 (Language::Markdown, Role::Whole)
             }
+            _ if table.step(from.state, Token::Text) != Step::Stray => (Language::Unknown, Role::Example),
             Position::Action(_, Stage::Label(Half::Find)) => (from.language, Role::Old),
             Position::Action(_, Stage::Label(Half::Replace)) => (from.language, Role::New),
             _ => (from.language, Role::Whole),
