@@ -19,8 +19,9 @@
 //! 1. [`marks`] lists the lines that can be structure: A to D, any headings, and the end.
 //! 2. [`walk`] goes on from A and offers each place where that block may end. B is one: the plain reading.
 //! 3. To end at D the block must hold B and C, so [`witness`] looks for a fact that puts them inside it. On
-//!    the left there is one: the block is Markdown, B stands where an opener stands, and C closes it. On the
-//!    right there is none, as plain text has no blocks.
+//!    the left there is one: the block is Markdown, B stands where an opener stands, C closes it, and
+//!    [`remark`] finds that "ok" is not the model's own remark. On the right there is none, as plain text has
+//!    no blocks.
 //! 4. [`search`] joins the ends into readings of the whole text. It asks the [`Grammar`] what may follow what,
 //!    and takes the reading whose faults have the least [`weight`]. On the left that is A to D, with no fault.
 //!    On the right it is A to B, with a stray remark and a stray block.
@@ -39,6 +40,7 @@ mod nest;
 mod pair;
 mod reading;
 mod remains;
+mod remark;
 mod search;
 #[cfg(test)]
 mod tests;

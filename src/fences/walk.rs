@@ -106,12 +106,15 @@ impl<'a, G: Grammar> Walk<'_, 'a, G> {
         let is_unsure = may_be_text && !ends_as_old_does;
         let fits_format = !follower.follows_text && self.text.may_follow(self.after, here.next());
 
+        // The first block of a pair is left unproved, as the second may yet prove it.
+        let before_remark =
+            self.evidence.rival_of(line).filter(|_| self.role != Role::Old && self.is_closed_by(&fence));
         let ending = match self.witness(line, &fence).filter(|_| !(is_unsure && follower.follows_text)) {
             _ if self.collisions == 0 => Some(Ending::Sound),
             Some(_) if self.may_be_cut_off(here, &fence) => Some(Ending::MayGoOn),
             Some(witness) => Some(Ending::Proved(witness)),
             None if !(is_first || is_balanced || self.is_fragment()) => None,
-            None => Some(match self.passed_closer.filter(|_| self.role != Role::Old) {
+            None => Some(match self.passed_closer.filter(|_| self.role != Role::Old).or(before_remark) {
                 Some(rival) => Ending::Ambiguous { rival },
                 None => Ending::Unproved { is_balanced },
             }),
@@ -124,7 +127,9 @@ impl<'a, G: Grammar> Walk<'_, 'a, G> {
             && self.evidence.is_markdown()
             && follower.fence().is_some_and(is_bare_and_last);
         if let Some(ending) = ending {
-            let is_proved = matches!(ending, Ending::Sound | Ending::Proved(_) | Ending::MayGoOn);
+            // A block that may end before a remark weighs as a proved one, so that the report shows both its ends.
+            let is_proved = matches!(ending, Ending::Sound | Ending::Proved(_) | Ending::MayGoOn)
+                || before_remark.is_some();
             // With text directly below it, the fence may as well open a block.
             let is_doubtful = (self.collisions > 0 || opens_inner_block)
                 && follower.follows_text
@@ -147,8 +152,7 @@ impl<'a, G: Grammar> Walk<'_, 'a, G> {
 
     /// Why the block, if it ends at `closer`, holds the fences that it has passed.
     fn witness(&self, closer: Line, fence: &Fence) -> Option<Witness> {
-        let is_alike = (fence.length, fence.indent) == (self.outer.length, self.outer.indent);
-        if !is_alike || self.hidden_headings > 0 {
+        if !self.is_closed_by(fence) {
             return None;
         }
         // One slip, made in both blocks, would give them the same fence lines too.
@@ -159,6 +163,11 @@ impl<'a, G: Grammar> Walk<'_, 'a, G> {
             Some(pair) if pair.old.ends_in_string => None,
             _ => self.evidence.witness(closer),
         }
+    }
+
+    /// Whether `fence` is just like the opener, with no heading before it that may be the text's own.
+    fn is_closed_by(&self, fence: &Fence) -> bool {
+        (fence.length, fence.indent) == (self.outer.length, self.outer.indent) && self.hidden_headings == 0
     }
 
     /// Whether the fence at `here` is the input's last line, and may have been meant to open an inner block.
@@ -180,7 +189,7 @@ impl<'a, G: Grammar> Walk<'_, 'a, G> {
         self.fences += 1;
         self.evidence.hold_fence(line, fence);
         if let Some(pair) = &mut self.pair {
-            pair.hold(&fence);
+            pair.hold(self.text.input.source, line, &fence);
         }
         // Tildes in a block of backticks are more often an underline than a fence.
         let may_pair = fence.mark == self.outer.mark || fence.mark == b'`';

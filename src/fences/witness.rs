@@ -4,10 +4,11 @@ use std::fmt;
 
 use super::grammar::Rank;
 use super::nest::{Effect, Nest};
+use super::remark::{self, Between};
 use crate::language::{Language, Lexer};
 use crate::markdown::fence::Fence;
 use crate::markdown::line::{ends_in_colon, is_heading};
-use crate::source::text::is_blank;
+use crate::source::text::{indent, is_blank};
 use crate::source::{Line, Source};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -52,6 +53,8 @@ pub(super) struct Evidence<'a> {
     /// The colliding fences that nothing explains.
     pub(super) unexplained: u32,
     last_collision: Option<Line>,
+    /// The first bare fence that may open an inner block, or as well close this block before a remark.
+    pub(super) unclear_opener: Option<Line>,
     /// In code, the colliding fences paired up, whether or not they lie in a string.
     in_code: Nest<'a>,
     /// Its code has two fences that look like the end of one block and the start of the next.
@@ -89,6 +92,7 @@ impl<'a> Evidence<'a> {
             nest: Nest::default(),
             unexplained: 0,
             last_collision: None,
+            unclear_opener: None,
             in_code: Nest::default(),
             looks_like_two_blocks: false,
             quotes_section: false,
@@ -122,7 +126,7 @@ impl<'a> Evidence<'a> {
         match &self.rules {
             Rules::Markdown => match self.nest.effect(fence) {
                 Effect::Opens => names_language(self.source.line(line), fence) || self.stands_as_opener(line),
-                Effect::Closes(opener, inner) => !(inner.is_bare() && self.is_only_a_lead_in(opener, line)),
+                Effect::Closes(opener, inner) => self.between(opener, &inner, line) != Between::Remark,
                 Effect::IsText => true,
             },
             Rules::Code { lexer, .. } => lexer.quotes(self.source.line(line)),
@@ -139,6 +143,12 @@ impl<'a> Evidence<'a> {
         let closes_unexplained =
             !self.is_markdown() && matches!(self.nest.effect(&fence), Effect::Closes(..));
         self.unexplained += u32::from(is_unexplained && !closes_unexplained);
+        if self.is_markdown()
+            && let Effect::Closes(opener, inner) = self.nest.effect(&fence)
+            && self.between(opener, &inner, line) == Between::Unclear
+        {
+            self.unclear_opener.get_or_insert(opener);
+        }
         if is_unexplained || self.is_markdown() {
             self.nest.feed(line, fence);
         }
@@ -146,8 +156,11 @@ impl<'a> Evidence<'a> {
             // A string may be misread or left open by mistake, so the fences in it must make sense too.
             let closer =
                 self.in_code.innermost().filter(|(_, open)| open.is_bare() && self.in_code.depth() == 1);
-            let starts_second =
-                closer.is_some_and(|(closer, _)| !fence.is_bare() || !has_text_below(self.source, closer));
+            let starts_second = closer.is_some_and(|(closer, _)| {
+                !fence.is_bare()
+                    || !has_text_below(self.source, closer)
+                    || remark::leads_to_block(self.source, closer, line)
+            });
             self.looks_like_two_blocks |= starts_second;
             self.in_code.feed(line, fence);
         }
@@ -165,6 +178,15 @@ impl<'a> Evidence<'a> {
 
     /// Why the fences held so far are the block's own, if it ends at `closer`.
     pub(super) fn witness(&self, closer: Line) -> Option<Witness> {
+        self.witness_but_for_remarks(closer).filter(|_| self.unclear_opener.is_none())
+    }
+
+    /// The other line on which the block may end, if only a possible remark keeps it from ending at `closer`.
+    pub(super) fn rival_of(&self, closer: Line) -> Option<Line> {
+        self.unclear_opener.filter(|_| self.witness_but_for_remarks(closer).is_some())
+    }
+
+    fn witness_but_for_remarks(&self, closer: Line) -> Option<Witness> {
         if self.unexplained > 0 || self.looks_like_two_blocks || !self.nest.is_balanced() {
             return None;
         }
@@ -211,12 +233,16 @@ impl<'a> Evidence<'a> {
         (line == self.opener + 1 || follows_lead_in(self.source, line)) && has_text_below(self.source, line)
     }
 
-    /// Whether all that lies between two fences is one line such as "Then run:", which introduces a second block.
-    fn is_only_a_lead_in(&self, first: Line, second: Line) -> bool {
-        let mut between = self.source.filled(first.up_to(second).after_first());
-        between.next().is_some_and(|line| ends_in_colon(self.source.line(line)))
-            && between.next().is_none()
-            && has_text_below(self.source, second)
+    /// What lies between the fence `inner` on the line `opener`, and the fence that would close it on `closer`.
+    fn between(&self, opener: Line, inner: &Fence, closer: Line) -> Between {
+        // Two fences that are both further in than the block's own belong to a list item inside it.
+        let is_indented =
+            inner.indent > self.outer.indent && indent(self.source.line(closer)) == inner.indent;
+        if inner.closes(&self.outer) && !is_indented {
+            remark::in_markdown(self.source, opener, closer)
+        } else {
+            Between::InnerBlock
+        }
     }
 
     fn is_underline(&self, line: Line, fence: &Fence) -> bool {

@@ -58,7 +58,7 @@ pub(crate) fn read_wrapped<G: Grammar>(
 fn holds_as_markdown<'a>(source: &'a Source<'a>, outer: Fence<'a>, lines: Lines) -> bool {
     let mut evidence = Evidence::new(source, lines.start, outer, Language::Markdown);
     fence::scan(source, lines.inner()).for_each(|(line, fence)| evidence.hold_fence(line, fence));
-    evidence.unexplained == 0 && evidence.nest.is_balanced()
+    evidence.unexplained == 0 && evidence.unclear_opener.is_none() && evidence.nest.is_balanced()
 }
 
 /// The first and last lines of a text, if they are fences that wrap all the prose between them.

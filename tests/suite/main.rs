@@ -24,6 +24,7 @@ mod preflight;
 mod properties;
 mod prose_sections;
 mod released;
+mod remarks;
 mod repair;
 mod reports;
 mod settings;
