@@ -230,8 +230,11 @@ fn refused(#[case] text: String, #[case] codes: &[&str], #[case] line: Option<us
 #[case::a_path_in_the_language("tsx:app/[id]/page.tsx", None, None)]
 #[case::attributes("py title=\"my file.py\" {1,3-4} [a.py]", None, None)]
 #[case::braces_alone("{r setup, include=FALSE}", None, None)]
-#[case::a_file_name("sh scripts/a.sh", None, Some(Severity::Error))]
-#[case::words("import os", Some(Severity::Warning), Some(Severity::Error))]
+#[case::the_files_path("sh ./scripts/a.sh", None, Some(Severity::Error))]
+#[case::the_files_name("sh a.sh", None, Some(Severity::Error))]
+#[case::another_file("sh ./configure", Some(Severity::Error), Some(Severity::Error))]
+#[case::an_image("FROM python:3.12", Some(Severity::Error), Some(Severity::Error))]
+#[case::words("import os", Some(Severity::Error), Some(Severity::Error))]
 #[case::half_a_command("sh rm -rf build &&", Some(Severity::Error), Some(Severity::Error))]
 #[case::a_variable("sh DRY_RUN=1", Some(Severity::Error), Some(Severity::Error))]
 #[case::a_shebang("#!/bin/sh", Some(Severity::Error), Some(Severity::Error))]
@@ -244,7 +247,7 @@ fn text_on_an_opening_fence(
     #[case] in_a_command: Option<Severity>,
 ) {
     for (head, expected) in
-        [("### `CREATE`\n- **File Path:** a\n", in_a_file), ("### `EXECUTE`\n", in_a_command)]
+        [("### `CREATE`\n- **File Path:** scripts/a.sh\n", in_a_file), ("### `EXECUTE`\n", in_a_command)]
     {
         let report = check(&plan(&format!("{head}```{info}\nmake\n```\n")));
         let found = report.diagnostics.iter().find(|found| found.code == Rule::StrayContent);

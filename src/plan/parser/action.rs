@@ -1,6 +1,7 @@
 //! One action: its heading, then its fields, then its body.
 
 use super::block;
+use super::opener::Owner;
 use super::state::{Draft, Given, Parser};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::markdown::line::code_span;
@@ -128,7 +129,9 @@ impl<'a> Parser<'a> {
             self.check_block_is_body(draft, node, &block);
         }
         self.check_indent(node);
-        let opens_soundly = self.check_opener(node, draft.def.effect == Some(Effect::Run));
+        // In a command, the name of a file may be the command's first line.
+        let target = draft.target().filter(|_| draft.def.effect != Some(Effect::Run));
+        let opens_soundly = self.check_opener(node, Owner::Action { target });
         let is_sound = self.check_fence(node, || draft.label()) && opens_soundly;
         if is_sound && !may_be_empty && block.text.trim_start().is_empty() {
             let message = format!("a block of {} is empty", draft.label());

@@ -1,6 +1,7 @@
 //! The title, the metadata and the sections before the actions.
 
 use super::block;
+use super::opener::Owner;
 use super::state::Parser;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::markdown::line::{is_heading, split_hashes, split_key, strip_bullet};
@@ -73,7 +74,7 @@ impl<'a> Parser<'a> {
         let def = &self.cx.definitions().sections[section];
         let text = match node.kind {
             Kind::Fenced { .. } => {
-                self.check_opener(node, false);
+                self.check_opener(node, Owner::Section);
                 self.check_fence(node, || def.name.clone());
                 block::fenced(self.cx.source, node).text
             }

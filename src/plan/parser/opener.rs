@@ -7,21 +7,29 @@ use crate::markdown::Node;
 use crate::markdown::fence::Fence;
 use crate::source::text::quote;
 
-/// What a word after an opening fence is, from the most harmless on.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// What a word after an opening fence is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Word {
     /// `title="a b"`, `{1,3}` or `[a.py]`.
     Attribute,
-    File,
+    /// A language, a file or any other plain word.
     Name,
     Code,
 }
 
+/// What a block belongs to, which decides how much a lost first line would cost.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Owner<'a> {
+    Section,
+    /// An action, with the file whose name may stand on the fence.
+    Action {
+        target: Option<&'a str>,
+    },
+}
+
 impl Parser<'_> {
     /// Reports what may be the first line of a block, and says if the opener is sound.
-    ///
-    /// If the block `runs`, doubt is an error.
-    pub(super) fn check_opener(&mut self, node: &Node, runs: bool) -> bool {
+    pub(super) fn check_opener(&mut self, node: &Node, owner: Owner) -> bool {
         let has_more_than_a_word =
             |opener: &Fence| !opener.info.bytes().all(|byte| byte.is_ascii_alphanumeric());
         let Some(opener) = Fence::parse(self.cx.first_line(node)).filter(has_more_than_a_word) else {
@@ -33,15 +41,18 @@ impl Parser<'_> {
             || first.starts_with('[')
             || first.ends_with('/')
             || first.contains("==");
-        let rest = words(opener.info).skip(1).map(classify);
-        let is_statement = rest.clone().filter(|&word| word != Word::Attribute).count() > 1
-            && Language::of_tag(first) != Language::Unknown;
-        let is_error = match rest.max() {
+        let others: Vec<&str> =
+            words(opener.info).skip(1).filter(|word| classify(word) != Word::Attribute).collect();
+        let is_statement = others.iter().any(|word| classify(word) == Word::Code)
+            || (others.len() > 1 && Language::of_tag(first) != Language::Unknown);
+        let is_error = match (owner, &others[..]) {
             _ if is_first_line || is_statement => true,
-            None | Some(Word::Attribute) => return true,
-            Some(Word::File) if !runs => return true,
-            Some(Word::Name) => runs || node.inside().is_empty(),
-            Some(Word::File | Word::Code) => true,
+            (_, []) => return true,
+            (Owner::Action { target: Some(target) }, [word]) if names_file(word, target) => return true,
+            (Owner::Action { .. }, _) => true,
+            // A section's text is never carried out, so to lose a word of it does little harm.
+            (Owner::Section, _) if others.iter().all(|word| word.contains(['.', '/'])) => return true,
+            (Owner::Section, _) => node.inside().is_empty(),
         };
         let message =
             format!("{} is on the opening fence, and so is no part of the block", quote(opener.info));
@@ -53,6 +64,12 @@ impl Parser<'_> {
         self.report(if is_error { fault } else { fault.warning() });
         !is_error
     }
+}
+
+/// Whether `word` is the path `target`, or the last parts of that path.
+fn names_file(word: &str, target: &str) -> bool {
+    let word = word.trim_start_matches("./").trim_start_matches('/');
+    target.strip_suffix(word).is_some_and(|folder| folder.is_empty() || folder.ends_with('/'))
 }
 
 /// Splits at white space outside quotes and brackets.
@@ -86,7 +103,6 @@ fn classify(word: &str) -> Word {
     match word {
         _ if is_attribute && is_name(name) => Word::Attribute,
         _ if !is_name(word) || word.starts_with('[') => Word::Code,
-        _ if word.contains(['.', '/']) => Word::File,
         _ => Word::Name,
     }
 }
