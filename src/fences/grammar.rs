@@ -13,6 +13,11 @@ pub(crate) trait Grammar {
     /// The heading of the format that this line would be, if it stood outside every block.
     fn heading(&self, line: Line) -> Option<FoundHeading<Self::Heading>>;
 
+    /// Whether this is the section heading under which the format's parts stand.
+    fn introduces_parts(&self, _: Self::Heading) -> bool {
+        false
+    }
+
     fn after_heading(&self, state: Self::State, heading: Self::Heading) -> Move<Self::State>;
 
     /// What a block would hold here, and the state after it. `None` if no block may stand here.

@@ -82,7 +82,10 @@ impl<'a, G: Grammar> Walk<'_, 'a, G> {
             }
             MarkKind::ItemFence(fence) => self.hold_fence(mark.line, fence),
             MarkKind::Heading(_, Rank::Doubtful) => {}
-            MarkKind::Heading(_, rank) => self.heading(here, rank),
+            MarkKind::Heading(heading, rank) => {
+                self.heading(here, rank);
+                self.evidence.introduces_parts |= self.text.grammar.introduces_parts(heading);
+            }
             MarkKind::End => {
                 self.offer(End::new(Ending::CutOff, here, weight::CUT_OFF), here, self.evidence.unexplained);
             }

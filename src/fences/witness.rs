@@ -61,6 +61,8 @@ pub(super) struct Evidence<'a> {
     pub(super) looks_like_two_blocks: bool,
     /// It holds a section heading of the format.
     pub(super) quotes_section: bool,
+    /// It holds the section heading that parts stand under. Another, such as "Rationale", is common in any document.
+    pub(super) introduces_parts: bool,
     quotes_part: bool,
 }
 
@@ -96,6 +98,7 @@ impl<'a> Evidence<'a> {
             in_code: Nest::default(),
             looks_like_two_blocks: false,
             quotes_section: false,
+            introduces_parts: false,
             quotes_part: false,
         }
     }
@@ -173,7 +176,7 @@ impl<'a> Evidence<'a> {
     pub(super) fn hold_heading(&mut self, line: Line, rank: Rank) -> bool {
         self.quotes_section |= rank == Rank::Section;
         self.quotes_part |= rank == Rank::Part;
-        rank == Rank::Section || (self.quotes_section && self.is_markdown()) || self.is_in_string(line)
+        rank == Rank::Section || (self.introduces_parts && self.is_markdown()) || self.is_in_string(line)
     }
 
     /// Why the fences held so far are the block's own, if it ends at `closer`.

@@ -7,7 +7,7 @@ use crate::markdown::fence::Fence;
 use crate::markdown::line::is_heading;
 use crate::markdown::{Kind, Node};
 use crate::plan::model::{Block, Value};
-use crate::schema::FieldType;
+use crate::schema::{Effect, FieldType};
 use crate::source::text::{indent, strip_margin};
 use crate::source::{Lines, Splice};
 
@@ -100,10 +100,17 @@ impl Parser<'_> {
         let language = draft.def.language(draft.target());
         let is_in_language =
             language != Language::Unknown && opener.language().map(Language::of_tag) == Some(language);
-        let is_finished = value.as_str()?.ends_with(['.', '!', '。']);
-        (is_in_language && is_finished).then_some(
-            "the field above it is a finished sentence, and the block is in the language of the body",
-        )
+        let text = value.as_str()?;
+        let is_finished = text.ends_with(['.', '!', '。']);
+        // A field that names a command of its own, or goes on to a second thought, may show the block as an example.
+        let may_show_example =
+            draft.def.effect == Some(Effect::Run) && (text.contains('`') || has_second_sentence(text));
+        if is_in_language && is_finished && !may_show_example {
+            return Some(
+                "the field above it is a finished sentence, and the block is in the language of the body",
+            );
+        }
+        None
     }
 
     /// The edit that moves `lines` to the left margin, if they are all indented alike.
@@ -122,4 +129,9 @@ impl Parser<'_> {
             || lines.iter().map(|line| strip_margin(source.lines(line.alone()), margin)).collect::<String>();
         (is_uniform && !margin.is_empty()).then(|| Splice::replace(source.bytes(lines), moved()))
     }
+}
+
+fn has_second_sentence(text: &str) -> bool {
+    let text = text.trim_end_matches(['.', '!', '。']);
+    text.contains(['。', ';', '\n']) || [". ", "! ", "? "].iter().any(|end| text.contains(end))
 }

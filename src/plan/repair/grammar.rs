@@ -66,6 +66,10 @@ impl<'a> Grammar for PlanGrammar<'a> {
         Some(FoundHeading { heading, rank, end })
     }
 
+    fn introduces_parts(&self, found: PlanHeading) -> bool {
+        found.heading.target == Target::Section(self.0.transitions().actions_section())
+    }
+
     fn after_heading(&self, from: PlanState, found: PlanHeading) -> Move<PlanState> {
         let (table, token) = (self.0.transitions(), self.0.format.token(from.state, &found.heading));
         let language = if matches!(token, Token::Action(_)) { found.language } else { from.language };
