@@ -52,7 +52,7 @@ enum Style {
 pub(super) fn in_markdown(source: &Source, first: Line, second: Line) -> Between {
     let length = source.filled(first.up_to(second).after_first()).take(REMARK_LINES + 1).count();
     let Some((top, bottom)) = edges(source, first, second) else { return Between::InnerBlock };
-    let (least, most) = (style(top).min(style(bottom)), style(top).max(style(bottom)));
+    let [least, most] = styles(top, bottom);
     let may_be_remark = most > Style::Code;
     let is_sentence = least > Style::Code && most == Style::Sentence && length <= REMARK_LINES;
     let below =
@@ -76,12 +76,12 @@ pub(super) fn in_markdown(source: &Source, first: Line, second: Line) -> Between
 
 /// Whether only prose lies between two fences, and the second has text below it as an opener does.
 pub(super) fn leads_to_block(source: &Source, first: Line, second: Line) -> bool {
-    is_prose(source, first, second) && has_text_below(source, second)
+    has_text_below(source, second) && is_prose(source, first, second)
 }
 
 /// Whether the text between two fences starts and ends with a line that may be prose.
 pub(super) fn is_prose(source: &Source, first: Line, second: Line) -> bool {
-    edges(source, first, second).is_some_and(|(top, bottom)| style(top).min(style(bottom)) > Style::Code)
+    edges(source, first, second).is_some_and(|(top, bottom)| styles(top, bottom)[0] > Style::Code)
 }
 
 /// The first and the last line of text between two fences.
@@ -94,6 +94,13 @@ fn edges<'a>(source: &Source<'a>, first: Line, second: Line) -> Option<(&'a str,
 fn follows_colon(source: &Source, fence: Line) -> bool {
     let above = source.above(fence);
     ends_in_colon(if above.trim().is_empty() { source.above(fence - 1) } else { above })
+}
+
+/// The styles of two lines, with the less prose-like first.
+fn styles(top: &str, bottom: &str) -> [Style; 2] {
+    let first = style(top);
+    let second = if top == bottom { first } else { style(bottom) };
+    [first.min(second), first.max(second)]
 }
 
 fn style(line: &str) -> Style {

@@ -76,6 +76,15 @@ fn among_prose_a_closer_that_may_open_a_block_has_two_readings() {
 }
 
 #[rstest]
+#[case::a_gap_under_the_inner_block("\n", true)]
+#[case::text_under_the_inner_block("", false)]
+fn among_prose_a_sentence_is_in_doubt_only_above_a_likely_opener(#[case] gap: &str, #[case] is_proved: bool) {
+    let text = format!("```md\n```py\na\n```\nSay:\n```\nThe tests have all passed.\n```\n{gap}more\n```\n");
+    let ending = blocks(&Source::new(&text), &Prose)[0];
+    assert_eq!(ending == (text.lines().count(), Ending::Proved(Witness::InnerBlocks)), is_proved);
+}
+
+#[rstest]
 #[case("```md|a|```py|b|```|```", true)]
 #[case("```|a||```|b|```|```", true)]
 #[case("```|a|```|text|```|b|```", false)]

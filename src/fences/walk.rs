@@ -41,6 +41,7 @@ pub(super) fn ends<'a, G: Grammar>(
         fences: 0,
         ends: Vec::new(),
     };
+    walk.evidence.is_example = slot.role == Role::Example;
     let reached = opener.until(text.last().next()).find(|&here| walk.visit(here).is_break());
     (walk.ends, reached.unwrap_or(text.last()))
 }

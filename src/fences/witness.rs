@@ -55,6 +55,8 @@ pub(super) struct Evidence<'a> {
     last_collision: Option<Line>,
     /// The first bare fence that may open an inner block, or as well close this block before a remark.
     pub(super) unclear_opener: Option<Line>,
+    /// The block is an example among prose, and not the text of a file or a command.
+    pub(super) is_example: bool,
     /// In code, the colliding fences paired up, whether or not they lie in a string.
     in_code: Nest<'a>,
     /// Its code has two fences that look like the end of one block and the start of the next.
@@ -95,6 +97,7 @@ impl<'a> Evidence<'a> {
             unexplained: 0,
             last_collision: None,
             unclear_opener: None,
+            is_example: false,
             in_code: Nest::default(),
             looks_like_two_blocks: false,
             quotes_section: false,
@@ -241,7 +244,9 @@ impl<'a> Evidence<'a> {
         // Two fences that are both further in than the block's own belong to a list item inside it.
         let is_indented =
             inner.indent > self.outer.indent && indent(self.source.line(closer)) == inner.indent;
-        if inner.closes(&self.outer) && !is_indented {
+        // Nothing is written from an example, so the rare second block that starts with a blank line is no risk.
+        let is_set_apart = self.is_example && !has_text_below(self.source, closer);
+        if inner.closes(&self.outer) && !is_indented && !is_set_apart {
             remark::in_markdown(self.source, opener, closer)
         } else {
             Between::InnerBlock
