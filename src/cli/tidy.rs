@@ -1,7 +1,9 @@
 //! The `tidy` command.
 
+use std::path::{Path, PathBuf};
+
 use super::args::{self, OutputFormat};
-use super::console::Console;
+use super::console::{Console, Stream};
 use super::rewrite::{Mode, rewrite};
 use super::setup::Setup;
 use super::status::{Failure, Status};
@@ -11,8 +13,12 @@ use crate::source::text::{count, escape};
 use crate::tidy::{Options, Placed, tidy_placing_errors};
 use crate::{Diagnostic, Report, Rule, Safety};
 
+/// MDX, R Markdown and Quarto are left out, as they give other meanings to text that tidy would change.
+const MARKDOWN_EXTENSIONS: [&str; 6] = ["md", "markdown", "mdown", "mdwn", "mkd", "mkdn"];
+
 pub(super) fn run(args: &args::Tidy, console: &Console) -> Result<Status, Failure> {
-    let options = Options::default().with_schema(Setup::load(&args.settings.choices())?.schema());
+    let setup = Setup::load(&args.settings.choices())?;
+    let options = Options::default().with_schema(setup.schema());
     let options = args.enable.iter().fold(options, |options, &fix| options.enable(fix));
     let options = args.disable.iter().fold(options, |options, &fix| options.disable(fix));
     let options = options.allow(Safety::allowing(args.unsafe_fixes));
@@ -24,36 +30,64 @@ pub(super) fn run(args: &args::Tidy, console: &Console) -> Result<Status, Failur
     let placed = if mode == Mode::Write { Placed::InNewText } else { Placed::InOldText };
     // A report for a machine has no summary line, so there a change that is due is a finding.
     let is_for_people = args.reporting.output_format.is_none_or(|format| format == OutputFormat::Human);
-    let done = rewrite(
-        &inputs::expand(&args.paths, !args.no_ignore, inputs::is_markdown),
-        mode,
-        console,
-        |_, text| {
-            let mut tidied = tidy_placing_errors(text, &options, placed);
-            if args.check && !is_for_people && tidied.text != text {
-                let due = Diagnostic::new(Rule::Untidy, Span::START, "tidy would change this file");
-                tidied.diagnostics.insert(0, due.help("tidy it, or turn off the fix that is unwanted"));
-            }
-            let mut report = Report::new(
-                if mode == Mode::Write { &tidied.text } else { text },
-                None,
-                tidied.diagnostics,
-                Vec::new(),
-                Vec::new(),
-            );
-            report.text = Some(tidied.text);
-            Ok(Some(report))
-        },
-    )?;
+    let mut inputs = inputs::expand(&args.paths, !args.no_ignore, inputs::is_markdown);
+    let skipped: Vec<PathBuf> = inputs.files.extract_if(.., |path| is_another_kind_of_file(path)).collect();
+    // A run that tidies nothing must not pass for a clean one.
+    if inputs.files.is_empty() && inputs.failures.is_empty() {
+        inputs.failures.push(Failure::new(
+            "no Markdown file was given; to tidy a file with another name, run `plangate tidy - < FILE`",
+        ));
+    }
+    let done = rewrite(&inputs, mode, console, |path, text| {
+        let location = setup.locate(Some(path).filter(|path| !files::is_stdin(path)))?;
+        let mut tidied = tidy_placing_errors(text, &location.path.unwrap_or_default(), &options, placed);
+        if args.check && !is_for_people && tidied.text != text {
+            let due = Diagnostic::new(Rule::Untidy, Span::START, "tidy would change this file");
+            tidied.diagnostics.insert(0, due.help("tidy it, or turn off the fix that is unwanted"));
+        }
+        let mut report = Report::new(
+            if mode == Mode::Write { &tidied.text } else { text },
+            None,
+            tidied.diagnostics,
+            Vec::new(),
+            Vec::new(),
+        );
+        report.text = Some(tidied.text);
+        Ok(Some(report))
+    })?;
+    let skipped: String = skipped
+        .iter()
+        .map(|path| format!("skipped {}: not a Markdown file\n", escape(&files::name(path))))
+        .collect();
+    // A report for a machine has no summary, and nothing else may be written to its stream.
+    if !is_for_people && done.stream == Stream::Out {
+        console.print(Stream::Err, &skipped)?;
+    }
     let verb = if mode == Mode::Write { "tidied" } else { "would tidy" };
     let listed: String =
         done.changed.iter().map(|path| format!("{verb} {}\n", escape(&files::name(path)))).collect();
     let errors = count(done.run.reports.iter().map(|(_, report)| report.diagnostics.len()).sum(), "error");
     let summary = format!(
-        "{listed}{verb} {} of {} ({errors})\n",
+        "{skipped}{listed}{verb} {} of {} ({errors})\n",
         done.changed.len(),
         count(done.run.reports.len(), "file")
     );
     let status = done.run.publish(console, done.stream, &args.reporting, &summary)?;
     Ok(if args.check && !done.changed.is_empty() { status.max(Status::Faulty) } else { status })
+}
+
+/// Whether the path, or the file that it links to, is not named as Markdown.
+fn is_another_kind_of_file(path: &Path) -> bool {
+    let is_markdown = |path: &Path| {
+        path.extension()
+            .is_some_and(|found| MARKDOWN_EXTENSIONS.iter().any(|known| found.eq_ignore_ascii_case(known)))
+    };
+    if files::is_stdin(path) {
+        return false;
+    }
+    match path.canonicalize() {
+        Ok(target) => !is_markdown(path) || !is_markdown(&target),
+        // A path where nothing is stays among the inputs, so that it is reported as unreadable.
+        Err(_) => !is_markdown(path) && path.symlink_metadata().is_ok(),
+    }
 }

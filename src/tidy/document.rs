@@ -1,5 +1,8 @@
 //! A Markdown document, or the inside of a `markdown` fence, split into what may and may not change.
 
+use std::cell::OnceCell;
+
+use super::{quoted, template};
 use crate::fences::{self, Collision, HiddenOpener, margin};
 use crate::language::{Language, ends_in_string};
 use crate::markdown::fence::Fence;
@@ -13,6 +16,13 @@ use crate::source::{Line, Lines, Source, Splice};
 /// `markdown` fences nested deeper than this are protected, which keeps the cost linear.
 const MAX_DEPTH: usize = 8;
 
+/// What is known of a document besides its text.
+pub(super) struct Context<'a> {
+    pub(super) schema: &'a Schema,
+    /// The file's path with `/` separators. It is empty for a text that has none.
+    pub(super) path: &'a str,
+}
+
 pub(super) struct Document<'a> {
     pub(super) source: &'a Source<'a>,
     pub(super) elements: Vec<Element>,
@@ -21,6 +31,8 @@ pub(super) struct Document<'a> {
     pub(super) collisions: Vec<Collision<'a>>,
     pub(super) is_plan: bool,
     pub(super) hidden_opener: Option<HiddenOpener>,
+    /// The first list letter that the prose refers to. It is kept, as every nested document asks for it.
+    pub(super) first_letter_referred_to: OnceCell<Option<usize>>,
     /// The document around this one, and the line in it of this one's first line.
     parent: Option<(&'a Document<'a>, Line)>,
     depth: usize,
@@ -37,16 +49,16 @@ pub(super) struct Block<'a> {
 /// Calls `each` on the document and on every one nested in it.
 pub(super) fn visit(
     text: &str,
-    schema: &Schema,
+    context: &Context,
     budget: &Budget,
     each: &mut dyn FnMut(&Document),
 ) -> Result<(), TooComplex> {
-    visit_within(text, schema, None, budget, each)
+    visit_within(text, context, None, budget, each)
 }
 
 fn visit_within(
     text: &str,
-    schema: &Schema,
+    context: &Context,
     parent: Option<(&Document, Line)>,
     budget: &Budget,
     each: &mut dyn FnMut(&Document),
@@ -55,9 +67,17 @@ fn visit_within(
     budget.spend(source.all().len())?;
     let (elements, mut collisions) = fences::read_document(&source, budget)?;
     let depth = parent.map_or(0, |(parent, _)| parent.depth + 1);
-    let is_plan = is_plan(&source, &elements, schema);
+    let is_plan = is_plan(&source, &elements, context.schema);
     let hidden_opener = HiddenOpener::find(&source, &elements);
     collisions.retain(|collision| hidden_opener.is_none_or(|hidden| collision.lines.start < hidden.line));
+    let templates = template::regions(&source, &elements);
+    for collision in &mut collisions {
+        // A fence between template tags may be code, so it is reported and never lengthened.
+        let next = templates.get(templates.partition_point(|lines| lines.end <= collision.lines.start));
+        if next.is_some_and(|lines| lines.start < collision.lines.end) {
+            collision.lengthen = None;
+        }
+    }
     let mut document = Document {
         source: &source,
         elements,
@@ -65,10 +85,11 @@ fn visit_within(
         collisions,
         is_plan,
         hidden_opener,
+        first_letter_referred_to: OnceCell::new(),
         parent,
         depth,
     };
-    document.blocks = document.find_blocks();
+    document.blocks = document.find_blocks(templates, &quoted::first_lines(&document, context));
     each(&document);
     for block in document.blocks.iter().filter(|block| block.is_open) {
         let margin =
@@ -78,7 +99,7 @@ fn visit_within(
             .iter()
             .flat_map(|line| [strip_margin(source.line(line), &margin), source.ending(line)])
             .collect();
-        visit_within(&inner, schema, Some((&document, inside.start)), budget, each)?;
+        visit_within(&inner, context, Some((&document, inside.start)), budget, each)?;
     }
     Ok(())
 }
@@ -104,11 +125,12 @@ fn is_plan(source: &Source, elements: &[Element], schema: &Schema) -> bool {
 }
 
 impl<'a> Document<'a> {
-    fn find_blocks(&self) -> Vec<Block<'a>> {
+    fn find_blocks(&self, templates: Vec<Lines>, quoted_files: &[Line]) -> Vec<Block<'a>> {
         let source = self.source;
         let mut found = Vec::new();
         for element in &self.elements {
             let lines = || element.lines(source);
+            let is_quoted_file = || quoted_files.binary_search(&lines().start).is_ok();
             match element.shape {
                 Shape::Fenced { closed } => {
                     let opener = Fence::parse_nested(source.line(lines().start));
@@ -118,8 +140,11 @@ impl<'a> Document<'a> {
                     found.push(Block {
                         lines: lines().start.up_to(end),
                         opener,
-                        is_open: is_open && !self.is_plan && self.depth < MAX_DEPTH,
+                        is_open: is_open && !self.is_plan && !is_quoted_file() && self.depth < MAX_DEPTH,
                     });
+                }
+                Shape::Quote if is_quoted_file() => {
+                    found.push(Block { lines: lines(), opener: None, is_open: false })
                 }
                 Shape::Verbatim { .. } => found.push(Block { lines: lines(), opener: None, is_open: false }),
                 _ => {}
@@ -133,11 +158,13 @@ impl<'a> Document<'a> {
             is_open: false,
         }));
         let swapped = self.hidden_opener.map(|hidden| hidden.line.up_to(source.all().end));
-        found.extend(self.display_math().chain(self.likely_code()).chain(swapped).map(|lines| Block {
-            lines,
-            opener: None,
-            is_open: false,
-        }));
+        found.extend(
+            self.display_math()
+                .chain(self.likely_code())
+                .chain(templates)
+                .chain(swapped)
+                .map(|lines| Block { lines, opener: None, is_open: false }),
+        );
         found.sort_by_key(|block| block.lines.start);
         let mut blocks: Vec<Block> = Vec::with_capacity(found.len());
         for block in found {
@@ -217,6 +244,10 @@ impl<'a> Document<'a> {
     /// The index of the element that follows the one at `at` and all inside it.
     pub(super) fn after(&self, at: usize) -> usize {
         at + 1 + self.inside(at).len()
+    }
+
+    pub(super) fn parent(&self) -> Option<&Document<'a>> {
+        self.parent.map(|(parent, _)| parent)
     }
 
     pub(super) fn outermost(&self) -> &Source<'a> {

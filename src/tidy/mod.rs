@@ -11,15 +11,18 @@ mod collision;
 mod document;
 mod inline;
 mod items;
+mod letters;
 mod numbered;
 mod options;
 mod paragraph;
+mod quoted;
 mod segment;
+mod template;
 
 pub use options::{Fix, Options, UnknownFix};
 pub use segment::{Segment, segments};
 
-use self::document::Document;
+use self::document::{Context, Document};
 use crate::diagnostic::{Diagnostic, Findings};
 use crate::markdown::{Budget, TooComplex};
 use crate::source::{self, Source, Splice};
@@ -39,7 +42,7 @@ pub struct Tidied {
 
 /// Tidies a document. No protected byte changes, no word is lost, and a second run changes nothing.
 pub fn tidy(text: &str, options: &Options) -> Tidied {
-    tidy_placing_errors(text, options, Placed::InNewText)
+    tidy_placing_errors(text, "", options, Placed::InNewText)
 }
 
 /// The text that the errors point into.
@@ -51,17 +54,18 @@ pub(crate) enum Placed {
     InOldText,
 }
 
-pub(crate) fn tidy_placing_errors(text: &str, options: &Options, placed: Placed) -> Tidied {
+/// `path` helps to recognize a plan document. It is empty for a text that has none.
+pub(crate) fn tidy_placing_errors(text: &str, path: &str, options: &Options, placed: Placed) -> Tidied {
     let refused = |fault: Diagnostic| Tidied { text: text.to_owned(), diagnostics: vec![fault] };
     match source::require_text(text) {
-        Ok(()) => settle(text, options, placed).unwrap_or_else(|error| refused(error.into())),
+        Ok(()) => settle(text, path, options, placed).unwrap_or_else(|error| refused(error.into())),
         Err(error) => refused(error.into()),
     }
 }
 
-fn settle(original: &str, options: &Options, placed: Placed) -> Result<Tidied, TooComplex> {
+fn settle(original: &str, path: &str, options: &Options, placed: Placed) -> Result<Tidied, TooComplex> {
     let budget = Budget::default();
-    let (mut text, mut seen) = (original.to_owned(), Survey::of(original, options, &budget)?);
+    let (mut text, mut seen) = (original.to_owned(), Survey::of(original, path, options, &budget)?);
     let in_old_text = (placed != Placed::InNewText).then(|| {
         seen.findings.retain(|error| error.fix.as_ref().is_none_or(|fix| fix.safety > options.allowed));
         std::mem::take(&mut seen.findings)
@@ -74,7 +78,7 @@ fn settle(original: &str, options: &Options, placed: Placed) -> Result<Tidied, T
         let mut accepted = None;
         for edits in together.into_iter().chain(by_fix).filter(|edits| !edits.is_empty()) {
             let tried = source::apply(&text, edits);
-            let survey = Survey::of(&tried, options, &budget)?;
+            let survey = Survey::of(&tried, path, options, &budget)?;
             if survey.protected == seen.protected {
                 accepted = Some((tried, survey));
                 break;
@@ -115,9 +119,10 @@ struct Survey {
 }
 
 impl Survey {
-    fn of(text: &str, options: &Options, budget: &Budget) -> Result<Self, TooComplex> {
+    fn of(text: &str, path: &str, options: &Options, budget: &Budget) -> Result<Self, TooComplex> {
         let mut survey = Self { edits: vec![Vec::new(); Fix::ALL.len()], ..Self::default() };
-        document::visit(text, &options.schema, budget, &mut |document: &Document| {
+        let context = Context { schema: &options.schema, path };
+        document::visit(text, &context, budget, &mut |document: &Document| {
             survey.protected.extend(document.protected_texts().map(str::to_owned));
             for (&fix, edits) in Fix::ALL.iter().zip(&mut survey.edits) {
                 let found = match fix {

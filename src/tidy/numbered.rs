@@ -2,6 +2,7 @@
 
 use super::document::Document;
 use super::items::{is_lone_label, metadata_runs};
+use super::letters;
 use super::options::{Fix, Options};
 use super::paragraph::{
     Paragraph, ProseLine, blank_after, blank_before_table, list_after, list_before, list_below, paragraphs,
@@ -20,6 +21,30 @@ struct Lettered {
 }
 
 pub(super) fn nested_lists(document: &Document) -> Vec<Splice> {
+    let mut edits = Vec::new();
+    for list in lettered_lists(document) {
+        if list.must_stay || is_referred_to(document, list.letters.len()) {
+            continue;
+        }
+        for (at, number) in list.letters.into_iter().zip(1..) {
+            edits.push(Splice::replace(at..at + 1, number.to_string()));
+        }
+        edits.extend(list.gap);
+    }
+    edits
+}
+
+/// Whether this document, or one around it, refers to one of the first `length` letters.
+fn is_referred_to(document: &Document, length: usize) -> bool {
+    let first = document.first_letter_referred_to.get_or_init(|| {
+        let markers = lettered_lists(document).into_iter().flat_map(|list| list.letters).collect();
+        letters::first_referred_to(document, &markers)
+    });
+    first.is_some_and(|place| place < length)
+        || document.parent().is_some_and(|parent| is_referred_to(parent, length))
+}
+
+fn lettered_lists(document: &Document) -> Vec<Lettered> {
     // With the index that the next paragraph must have to go on with the last list, if that is still open.
     let (mut lists, mut next, mut is_open) = (Vec::<Lettered>::new(), 0, false);
     let is_numbered = |list: &Element| list.shape == Shape::List { ordered: true };
@@ -66,15 +91,8 @@ pub(super) fn nested_lists(document: &Document) -> Vec<Splice> {
         next = document.after(paragraph.at);
         next = bullets.map_or(next, |_| document.after(next));
     }
-    let renumber = |list: Lettered| {
-        let numbers = list
-            .letters
-            .into_iter()
-            .zip(1..)
-            .map(|(at, number)| Splice::replace(at..at + 1, number.to_string()));
-        numbers.chain(list.gap)
-    };
-    lists.into_iter().filter(|list| list.letters.len() > 1 && !list.must_stay).flat_map(renumber).collect()
+    lists.retain(|list| list.letters.len() > 1);
+    lists
 }
 
 /// The place in the alphabet, counted from 0, of the letter that a line is numbered with.

@@ -1,6 +1,6 @@
 //! A document as a sequence of stretches that may or may not be changed.
 
-use super::document::{self, Document};
+use super::document::{self, Context, Document};
 use crate::markdown::Budget;
 use crate::schema::Schema;
 use crate::source::{Line, Lines, MAX_INPUT, Source};
@@ -35,9 +35,8 @@ pub fn segments(text: &str) -> Vec<Segment<'_>> {
             (lines, block.is_open, block.opener.and_then(|opener| opener.language()).map(str::to_owned))
         }));
     };
-    if text.len() > MAX_INPUT
-        || document::visit(text, &Schema::default(), &Budget::default(), &mut collect).is_err()
-    {
+    let context = Context { schema: &Schema::default(), path: "" };
+    if text.len() > MAX_INPUT || document::visit(text, &context, &Budget::default(), &mut collect).is_err() {
         return vec![Segment { processable: false, language: None, text, start_line: 1 }];
     }
     blocks.sort_by_key(|(lines, ..)| lines.start);

@@ -167,7 +167,7 @@ fn markdown_fences_past_the_depth_limit_are_protected() {
 const LINES: &[&str] = &[
     "", "", "text", "**A:** 1", "**B:**", "NOTE: a", "✅ a", "a. x", "b. y", "1. one", "- item", "  NOTE: b", "> ✅ q", "```",
     "```md", "```py", "````markdown", "````", "~~~", "    code", "# __init__", "a ```py b", "` x` `", "| a |", "|---|", "---",
-    "<div>", "$$",
+    "<div>", "$$", "{% raw %}", "{% endraw %}", "{{ a", "` b` }}", "See option b.", "Create a.md:", "- [ ] Task",
 ];
 
 proptest! {
@@ -280,4 +280,124 @@ fn a_fence_under_a_tag_is_blamed_on_its_own_line(#[case] text: &str, #[case] lin
             Vec::from_iter(line)
         );
     }
+}
+
+#[rstest]
+#[case("We chose option b.", true)]
+#[case("Option A costs less.", true)]
+#[case("We chose B.", true)]
+#[case("See (a) above.", true)]
+#[case("Then a is the default.", true)]
+#[case("Repeat step 2b.", true)]
+#[case("Do a-b in order.", true)]
+#[case("## Why **b**", true)]
+#[case("We took option\nb. It is cheap.", true)]
+#[case("| Pick |\n|---|\n| `b` |", true)]
+#[case("我们选择方案b。", true)]
+#[case("A table is a risk, e.g. at 9 a.m. in a \"cold\" start.", false)]
+#[case("Run `ls -a` on src/b.rs and the <b>B-tree</b>.", false)]
+#[case("We chose option c from the other list.", false)]
+#[case("```py\nb = 1\n```", false)]
+fn letters_that_the_prose_refers_to_stay(#[case] prose: &str, #[case] stays: bool) {
+    for list in ["a. Keep it\nb. Drop it\n", "```md\na. Keep it\nb. Drop it\n```\n"] {
+        for text in [format!("{list}\n{prose}\n"), format!("{prose}\n\n{list}")] {
+            assert_eq!(tidy(&text, &Options::default()).text.contains("b. Drop"), stays, "{text}");
+        }
+    }
+}
+
+#[test]
+fn an_item_may_refer_to_another() {
+    let text = "a. Keep it\nb. As in a, but faster\n";
+    assert_eq!(tidy(text, &Options::default()).text, text);
+}
+
+#[rstest]
+#[case::liquid("{% highlight yaml %}", "{% endhighlight %}", true)]
+#[case::jinja("{%- filter indent -%}\n", "\n{%- endfilter %}", true)]
+#[case::nested("{% if a %}\n\n{% if b %}x{% endif %}\n", "\n{% endif %}", true)]
+#[case::hugo("{{< tab name=\"a\" >}}\n", "\n{{< /tab >}}", true)]
+#[case::hugo_with_percent("{{% code %}}", "{{% /code %}}", true)]
+#[case::markdoc("{% code %}", "{% /code %}", true)]
+#[case::handlebars("{{#each hosts}}", "{{/each}}", true)]
+#[case::raw_handlebars("{{{{raw}}}}", "{{{{/raw}}}}", true)]
+#[case::go("{{ range .Hosts }}", "{{ end }}", true)]
+#[case::erb("<% hosts.each do |host| %>", "<% end %>", true)]
+#[case::inside_one_tag("{% include card\n", "\n%}", true)]
+#[case::a_comment("{#", "#}", true)]
+#[case::opened_in_html("<div>\n{% capture a %}\n", "{% endcapture %}", true)]
+#[case::never_closed("{% highlight yaml %}\n", "", true)]
+#[case::after_the_end("{% raw %}\nx\n{% endraw %}\n", "", false)]
+#[case::single_tags("{% include a.html %}\n", "\n{{< figure >}}", false)]
+#[case::variables("{{ raw }}\n", "\n{{ end }}", false)]
+#[case::mentioned("Open with `{% raw %}`.\n", "\nClose with `{% endraw %}`.", false)]
+#[case::shown_in_a_block("```\n{% raw %}\n```\n", "", false)]
+#[case::a_heading_id("# A {#a}\n", "\n{# b #}", false)]
+fn code_between_template_tags_stays(#[case] before: &str, #[case] after: &str, #[case] stays: bool) {
+    let text = format!("{before}\nHOST: db\nPORT: 1\n{after}\n");
+    assert_eq!(tidy(&text, &Options::default()).text == text, stays);
+    invariants::tidy(&text);
+}
+
+#[rstest]
+#[case::a_dunder("# {{ item.__class__ }}\n", None)]
+#[case::a_raw_string("Say {{ print `a ` }} now.\n", None)]
+#[case::values("**A:** {{ a }}\n**B:** {{ b }}\n", Some("- **A:** {{ a }}\n- **B:** {{ b }}\n"))]
+fn a_tag_in_a_line_of_prose_stays(#[case] text: &str, #[case] expected: Option<&str>) {
+    assert_eq!(tidy(text, &Options::default()).text, expected.unwrap_or(text));
+}
+
+#[rstest]
+#[case::a_named_file("In `docs/judge.md`:\n\nIt goes last.", "", true)]
+#[case::a_name_in_the_heading("## README", "", true)]
+#[case::a_name_on_the_fence("", " title=\"a.md\"", true)]
+#[case::a_replacement("Replace\n```md\nold\n```\nwith", "", true)]
+#[case::a_plans_title("# Judge Implementation Plan\n\nThe prompt:", "", true)]
+#[case::a_plans_tasks("- [ ] T001 The prompt", "", true)]
+#[case::a_plans_format("## ADDED Requirements\n\nThe prompt:", "", true)]
+#[case::an_example("A report looks like this:", "", false)]
+#[case::a_topic("## File formats", "", false)]
+#[case::a_name_in_another_section("See a.md.\n\n## Example", "", false)]
+fn a_quoted_file_stays(#[case] before: &str, #[case] info: &str, #[case] stays: bool) {
+    let text = format!("{before}\n\n```markdown{info}\nVERDICT: yes\nREASON: text\n```\n\nSplit on `, `.\n");
+    let tidied = tidy(&text, &Options::default()).text;
+    assert_eq!(tidied.contains("\nVERDICT: yes\nREASON"), stays);
+    assert!(tidied.ends_with("Split on `\", \"`.\n"), "the prose is still tidied");
+}
+
+#[rstest]
+#[case::a_file_in_a_quote("Write this to a.md:\n\n> NOTE: a\n> TODO: b\n", true)]
+#[case::a_remark_in_a_quote("We read a.md.\n\n> NOTE: a\n> TODO: b\n", false)]
+#[case::a_wrapped_plan("```md\n# A plan\n\nNOTE: a\nTODO: b\n```\n", false)]
+#[case::a_file_in_a_wrapped_plan("````md\n# A plan\n\n```md\nNOTE: a\nTODO: b\n```\n````\n", true)]
+fn a_quoted_file_is_told_from_other_quoted_text(#[case] text: &str, #[case] stays: bool) {
+    assert_eq!(tidy(text, &Options::default()).text == text, stays);
+}
+
+/// Each script runs beside the untidy file `c.yml`, which must not change.
+#[cfg(all(feature = "cli", unix))]
+#[rstest]
+#[case::a_glob("cp c.yml a.MD; plangate tidy a.MD c.*", 0, "skipped c.yml: not a Markdown file\ntidied a.MD")]
+#[case::a_long_extension("cp c.yml a.markdown; plangate tidy a.markdown", 0, "tidied 1 of 1")]
+#[case::mdx("cp c.yml a.mdx; plangate tidy a.mdx good.md", 0, "skipped a.mdx")]
+#[case::no_extension("cp c.yml Makefile; plangate tidy Makefile good.md", 0, "skipped Makefile")]
+#[case::a_link_to_yaml("rm bad.md; ln -s c.yml a.md; plangate tidy .", 0, "skipped a.md")]
+#[case::a_link_to_markdown("cp c.yml b.md; ln -s b.md a.md; plangate tidy a.md; cat b.md", 0, "- HOST")]
+#[case::a_check("plangate tidy --check c.yml good.md", 0, "would tidy 0 of 1")]
+#[case::a_diff("plangate tidy --diff c.yml good.md 2>log | wc -c | tr -d ' ' | grep -x 0", 0, "0")]
+#[case::json("plangate tidy c.yml good.md --output-format json >out", 0, "skipped c.yml")]
+#[case::nothing_else("plangate tidy c.yml", 2, "no Markdown file")]
+#[case::a_missing_file("plangate tidy absent.yml good.md", 2, "absent.yml")]
+#[case::a_filter("plangate tidy - < c.yml", 0, "- HOST")]
+#[case::a_plan_by_its_path(
+    "mkdir -p .kiro/specs/a; (echo 'So:\n```md'; cat c.yml; echo '```') | tee a.md > .kiro/specs/a/design.md; plangate tidy .kiro a.md",
+    0,
+    "tidied a.md\ntidied 1 of 2"
+)]
+fn the_command_changes_only_markdown(#[case] script: &str, #[case] status: i32, #[case] says: &str) {
+    let script =
+        format!("printf 'HOST: db\\nPORT: 1\\n' > c.yml; {script}; status=$?; cat c.yml; exit $status");
+    let (output, found) = crate::cli::sh(&script);
+    assert!(found == status && output.contains(says), "status {found}:\n{output}");
+    assert!(output.ends_with("\nHOST: db\nPORT: 1\n"), "{output}");
 }

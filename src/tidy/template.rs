@@ -1,0 +1,131 @@
+//! The tags of template languages such as Liquid, Jinja and Hugo, whose contents Markdown takes for prose.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use crate::markdown::tree::{Element, Shape};
+use crate::source::{Lines, Source};
+
+const DELIMITERS: [(&str, &str); 5] = [("{%", "%}"), ("{{", "}}"), ("{#", "#}"), ("<%", "%>"), ("<?", "?>")];
+/// These tags always have a body of code, so one that is never closed protects the rest of the document.
+const CODE_TAGS: [&str; 4] = ["highlight", "codeblock", "raw", "verbatim"];
+/// In Go templates and ERB, a bare `end` closes these tags.
+const CLOSED_BY_END: [&str; 8] = ["if", "unless", "for", "range", "with", "define", "block", "case"];
+
+/// The lines of template code, in order and apart: the inside of a tag, and all between a tag and its end tag.
+pub(super) fn regions(source: &Source, elements: &[Element]) -> Vec<Lines> {
+    let mut found = Vec::new();
+    for (opener, closer) in DELIMITERS {
+        let tags = tags(source.text, opener, closer);
+        if !tags.is_empty() {
+            found.extend(pair(source.text, &tags, &mut Mentions::new(source.text, elements)));
+        }
+    }
+    found.sort_by_key(|bytes| bytes.start);
+    let mut regions: Vec<Lines> = Vec::new();
+    let mut reach = 0;
+    for bytes in found {
+        if bytes.end <= reach {
+            continue;
+        }
+        let unread = &source.text[bytes.start.max(reach)..bytes.end];
+        reach = bytes.end;
+        let lines = source.line_at(bytes.start).through(source.line_at(bytes.end - 1));
+        // Within one line a fix only edits backticks and underscores, so `**Name:** {{ name }}` is still prose.
+        if lines.len() == 1 && !unread.contains('`') && !unread.contains("__") {
+            continue;
+        }
+        match regions.last_mut() {
+            Some(last) if lines.start < last.end => last.end = lines.end,
+            _ => regions.push(lines),
+        }
+    }
+    regions
+}
+
+/// The bytes of each tag. A closer pairs with the nearest opener, so a stray opener swallows nothing.
+fn tags(text: &str, opener: &str, closer: &str) -> Vec<Range<usize>> {
+    let (mut tags, mut from) = (Vec::new(), 0);
+    for at in memchr::memmem::find_iter(text.as_bytes(), closer) {
+        if let Some(start) = text[from..at].rfind(opener) {
+            tags.push(from + start..at + closer.len());
+        }
+        from = at + closer.len();
+    }
+    tags
+}
+
+/// The bytes of each tag that is in use, and of each body together with the two tags around it.
+fn pair(text: &str, tags: &[Range<usize>], mentions: &mut Mentions) -> Vec<Range<usize>> {
+    let mut found = Vec::new();
+    // For each name, the places of the tags that are still open. The empty name is that of a bare `end`.
+    let mut open: HashMap<&str, Vec<usize>> = HashMap::new();
+    for tag in tags {
+        let inside = text[tag.start + 2..tag.end - 2].trim_matches(|c: char| {
+            c.is_whitespace() || matches!(c, '<' | '>' | '%' | '#' | '^' | '-' | '+' | '~' | '=')
+        });
+        let name = first_word(inside.trim_start_matches(['/', ' ']));
+        let closed = if inside.starts_with('/') { Some(name) } else { name.strip_prefix("end") };
+        // Code in the body can put an end tag into a block or a span, so an end tag counts anywhere.
+        if let Some(start) = closed.and_then(|name| open.get_mut(name.trim_start_matches('_'))?.pop()) {
+            found.push(start..tag.end);
+            continue;
+        }
+        if mentions.contains(tag.start) {
+            continue;
+        }
+        found.push(tag.clone());
+        // `{{ raw }}` prints a variable, while Handlebars' `{{{{raw}}}}` opens a body.
+        let is_variable =
+            text[tag.clone()].strip_prefix("{{").is_some_and(|rest| rest.trim_start().starts_with(name))
+                && !text[..tag.start].ends_with("{{");
+        if !name.is_empty() && !is_variable {
+            open.entry(name).or_default().push(tag.start);
+        }
+        if CLOSED_BY_END.contains(&name) || inside.split_whitespace().any(|word| word == "do") {
+            open.entry("").or_default().push(tag.start);
+        }
+    }
+    for name in CODE_TAGS {
+        if let Some(&start) = open.get(name).and_then(|starts| starts.first()) {
+            found.push(start..text.len());
+        }
+    }
+    found
+}
+
+fn first_word(text: &str) -> &str {
+    text.split(|c: char| !c.is_alphanumeric() && !"_-/.".contains(c)).next().unwrap_or_default()
+}
+
+/// The places where a tag is only shown to the reader: fenced blocks and code spans.
+struct Mentions<'a> {
+    text: &'a str,
+    elements: &'a [Element],
+    read: usize,
+    is_in_span: bool,
+}
+
+impl<'a> Mentions<'a> {
+    fn new(text: &'a str, elements: &'a [Element]) -> Self {
+        Self { text, elements, read: 0, is_in_span: false }
+    }
+
+    /// Ask in rising order, as the text is read only once.
+    fn contains(&mut self, byte: usize) -> bool {
+        for run in self.text.as_bytes()[self.read..byte].chunk_by(|a, b| a == b) {
+            match run[0] {
+                b'`' => self.is_in_span = !self.is_in_span,
+                b'\n' | b'\r' => self.is_in_span = false,
+                _ => {}
+            }
+        }
+        self.read = byte;
+        while let [first, rest @ ..] = self.elements
+            && (!matches!(first.shape, Shape::Fenced { .. }) || first.bytes().end <= byte)
+        {
+            self.elements = rest;
+        }
+        self.is_in_span || self.elements.first().is_some_and(|block| block.bytes().contains(&byte))
+    }
+}
