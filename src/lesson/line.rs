@@ -1,7 +1,8 @@
 //! What one line of a lesson is, as teachers really type it.
 
+use super::emphasis::{split_opening, unwrap, without_closing};
 use super::{BlockKind, Section};
-use crate::markdown::line::{split_hashes, strip_bullet};
+use crate::markdown::line::{is_heading, is_rule, split_hashes, strip_bullet};
 use crate::source::text::{is_invisible, words};
 
 const MARKERS: [(BlockKind, &str); 4] = [
@@ -15,12 +16,15 @@ const SECTIONS: [Section; 5] = [Section::Hook, Section::IDo, Section::WeDo, Sect
 const MAX_NAME: usize = 48;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) enum Line<'a> {
+pub(super) enum Line {
     Day {
         number: u32,
-        title: Option<&'a str>,
+        title: Option<String>,
     },
-    Section(Section),
+    Section {
+        section: Section,
+        remark: Option<String>,
+    },
     /// `is_plain` is false behind a bullet, a number or an indent.
     Marker {
         kind: BlockKind,
@@ -28,8 +32,13 @@ pub(super) enum Line<'a> {
         is_plain: bool,
     },
     Blank,
-    Rule,
-    Title,
+    /// A line of marks, such as `---` or `* * * *`. It is a rule or a drawing, depending on where it stands.
+    Marks,
+    /// Any other heading, with what it nearly is.
+    Heading {
+        level: usize,
+        nearly: Option<&'static str>,
+    },
     /// Text, with what it nearly is.
     Text(Option<&'static str>),
 }
@@ -38,37 +47,42 @@ pub(super) fn is_space(c: char) -> bool {
     c.is_whitespace() || (is_invisible(c) && !c.is_control())
 }
 
-pub(super) fn classify(line: &str) -> Line<'_> {
+pub(super) fn classify(line: &str) -> Line {
     let trimmed = line.trim_matches(is_space);
     if trimmed.is_empty() {
         return Line::Blank;
     }
-    if trimmed.chars().all(|c| "-*=# ".contains(c)) || crate::markdown::line::is_rule(trimmed) {
-        return Line::Rule;
+    if trimmed.chars().all(|c| "-*=# ".contains(c)) || is_rule(trimmed) {
+        return Line::Marks;
     }
     let (level, text) = split_hashes(trimmed);
     let bullet = strip_bullet(trimmed).or_else(|| trimmed.strip_prefix(['•', '◦', '▪', '·', '–']));
     let is_plain = bullet.is_none() && !line.starts_with([' ', '\t']);
-    let name = unbold(bullet.unwrap_or(text));
-    match (level, day(name), section(name)) {
-        (2, Some((number, title)), _) => Line::Day { number, title },
-        (2 | 3, _, Some(section)) => Line::Section(section),
-        (0, ..) if let Some((kind, content)) = marker(bullet.unwrap_or(trimmed)) => {
-            Line::Marker { kind, content, is_plain }
-        }
-        (_, Some(_), _) if bullet.is_none() && (level > 0 || name.len() < 60) => Line::Text(Some(NEAR_DAY)),
-        (.., Some(_)) if bullet.is_none() => Line::Text(Some(NEAR_SECTION)),
-        (1, ..) if trimmed[1..].starts_with(is_space) && marker(text).is_none() => Line::Title,
-        _ => Line::Text(nearly(level, bullet.unwrap_or(text))),
+    if level == 0
+        && let Some((kind, content)) = marker(bullet.unwrap_or(trimmed))
+    {
+        return Line::Marker { kind, content, is_plain };
+    }
+    let name = unwrap(bullet.unwrap_or(text));
+    let nearly = match (level, day(&name), section(&name)) {
+        (2, Some((number, title)), _) => return Line::Day { number, title },
+        (2 | 3, _, Some((section, remark))) => return Line::Section { section, remark },
+        (_, Some(_), _) if bullet.is_none() && (level > 0 || name.len() < 60) => Some(NEAR_DAY),
+        (.., Some(_)) if bullet.is_none() && (level > 0 || name.len() < 60) => Some(NEAR_SECTION),
+        _ if level == 1 && is_heading(trimmed) && marker(text).is_none() => None,
+        _ => nearly(level, bullet.unwrap_or(text)),
+    };
+    // In "# of apples" the sign stands for the word "number".
+    let is_spaced = (1..=6).contains(&level) && trimmed[level..].starts_with(is_space);
+    if is_spaced && !trimmed.starts_with("# of ") {
+        Line::Heading { level, nearly }
+    } else {
+        Line::Text(nearly)
     }
 }
 
 const NEAR_DAY: &str = "a day heading, which is written \"## Day 1: Title\"";
 const NEAR_SECTION: &str = "a section heading, which is \"## \" and Hook, I Do, We Do, You Do or Plenary";
-
-fn unbold(text: &str) -> &str {
-    text.trim_matches(|c| is_space(c) || c == '*' || c == '_')
-}
 
 /// `text` after the words of `name`, in any letter case and spacing.
 fn strip_name<'a>(text: &'a str, name: &str) -> Option<&'a str> {
@@ -81,7 +95,7 @@ fn strip_name<'a>(text: &'a str, name: &str) -> Option<&'a str> {
     })
 }
 
-fn day(text: &str) -> Option<(u32, Option<&str>)> {
+fn day(text: &str) -> Option<(u32, Option<String>)> {
     let numbered = strip_name(text, "day")?.trim_start_matches(is_space);
     let rest = numbered.trim_start_matches(|c: char| c.is_ascii_digit());
     let number = numbered[..numbered.len() - rest.len()].parse().ok()?;
@@ -89,39 +103,62 @@ fn day(text: &str) -> Option<(u32, Option<&str>)> {
     if rest.strip_prefix(['-', '–']).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit())) {
         return None;
     }
-    let rest = rest.trim_start_matches(|c| is_space(c) || c == '*');
-    let title = match rest.strip_prefix([':', '：', '-', '–', '—']) {
-        Some(title) => title.trim_start_matches(['-', '*']),
-        None if rest.is_empty() => rest,
-        None => rest
-            .strip_prefix('(')
-            .map(|inner| inner.strip_suffix(')').filter(|inner| !inner.contains(')')).unwrap_or(rest))?,
-    };
-    Some((number, Some(title.trim_matches(is_space)).filter(|title| !title.is_empty())))
+    Some((number, remark(rest)?))
 }
 
-fn section(text: &str) -> Option<Section> {
-    let is_aside = |rest: &str| {
-        let rest = rest.trim_matches(|c| is_space(c) || ":*-–—".contains(c));
-        let is_time = rest.starts_with(|c: char| c.is_ascii_digit())
-            && ["min", "mins", "minutes"].iter().any(|unit| rest.ends_with(unit));
-        rest.is_empty() || is_time || (rest.starts_with('(') && rest.ends_with(')'))
+fn section(text: &str) -> Option<(Section, Option<String>)> {
+    let (section, rest) =
+        SECTIONS.into_iter().find_map(|section| Some((section, strip_name(text, section.name())?)))?;
+    // "Hook-up wires" is a word with a hyphen, not a section with a remark.
+    if rest.strip_prefix('-').is_some_and(|rest| rest.starts_with(char::is_alphabetic)) {
+        return None;
+    }
+    let bare = rest.trim_matches(is_space);
+    let is_time = bare.starts_with(|c: char| c.is_ascii_digit())
+        && ["min", "mins", "minutes"].iter().any(|unit| bare.ends_with(unit));
+    Some((section, if is_time { Some(bare.to_owned()) } else { remark(rest)? }))
+}
+
+/// What follows the name in a heading, after a colon or a dash or in parentheses. The outer `None` means that
+/// the text is not set off from the name, and the inner one that there is no text.
+fn remark(rest: &str) -> Option<Option<String>> {
+    let rest = unwrap(rest);
+    let rest = rest.trim_matches(is_space);
+    let text = if let Some(text) = rest.strip_prefix([':', '：', '–', '—']) {
+        text
+    } else if rest.starts_with('-') || rest.is_empty() {
+        rest.trim_start_matches('-')
+    } else {
+        let inner = rest.strip_prefix('(')?.trim_end_matches(':');
+        inner.strip_suffix(')').filter(|inner| !inner.contains(')')).unwrap_or(rest)
     };
-    SECTIONS.into_iter().find(|section| strip_name(text, section.name()).is_some_and(is_aside))
+    let text = text.trim_matches(is_space);
+    // Emphasis on a part of the remark stays as it is written.
+    let (opening, _) = split_opening(text);
+    let plain = unwrap(text);
+    let is_whole = text.ends_with(opening) && !plain.contains(opening);
+    let text = if is_whole { &plain } else { text };
+    Some(Some(text.to_owned()).filter(|text| !text.is_empty()))
 }
 
 fn marker(text: &str) -> Option<(BlockKind, String)> {
-    let text = text.trim_start_matches(is_space);
-    let bare = text.trim_start_matches(['*', '_']);
-    let bold = &text[..text.len() - bare.len()];
+    let (opening, bare) = split_opening(text.trim_start_matches(is_space));
     let (kind, rest) = MARKERS.iter().find_map(|&(kind, name)| Some((kind, strip_name(bare, name)?)))?;
+    let closing: String = opening.chars().rev().collect();
     let rest = rest.trim_start_matches(is_space);
-    let content = match rest.strip_prefix(bold) {
+    // The emphasis closes before the colon, directly after it, or after some of the content.
+    let content = match rest.strip_prefix(&closing) {
         Some(rest) => rest.trim_start_matches(is_space).strip_prefix([':', '：'])?.to_owned(),
         None => {
-            let rest = rest.strip_prefix([':', '：'])?.trim_start_matches(is_space);
-            // The bold closes after the colon, or after some of the content.
-            rest.replacen(bold, "", 1)
+            let rest = rest.strip_prefix([':', '：'])?;
+            match (rest.strip_prefix(&closing), without_closing(rest, opening)) {
+                (Some(content), _) => content.to_owned(),
+                (None, Some(content)) => content,
+                (None, None) => {
+                    let spaced = rest.trim_start_matches(is_space).strip_prefix(&closing);
+                    spaced.filter(|content| !content.starts_with(|c| !is_space(c))).unwrap_or(rest).to_owned()
+                }
+            }
         }
     };
     Some((kind, content.trim_start_matches(is_space).to_owned()))

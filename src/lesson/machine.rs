@@ -3,11 +3,12 @@
 use std::collections::HashSet;
 
 use super::line::{Line, classify, is_space};
-use super::{Block, BlockKind, Day, Lesson, Section, Stats};
-use crate::fences::whole_wrapper;
-use crate::markdown::fence::{Fence, Tracker};
+use super::notes::{is_note_label, is_private, is_styled_heading, suggests_notes};
+use super::scan::{Scanner, Visible};
+use super::{Block, BlockKind, Day, Lesson, Note, NoteKind, Section, Stats};
+use crate::markdown::line::{is_rule, split_hashes};
 use crate::source::text::quote;
-use crate::source::{BOM, MAX_INPUT, Source, count_breaks, split_ending, split_lines};
+use crate::source::{BOM, count_breaks};
 
 /// Shorter text with no block open is more likely a stray note than speech.
 const SHORTEST_SPEECH: usize = 20;
@@ -16,69 +17,45 @@ const MAX_WARNINGS: usize = 100;
 /// Parses a lesson. It never fails: whatever is unclear becomes a warning with its line.
 pub fn parse(text: &str) -> Lesson {
     let text = text.trim_start_matches(BOM);
-    let wrapper = (text.len() <= MAX_INPUT).then(|| whole_wrapper(&Source::new(text))).flatten();
-    let wrapper = wrapper.map(|fences| fences.map(|line| line.number()));
-    let lines = || {
-        let numbered = (1..).zip(split_lines(text).map(|line| split_ending(line).0));
-        let mut fenced = Fenced::default();
-        let unwrapped =
-            numbered.filter(move |(number, _)| wrapper.is_none_or(|fences| !fences.contains(number)));
-        unwrapped.map(move |(number, line)| (number, line, fenced.holds(number, line), fenced.opener))
-    };
-    let is_plain_marker = |line: &str| {
-        line.contains([':', '：']) && matches!(classify(line), Line::Marker { is_plain: true, .. })
-    };
-    let has_plain_marker = lines().any(|(_, line, is_fenced, _)| !is_fenced && is_plain_marker(line));
+    let mut scanner = Scanner::new(text);
+    let has_plain_marker = scanner.clone().any(|line| {
+        !line.is_fenced
+            && line.text.contains([':', '：'])
+            && matches!(classify(&line.text), Line::Marker { is_plain: true, .. })
+    });
     let mut machine = Machine { has_plain_marker, ..Machine::default() };
-    let mut unclosed = None;
-    for (number, line, is_fenced, opener) in lines() {
-        machine.step(number, line, is_fenced);
-        unclosed = opener;
+    let mut lines = scanner.by_ref().peekable();
+    while let Some(line) = lines.next() {
+        machine.step(&line, lines.peek());
     }
-    if let Some(opener) = unclosed {
-        machine.warn(|| {
-            format!("Line {opener}: this code fence is never closed, so all that follows it is text")
-        });
+    for (number, problem) in scanner.problems() {
+        machine.warn(|| format!("Line {number}: {problem}"));
     }
+    machine.has_text |= !scanner.notes.is_empty();
+    machine.notes.append(&mut scanner.notes);
     machine.stats.total_lines = count_breaks(text) + 1;
     machine.finish()
 }
 
 #[derive(Default)]
-struct Fenced {
-    blocks: Tracker,
-    /// The number of the line that opened the block which is still open.
-    opener: Option<usize>,
-}
-
-impl Fenced {
-    /// Whether the line is a fence, or inside one.
-    fn holds(&mut self, number: usize, line: &str) -> bool {
-        let (fence, was_open) = (Fence::parse_nested(line), self.blocks.is_open());
-        // A fence may open right after a marker.
-        let after_marker = || {
-            Fence::parse(line.split_once(':')?.1.trim_start_matches(['*', ' ']))
-                .filter(|_| !was_open && matches!(classify(line), Line::Marker { .. }))
-        };
-        self.blocks.read(fence.or_else(after_marker));
-        self.opener = self.opener.or(Some(number)).filter(|_| self.blocks.is_open());
-        was_open || fence.is_some()
-    }
-}
-
-#[derive(Default)]
 struct Machine {
     has_plain_marker: bool,
+    title: Option<String>,
     days: Vec<Day>,
+    notes: Vec<Note>,
     /// The numbers of the day headings so far.
     numbers: HashSet<u32>,
     section: Option<Section>,
     open: Option<Open>,
+    /// The note that takes the text under its heading. No block is open beside it.
+    aside: Option<Note>,
+    /// The level of that note's heading, if it has one. A deeper heading is part of the note.
+    aside_level: Option<usize>,
+    /// What the line above was.
+    previous: Option<Line>,
     warnings: Vec<String>,
     more_warnings: usize,
     has_text: bool,
-    /// The title or a block with content has come, so a level-1 heading is now text.
-    is_past_title: bool,
     stats: Stats,
 }
 
@@ -91,22 +68,35 @@ struct Open {
 }
 
 impl Machine {
-    fn step(&mut self, number: usize, text: &str, is_fenced: bool) {
+    fn step(&mut self, visible: &Visible, next: Option<&Visible>) {
+        let (number, text) = (visible.number, &*visible.text);
         let line = match classify(text) {
-            line if !is_fenced || line == Line::Blank => line,
+            line if !visible.is_fenced || line == Line::Blank => line,
             _ => Line::Text(None),
         };
         self.has_text |= line != Line::Blank;
-        match line {
-            Line::Day { number: day, title } => self.day(number, day, title),
-            Line::Section(section) => {
-                self.close();
-                self.section = Some(section);
-                self.start(BlockKind::SectionHeading, section.name().to_owned(), number, false);
-                self.close();
+        match &line {
+            Line::Day { number: day, title } => self.day(number, *day, title.clone()),
+            Line::Section { section, remark } => {
+                self.section(number, *section, remark.clone());
+                if remark.as_deref().is_some_and(is_private) {
+                    self.start_aside(number, text);
+                }
             }
-            Line::Marker { kind, content, is_plain } if is_plain || !self.has_plain_marker => {
-                self.start(kind, content, number, false)
+            Line::Marker { kind, content, is_plain } if *is_plain || !self.has_plain_marker => {
+                if self.aside.as_ref().and_then(|note| note.content.lines().next()).is_some_and(is_private) {
+                    self.warn(|| format!("Line {number}: this marker ends the private note above it"));
+                }
+                self.start(*kind, content.clone(), number, false)
+            }
+            Line::Heading { level, nearly } => self.heading(number, text, *level, *nearly),
+            _ if let Some(aside) = &mut self.aside => {
+                aside.content.extend(["\n", text]);
+                if let Line::Text(Some(what)) = line {
+                    self.warn(|| {
+                        format!("Line {number}: {} is read as a note. It looks like {what}", quote(text))
+                    })
+                }
             }
             Line::Marker { .. } => self.text(
                 number,
@@ -114,16 +104,121 @@ impl Machine {
                 Some("a marker, but it is bulleted or indented while others are not"),
                 false,
             ),
-            Line::Blank | Line::Rule => {
+            Line::Marks if self.is_drawing(text, next) => self.text(number, text, None, false),
+            Line::Blank | Line::Marks => {
                 if let Some(open) = self.open.as_mut().filter(|open| open.kept > 0) {
                     open.block.content.extend(["\n", text]);
-                    open.rules += usize::from(line == Line::Rule);
+                    open.rules += usize::from(line == Line::Marks);
                 }
             }
-            Line::Title if !self.is_past_title => self.is_past_title = true,
-            Line::Title => self.text(number, text, None, false),
-            Line::Text(nearly) => self.text(number, text, nearly, is_fenced),
+            Line::Text(_) if !visible.is_fenced && is_note_label(text, self.is_shown()) => {
+                self.start_aside(number, text)
+            }
+            Line::Text(_)
+                if !visible.is_fenced
+                    && self.may_start_styled_heading()
+                    && is_styled_heading(text, next.map_or("", |next| &next.text)) =>
+            {
+                // A bold word may also be speech with emphasis, so the reader is told.
+                if !is_private(text) {
+                    self.warn_of_note(number, text, "a heading");
+                }
+                self.start_aside(number, text)
+            }
+            Line::Text(nearly) => self.text(number, text, *nearly, visible.is_fenced),
         }
+        self.previous = Some(line);
+    }
+
+    fn open_kind(&self) -> Option<BlockKind> {
+        self.open.as_ref().map(|open| open.block.kind)
+    }
+
+    /// Whether the open block is one that the class reads, which may have headings of its own.
+    fn is_shown(&self) -> bool {
+        matches!(self.open_kind(), Some(BlockKind::WriteOnBoard | BlockKind::Activity))
+    }
+
+    /// Whether the line starts a paragraph of speech, where bold or underlined text may be a heading.
+    fn may_start_styled_heading(&self) -> bool {
+        let is_apart = matches!(self.previous, Some(Line::Blank | Line::Marks));
+        !self.is_shown() && self.open.as_ref().is_none_or(|open| open.kept > 0 && is_apart)
+    }
+
+    fn warn_of_note(&mut self, number: usize, text: &str, what: &str) {
+        self.warn(|| {
+            format!(
+                "Line {number}: {} and the text under it are read as a note. It looks like {what}",
+                quote(text)
+            )
+        });
+    }
+
+    /// Whether a line of marks is content, and not a rule between two parts of the lesson.
+    fn is_drawing(&self, text: &str, next: Option<&Visible>) -> bool {
+        let text = text.trim_matches(is_space);
+        let is_dashes = text.len() >= 3 && text.chars().all(|c| c == '-');
+        let is_stacked = self.previous == Some(Line::Marks)
+            || next.is_some_and(|next| classify(&next.text) == Line::Marks);
+        let is_usual_rule = (text.len() >= 3 && text.chars().all(|c| c == '='))
+            || (is_rule(text) && (!text.contains("* ") || text == "* * *"));
+        match self.open_kind() {
+            Some(BlockKind::WriteOnBoard) => !is_dashes || self.previous != Some(Line::Blank),
+            Some(_) => !is_usual_rule || (is_stacked && !is_dashes),
+            // A long row of marks is a banner, and must not start implicit speech.
+            None => !is_usual_rule && text.chars().count() < SHORTEST_SPEECH,
+        }
+    }
+
+    /// Takes a heading that is neither a day nor a section.
+    fn heading(&mut self, number: usize, text: &str, level: usize, nearly: Option<&str>) {
+        let name = split_hashes(text.trim_matches(is_space)).1;
+        let is_at_top = self.title.is_none() && self.days.is_empty() && self.open.is_none();
+        let is_for_teacher = is_private(name) || is_note_label(name, self.is_shown());
+        if level == 1 && is_at_top && nearly.is_none() && !is_for_teacher {
+            self.close();
+            self.title = Some(name.to_owned());
+            return;
+        }
+        let is_content = match &self.open {
+            Some(open) if self.is_shown() && !is_for_teacher => {
+                let is_attached = self.previous != Some(Line::Blank);
+                let is_subheading = open.block.kind == BlockKind::Activity && level > 2;
+                open.kept == 0 || ((is_attached || is_subheading) && !suggests_notes(name))
+            }
+            _ => false,
+        };
+        if is_content {
+            return self.text(number, text, nearly, false);
+        }
+        let is_subheading = self.aside_level.is_some_and(|outer| outer < level);
+        if !is_for_teacher && !suggests_notes(name) && (!is_subheading || nearly.is_some()) {
+            let what = nearly.unwrap_or("a heading, but not of a day or a known section");
+            self.warn_of_note(number, text, what);
+        }
+        match &mut self.aside {
+            Some(aside) if is_subheading => aside.content.extend(["\n", text]),
+            _ => {
+                self.start_aside(number, text);
+                self.aside_level = Some(level);
+            }
+        }
+    }
+
+    fn start_aside(&mut self, line_number: usize, text: &str) {
+        self.close();
+        let content = text.trim_start_matches(is_space).to_owned();
+        self.aside = Some(Note { kind: NoteKind::Aside, content, line_number });
+    }
+
+    fn section(&mut self, number: usize, section: Section, remark: Option<String>) {
+        self.close();
+        self.section = Some(section);
+        self.start(BlockKind::SectionHeading, section.name().to_owned(), number, false);
+        if let Some(open) = &mut self.open {
+            open.block.remark = remark;
+        }
+        self.close();
     }
 
     fn text(&mut self, number: usize, text: &str, nearly: Option<&str>, is_fenced: bool) {
@@ -154,15 +249,18 @@ impl Machine {
             None if is_kept => {
                 self.start(BlockKind::Say, text.trim_start_matches(is_space).to_owned(), number, true)
             }
-            None => {}
+            None => {
+                let content = text.trim_matches(is_space).to_owned();
+                self.notes.push(Note { kind: NoteKind::Skipped, content, line_number: number })
+            }
         }
     }
 
-    fn day(&mut self, line: usize, number: u32, title: Option<&str>) {
+    fn day(&mut self, line: usize, number: u32, title: Option<String>) {
         self.close();
         self.section = None;
         self.stats.parsed_lines += 1;
-        let (is_first, title) = (self.numbers.is_empty(), title.map(str::to_owned));
+        let is_first = self.numbers.is_empty();
         if !self.numbers.insert(number) {
             self.warn(|| format!("Line {line}: Day {number} is repeated"));
         }
@@ -179,7 +277,6 @@ impl Machine {
     fn start(&mut self, kind: BlockKind, content: String, line_number: usize, implicit: bool) {
         self.close();
         self.stats.parsed_lines += 1;
-        self.is_past_title |= kind != BlockKind::SectionHeading;
         self.stats.implicit_say_count += usize::from(implicit);
         *match kind {
             BlockKind::Say => &mut self.stats.say_count,
@@ -191,11 +288,16 @@ impl Machine {
         self.open = Some(Open {
             kept: content.len(),
             rules: 0,
-            block: Block { kind, content, line_number, section: self.section, implicit },
+            block: Block { kind, content, line_number, section: self.section, implicit, remark: None },
         });
     }
 
     fn close(&mut self) {
+        self.aside_level = None;
+        if let Some(mut aside) = self.aside.take() {
+            aside.content.truncate(aside.content.trim_end().len());
+            self.notes.push(aside);
+        }
         let Some(Open { mut block, kept, .. }) = self.open.take() else { return };
         block.content.truncate(block.content[..kept].trim_end().len());
         if block.content.is_empty() {
@@ -229,7 +331,10 @@ impl Machine {
         }
         self.warnings
             .extend((self.more_warnings > 0).then(|| format!("… and {} more warnings", self.more_warnings)));
+        self.notes.sort_by_key(|note| note.line_number);
         Lesson {
+            title: self.title,
+            notes: self.notes,
             total_blocks: days.iter().map(content).sum(),
             total_days: days.len(),
             days,

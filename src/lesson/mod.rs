@@ -9,9 +9,13 @@
 //! assert_eq!(question.content, "What is half of 8?");
 //! ```
 
+mod emphasis;
+mod front_matter;
 mod line;
 mod machine;
+mod notes;
 mod outline;
+mod scan;
 
 use serde::Serialize;
 
@@ -23,8 +27,12 @@ pub use machine::parse;
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Lesson {
+    /// The level-1 heading at the top.
+    pub title: Option<String>,
     /// The days in order. There is always one.
     pub days: Vec<Day>,
+    /// The text that is not for the class, in order of line.
+    pub notes: Vec<Note>,
     /// The number of blocks, less section headings.
     pub total_blocks: usize,
     /// The number of days.
@@ -67,6 +75,52 @@ pub struct Block {
     pub section: Option<Section>,
     /// Whether it is speech that had no marker.
     pub implicit: bool,
+    /// In a section heading, the text after the section's name, such as `5 min`.
+    pub remark: Option<String>,
+}
+
+/// Text of the lesson that belongs to no block.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+#[cfg_attr(test, schemars(rename = "LessonNote"))]
+pub struct Note {
+    /// What it is.
+    #[serde(rename = "type")]
+    pub kind: NoteKind,
+    /// Its text as written. A comment and front matter come without their delimiters.
+    pub content: String,
+    /// Its first line, counted from 1.
+    pub line_number: usize,
+}
+
+/// What a [`Note`] is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum NoteKind {
+    /// The YAML or TOML at the top.
+    FrontMatter,
+    /// A comment, which Markdown does not show.
+    Comment,
+    /// A heading that is neither a day nor a section, and the text under it.
+    Aside,
+    /// A short line with no marker before it.
+    Skipped,
+}
+
+impl NoteKind {
+    /// The name to display, in Title Case.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::FrontMatter => "Front Matter",
+            Self::Comment => "Comment",
+            Self::Aside => "Aside",
+            Self::Skipped => "Skipped",
+        }
+    }
 }
 
 /// What a [`Block`] is.

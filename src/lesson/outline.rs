@@ -7,6 +7,9 @@ use crate::source::text::{clip, count, escape};
 
 impl fmt::Display for Lesson {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if let Some(title) = &self.title {
+            writeln!(f, "{}\n", escape(&clip(title, 100)))?;
+        }
         for day in &self.days {
             let title = day
                 .title
@@ -16,21 +19,21 @@ impl fmt::Display for Lesson {
             writeln!(f, "Day {}{title}", day.day_number)?;
             for block in &day.blocks {
                 if block.kind == BlockKind::SectionHeading {
-                    writeln!(f, "  {}", block.content)?;
+                    match &block.remark {
+                        Some(remark) => writeln!(f, "  {} ({})", block.content, escape(&clip(remark, 100)))?,
+                        None => writeln!(f, "  {}", block.content)?,
+                    }
                     continue;
                 }
-                let mut lines = block.content.lines();
                 let label = if block.implicit { "Say (implicit)" } else { block.kind.label() };
-                write!(
-                    f,
-                    "  {:>5}  {label:<14}  {}",
-                    block.line_number,
-                    escape(&clip(lines.next().unwrap_or_default(), 70))
-                )?;
-                match lines.count() {
-                    0 => writeln!(f)?,
-                    more => writeln!(f, " (+{})", count(more, "line"))?,
-                }
+                row(f, block.line_number, label, &block.content)?;
+            }
+            writeln!(f)?;
+        }
+        if !self.notes.is_empty() {
+            writeln!(f, "Notes (not for the class)")?;
+            for note in &self.notes {
+                row(f, note.line_number, note.kind.label(), &note.content)?;
             }
             writeln!(f)?;
         }
@@ -47,5 +50,15 @@ impl fmt::Display for Lesson {
             stats.activity_count,
             count(self.warnings.len(), "warning"),
         )
+    }
+}
+
+/// Writes the first line of a block or a note, and counts the other lines.
+fn row(f: &mut fmt::Formatter, number: usize, label: &str, content: &str) -> fmt::Result {
+    let mut lines = content.lines();
+    write!(f, "  {number:>5}  {label:<14}  {}", escape(&clip(lines.next().unwrap_or_default(), 70)))?;
+    match lines.count() {
+        0 => writeln!(f),
+        more => writeln!(f, " (+{})", count(more, "line")),
     }
 }

@@ -1,6 +1,7 @@
 //! Scripted lesson plans.
 
-use plangate::lesson::{BlockKind, parse};
+use plangate::lesson::NoteKind::{Aside, Comment, FrontMatter};
+use plangate::lesson::{BlockKind, NoteKind, parse};
 use proptest::prelude::*;
 use rstest::rstest;
 use serde_json::{Value, json};
@@ -46,7 +47,7 @@ use crate::{assert_paths, invariants, seeded};
     json!({"warnings": ["Day 1 has no content blocks"], "totalDays": 2})
 )]
 #[case::empty_input("", &[], 0, json!({"totalDays": 1}))]
-#[case::a_skipped_short_line("## Hook\nWhat is 3 x 4?\n", &[], 2, json!({}))]
+#[case::a_skipped_short_line("## Hook\nWhat is 3 x 4?\n", &[], 2, json!({"notes.0.type": "skipped", "notes.0.content": "What is 3 x 4?"}))]
 #[case::saved_on_windows(
     "\u{feff}## Day 1: Halves\r\nSay: one\r\ntwo\r\n## Day 2 – Thirds\r\nSay: B\r\n",
     &["1||say|one\ntwo", "2||say|B"],
@@ -87,11 +88,11 @@ use crate::{assert_paths, invariants, seeded};
 #[case::text_before_day_two("Say: A\n## Day 2:\nSay: B", &["1||say|A", "2||say|B"], 0, json!({"days.1.title": null}))]
 #[case::a_repeated_day("## Day 1\nSay: A\n## Day 1\nSay: B", &["1||say|A", "1||say|B"], 1, json!({"totalDays": 2}))]
 #[case::a_rule_inside_a_block("Say: A\n---\nB\n===", &["1||say|A\n---\nB"], 0, json!({}))]
-#[case::only_one_title("# Fractions\n# Notes\nSay: A", &["1||say|A"], 1, json!({}))]
+#[case::only_one_title("# Fractions\n# Notes\nSay: A", &["1||say|A"], 0, json!({"title": "Fractions", "notes.0.content": "# Notes"}))]
 #[case::an_empty_block("Say:\nAsk:\nWhy?", &["1||say|", "1||ask|Why?"], 1, json!({}))]
 #[case::odd_spaces("\u{200b}Say\u{a0}:\u{a0}A\rAsk: B", &["1||say|A", "1||ask|B"], 0, json!({}))]
 #[case::a_bulleted_marker_among_plain_ones("Say: A\n- Ask: B", &["1||say|A\n- Ask: B"], 1, json!({}))]
-#[case::near_headings("Say: A\n### Day 2\n## Hok\nActivity 1: B", &["1||say|A\n### Day 2\n## Hok\nActivity 1: B"], 3, json!({}))]
+#[case::near_headings("Say: A\n### Day 2\n## Hok\nActivity 1: B", &["1||say|A"], 3, json!({"notes.1.content": "## Hok\nActivity 1: B"}))]
 #[case::wrapped("```markdown\nSay: A\n```py\nAsk: x\n```\n```\n", &["1||say|A\n```py\nAsk: x\n```"], 0, json!({"days.0.blocks.0.lineNumber": 2}))]
 #[case::an_unclosed_fence("Say: A\n```\nAsk: B", &["1||say|A\n```\nAsk: B"], 1, json!({}))]
 fn lessons(#[case] text: &str, #[case] blocks: &[&str], #[case] warnings: usize, #[case] expected: Value) {
@@ -105,6 +106,120 @@ fn lessons(#[case] text: &str, #[case] blocks: &[&str], #[case] warnings: usize,
     assert_eq!(found.collect::<Vec<_>>(), blocks);
     assert_eq!(lesson.warnings.len(), warnings, "{:?}", lesson.warnings);
     assert_paths(&lesson, &expected);
+}
+
+#[rstest]
+#[case("## You Do (no scissors today)", Some("no scissors today"))]
+#[case("## Hook: 2 volunteers hold the rope for 5 min", Some("2 volunteers hold the rope for 5 min"))]
+#[case("### **We Do** – in pairs", Some("in pairs"))]
+#[case("## **Plenary:** Find A*", Some("Find A*"))]
+#[case("## I Do **(5 min)**:", Some("5 min"))]
+#[case("## Hook (quick) then (slow)", Some("(quick) then (slow)"))]
+#[case("## Hook 10 minutes", Some("10 minutes"))]
+#[case("## You Do (take notes)", Some("take notes"))]
+#[case("## **Hook:**", None)]
+#[case("## Hook -", None)]
+fn a_section_keeps_its_remark(#[case] heading: &str, #[case] remark: Option<&str>) {
+    let lesson = parse(&format!("{heading}\nSay: A"));
+    assert_eq!((lesson.days[0].blocks[0].remark.as_deref(), lesson.warnings.len()), (remark, 0));
+}
+
+#[rstest]
+#[case("## Day 1: Fill in ___", "Fill in ___")]
+#[case("## Day 1: __init__ and A*", "__init__ and A*")]
+#[case("## Day 1: **Halves**", "Halves")]
+#[case("## **Day 1: 2**3**", "2**3")]
+#[case("## **Day 1:** -5 and below", "-5 and below")]
+fn a_day_keeps_its_title(#[case] heading: &str, #[case] title: &str) {
+    assert_eq!(parse(heading).days[0].title.as_deref(), Some(title));
+}
+
+#[rstest]
+#[case::an_array("Write on board: 3 x 2\n* * *\n* * *\nAsk: A", "3 x 2\n* * *\n* * *")]
+#[case::only_marks("Write on board:\n\n***\n\n# # #", "***\n\n# # #")]
+#[case::signs("Write on board: Which?\n<\n=\n-", "Which?\n<\n=\n-")]
+#[case::the_line_under_a_sum("Write on board: 12\n+ 3\n----\nAsk: A", "12\n+ 3\n----")]
+#[case::a_rule_after_the_board("Write on board: 12\n\n---\n\nAsk: A", "12")]
+#[case::a_sign_in_a_question("Ask: What is this?\n=", "What is this?\n=")]
+#[case::an_array_in_an_activity("Activity: Count\n***\n***", "Count\n***\n***")]
+#[case::a_rule_after_speech("Say: A\n\n* * *\n\nAsk: B", "A")]
+#[case::a_power("**Write on board: 2**3 = 8**", "2**3 = 8")]
+#[case::a_power_after_the_bold("**Write on board:** 2**3", "2**3")]
+#[case::a_power_in_unclosed_bold("**Write on board: 2**3", "2**3")]
+#[case::a_product("*Write on board: 3 * 4 = (1+2)*(4)*", "3 * 4 = (1+2)*(4)")]
+#[case::a_gap("_Write on board: x_1 + ___ = 5_", "x_1 + ___ = 5")]
+#[case::bold_that_ends_early("**Say: Look** at **this**", "Look at **this**")]
+#[case::nested_emphasis("**Say: It is *big***", "It is *big*")]
+#[case::mixed_marks("**_Say:_** A", "A")]
+#[case::a_space_in_the_bold("**Say: ** A", "A")]
+#[case::a_heading_on_the_board("Write on board:\n# Notes\n## Halves", "# Notes\n## Halves")]
+#[case::a_heading_in_an_activity("Activity: Fold\n\n### Steps\n1. Cut", "Fold\n\n### Steps\n1. Cut")]
+#[case::a_number_sign("Ask: What is the\n# of apples\n#1?", "What is the\n# of apples\n#1?")]
+#[case::a_comment_in_a_span("Say: Type `<!-- a -->` now", "Type `<!-- a -->` now")]
+#[case::a_comment_in_a_fence(
+    "Write on board:\n```\n<!-- a -->\n# Notes\n```",
+    "```\n<!-- a -->\n# Notes\n```"
+)]
+#[case::half_a_comment("Say: Type <!-- first\nAsk: B", "Type <!-- first")]
+#[case::a_link("Say: A\n[map]: #top", "A\n[map]: #top")]
+#[case::rules_around_speech("---\nSay: A\n---\nAsk: B", "A")]
+#[case::rules_around_an_activity("---\nActivity: A\n---\nAsk: B", "A")]
+#[case::speech_about_notes("Say: A\nNote: it is red.\nTake notes:", "A\nNote: it is red.\nTake notes:")]
+#[case::a_bold_word("Say: The word is\n**Reflection**", "The word is\n**Reflection**")]
+fn content_is_kept_as_written(#[case] text: &str, #[case] content: &str) {
+    let lesson = parse(text);
+    assert_eq!((lesson.days[0].blocks[0].content.as_str(), lesson.notes.as_slice()), (content, &[][..]));
+}
+
+/// Each text holds the word `hidden` in a note, and the blocks `A` and `B`.
+#[rstest]
+#[case::a_comment("Say: A\n<!-- hidden -->\nAsk: B", Comment, 0)]
+#[case::comments_in_a_line("<!-- hidden --> Say: <!-- b --> A <!-- c -->\nAsk: B", Comment, 0)]
+#[case::markup_in_a_comment("Say: A <!--\n\nSay: hidden\n```\n## Day 2\n-->\nAsk: B", Comment, 0)]
+#[case::an_unclosed_comment("Say: A\nAsk: B\n<!--\nSay: hidden", Comment, 1)]
+#[case::a_link_comment("Say: A\n[//]: # (hidden)\nAsk: B", Comment, 0)]
+#[case::yaml("---\n# a comment\nactivity: hidden\ntags:\n  - a\n...\nSay: A\nAsk: B", FrontMatter, 0)]
+#[case::toml("\n+++\nauthor = 'hidden'\n+++\nSay: A\nAsk: B", FrontMatter, 0)]
+#[case::wrapped_yaml("```md\n---\nby: hidden\n---\nSay: A\nAsk: B\n```", FrontMatter, 0)]
+#[case::unclosed_yaml("---\nby: hidden\n\nSay: A\n---\nAsk: B", FrontMatter, 0)]
+#[case::notes("Say: A\n\n### Teacher notes\n#### Seats\nhidden\n- Ask: Tom\nAsk: B", Aside, 0)]
+#[case::notes_that_name_a_section("Say: A\n## Notes for the Hook\nhidden\n## Plenary\nAsk: B", Aside, 0)]
+#[case::notes_at_the_top("# Teacher notes\nhidden from all of the class\nSay: A\nAsk: B", Aside, 0)]
+#[case::notes_under_the_board("Write on board: A\n### Answer key\nhidden\nAsk: B", Aside, 0)]
+#[case::a_marker_in_private_notes("Say: A\n### Do not read aloud\nhidden\nAsk: B", Aside, 1)]
+#[case::a_private_section(
+    "Say: A\nAsk: B\n## Plenary (teacher only)\nhidden from all of the class",
+    Aside,
+    0
+)]
+#[case::any_other_heading("Say: A\n#### Seating\nhidden\nAsk: B", Aside, 1)]
+#[case::a_late_level_one_heading("## Hook\n# SAFETY: hidden\nSay: A\nAsk: B", Aside, 1)]
+#[case::a_word_with_a_hyphen("Say: A\n## Hook-up hidden\nAsk: B", Aside, 1)]
+#[case::a_label("Say: A\n**Note to self:** hidden\nAsk: B", Aside, 0)]
+#[case::a_bold_heading("Say: A\n\n**Materials**\nhidden\nAsk: B", Aside, 1)]
+#[case::an_underlined_heading("Say: A\n\nAnswer key\n----\nhidden\nAsk: B", Aside, 1)]
+fn notes_are_not_speech(#[case] text: &str, #[case] kind: NoteKind, #[case] warnings: usize) {
+    let lesson = parse(text);
+    let blocks = lesson.days[0].blocks.iter().filter(|block| block.kind != BlockKind::SectionHeading);
+    assert_eq!(blocks.map(|block| block.content.as_str()).collect::<Vec<_>>(), ["A", "B"]);
+    assert!(lesson.notes[0].kind == kind && lesson.notes[0].content.contains("hidden"), "{:?}", lesson.notes);
+    assert_eq!(lesson.warnings.len(), warnings, "{:?}", lesson.warnings);
+}
+
+#[test]
+fn the_outline_lists_notes_apart() {
+    let outline = parse("Say: A\n<!-- one\ntwo -->").to_string();
+    assert!(
+        outline.contains("Notes (not for the class)\n      2  Comment         one (+1 line)"),
+        "{outline}"
+    );
+}
+
+#[cfg(all(feature = "cli", unix))]
+#[test]
+fn bytes_that_are_not_utf8_are_read_as_windows_1252() {
+    let (output, _) = crate::cli::sh("printf 'Say: caf\\351 \\275 é' | plangate lesson -");
+    assert!(output.contains("café ½ é") && output.contains("not UTF-8"), "{output}");
 }
 
 #[test]
@@ -124,11 +239,39 @@ const LINES: &[&str] = &[
     "# Title", "## Day 1", "## Day 2 - T", "Day 3", "## Hook", "#### Plenary", "---", "```", "```markdown",
 ];
 
+/// Each `@` becomes a word that no other line has.
+#[rustfmt::skip]
+const WORDED_LINES: &[&str] = &[
+    "", "", "@", "A line that is long enough to be speech, @", "Say: @", "**Ask: @**@ @**", "*Write on board: @ * @*",
+    "- Activity: @", "Activity: @", "# @", "## @", "### Teacher notes @", "**Note to self:** @", "## Day 1: @", "## Day 2 (@)",
+    "## Hook (@)", "### We Do: 2 @ 5 min", "<!-- @ -->", "@ <!-- @", "<!-- @", "@ --> @", "`@ <!--` @", "[//]: # (@)", "---", "+++",
+    "@: @", "* * *", "=", "```",
+];
+
 proptest! {
     #![proptest_config(seeded(1000))]
 
     #[test]
     fn no_line_is_lost_in_silence(lines in prop::collection::vec(prop::sample::select(LINES), 0..14)) {
         invariants::lesson(&lines.join("\n"));
+    }
+
+    #[test]
+    fn every_word_is_kept_once(lines in prop::collection::vec(prop::sample::select(WORDED_LINES), 0..16)) {
+        let (mut text, mut words) = (String::new(), Vec::new());
+        for piece in lines.join("\n").split_inclusive('@') {
+            let word = format!("w{}w", words.len());
+            text += &piece.replace('@', &word);
+            if piece.ends_with('@') {
+                words.push(word);
+            }
+        }
+        let mut lesson = parse(&text);
+        // A warning quotes its line, which must not count as keeping it.
+        lesson.warnings.clear();
+        let kept = json!(lesson).to_string();
+        for word in words {
+            prop_assert_eq!(kept.matches(&word).count(), 1, "{} of {:?} in {}", word, text, kept);
+        }
     }
 }
