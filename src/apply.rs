@@ -1,20 +1,15 @@
 //! Making a valid plan's file changes, as pre-flight played them.
 
-use std::collections::HashSet;
-
+use crate::checks::repeat;
+use crate::command::Command;
+use crate::config::LoadError;
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::effects::{Command, Effects, Wanted};
-use crate::plan::path::folders_above;
-use crate::report::{InvalidPlanError, Report};
+use crate::effects::{Effects, Wanted};
+use crate::report::{FEEDBACK_BYTES, InvalidPlanError, Report, progress};
 use crate::request::Request;
-use crate::source::Span;
-use crate::source::text::quote;
 use crate::validator::Validator;
-use crate::workspace::{Change, DiskWorkspace, WriteError, Writer};
-
-/// These bound the time, as each path is flushed to the disk, and each folder above it is checked for links.
-const MAX_PATHS: usize = 10_000;
-const MAX_DEPTH: usize = 40;
+use crate::workspace::write::{Summary, WriteError, Writer};
+use crate::workspace::{Change, DiskWorkspace};
 
 /// What [`Validator::apply`] did, and what is left to the caller.
 #[derive(Debug, Clone)]
@@ -24,12 +19,16 @@ pub struct Applied {
     pub report: Report,
     /// The changes that were made, by path.
     pub changes: Vec<Change>,
+    /// The folders that were removed.
+    pub removed_folders: Vec<String>,
     /// The commands to run now, in order.
     pub commands: Vec<Command>,
     /// The action to [resume from](Request::resume_from) after them. `None` if every file change is made.
     pub next: Option<usize>,
-    /// Whether a change that an earlier run had left half made was undone first.
+    /// Whether a change that an earlier run had left half made was rolled back first.
     pub recovered: bool,
+    /// Whether [`DiskWorkspace::undo`] will reverse this apply. It is false if nothing changed, or no record was kept.
+    pub undoable: bool,
 }
 
 /// Why a plan was not applied.
@@ -42,18 +41,43 @@ pub enum ApplyError {
     /// The workspace could not be written.
     #[error(transparent)]
     Write(#[from] WriteError),
-    /// The action to resume from is not in the plan.
-    #[error("the plan has no action {0} to resume from")]
-    NoSuchAction(usize),
-    /// The text is a plan document.
-    #[error("a document changes no file, so apply needs a format of action plans")]
-    Document,
+    /// The workspace's configuration could not be used.
+    #[error(transparent)]
+    Load(#[from] LoadError),
+    /// The request does not fit the text: that is a plan document, or has no action to resume from.
+    #[error("{0}")]
+    Request(String),
+}
+
+/// A valid plan's changes, with the lock on the workspace that they were worked out for.
+pub(crate) struct Ready<'a> {
+    writer: Writer<'a>,
+    request: Request<'a>,
+    pub(crate) report: Report,
+    effects: Effects,
+}
+
+impl Applied {
+    /// What has been done and what is still due, as Markdown for the model that wrote the plan.
+    pub fn feedback(&self) -> String {
+        self.feedback_within(FEEDBACK_BYTES)
+    }
+
+    /// As [`feedback`](Self::feedback), with `bytes` as the room for warnings.
+    pub fn feedback_within(&self, bytes: usize) -> String {
+        let progress = progress::applied(&self.report, &self.changes, &self.commands, self.next);
+        if self.report.diagnostics.is_empty() {
+            progress
+        } else {
+            format!("{progress}\n{}", self.report.feedback_within(bytes))
+        }
+    }
 }
 
 impl Validator {
     /// Makes a valid plan's file changes up to its first command: all of them, or none.
     ///
-    /// Hazards are errors here, unless the [request](Request::allow_hazards) or the configuration allows them.
+    /// The answer must be shown to be whole, by its [stop reason](Request::stop_reason) or by its end line.
     ///
     /// # Errors
     /// If the plan is not valid or `root` cannot be written. Nothing is then changed.
@@ -62,73 +86,92 @@ impl Validator {
         request: impl Into<Request<'a>>,
         root: &'a DiskWorkspace,
     ) -> Result<Applied, ApplyError> {
-        let request = request.into().workspace(root);
-        let writer = Writer::lock(root.path())?;
-        let recovered = writer.recover()?;
-        let mut effects = Effects::new(Wanted::ToApply);
-        let report = self.judge_in_rounds(request, Some(&mut effects));
-        let report = if request.denies_warnings { report.denying_warnings() } else { report };
-        let Some(plan) = &report.plan else {
-            return Err(if report.valid {
-                ApplyError::Document
-            } else {
-                InvalidPlanError::new(report).into()
-            });
-        };
-        if !(1..=plan.actions.len().max(1)).contains(&request.from) {
-            return Err(ApplyError::NoSuchAction(request.from));
+        self.prepare(request.into(), root)?.write(self)
+    }
+
+    /// The first half of [`apply`](Self::apply), which writes nothing.
+    pub(crate) fn prepare<'a>(
+        &self,
+        request: Request<'a>,
+        root: &'a DiskWorkspace,
+    ) -> Result<Ready<'a>, ApplyError> {
+        let request = Request { is_for_writing: true, ..request.workspace(root) };
+        let writer = Writer::lock(root)?;
+        writer.require_recoverable()?;
+        let (report, effects) = self.effects_to_write(request)?;
+        Ok(Ready { writer, request, report, effects })
+    }
+
+    fn effects_to_write(&self, request: Request) -> Result<(Report, Effects), ApplyError> {
+        let mut effects =
+            Effects::new(if request.skips_commands { Wanted::WholePlan } else { Wanted::UpToCommand });
+        let validator = self.in_workspace(request.workspace, request.path.is_some())?;
+        let report = validator.evaluate(request, Some(&mut effects));
+        if let Some(mistake) = report.mistake_in_request() {
+            return Err(ApplyError::Request(mistake.to_owned()));
         }
+        let Some(plan) = &report.plan else { return Err(InvalidPlanError::new(report).into()) };
         // The configuration may lower the fault that kept an action from being played, but none is left out.
-        let is_due = |number: usize| effects.next.is_none_or(|next| number < next);
-        let lost = report
-            .unchecked
-            .iter()
-            .filter(|&&number| is_due(number))
-            .filter_map(|number| plan.actions.get(number - 1));
-        let faults: Vec<_> = lost
-            .filter(|action| action.effect.is_some_and(|effect| effect.writes()))
-            .map(|action| {
+        let mut faults = Vec::new();
+        for &number in
+            report.unchecked.iter().filter(|&&number| effects.next.is_none_or(|next| number < next))
+        {
+            let action = &plan.actions[number - 1];
+            if action.effect.is_some_and(|effect| effect.writes()) {
                 let message =
                     format!("{} does not fit the files as they are, so its change is not known", action.kind);
-                Diagnostic::new(Rule::WillNotApply, action.span, message)
-                    .help("correct it, or put it after the command that it needs")
-            })
-            .collect();
+                let fault = Diagnostic::new(Rule::WillNotApply, action.span, message);
+                faults.push(fault.help("correct it, or put it after the command that it needs"));
+            }
+        }
         if !faults.is_empty() {
             return Err(InvalidPlanError::new(report.refuse(request.text, faults)).into());
         }
-        if let Some(fault) = past_limit(&effects.changes) {
-            return Err(InvalidPlanError::new(report.refuse(request.text, vec![fault])).into());
+        Ok((report, effects))
+    }
+}
+
+impl Ready<'_> {
+    pub(crate) fn write(self, validator: &Validator) -> Result<Applied, ApplyError> {
+        let Self { writer, request, mut report, mut effects } = self;
+        let recovered = writer.recover()?.was_half_made();
+        if recovered {
+            // The plan was checked against a picture of the restored files. Now they are there.
+            (report, effects) =
+                validator.effects_to_write(request).map_err(|error| error.after_recovery(request))?;
         }
-        writer.commit(&effects.changes)?;
-        effects.commands.retain(|command| is_due(command.action));
+        let actions = report.plan.as_ref().map_or(&[][..], |plan| &plan.actions);
+        let summary: Option<Summary> =
+            request.keeps_undo.then(|| repeat::summary(actions, request.from, effects.next));
+        let undoable = writer.apply(&effects.changes, summary.as_ref()).map_err(|error| match recovered {
+            true => ApplyError::Write(error).after_recovery(request),
+            false => error.into(),
+        })?;
+        effects.commands.retain(|command| effects.next.is_none_or(|next| command.action < next));
         Ok(Applied {
             report,
-            changes: effects.changes,
+            changes: effects.changes.files,
+            removed_folders: effects.changes.old_folders,
             commands: effects.commands,
             next: effects.next,
             recovered,
+            undoable,
         })
     }
 }
 
-fn past_limit(changes: &[Change]) -> Option<Diagnostic> {
-    let fault = |message, help| Some(Diagnostic::new(Rule::LimitExceeded, Span::START, message).help(help));
-    let mut folders = HashSet::new();
-    for (files, Change { path, .. }) in (1..).zip(changes) {
-        if path.matches('/').count() > MAX_DEPTH {
-            return fault(
-                format!("{} lies below more than {MAX_DEPTH} folders", quote(path)),
-                "choose a shorter path",
-            );
-        }
-        folders.extend(folders_above(path));
-        if files + folders.len() > MAX_PATHS {
-            return fault(
-                format!("the plan changes more than {MAX_PATHS} files and folders at once"),
-                "split it",
-            );
+impl ApplyError {
+    /// This error, saying too that an interrupted change has been rolled back.
+    fn after_recovery(self, request: Request) -> Self {
+        match self {
+            Self::Write(error) => Self::Write(error.after_recovery()),
+            Self::Invalid(error) => {
+                let message =
+                    "an earlier apply had been interrupted, and its half-made change is now rolled back";
+                let note = Diagnostic::new(Rule::InterruptedApply, crate::Span::START, message);
+                InvalidPlanError::new(error.report().clone().refuse(request.text, vec![note])).into()
+            }
+            other => other,
         }
     }
-    None
 }

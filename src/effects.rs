@@ -1,52 +1,76 @@
 //! What a plan would do, gathered while pre-flight plays it.
 
-use serde::Serialize;
+use sha2::{Digest, Sha256};
 
-use crate::plan::Step;
-use crate::request::Request;
-use crate::workspace::{Change, Preflight};
-
-/// A command that a plan asks for. plangate never runs it.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[non_exhaustive]
-pub struct Command {
-    /// The number of its action, from 1. That action's fields say how to run it.
-    pub action: usize,
-    /// The command.
-    pub text: String,
-}
+use crate::command::Command;
+use crate::plan::{Access, Step};
+use crate::workspace::{Changes, Played, Preflight};
 
 /// What a plan would do.
 #[derive(Debug)]
 pub(crate) struct Effects {
     pub(crate) wanted: Wanted,
-    pub(crate) changes: Vec<Change>,
+    pub(crate) changes: Changes,
     pub(crate) commands: Vec<Command>,
     /// For each action, the files that it writes.
     pub(crate) paths: Vec<Vec<String>>,
-    /// The first action that writes and is left out of `changes`, as a command comes before it.
+    /// The first action that writes after a command.
     pub(crate) next: Option<usize>,
+    /// Of the changes before the first command, of the net change, and of the commands.
+    digest: Sha256,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Wanted {
-    ToShow,
-    ToApply,
+    /// The net change of all actions.
+    WholePlan,
+    /// The change of the actions before `next`.
+    UpToCommand,
 }
 
 impl Effects {
     pub(crate) fn new(wanted: Wanted) -> Self {
-        Self { wanted, changes: Vec::new(), commands: Vec::new(), paths: Vec::new(), next: None }
+        let (changes, digest) = (Changes::default(), Sha256::new());
+        Self { wanted, changes, commands: Vec::new(), paths: Vec::new(), next: None, digest }
     }
 
     /// Notes a step that `preflight` is about to play.
-    pub(crate) fn add(&mut self, (number, step): (usize, Step), preflight: &Preflight, request: Request) {
-        let stops = self.wanted == Wanted::ToApply && !request.skips_commands;
-        if stops && step.def.writes() && !self.commands.is_empty() && self.next.is_none() {
-            (self.changes, self.next) = (preflight.changes(), Some(number));
+    pub(crate) fn before_step(&mut self, number: usize, step: &Step, preflight: &Preflight) {
+        if step.def.writes() && !self.commands.is_empty() && self.next.is_none() {
+            // The first command sees these changes, even those that a later action takes back.
+            self.changes = preflight.changes();
+            self.changes.add_to(&mut self.digest);
+            self.next = Some(number);
         }
-        self.commands
-            .extend(step.commands().map(|(text, _)| Command { action: number, text: text.to_owned() }));
+        self.commands.extend(Command::all_of(number, step));
+    }
+
+    pub(crate) fn after_step(&mut self, played: &Played) {
+        let written = played.touches.iter().filter(|touch| touch.access != Access::Read);
+        let mut paths: Vec<String> = written.map(|touch| touch.path.clone()).collect();
+        let mut listed = std::collections::HashSet::new();
+        paths.retain(|path| listed.insert(path.clone()));
+        self.paths.push(paths);
+    }
+
+    pub(crate) fn finish(&mut self, preflight: &Preflight) {
+        let keeps_first_part = self.wanted == Wanted::UpToCommand && self.next.is_some();
+        if !keeps_first_part {
+            // Both sets of changes may be large, so the first is dropped before the second is made.
+            self.changes = Changes::default();
+        }
+        let whole = preflight.changes();
+        whole.add_to(&mut self.digest);
+        for command in &self.commands {
+            self.digest.update(serde_json::json!(Command { action: 0, ..command.clone() }).to_string());
+        }
+        if !keeps_first_part {
+            (self.changes, self.next) = (whole, None);
+        }
+    }
+
+    /// Two plans have the same digest only if they make the same changes to the same files, and ask for the same commands.
+    pub(crate) fn digest(&self) -> String {
+        hex::encode(self.digest.clone().finalize())
     }
 }

@@ -4,7 +4,7 @@ use crate::markdown::fence;
 use crate::markdown::line::{is_heading, split_hashes};
 use crate::schema::documents::{DocumentFormat, FileKind, Subject};
 use crate::schema::{Format, MARKDOWN, PlanFormat, Schema, SectionBody, Target};
-use crate::source::Source;
+use crate::source::{Line, Source};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Choice<'a> {
@@ -72,6 +72,33 @@ impl Formats {
         }
     }
 
+    /// Whether a file would be judged as an action plan, though nothing but the words in its headings says that it is one.
+    #[cfg(feature = "cli")]
+    pub(crate) fn only_resembles_a_plan(&self, path: &str, source: &Source) -> bool {
+        let Choice::Plan(format) = self.choose(path, source) else { return false };
+        let (definitions, mut sections) = (&format.definitions, Vec::new());
+        !fence::telling_lines(source).into_iter().any(|line| match definitions.heading(source, line) {
+            Some(heading) => match heading.target {
+                Target::Action(_) => {
+                    let is_in_place = heading.is_certain && sections.contains(&SectionBody::Actions);
+                    definitions.fields_follow(source, line)
+                        || (is_in_place && (heading.is_exact || block_follows(source, line)))
+                }
+                Target::Section(section) => {
+                    let body = definitions.sections[section].body;
+                    if body != SectionBody::Text || block_follows(source, line) {
+                        sections.push(body);
+                    }
+                    body == SectionBody::Message
+                        && heading.is_certain
+                        && sections.contains(&SectionBody::Text)
+                }
+                _ => false,
+            },
+            None => false,
+        })
+    }
+
     /// The format of documents that a file surely is in. The user's own comes before the shipped ones.
     pub(crate) fn recognize(&self, file: &Subject) -> Option<(&DocumentFormat, &FileKind)> {
         let shipped = Format::of_documents().map(|format| -> &DocumentFormat { format });
@@ -107,14 +134,8 @@ fn is_action_plan(source: &Source, format: &PlanFormat) -> bool {
         match heading.target {
             Target::Section(section) if heading.is_certain => {
                 let def = &definitions.sections[section];
-                let has_block = || {
-                    source
-                        .filled((line + 1).up_to(source.all().end))
-                        .next()
-                        .is_some_and(|next| fence::Fence::parse(source.line(next)).is_some())
-                };
                 sections.extend(
-                    (def.ends_plan() || has_block())
+                    (def.ends_plan() || block_follows(source, line))
                         .then_some(def.body)
                         .filter(|body| !sections.contains(body)),
                 );
@@ -128,4 +149,9 @@ fn is_action_plan(source: &Source, format: &PlanFormat) -> bool {
             _ => false,
         }
     })
+}
+
+fn block_follows(source: &Source, line: Line) -> bool {
+    let next = source.filled((line + 1).up_to(source.all().end)).next();
+    next.is_some_and(|next| fence::Fence::parse(source.line(next)).is_some())
 }

@@ -54,6 +54,8 @@ fn the_json_schemas_are_current() {
     #[cfg(feature = "cli")]
     assert_current("schemas/apply.json", &render::<crate::cli::changes::AppliedJson>(output()));
     #[cfg(feature = "cli")]
+    assert_current("schemas/preview.json", &render::<crate::cli::changes::PreviewJson>(output()));
+    #[cfg(feature = "cli")]
     assert_current("schemas/check.json", &render::<crate::cli::publish::Files>(output()));
     assert_current("schemas/config.json", &render::<crate::config::file::ConfigFile>(input()));
     assert_current("schemas/schema.json", &render::<crate::schema::file::SchemaFile>(input()));

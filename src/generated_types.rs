@@ -10,7 +10,11 @@ fn the_typescript_types_are_current() {
     let mut generator = SchemaSettings::draft07().for_serialize().into_generator();
     generator.subschema_for::<crate::report::Printed>();
     generator.subschema_for::<crate::Event>();
-    generator.subschema_for::<crate::Command>();
+    generator.subschema_for::<crate::CommandRun>();
+    generator.subschema_for::<crate::FileRead>();
+    generator.subschema_for::<crate::Status>();
+    generator.subschema_for::<crate::ChangeKind>();
+    generator.subschema_for::<crate::Undone>();
     generator.subschema_for::<crate::lesson::Lesson>();
     let mut out = "// Generated from the Rust types by `UPDATE_DOCS=1 cargo test`.\n".to_owned();
     for (name, schema) in generator.definitions() {

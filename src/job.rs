@@ -1,34 +1,40 @@
-//! All of a request but its text, owned, as the bindings to other languages need it.
+//! All of a request but its text and its workspace, in a form that owns its data.
 
-use crate::{Request, Rule, Safety, StopReason, Workspace};
+use crate::{Allow, Request, Rule, Safety, Seen, StopReason};
 
-#[derive(Default)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct Job {
-    pub(crate) root: Option<Box<dyn Workspace + Send + Sync>>,
     pub(crate) path: Option<String>,
     pub(crate) fixes: Option<Safety>,
     pub(crate) also_fixes: Vec<Rule>,
     pub(crate) stop_reason: Option<StopReason>,
     pub(crate) from: Option<usize>,
-}
-
-/// The least sure fixes to make, if any. To ask for unsafe ones without `fix` is a mistake.
-pub(crate) fn fixes(fix: bool, unsafe_fixes: bool, also: &[Rule]) -> Result<Option<Safety>, &'static str> {
-    if !fix && (unsafe_fixes || !also.is_empty()) {
-        return Err("unsafe fixes are made only if fix is set too");
-    }
-    Ok(fix.then_some(Safety::allowing(unsafe_fixes)))
+    pub(crate) skips_commands: bool,
+    pub(crate) allows_hazards: bool,
+    pub(crate) allowed: Vec<Allow>,
+    pub(crate) denies_warnings: bool,
+    pub(crate) seen: Seen,
+    pub(crate) expected_digest: Option<String>,
+    pub(crate) shows_secrets: bool,
+    pub(crate) no_undo: bool,
 }
 
 impl Job {
     pub(crate) fn request<'a>(&'a self, text: &'a str) -> Request<'a> {
         Request {
             path: self.path.as_deref(),
-            workspace: self.root.as_deref().map(|root| root as _),
             fixes: self.fixes,
             also_fixes: &self.also_fixes,
             stop_reason: self.stop_reason,
             from: self.from.unwrap_or(1),
+            skips_commands: self.skips_commands,
+            allows_hazards: self.allows_hazards,
+            allowed: &self.allowed,
+            denies_warnings: self.denies_warnings,
+            seen: (!self.seen.0.is_empty()).then_some(&self.seen),
+            expected_digest: self.expected_digest.as_deref(),
+            shows_secrets: self.shows_secrets,
+            keeps_undo: !self.no_undo,
             ..Request::new(text)
         }
     }

@@ -38,12 +38,19 @@
 #![cfg_attr(not(feature = "node"), forbid(unsafe_code))]
 
 mod apply;
+#[cfg(any(feature = "node", feature = "python"))]
+mod bindings;
+mod checks;
+#[cfg(feature = "cli")]
+mod choices;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+mod command;
 mod config;
 mod diagnostic;
 mod document;
+mod driver;
 mod effects;
 mod fences;
 mod formats;
@@ -53,14 +60,15 @@ mod generated_docs;
 #[cfg(feature = "cli")]
 mod generated_types;
 mod index;
-#[cfg(any(feature = "node", feature = "python"))]
 mod job;
 mod language;
 pub mod lesson;
 mod markdown;
 #[cfg(feature = "node")]
 mod node;
+mod paths;
 mod plan;
+mod preview;
 mod printing;
 mod project;
 #[cfg(feature = "python")]
@@ -68,6 +76,7 @@ mod python;
 mod report;
 mod request;
 mod schema;
+mod secrets;
 mod settings;
 mod source;
 mod stages;
@@ -77,21 +86,25 @@ mod validator;
 mod workspace;
 
 pub use apply::{Applied, ApplyError};
-pub use config::Config;
+pub use command::Command;
+pub use config::{Allow, AllowError, Config, LoadError};
 pub use diagnostic::{AppliedFix, Diagnostic, Fix, Related, Rule, Safety, Severity, TextEdit, UnknownRule};
 pub use document::{Document, Node};
-pub use effects::Command;
-pub use plan::{Action, Block, Body, Edit, Map, Memo, MemoOp, Plan, StopReason, UnknownStopReason, Value};
+pub use driver::{Answer, CommandRun, Driver, DriverError, Exit, FileRead, Outcome, Status};
+pub use plan::{Action, Block, Body, Edit, Map, Memo, MemoOp, Plan, StopReason, StopWord, Value};
+pub use preview::Preview;
 pub use printing::PrintError;
-pub use project::LoadError;
 pub use report::{DiffRow, DiffStatus, InvalidPlanError, Report};
 pub use request::Request;
 pub use schema::{Effect, Schema, UnknownFormat};
 pub use settings::SettingsError;
 pub use source::{Position, Span};
 pub use stream::{Event, Stream};
-pub use validator::{Fixed, Preview, Validator};
-pub use workspace::{Change, DiskWorkspace, Entry, FileInfo, MemoryWorkspace, Workspace, WriteError};
+pub use validator::{Fixed, Validator};
+pub use workspace::write::{UndoError, Undone, WriteError};
+pub use workspace::{
+    Change, ChangeKind, DiskWorkspace, Entry, FileInfo, MemoryWorkspace, Seen, SeenError, Workspace,
+};
 
 /// Judges a plan in the built-in format.
 ///

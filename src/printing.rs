@@ -2,6 +2,7 @@
 
 use crate::plan::{self, END_MARKER, Plan};
 use crate::report::InvalidPlanError;
+use crate::request::Request;
 use crate::validator::Validator;
 
 /// Why a plan cannot be written in a format.
@@ -39,10 +40,10 @@ impl Validator {
     /// If the plan is not valid, or has a value that the format cannot hold.
     pub fn print(&self, plan: &Plan) -> Result<String, PrintError> {
         let mut text = plan::print(plan, &self.formats.of_plans().definitions);
-        if self.needs_end_marker() {
-            text += &format!("\n{END_MARKER}\n");
-        }
-        let (meant, read) = (plan.meaning(), self.parse(&text)?.meaning());
+        text += &format!("\n{END_MARKER}\n");
+        // Whether a hazard is allowed is for whoever checks or applies the text to say.
+        let read = self.judge(Request::new(&text).allow_hazards()).into_plan()?;
+        let (meant, read) = (plan.meaning(), read.meaning());
         match (1..).zip(&meant.actions).find(|&(number, action)| read.actions.get(number - 1) != Some(action))
         {
             Some((number, _)) => Err(PrintError::Altered(format!("action {number}"))),

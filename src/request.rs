@@ -2,9 +2,10 @@
 
 use std::fmt;
 
+use crate::config::Allow;
 use crate::diagnostic::{Rule, Safety};
 use crate::plan::StopReason;
-use crate::workspace::Workspace;
+use crate::workspace::{Seen, Workspace};
 
 /// What to judge, for [`Validator::judge`](crate::Validator::judge). A `&str` converts to one.
 ///
@@ -12,10 +13,9 @@ use crate::workspace::Workspace;
 /// use plangate::{Request, Rule, Safety, Validator};
 ///
 /// let answer = "# Look\n- **Agent:** A\n\n## Rationale\n```\nWhy.\n```\n\n## Message\nFirst, ";
-/// let request = Request::new(answer).fix(Safety::Safe).stop_reason("max_tokens".parse()?);
+/// let request = Request::new(answer).fix(Safety::Safe).stop_reason("max_tokens".into());
 /// let report = Validator::new().judge(request);
 /// assert!(report.diagnostics.iter().any(|found| found.code == Rule::CutOff));
-/// # Ok::<(), plangate::UnknownStopReason>(())
 /// ```
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
@@ -31,8 +31,14 @@ pub struct Request<'a> {
     pub(crate) from: usize,
     pub(crate) skips_commands: bool,
     pub(crate) allows_hazards: bool,
-    /// Whether `apply` refuses a plan with a warning.
+    pub(crate) allowed: &'a [Allow],
     pub(crate) denies_warnings: bool,
+    pub(crate) seen: Option<&'a Seen>,
+    pub(crate) expected_digest: Option<&'a str>,
+    pub(crate) shows_secrets: bool,
+    pub(crate) keeps_undo: bool,
+    /// The plan is to be written if it is valid.
+    pub(crate) is_for_writing: bool,
 }
 
 impl<'a> Request<'a> {
@@ -49,7 +55,13 @@ impl<'a> Request<'a> {
             from: 1,
             skips_commands: false,
             allows_hazards: false,
+            allowed: &[],
             denies_warnings: false,
+            seen: None,
+            expected_digest: None,
+            shows_secrets: false,
+            keeps_undo: true,
+            is_for_writing: false,
         }
     }
 
@@ -90,10 +102,46 @@ impl<'a> Request<'a> {
         Self { skips_commands: true, ..self }
     }
 
-    /// Has [`apply`](crate::Validator::apply) treat hazards as a check does: as warnings, unless they are denied.
+    /// Lowers every [hazard](Rule::is_hazard) to a warning.
     #[must_use]
     pub fn allow_hazards(self) -> Self {
         Self { allows_hazards: true, ..self }
+    }
+
+    /// Lowers these hazards to warnings.
+    #[must_use]
+    pub fn allow(self, hazards: &'a [Allow]) -> Self {
+        Self { allowed: hazards, ..self }
+    }
+
+    /// Makes every warning an error.
+    #[must_use]
+    pub fn deny_warnings(self) -> Self {
+        Self { denies_warnings: true, ..self }
+    }
+
+    /// Refuses to overwrite, move or delete a file that is no longer as the model saw it.
+    #[must_use]
+    pub fn seen(self, files: &'a Seen) -> Self {
+        Self { seen: Some(files), ..self }
+    }
+
+    /// Refuses the plan unless its changes and commands have the [digest](crate::Preview::digest) of a preview.
+    #[must_use]
+    pub fn expect(self, digest: &'a str) -> Self {
+        Self { expected_digest: Some(digest), ..self }
+    }
+
+    /// Has a preview's [diff](crate::Preview::diff) show the lines of secret files too.
+    #[must_use]
+    pub fn show_secrets(self) -> Self {
+        Self { shows_secrets: true, ..self }
+    }
+
+    /// Has [`apply`](crate::Validator::apply) keep no record, so that it cannot be undone.
+    #[must_use]
+    pub fn no_undo(self) -> Self {
+        Self { keeps_undo: false, ..self }
     }
 
     /// Says why the model stopped. An answer that did not finish is refused, however whole it looks.

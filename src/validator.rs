@@ -1,23 +1,27 @@
 //! The library's entry point: settings, and rounds of judging and repair.
 
-use crate::config::Config;
-use crate::diagnostic::{Safety, apply_fixes};
+use std::path::PathBuf;
+
+use crate::config::{Config, Levels};
+use crate::diagnostic::{Diagnostic, Rule, Safety, apply_fixes};
 use crate::effects::{Effects, Wanted};
 use crate::formats::Formats;
 use crate::markdown::Budget;
 use crate::plan::Plan;
-use crate::report::{self, InvalidPlanError, Report, patch};
+use crate::report::{self, InvalidPlanError, Report};
 use crate::request::Request;
-use crate::schema::{AUTO, Schema};
+use crate::schema::Schema;
 use crate::settings::SettingsError;
-use crate::source;
+use crate::source::{self, Span};
 use crate::stages::Stages;
-use crate::workspace::{Change, Workspace};
+use crate::workspace::Workspace;
 
 /// A fix can uncover another fault. Real plans settle in two or three rounds.
 const MAX_ROUNDS: usize = 12;
 
 /// A schema and a configuration, to check many plans with. It is `Send + Sync`.
+///
+/// Unless it is given a configuration, it follows the `plangate.toml` of each request's workspace.
 ///
 /// ```
 /// use plangate::{MemoryWorkspace, Rule, Validator};
@@ -33,7 +37,11 @@ const MAX_ROUNDS: usize = 12;
 pub struct Validator {
     pub(crate) formats: Formats,
     pub(crate) config: Config,
-    require_end: bool,
+    /// The configuration is settled, so none is looked for in a workspace.
+    pub(crate) has_config: bool,
+    /// The configuration and schema files that it was read from.
+    pub(crate) settings_files: Vec<PathBuf>,
+    pub(crate) require_end: bool,
     pub(crate) deny_hazards: bool,
 }
 
@@ -47,28 +55,9 @@ pub struct Fixed {
     pub report: Report,
 }
 
-/// What a valid plan would do to a workspace.
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-pub struct Preview {
-    /// The verdict, with the plan and any warnings.
-    pub report: Report,
-    /// The net change to each file, by path. It may lack that of the actions in [`Report::unchecked`].
-    pub changes: Vec<Change>,
-    /// The commands that it would run, in order. What they do is not simulated.
-    pub commands: Vec<String>,
-}
-
 impl Fixed {
     pub(crate) fn new(original: &str, report: Report) -> Self {
         Self { text: report.text.as_deref().unwrap_or(original).to_owned(), report }
-    }
-}
-
-impl Preview {
-    /// The changes as one diff that `git apply` takes. It is bytes, as a replaced file need not be text.
-    pub fn diff(&self) -> Vec<u8> {
-        patch::render(&self.changes)
     }
 }
 
@@ -91,29 +80,25 @@ impl Validator {
         Self { formats: Formats { detects: true, ..self.formats }, ..self }
     }
 
-    /// Uses the severities and the policy of `config`, and its format unless one has been chosen.
+    /// Uses the severities and the policy of `config`, and its format unless one has been chosen. No other
+    /// configuration is then looked for.
     ///
     /// # Errors
     /// If the policy denies an action that the schema does not have.
     pub fn with_config(mut self, config: Config) -> Result<Self, SettingsError> {
-        match config.format.as_deref() {
-            Some(AUTO) => self.formats.detects = true,
-            Some(name) if self.formats.schema.is_none() && !self.formats.detects => {
-                self.formats.schema = Schema::named(name).ok()
-            }
-            _ => {}
-        }
-        config.check_against(|| &self.formats.of_plans().definitions)?;
-        Ok(Self { config, ..self })
+        self.take_named_format(&config);
+        config.check_against(|| self.formats.of_plans().definitions.action_names().collect())?;
+        Ok(Self { config, has_config: true, ..self })
     }
 
-    /// Accepts only plans whose last line is `<!-- end of plan -->`, and has [`prompt`](Self::prompt) ask for it.
+    /// Accepts only plans whose last line is `<!-- end of plan -->`, whatever their stop reason says.
     #[must_use]
     pub fn require_end(self) -> Self {
         Self { require_end: true, ..self }
     }
 
-    /// Makes every [hazard](crate::Rule::is_hazard) an error, but for those that the configuration sets by name.
+    /// Keeps every [hazard](Rule::is_hazard) an error, even if the configuration lowers it. Only
+    /// [`Request::allow`] then lowers one.
     #[must_use]
     pub fn deny_hazards(self) -> Self {
         Self { deny_hazards: true, ..self }
@@ -121,17 +106,14 @@ impl Validator {
 
     /// Judges a plan, with any mix of workspace, fixes and stop reason. The other methods are short for this one.
     pub fn judge<'a>(&self, request: impl Into<Request<'a>>) -> Report {
-        self.judge_in_rounds(request.into(), None)
+        let request = request.into();
+        let mut effects = request.expected_digest.map(|_| Effects::new(Wanted::WholePlan));
+        self.evaluate(request, effects.as_mut())
     }
 
     /// Judges a plan.
     pub fn check(&self, text: &str) -> Report {
         self.judge(text)
-    }
-
-    /// Judges a plan as it was saved: UTF-8, or UTF-16 with a byte-order mark.
-    pub fn check_bytes(&self, bytes: &[u8]) -> Report {
-        source::decode(bytes).map_or_else(Report::refusal, |(text, _)| self.check(&text))
     }
 
     /// Judges a plan, and whether it fits the files of `workspace`.
@@ -152,43 +134,11 @@ impl Validator {
         Fixed::new(text, self.judge(Request::new(text).fix(allowed)))
     }
 
-    /// As [`fix`](Self::fix), and judges whether the result fits the files of `workspace`.
-    pub fn fix_in(&self, text: &str, allowed: Safety, workspace: &dyn Workspace) -> Fixed {
-        Fixed::new(text, self.judge(Request::new(text).fix(allowed).workspace(workspace)))
-    }
-
-    /// Works out what a plan would do to `workspace`, without doing it.
-    ///
-    /// # Errors
-    /// If the plan is not valid, or will not apply.
-    pub fn preview(&self, text: &str, workspace: &dyn Workspace) -> Result<Preview, InvalidPlanError> {
-        self.preview_request(Request::new(text).workspace(workspace))
-    }
-
     /// Format instructions for a system prompt, with the policy and a valid example.
     pub fn prompt(&self) -> String {
         match self.formats.of_documents() {
             Some(format) => report::document_prompt::render(format),
-            None => report::prompt::render(
-                &self.formats.of_plans().definitions,
-                &self.config.policy,
-                self.needs_end_marker(),
-            ),
-        }
-    }
-
-    /// As [`preview`](Self::preview), for a request with a workspace.
-    ///
-    /// # Errors
-    /// If the plan is not valid, or will not apply.
-    pub fn preview_request(&self, request: Request) -> Result<Preview, InvalidPlanError> {
-        let mut effects = Effects::new(Wanted::ToShow);
-        match self.judge_in_rounds(request, Some(&mut effects)) {
-            report if report.valid => {
-                let commands = effects.commands.into_iter().map(|command| command.text).collect();
-                Ok(Preview { report, changes: effects.changes, commands })
-            }
-            report => Err(InvalidPlanError::new(report)),
+            None => report::prompt::render(&self.formats.of_plans().definitions, &self.config.policies),
         }
     }
 
@@ -196,20 +146,44 @@ impl Validator {
         self.require_end || self.config.require_end
     }
 
-    /// Judges and repairs until no fix is left. `effects` become those of the last round's plan.
-    pub(crate) fn judge_in_rounds(&self, request: Request, mut effects: Option<&mut Effects>) -> Report {
-        let applies = effects.as_ref().is_some_and(|effects| effects.wanted == Wanted::ToApply);
-        let stages = Stages {
-            formats: &self.formats,
+    pub(crate) fn levels<'a>(&'a self, request: &Request<'a>) -> Levels<'a> {
+        Levels {
             config: &self.config,
-            needs_end_marker: self.needs_end_marker(),
-            denies_hazards: self.deny_hazards
-                || (applies && !request.allows_hazards && self.config.hazards.is_none()),
+            denies_hazards: self.deny_hazards,
+            allows_hazards: request.allows_hazards,
+            allowed: request.allowed,
+            denies_warnings: request.denies_warnings,
+        }
+    }
+
+    /// Judges a request under its workspace's configuration, and fills in `effects` if they are asked for.
+    pub(crate) fn evaluate(&self, request: Request, mut effects: Option<&mut Effects>) -> Report {
+        let report = match self.in_workspace(request.workspace, request.path.is_some()) {
+            Ok(validator) => validator.judge_in_rounds(request, effects.as_deref_mut()),
+            Err(error) => return Report::of_invalid_request(error),
         };
+        let Some(effects) = effects.filter(|_| report.valid) else { return report };
+        match request.expected_digest {
+            _ if report.plan.is_none() => Report::of_invalid_request(
+                "a document changes no file, so a preview or an apply needs a format of action plans",
+            ),
+            Some(expected) if !effects.digest().eq_ignore_ascii_case(expected.trim()) => {
+                let message = "these are not the changes that were approved, as the plan or a file is no longer the same";
+                let fault = Diagnostic::new(Rule::UnexpectedChanges, Span::START, message).help(
+                    "have the plan previewed and approved again, from the action that it is to start at",
+                );
+                report.refuse(request.text, vec![fault])
+            }
+            _ => report,
+        }
+    }
+
+    /// Judges and repairs until no fix is left. `effects` become those of the last round's plan.
+    fn judge_in_rounds(&self, request: Request, mut effects: Option<&mut Effects>) -> Report {
         let budget = Budget::default();
         let mut round = |text: &str| match source::require_text(text) {
-            Ok(()) => stages
-                .run(Request { text, ..request }, &budget, effects.as_deref_mut())
+            Ok(()) => Stages { validator: self, request: Request { text, ..request }, budget: &budget }
+                .run(effects.as_deref_mut())
                 .unwrap_or_else(Report::refusal),
             Err(error) => Report::refusal(error),
         };
@@ -225,7 +199,10 @@ impl Validator {
             drop(report);
             report = round(fixed.insert(text));
         }
-        (report.fixes, report.text) = (fixes, fixed);
+        for found in report.diagnostics.iter_mut().filter(|found| request.also_fixes.contains(&found.code)) {
+            found.fix.iter_mut().for_each(|fix| fix.take_as_safe());
+        }
+        (report.fixes, report.text, report.done) = (fixes, fixed, request.from.saturating_sub(1));
         report
     }
 }

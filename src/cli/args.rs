@@ -1,13 +1,16 @@
 //! The command line. Help and completions come from this one table.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 
-use super::setup::Choices;
+use super::files;
+use super::status::Failure;
+use crate::choices::Choices;
+use crate::job::Job;
 use crate::report::FEEDBACK_BYTES;
-use crate::{Rule, Safety, StopReason, tidy};
+use crate::{Allow, Rule, Safety, StopReason, tidy};
 
 const HOOK_SETUP: &str = r#"For Claude Code, in .claude/settings.json:
   {"hooks": {"PostToolUse": [{"matcher": "Write|Edit|MultiEdit", "hooks": [{"type": "command", "command": "plangate hook"}]}]}}
@@ -38,20 +41,26 @@ pub(super) enum Command {
     /// Repair plans in place
     Fix(Fix),
     /// Print what a plan would change, as a diff that `git apply` takes
-    Preview(OnFiles),
+    Preview(Preview),
     /// Make a plan's file changes up to its first command, all or none. It runs no command
     #[command(
         after_help = "Exit status: 0 every change is made, 1 the plan is not valid, 2 it could not write, \
                             3 it stopped at a command."
     )]
     Apply(Apply),
+    /// Reverse the last apply in a folder, all or none. Run it again to reverse the one before
+    #[command(
+        after_help = "Exit status: 0 it is undone, 1 there is nothing to undo or a file has changed since, \
+                      2 it could not write."
+    )]
+    Undo(Undo),
     /// Find the plans in this folder, and write a plangate.toml
     Init,
     /// As a coding agent's hook, check the plan that it has just written
     #[command(after_help = HOOK_SETUP)]
-    Hook(Rules),
+    Hook(Hook),
     /// Print format instructions for a system prompt
-    Prompt(Rules),
+    Prompt(Prompt),
     /// List the formats, or print the schema file of one
     Formats {
         /// A format, such as kiro
@@ -106,21 +115,60 @@ pub(super) struct Parse {
 pub(super) struct OnFiles {
     #[command(flatten)]
     pub(super) plan: OnePlan,
+    /// Resume at this action, counted from 1
+    #[arg(long, value_name = "N")]
+    from: Option<usize>,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Preview {
+    #[command(flatten)]
+    pub(super) on_files: OnFiles,
+    /// Print the lines of secret files, such as .env, too
+    #[arg(long)]
+    pub(super) show_secrets: bool,
 }
 
 #[derive(Debug, Args)]
 pub(super) struct Apply {
     #[command(flatten)]
     pub(super) on_files: OnFiles,
-    /// Resume at this action, counted from 1
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    pub(super) from: usize,
     /// Make every file change at once, without a stop at a command
     #[arg(long)]
     pub(super) skip_commands: bool,
-    /// Let hazards be warnings
-    #[arg(long, conflicts_with = "deny_hazards")]
-    pub(super) allow_hazards: bool,
+    /// Refuse any changes but those for which preview gave this digest
+    #[arg(long, value_name = "DIGEST")]
+    pub(super) expect: Option<String>,
+    /// Keep no record, so that this apply cannot be undone
+    #[arg(long)]
+    pub(super) no_undo: bool,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Undo {
+    /// The folder that was given to apply
+    #[arg(long, value_name = "DIR")]
+    pub(super) root: PathBuf,
+    /// How to report
+    #[arg(long, value_name = "FORMAT", default_value = "human")]
+    pub(super) output_format: PlainFormat,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Hook {
+    #[command(flatten)]
+    pub(super) rules: Rules,
+    #[command(flatten)]
+    pub(super) hazards: Hazards,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Prompt {
+    /// Teach the policy of the configuration that applies to this folder
+    #[arg(long, value_name = "DIR")]
+    pub(super) root: Option<PathBuf>,
+    #[command(flatten)]
+    pub(super) rules: Rules,
 }
 
 #[derive(Debug, Args)]
@@ -136,7 +184,10 @@ pub(super) struct Fix {
     pub(super) diff: bool,
     /// Also delete stray prose and supply closing fences
     #[arg(long)]
-    pub(super) unsafe_fixes: bool,
+    unsafe_fixes: bool,
+    /// Also make the unsafe fixes of these rules
+    #[arg(long, value_name = "CODE", value_delimiter = ',')]
+    extend_safe_fixes: Vec<Rule>,
     #[command(flatten)]
     pub(super) judging: Judging,
 }
@@ -176,14 +227,14 @@ pub(super) struct Lesson {
     pub(super) path: PathBuf,
     /// How to print the lesson
     #[arg(long, value_name = "FORMAT", default_value = "human")]
-    pub(super) output_format: LessonFormat,
+    pub(super) output_format: PlainFormat,
     /// Exit with status 1 on a warning
     #[arg(long)]
     pub(super) deny_warnings: bool,
 }
 
 #[derive(Debug, Clone, Copy, ValueEnum)]
-pub(super) enum LessonFormat {
+pub(super) enum PlainFormat {
     Human,
     Json,
 }
@@ -196,6 +247,9 @@ pub(super) struct Repair {
     /// Also delete stray prose and supply closing fences
     #[arg(long, requires = "fix")]
     unsafe_fixes: bool,
+    /// Count the unsafe fixes of these rules as safe: the report marks them so, and --fix makes them
+    #[arg(long, value_name = "CODE", value_delimiter = ',')]
+    extend_safe_fixes: Vec<Rule>,
 }
 
 #[derive(Debug, Args)]
@@ -209,16 +263,28 @@ pub(super) struct Judging {
     /// Why the model stopped, in its provider's word: stop, end_turn, length, max_tokens and so on
     #[arg(long, value_name = "WORD")]
     pub(super) stop_reason: Option<StopReason>,
-    /// Refuse a well-formed plan that would probably damage a file
-    #[arg(long)]
-    pub(super) deny_hazards: bool,
-    /// When repairing, also make the unsafe fixes of these rules
-    #[arg(long, value_name = "CODE", value_delimiter = ',')]
-    extend_safe_fixes: Vec<Rule>,
+    /// The hashes of the files that the model saw, as sha256sum prints them. One that has changed is not overwritten
+    #[arg(long, value_name = "FILE", requires = "root")]
+    pub(super) seen: Option<PathBuf>,
+    #[command(flatten)]
+    pub(super) hazards: Hazards,
     #[command(flatten)]
     pub(super) rules: Rules,
     #[command(flatten)]
     pub(super) reporting: Reporting,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Hazards {
+    /// Lower a hazard to a warning, everywhere or on one path from the root
+    #[arg(long, value_name = "CODE[:PATH]", value_delimiter = ',')]
+    allow: Vec<Allow>,
+    /// Lower every hazard to a warning
+    #[arg(long, conflicts_with = "deny_hazards")]
+    allow_hazards: bool,
+    /// Keep hazards errors, even if the configuration lowers them
+    #[arg(long)]
+    pub(super) deny_hazards: bool,
 }
 
 // What a plan is held to. As a doc comment, this would become the help of `hook` and `prompt`.
@@ -239,7 +305,7 @@ pub(super) struct Settings {
     /// A schema file with a format of your own
     #[arg(long, value_name = "FILE")]
     pub(super) schema: Option<PathBuf>,
-    /// The configuration [default: the nearest plangate.toml, from the working directory up]
+    /// The configuration [default: the nearest plangate.toml, from --root or the working directory up]
     #[arg(long, value_name = "FILE")]
     pub(super) config: Option<PathBuf>,
 }
@@ -249,12 +315,12 @@ pub(super) struct Reporting {
     /// How to report [default: human; json for parse]
     #[arg(long, value_name = "FORMAT")]
     pub(super) output_format: Option<OutputFormat>,
-    /// Exit with status 1 on a warning
+    /// Make every warning an error
     #[arg(long)]
     pub(super) deny_warnings: bool,
-    /// The size that an agent report stays within
-    #[arg(long, value_name = "BYTES", default_value_t = FEEDBACK_BYTES)]
-    pub(super) max_feedback: usize,
+    /// The size that the feedback for a model stays within [default: 4000]
+    #[arg(long, value_name = "BYTES")]
+    max_feedback: Option<usize>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -285,19 +351,89 @@ impl Rules {
 
 impl Judging {
     pub(super) fn choices(&self) -> Choices {
-        Choices {
-            root: self.root.clone(),
-            stop_reason: self.stop_reason,
-            deny_hazards: self.deny_hazards,
+        Choices { deny_hazards: self.hazards.deny_hazards, ..self.rules.choices() }
+    }
+}
+
+impl Hazards {
+    pub(super) fn add_to(&self, job: Job) -> Job {
+        Job { allowed: self.allow.clone(), allows_hazards: self.allow_hazards, ..job }
+    }
+}
+
+impl OnePlan {
+    pub(super) fn job(&self) -> Job {
+        let Repair { fix, unsafe_fixes, extend_safe_fixes } = &self.repair;
+        Job {
+            fixes: fix.then_some(Safety::allowing(*unsafe_fixes)),
+            also_fixes: extend_safe_fixes.clone(),
+            ..Job::default()
+        }
+    }
+
+    /// Where the plan lies, or would lie.
+    pub(super) fn location(&self) -> Option<&Path> {
+        if files::is_stdin(&self.path) { self.judging.stdin_filename.as_deref() } else { Some(&self.path) }
+    }
+}
+
+impl OnFiles {
+    pub(super) fn job(&self) -> Job {
+        Job { from: self.from, ..self.plan.job() }
+    }
+}
+
+impl Fix {
+    pub(super) fn job(&self) -> Job {
+        Job {
+            fixes: Some(Safety::allowing(self.unsafe_fixes)),
             also_fixes: self.extend_safe_fixes.clone(),
-            ..self.rules.choices()
+            ..Job::default()
         }
     }
 }
 
-impl Repair {
-    pub(super) fn allowed(&self) -> Option<Safety> {
-        self.fix.then_some(Safety::allowing(self.unsafe_fixes))
+impl Reporting {
+    pub(super) fn max_feedback(&self) -> usize {
+        self.max_feedback.unwrap_or(FEEDBACK_BYTES)
+    }
+}
+
+impl Command {
+    /// Refuses an option that would have no effect beside the others, as its user would rely on it in vain.
+    pub(super) fn refuse_idle_options(&self) -> Result<(), Failure> {
+        use OutputFormat::{Agent, Json};
+        let (paths, judging, reporting, with_feedback): (&[PathBuf], _, _, &[_]) = match self {
+            Self::Check(Check { paths, judging, .. }) | Self::Fix(Fix { paths, judging, .. }) => {
+                (paths, Some(judging), &judging.reporting, &[Some(Agent)])
+            }
+            Self::Parse(Parse { plan, .. }) => (
+                std::slice::from_ref(&plan.path),
+                Some(&plan.judging),
+                &plan.judging.reporting,
+                &[Some(Agent), Some(Json), None],
+            ),
+            Self::Preview(Preview { on_files: OnFiles { plan, .. }, .. })
+            | Self::Apply(Apply { on_files: OnFiles { plan, .. }, .. }) => (
+                std::slice::from_ref(&plan.path),
+                Some(&plan.judging),
+                &plan.judging.reporting,
+                &[Some(Agent), Some(Json)],
+            ),
+            Self::Tidy(Tidy { paths, reporting, .. }) => (paths, None, reporting, &[Some(Agent)]),
+            _ => return Ok(()),
+        };
+        if reporting.max_feedback.is_some() && !with_feedback.contains(&reporting.output_format) {
+            Err(Failure::new(
+                "--max-feedback needs a report with feedback in it, such as --output-format agent",
+            ))
+        } else if judging.is_some_and(|it| it.stdin_filename.is_some())
+            && !paths.iter().any(|it| files::is_stdin(it))
+        {
+            Err(Failure::new("--stdin-filename needs - among the paths"))
+        } else {
+            Ok(())
+        }
     }
 }
 

@@ -5,15 +5,15 @@ use serde::Serialize;
 use super::args::{self, OnePlan, OutputFormat};
 use super::console::{Console, Stream};
 use super::files;
-use super::location::Location;
-use super::publish::{Files, Run};
+use super::publish::Run;
 use super::setup::Setup;
 use super::status::{Failure, Status};
-use crate::effects::{Effects, Wanted};
-use crate::report::Printed;
+use crate::job::Job;
+use crate::report::{Printed, progress};
+use crate::source;
 use crate::source::text::{count, escape};
-use crate::source::{self, split_ending, split_lines};
-use crate::{Applied, ApplyError, Change, Command, Report, Request};
+use crate::workspace::write::HeldSignals;
+use crate::{Applied, ApplyError, Change, ChangeKind, Command, Preview, Report, Request};
 
 /// The report on a plan, with what was done.
 #[derive(Serialize)]
@@ -21,132 +21,211 @@ use crate::{Applied, ApplyError, Change, Command, Report, Request};
 pub(crate) struct AppliedJson<'a> {
     #[serde(flatten)]
     report: Printed<'a>,
-    /// The files that were changed, by path.
+    /// The files that were changed, or in a preview would be, by path.
     applied: Vec<ChangeJson<'a>>,
-    /// The commands to run now.
+    /// The folders that were removed, or in a preview would be.
+    removed_folders: &'a [String],
+    /// The commands to run now. A preview lists all of the plan's.
     commands: &'a [Command],
     /// The action to resume from after them, or null if every file change is made.
     next: Option<usize>,
-    /// Whether a change that was left half made was undone first.
+    /// Whether a change that was left half made was rolled back first.
     recovered: bool,
+}
+
+/// The report on a plan, with what it would do.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub(crate) struct PreviewJson<'a> {
+    #[serde(flatten)]
+    as_apply: AppliedJson<'a>,
+    /// What each action writes and runs, in order.
+    actions: Vec<ActionJson<'a>>,
+    /// The diff. Null if the plan is not valid, or if the diff is not UTF-8.
+    diff: Option<String>,
+    /// What `apply --expect` takes. Null if the plan is not valid.
+    digest: Option<&'a str>,
 }
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 struct ChangeJson<'a> {
     path: &'a str,
-    /// `create`, `modify` or `delete`.
-    change: &'static str,
+    change: ChangeKind,
     executable: bool,
-}
-
-fn change_json(change: &Change) -> ChangeJson<'_> {
-    ChangeJson { path: &change.path, change: change.verb(), executable: change.executable }
-}
-
-/// What a plan would do, in order.
-#[derive(Serialize)]
-struct PreviewJson<'a> {
-    #[serde(flatten)]
-    report: Files<'a>,
-    changes: Vec<ChangeJson<'a>>,
-    commands: &'a [Command],
-    actions: Vec<ActionJson<'a>>,
+    /// The path of the file that was moved here, which is listed too.
+    moved_from: Option<&'a str>,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 struct ActionJson<'a> {
     action: usize,
     kind: &'a str,
     paths: &'a [String],
-    commands: Vec<&'a str>,
+    commands: &'a [Command],
 }
 
-pub(super) fn preview(args: &OnePlan, console: &Console) -> Result<Status, Failure> {
-    let (setup, options) = (Setup::load(&args.judging.choices())?, &args.judging.reporting);
-    if setup.validator.formats.of_documents().is_some() {
-        return Err(Failure::new("a document changes no file, so preview needs a format of action plans"));
-    }
-    let mut effects = Effects::new(Wanted::ToShow);
-    let report =
-        with_request(args, &setup, |request| setup.validator.judge_in_rounds(request, Some(&mut effects)))?
-            .unwrap_or_else(|refusal| *refusal);
-    let effects = if report.valid { effects } else { Effects::new(Wanted::ToShow) };
-    let diff = crate::report::patch::render(&effects.changes);
-    let mut summary = unchecked_list(&report) + &command_list("The plan would run", &effects.commands);
-    if report.valid && diff.is_empty() {
-        summary.insert_str(0, "The plan changes no file.\n");
-    }
-    console.diff(&diff)?;
-    let run = Run::of(&args.path, report);
-    if options.output_format == Some(OutputFormat::Json) {
-        let actions =
-            (1..).zip(run.reports[0].1.plan.iter().flat_map(|plan| &plan.actions)).zip(&effects.paths);
-        let actions = actions.map(|((number, action), paths)| {
-            let own =
-                &effects.commands[effects.commands.partition_point(|command| command.action < number)..];
-            let commands =
-                own.iter().take_while(|command| command.action == number).map(|command| &*command.text);
-            ActionJson { action: number, kind: &action.kind, paths, commands: commands.collect() }
-        });
-        let json = PreviewJson {
-            report: run.files(),
-            changes: effects.changes.iter().map(change_json).collect(),
-            commands: &effects.commands,
-            actions: actions.collect(),
+impl<'a> AppliedJson<'a> {
+    fn new(
+        report: Printed<'a>,
+        changes: &'a [Change],
+        removed_folders: &'a [String],
+        commands: &'a [Command],
+    ) -> Self {
+        let json = |change: &'a Change| ChangeJson {
+            path: &change.path,
+            change: change.kind,
+            executable: change.executable,
+            moved_from: change.moved_from.as_deref(),
         };
-        return console.json(Stream::Err, &json).map(|()| run.status(options));
+        Self {
+            report,
+            applied: changes.iter().map(json).collect(),
+            removed_folders,
+            commands,
+            next: None,
+            recovered: false,
+        }
     }
-    run.publish(console, Stream::Err, options, &summary)
+}
+
+pub(super) fn preview(args: &args::Preview, console: &Console) -> Result<Status, Failure> {
+    let (plan, options) = (&args.on_files.plan, &args.on_files.plan.judging.reporting);
+    let setup =
+        Setup::for_plans(&plan.judging, Job { shows_secrets: args.show_secrets, ..args.on_files.job() })?;
+    let outcome = with_request(plan, &setup, |request| {
+        setup.validator.preview_request(request).map_err(|error| Box::new(error.report().clone()))
+    })?;
+    let preview = outcome.flatten();
+    let report = preview.as_ref().map_or_else(|refusal| &**refusal, |preview| &preview.report);
+    if let Some(mistake) = report.mistake_in_request() {
+        return Err(Failure::new(mistake));
+    }
+    let (preview, run) = (preview.as_ref().ok(), Run::of(&plan.path, report.clone()));
+    if options.output_format == Some(OutputFormat::Json) {
+        console.json(Stream::Out, &preview_json(report.printed(options.max_feedback()), preview))?;
+        return Ok(run.status());
+    }
+    console.diff(&preview.map(Preview::diff).unwrap_or_default())?;
+    run.publish(console, Stream::Err, options, &preview.map(preview_summary).unwrap_or_default())
+}
+
+fn preview_json<'a>(report: Printed<'a>, preview: Option<&'a Preview>) -> PreviewJson<'a> {
+    let Some(preview @ Preview { changes, removed_folders, commands, paths, .. }) = preview else {
+        return PreviewJson {
+            as_apply: AppliedJson::new(report, &[], &[], &[]),
+            actions: Vec::new(),
+            diff: None,
+            digest: None,
+        };
+    };
+    let actions = (1..).zip(preview.report.plan.iter().flat_map(|plan| &plan.actions)).zip(paths);
+    let actions = actions.map(|((number, action), paths)| {
+        let first_of = |number| commands.partition_point(|command| command.action < number);
+        ActionJson {
+            action: number,
+            kind: &action.kind,
+            paths,
+            commands: &commands[first_of(number)..first_of(number + 1)],
+        }
+    });
+    PreviewJson {
+        as_apply: AppliedJson::new(report, changes, removed_folders, commands),
+        actions: actions.collect(),
+        diff: String::from_utf8(preview.diff()).ok(),
+        digest: Some(&preview.digest),
+    }
+}
+
+fn preview_summary(preview: &Preview) -> String {
+    let mut summary = String::new();
+    if preview.changes.is_empty() {
+        summary += "The plan changes no file.\n";
+    }
+    summary.extend(
+        preview.removed_folders.iter().map(|path| format!("It would remove the folder {}/\n", escape(path))),
+    );
+    if !preview.report.unchecked.is_empty() {
+        let actions = count(preview.report.unchecked.len(), "action");
+        summary += &format!("The diff may lack the changes of {actions}, which could not be checked:\n");
+        summary.extend(
+            preview.report.unchecked_labels().map(|(number, label)| format!("  {number}. {label}\n")),
+        );
+    }
+    summary
+        + &command_list("The plan would run", &preview.commands)
+        + &format!("digest: {}\n", preview.digest)
 }
 
 pub(super) fn apply(args: &args::Apply, console: &Console) -> Result<Status, Failure> {
-    let (plan, options) = (&args.on_files.plan, &args.on_files.plan.judging.reporting);
-    let setup = Setup::load(&plan.judging.choices())?;
+    let plan = &args.on_files.plan;
+    let job = Job {
+        skips_commands: args.skip_commands,
+        expected_digest: args.expect.clone(),
+        no_undo: args.no_undo,
+        ..args.on_files.job()
+    };
+    let setup = Setup::for_plans(&plan.judging, job)?;
     let root = setup.root.as_ref().ok_or_else(|| Failure::new("apply needs --root"))?;
     files::survive_size_limit();
+    // Once writing starts, Ctrl-C waits until the change is whole and has been reported.
+    let mut signals = None;
     let outcome = with_request(plan, &setup, |request| {
-        let (skips_commands, allows_hazards) = (args.skip_commands, args.allow_hazards);
-        setup.validator.apply(
-            Request {
-                from: args.from,
-                skips_commands,
-                allows_hazards,
-                denies_warnings: options.deny_warnings,
-                ..request
-            },
-            root,
-        )
+        let ready = setup.validator.prepare(request, root)?;
+        signals = Some(HeldSignals::new());
+        ready.write(&setup.validator)
     })?;
-    let refused =
-        |report| Applied { report, changes: Vec::new(), commands: Vec::new(), next: None, recovered: false };
-    let Applied { report, changes, commands, next, recovered } = match outcome {
-        Ok(Ok(applied)) => applied,
-        Ok(Err(ApplyError::Invalid(error))) => refused(error.report().clone()),
-        Ok(Err(error)) => return Err(Failure::new(error)),
-        Err(refusal) => refused(*refusal),
-    };
-    let status = match (report.valid, next) {
-        (false, _) => Status::Faulty,
-        (true, Some(_)) => Status::Paused,
-        (true, None) => Status::Clean,
-    };
-    let printed = if options.output_format == Some(OutputFormat::Json) {
-        let (report, applied) =
-            (report.printed(options.max_feedback, false), changes.iter().map(change_json).collect());
-        console.json(Stream::Out, &AppliedJson { report, applied, commands: &commands, next, recovered })
-    } else {
-        let mut summary =
-            if recovered { "Undid a change that an earlier run left half made.\n" } else { "" }.to_owned();
-        summary.extend(changes.iter().map(|change| format!("{} {}\n", change.verb(), escape(&change.path))));
-        summary +=
-            &format!("{} changed\n{}", count(changes.len(), "file"), command_list("Now run", &commands));
-        summary.extend(next.map(|next| format!("Then go on with --from {next}\n")));
-        Run::of(&plan.path, report).publish(console, Stream::Out, options, &summary).map(drop)
+    let (status, printed) = match outcome {
+        Ok(Ok(applied)) => (
+            if applied.next.is_some() { Status::Paused } else { Status::Clean },
+            report_applied(&applied, plan, console),
+        ),
+        Ok(Err(ApplyError::Invalid(error))) => {
+            (Status::Faulty, report_refusal(error.report(), plan, console))
+        }
+        Ok(Err(error)) => (Status::Failed, Err(Failure::new(error))),
+        Err(refusal) => (Status::Faulty, report_refusal(&refusal, plan, console)),
     };
     // The status must say what happened to the files, even if the report is lost.
     printed.unwrap_or_else(|failure| console.complain(&failure));
     Ok(status)
+}
+
+fn report_applied(applied: &Applied, plan: &OnePlan, console: &Console) -> Result<(), Failure> {
+    const RECOVERED: &str = "Rolled back a change that an earlier run left half made.\n";
+    let Applied { report, changes, removed_folders, commands, next, recovered, .. } = applied;
+    let options = &plan.judging.reporting;
+    let format = options.output_format.unwrap_or(OutputFormat::Human);
+    if *recovered && format != OutputFormat::Json {
+        console.print(if format == OutputFormat::Human { Stream::Out } else { Stream::Err }, RECOVERED)?;
+    }
+    match format {
+        OutputFormat::Json => {
+            let json =
+                AppliedJson::new(report.printed(options.max_feedback()), changes, removed_folders, commands);
+            console.json(Stream::Out, &AppliedJson { next: *next, recovered: *recovered, ..json })
+        }
+        OutputFormat::Agent => console.print(Stream::Out, &applied.feedback_within(options.max_feedback())),
+        _ => {
+            let lines = progress::change_lines(changes);
+            let mut summary: String = lines.iter().map(|line| format!("{line}\n")).collect();
+            summary.extend(removed_folders.iter().map(|path| format!("delete {}/\n", escape(path))));
+            summary +=
+                &format!("{} changed\n{}", count(lines.len(), "file"), command_list("Now run", commands));
+            summary.extend(next.map(|next| format!("Then go on with --from {next}\n")));
+            Run::of(&plan.path, report.clone()).publish(console, Stream::Out, options, &summary).map(drop)
+        }
+    }
+}
+
+fn report_refusal(report: &Report, plan: &OnePlan, console: &Console) -> Result<(), Failure> {
+    let options = &plan.judging.reporting;
+    if options.output_format == Some(OutputFormat::Json) {
+        return console
+            .json(Stream::Out, &AppliedJson::new(report.printed(options.max_feedback()), &[], &[], &[]));
+    }
+    Run::of(&plan.path, report.clone()).publish(console, Stream::Out, options, "0 files changed\n").map(drop)
 }
 
 /// Reads the plan and hands it to `work`. The inner error is the report on a plan that is not text.
@@ -155,29 +234,15 @@ fn with_request<T>(
     setup: &Setup,
     work: impl FnOnce(Request) -> T,
 ) -> Result<Result<T, Box<Report>>, Failure> {
-    let (bytes, nowhere) = (files::read(&args.path)?, Location::default());
+    let (bytes, location) = (files::read(&args.path)?, setup.locate(args.location())?);
     let text = source::decode(&bytes).map_err(|error| Box::new(Report::refusal(error)));
-    Ok(text.map(|(text, _)| work(setup.request(&text, &nowhere, args.repair.allowed()))))
-}
-
-fn unchecked_list(report: &Report) -> String {
-    let line = |(number, label)| format!("  {number}. {label}\n");
-    match report.unchecked_labels().map(line).collect::<String>() {
-        lines if lines.is_empty() || !report.valid => String::new(),
-        lines => format!(
-            "The diff may lack the changes of {}, which could not be checked:\n{lines}",
-            count(report.unchecked.len(), "action")
-        ),
-    }
+    Ok(text.map(|(text, _)| work(setup.request(&text, &location))))
 }
 
 fn command_list(lead: &str, commands: &[Command]) -> String {
     if commands.is_empty() {
         return String::new();
     }
-    let lines = commands.iter().flat_map(|command| split_lines(&command.text).enumerate());
-    let lines = lines.map(|(nth, line)| {
-        format!("  {} {}\n", if nth == 0 { '$' } else { '>' }, escape(split_ending(line).0))
-    });
-    format!("{lead} {}:\n{}", count(commands.len(), "command"), lines.collect::<String>())
+    let shown = commands.iter().map(|command| format!("  {}\n", command.to_string().replace('\n', "\n  ")));
+    format!("{lead} {}:\n{}", count(commands.len(), "command"), shown.collect::<String>())
 }

@@ -1,11 +1,13 @@
 //! Reading an input, and replacing a file without ever leaving it half written.
 
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::status::Failure;
 use crate::source::MAX_INPUT;
 use crate::workspace::{self, disk::read_at_most};
+use crate::{paths, secrets};
 
 pub(super) fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
@@ -18,12 +20,34 @@ pub(super) fn name(path: &Path) -> String {
 
 /// A file's absolute path. A link keeps its own name, as it is that name which makes it a plan.
 pub(super) fn behind_linked_folders(path: &Path) -> Option<PathBuf> {
-    Some(path.parent()?.join(".").canonicalize().ok()?.join(path.file_name()?))
+    Some(dunce::canonicalize(path.parent()?.join(".")).ok()?.join(path.file_name()?))
+}
+
+/// A report quotes its input, so a file that holds secrets is no input, under its own name or behind a link.
+fn refuse_secrets(path: &Path) -> Result<(), Failure> {
+    let target = path.is_symlink().then(|| path.canonicalize().ok()).flatten();
+    match target
+        .as_deref()
+        .into_iter()
+        .chain([path])
+        .any(|it| secrets::is_secret_file(&paths::with_slashes(it)))
+    {
+        true => {
+            Err(Failure::at(path, "read", "by its name the file holds secrets, which a report would quote"))
+        }
+        false => Ok(()),
+    }
+}
+
+pub(super) fn open(path: &Path) -> Result<File, Failure> {
+    refuse_secrets(path)?;
+    File::open(path).map_err(Failure::reading(path))
 }
 
 /// Reads one byte past the limit at most, which is enough to tell that an input is too large.
 pub(super) fn read(path: &Path) -> Result<Vec<u8>, Failure> {
     if !is_stdin(path) {
+        refuse_secrets(path)?;
         return read_at_most(path, MAX_INPUT + 1).map_err(Failure::reading(path));
     }
     let mut bytes = Vec::new();
@@ -34,7 +58,7 @@ pub(super) fn read(path: &Path) -> Result<Vec<u8>, Failure> {
 /// Gives a file the bytes `after`, unless it no longer has `before`.
 pub(super) fn replace(path: &Path, before: &[u8], after: &[u8]) -> Result<(), Failure> {
     survive_size_limit();
-    workspace::replace(path, before, after)
+    workspace::write::replace(path, before, after)
         .map_err(|error| Failure::at(path, "write", format!("{error}; the file is unchanged")))
 }
 

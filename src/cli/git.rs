@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use ignore::WalkBuilder;
 
 use super::files;
+use crate::workspace::git;
 
 /// The files under one folder that are passed over.
 pub(super) enum Ignored {
@@ -43,25 +43,8 @@ impl Ignored {
 }
 
 fn ask_git(folder: &Path) -> Option<HashSet<PathBuf>> {
-    let mut git = Command::new("git");
-    // A repository's settings may name a program to run, and in a git hook these variables count from elsewhere.
-    git.args([
-        "-c",
-        "core.fsmonitor=false",
-        "ls-files",
-        "-z",
-        "--others",
-        "--ignored",
-        "--exclude-standard",
-        "--directory",
-    ]);
-    let output = git
-        .env_remove("GIT_DIR")
-        .env_remove("GIT_WORK_TREE")
-        .env_remove("GIT_INDEX_FILE")
-        .current_dir(folder)
-        .output();
-    let listed = output.ok().filter(|output| output.status.success())?.stdout;
+    let listed =
+        git::ask(folder, &["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"])?;
     // An ignored folder that is named is searched all the same.
     let paths = listed
         .split(|&byte| byte == 0)
@@ -70,7 +53,7 @@ fn ask_git(folder: &Path) -> Option<HashSet<PathBuf>> {
     Some(paths.map(|path| folder.join(path)).collect())
 }
 
-fn top(absolute: &Path) -> Option<&Path> {
+pub(super) fn top(absolute: &Path) -> Option<&Path> {
     absolute.ancestors().find(|folder| folder.join(".git").exists())
 }
 

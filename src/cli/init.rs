@@ -7,11 +7,14 @@ use std::path::Path;
 
 use super::console::{Console, Stream};
 use super::plans::Judge;
-use super::setup::{CONFIG_FILE, Choices, Setup};
+use super::setup::Setup;
 use super::status::{Failure, Status};
 use super::{batch, inputs};
+use crate::choices::Choices;
+use crate::config::search;
+use crate::paths::CONFIG_FILE;
 use crate::schema::AUTO;
-use crate::source::text::count;
+use crate::source::text::{count, escape};
 
 const CONFIG: &str = "\
 version = 1
@@ -27,8 +30,9 @@ Wrote plangate.toml. Next:
 ";
 
 pub(super) fn run(console: &Console) -> Result<Status, Failure> {
-    let judge = Judge::of(Setup::open(&Choices { format: Some(AUTO.to_owned()), ..Choices::default() })?);
-    let found = inputs::expand(&[".".into()], true, inputs::is_markdown);
+    let judge =
+        Judge::of(Setup::search(&Choices { format: Some(AUTO.to_owned()), ..Choices::default() }, &[])?);
+    let found = inputs::expand(&[".".into()], None, true, inputs::is_markdown);
     let mut formats: BTreeMap<String, usize> = BTreeMap::new();
     for format in batch::map(&found.files, |path| judge.file(path, false).ok()??.format).into_iter().flatten()
     {
@@ -39,12 +43,12 @@ pub(super) fn run(console: &Console) -> Result<Status, Failure> {
         ErrorKind::AlreadyExists => {
             Failure::new(format!("{CONFIG_FILE} already exists, and is left as it is"))
         }
-        _ => Failure::io(path, "write", &error),
+        _ => Failure::at(path, "write", error),
     })?;
     super::files::survive_size_limit();
     file.write_all(CONFIG.as_bytes()).map_err(|error| {
         let _ = std::fs::remove_file(path);
-        Failure::io(path, "write", &error)
+        Failure::at(path, "write", error)
     })?;
     let mut summary: String = formats
         .iter()
@@ -55,5 +59,8 @@ pub(super) fn run(console: &Console) -> Result<Status, Failure> {
     } else {
         ""
     };
+    for above in search::files_from(&std::env::current_dir().unwrap_or_default()).iter().skip(1) {
+        summary += &format!("The policy in {} holds here too.\n", escape(&above.to_string_lossy()));
+    }
     console.print(Stream::Out, &(summary + NEXT)).map(|()| Status::Clean)
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use ignore::{DirEntry, WalkBuilder};
 
-use super::git::Ignored;
+use super::git::{self, Ignored};
 use super::status::Failure;
 use crate::source::text::count;
 
@@ -26,8 +26,13 @@ impl Inputs {
     }
 }
 
-/// In a folder, `is_wanted` picks the files.
-pub(super) fn expand(paths: &[PathBuf], skips_ignored: bool, is_wanted: impl Fn(&Path) -> bool) -> Inputs {
+/// In a folder, `is_wanted` picks the files. `root` is the workspace, if one is given.
+pub(super) fn expand(
+    paths: &[PathBuf],
+    root: Option<&Path>,
+    skips_ignored: bool,
+    is_wanted: impl Fn(&Path) -> bool,
+) -> Inputs {
     let (mut files, mut failures, mut ignored) = (Vec::new(), Vec::new(), 0);
     for path in paths {
         if !path.is_dir() || super::files::is_stdin(path) {
@@ -48,6 +53,10 @@ pub(super) fn expand(paths: &[PathBuf], skips_ignored: bool, is_wanted: impl Fn(
         for entry in entries {
             match entry {
                 Ok(entry) if skipped.holds(entry.path()) => ignored += 1,
+                Ok(entry) if entry.path_is_symlink() && leads_out(entry.path(), path, root) => {
+                    let why = "it is a symbolic link that leads out of the project, so it is neither read nor written";
+                    failures.push(Failure::at(&plain(entry.path()), "follow", why));
+                }
                 Ok(entry) => files.push(entry.into_path()),
                 Err(ignore::Error::WithPath { path, .. }) if skipped.holds(&path) => {}
                 Err(error) => failures.push(Failure::at(path, "search", error)),
@@ -65,6 +74,18 @@ pub(super) fn expand(paths: &[PathBuf], skips_ignored: bool, is_wanted: impl Fn(
     files.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
     files.dedup();
     Inputs { files, failures, ignored, named: paths.iter().map(|path| plain(path)).collect() }
+}
+
+/// Whether a link that was found under `folder` leads out of the project.
+///
+/// The project is the first of these that holds the folder: the root, its repository, the working directory, itself.
+fn leads_out(link: &Path, folder: &Path, root: Option<&Path>) -> bool {
+    let (Ok(target), Ok(folder)) = (dunce::canonicalize(link), dunce::canonicalize(folder)) else {
+        return false;
+    };
+    let here = dunce::canonicalize(".").ok();
+    let mut candidates = root.into_iter().chain(git::top(&folder)).chain(here.as_deref());
+    !target.starts_with(candidates.find(|project| folder.starts_with(project)).unwrap_or(&folder))
 }
 
 /// What a summary says of the files that were ignored.

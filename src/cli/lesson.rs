@@ -1,8 +1,6 @@
 //! The `lesson` command.
 
-use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
-
-use super::args::{self, LessonFormat};
+use super::args::{self, PlainFormat};
 use super::console::{Console, Stream};
 use super::files;
 use super::status::{Failure, Status};
@@ -19,7 +17,7 @@ pub(super) fn run(args: &args::Lesson, console: &Console) -> Result<Status, Fail
         }
         // A lesson never fails, so what can be read is, under a warning that comes first.
         Err(DecodeError::NotText { cause, span }) => {
-            let mut lesson = lesson::parse(&decode_leniently(&bytes));
+            let mut lesson = lesson::parse(&encoding_rs::UTF_8.decode(&bytes).0);
             let warning = format!(
                 "Line {}: the file has {cause}, so characters may be wrong; save it as UTF-8",
                 span.start.line
@@ -29,22 +27,8 @@ pub(super) fn run(args: &args::Lesson, console: &Console) -> Result<Status, Fail
         }
     };
     match args.output_format {
-        LessonFormat::Human => console.print(Stream::Out, &format!("{lesson}\n"))?,
-        LessonFormat::Json => console.json(Stream::Out, &lesson)?,
+        PlainFormat::Human => console.print(Stream::Out, &format!("{lesson}\n"))?,
+        PlainFormat::Json => console.json(Stream::Out, &lesson)?,
     }
     Ok(if args.deny_warnings && !lesson.warnings.is_empty() { Status::Faulty } else { Status::Clean })
-}
-
-/// Reads the bytes that are not UTF-8 as Windows-1252, which has a character for each, so that none is lost.
-/// A byte-order mark for UTF-16 is respected.
-fn decode_leniently(bytes: &[u8]) -> String {
-    if let Some((encoding, _)) = Encoding::for_bom(bytes).filter(|(encoding, _)| *encoding != UTF_8) {
-        return encoding.decode(bytes).0.into_owned();
-    }
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        text.push_str(chunk.valid());
-        text.push_str(&WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0);
-    }
-    text
 }

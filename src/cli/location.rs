@@ -3,10 +3,10 @@
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
-use crate::{DiskWorkspace, Workspace};
+use crate::{DiskWorkspace, Workspace, paths};
 
 #[derive(Debug, Default)]
-pub(crate) struct Location {
+pub(super) struct Location {
     /// With `/` separators, from the root or else from the top of `disk`.
     pub(super) path: Option<String>,
     /// The whole file system, if the file does not lie under the root that was given.
@@ -30,6 +30,6 @@ impl Location {
                 has_neighbours.then(|| DiskWorkspace::open(top)).transpose()?,
             ),
         };
-        Ok(Self { path: Some(relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")), disk })
+        Ok(Self { path: Some(paths::with_slashes(relative)), disk })
     }
 }

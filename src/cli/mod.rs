@@ -14,10 +14,11 @@ mod location;
 mod plans;
 pub(crate) mod publish;
 mod rewrite;
-pub(crate) mod setup;
+mod setup;
 mod status;
 mod stream;
 mod tidy;
+mod undo;
 
 use std::ffi::OsString;
 
@@ -46,17 +47,21 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
 }
 
 fn dispatch(command: Command, console: &Console) -> Result<Status, Failure> {
+    command.refuse_idle_options()?;
     let text = match command {
         Command::Check(args) => return plans::check(&args, console),
         Command::Parse(args) => return plans::parse(&args, console),
         Command::Fix(args) => return plans::fix(&args, console),
-        Command::Preview(args) => return changes::preview(&args.plan, console),
+        Command::Preview(args) => return changes::preview(&args, console),
         Command::Apply(args) => return changes::apply(&args, console),
+        Command::Undo(args) => return undo::run(&args, console),
         Command::Init => return init::run(console),
-        Command::Hook(rules) => return Ok(hook::run(&rules, console)),
+        Command::Hook(args) => return Ok(hook::run(&args, console)),
         Command::Tidy(args) => return tidy::run(&args, console),
         Command::Lesson(args) => return lesson::run(&args, console),
-        Command::Prompt(rules) => setup::Setup::load(&rules.choices())?.validator.prompt(),
+        Command::Prompt(args) => {
+            setup::Setup::load(&args.rules.choices(), args.root.as_deref())?.validator.prompt()
+        }
         Command::Formats { name: Some(name) } => {
             let schema = Schema::named(&name).map_err(Failure::new)?;
             schema.0.about()[2].to_owned()

@@ -1,22 +1,24 @@
 //! The commands on plans: check, parse and fix.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::args::{self, Judging, OutputFormat};
 use super::console::{Console, Stream};
+use super::inputs::Inputs;
 use super::location::Location;
 use super::publish::Run;
 use super::rewrite::{Mode, rewrite};
 use super::setup::Setup;
 use super::status::{Failure, Status};
 use super::{batch, files, inputs, stream};
+use crate::job::Job;
 use crate::source::text::count;
 use crate::source::{self, Source};
-use crate::{Report, Safety};
+use crate::{DiskWorkspace, Report, Request};
 
 pub(super) fn check(args: &args::Check, console: &Console) -> Result<Status, Failure> {
-    let judge = Judge::new(&args.judging, None)?;
-    let inputs = inputs::expand(&args.paths, !args.no_ignore, |path| judge.setup.includes(path));
+    let judge = Judge::new(&args.judging, Job::default())?;
+    let inputs = judge.inputs(&args.paths, args.no_ignore);
     let results = batch::map(&inputs.files, |path| {
         let mut report = judge.file(path, inputs.is_named(path))?;
         // A folder's reports are all kept until the end, so each keeps only what is printed.
@@ -40,21 +42,20 @@ pub(super) fn parse(args: &args::Parse, console: &Console) -> Result<Status, Fai
     let report = match (is_streamed, options.output_format) {
         (true, None | Some(OutputFormat::Json)) => Some(stream::read(args, console)?),
         (true, _) => return Err(Failure::new("--stream prints only JSON; the last line has the feedback")),
-        (false, _) => Judge::new(&args.judging, args.repair.allowed())?.file(&args.path, true)?,
+        (false, _) => Judge::new(&args.judging, args.job())?.file(&args.path, true)?,
     };
     run.add(args.path.clone(), Ok(report));
     match options.output_format {
         None | Some(OutputFormat::Json) => console
-            .json(Stream::Out, &run.reports[0].1.printed(options.max_feedback, options.deny_warnings))
-            .map(|()| run.status(options)),
+            .json(Stream::Out, &run.reports[0].1.printed(options.max_feedback()))
+            .map(|()| run.status()),
         Some(_) => run.publish(console, Stream::Out, options, &run.summary()),
     }
 }
 
 pub(super) fn fix(args: &args::Fix, console: &Console) -> Result<Status, Failure> {
-    let (judge, options) =
-        (Judge::new(&args.judging, Some(Safety::allowing(args.unsafe_fixes)))?, &args.judging.reporting);
-    let inputs = inputs::expand(&args.paths, !args.no_ignore, |path| judge.setup.includes(path));
+    let (judge, options) = (Judge::new(&args.judging, args.job())?, &args.judging.reporting);
+    let inputs = judge.inputs(&args.paths, args.no_ignore);
     let mode = if args.diff { Mode::Diff } else { Mode::Write };
     let mut done =
         rewrite(&inputs, mode, console, |path, text| judge.text(path, text, inputs.is_named(path)))?;
@@ -71,20 +72,20 @@ pub(super) fn fix(args: &args::Fix, console: &Console) -> Result<Status, Failure
 pub(super) struct Judge<'a> {
     setup: Setup,
     stdin_filename: Option<&'a Path>,
-    fixes: Option<Safety>,
 }
 
 impl<'a> Judge<'a> {
     pub(super) fn of(setup: Setup) -> Self {
-        Self { setup, stdin_filename: None, fixes: None }
+        Self { setup, stdin_filename: None }
     }
 
-    fn new(judging: &'a Judging, fixes: Option<Safety>) -> Result<Self, Failure> {
-        Ok(Self {
-            setup: Setup::load(&judging.choices())?,
-            stdin_filename: judging.stdin_filename.as_deref(),
-            fixes,
-        })
+    fn new(judging: &'a Judging, job: Job) -> Result<Self, Failure> {
+        Ok(Self { setup: Setup::for_plans(judging, job)?, stdin_filename: judging.stdin_filename.as_deref() })
+    }
+
+    fn inputs(&self, paths: &[PathBuf], reads_ignored: bool) -> Inputs {
+        let root = self.setup.root.as_ref().map(DiskWorkspace::path);
+        inputs::expand(paths, root, !reads_ignored, |path| self.setup.includes(path))
     }
 
     /// `None` for a file that was only found in a folder, and is in no format that is asked for.
@@ -100,9 +101,19 @@ impl<'a> Judge<'a> {
     }
 
     fn text(&self, path: &Path, text: &str, is_named: bool) -> Result<Option<Report>, Failure> {
-        let location = self.takes(path, text, is_named)?;
-        Ok(location
-            .map(|location| self.setup.validator.judge(self.setup.request(text, &location, self.fixes))))
+        let Some(location) = self.takes(path, text, is_named)? else { return Ok(None) };
+        let (validator, request) = (&self.setup.validator, self.setup.request(text, &location));
+        // A repair would respell the headings of any prose that has words such as "Execute" in them.
+        let may_be_prose = request.fixes.is_some()
+            && !is_named
+            && !self.setup.names_its_plans()
+            && validator.formats.only_resembles_a_plan(request.path.unwrap_or_default(), &Source::new(text));
+        let mut report =
+            validator.judge(Request { fixes: request.fixes.filter(|_| !may_be_prose), ..request });
+        if may_be_prose {
+            report.diagnostics.iter_mut().for_each(|found| found.fix = None);
+        }
+        Ok(Some(report))
     }
 
     /// The file's location, if it is to be judged.

@@ -102,8 +102,7 @@ impl Run {
                 let section = |(path, report): &(PathBuf, Report)| {
                     let title =
                         (self.reports.len() > 1).then(|| format!("\n# {}\n\n", escape(&files::name(path))));
-                    title.unwrap_or_default()
-                        + &report.feedback_for_gate(options.max_feedback, options.deny_warnings)
+                    title.unwrap_or_default() + &report.feedback_within(options.max_feedback())
                 };
                 console.print(stream, self.reports.iter().map(section).collect::<String>().trim_start())?;
             }
@@ -119,18 +118,15 @@ impl Run {
             }
         }
         self.failures.iter().for_each(|failure| console.complain(failure));
-        Ok(self.status(options))
+        Ok(self.status())
     }
 
-    pub(super) fn files(&self) -> Files<'_> {
+    fn files(&self) -> Files<'_> {
         Files { version: JSON_VERSION, files: self.reports.iter().map(file_report).collect() }
     }
 
-    pub(super) fn status(&self, options: &Reporting) -> Status {
-        let is_faulty = |(_, report): &(_, Report)| {
-            !report.valid || (options.deny_warnings && !report.diagnostics.is_empty())
-        };
-        match (self.failures.is_empty(), self.reports.iter().any(is_faulty)) {
+    pub(super) fn status(&self) -> Status {
+        match (self.failures.is_empty(), self.reports.iter().any(|(_, report)| !report.valid)) {
             (false, _) => Status::Failed,
             (true, true) => Status::Faulty,
             (true, false) => Status::Clean,

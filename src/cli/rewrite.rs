@@ -85,15 +85,10 @@ fn one(
         Mode::Write if is_changed => files::replace(path, &bytes, &source::encode(&new, encoding))?,
         Mode::Diff if is_changed => {
             let path = files::name(path).trim_start_matches('/').to_owned();
-            let (before, after) = (Some(old.into_owned().into_bytes()), Some(new.into_bytes()));
-            output = patch::render(&[Change {
-                path,
-                before,
-                after,
-                executable: false,
-                mode: Change::REGULAR,
-                model: None,
-            }]);
+            output = patch::render(
+                &[Change::rewrite(path, old.into_owned().into_bytes(), new.into_bytes())],
+                false,
+            );
         }
         _ => {}
     }

@@ -1,113 +1,75 @@
 //! Finds and reads the configuration, the schema and the workspace.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use globset::GlobMatcher;
-
+use super::args::Judging;
 use super::location::Location;
 use super::status::Failure;
 use super::{files, inputs};
-use crate::project::parse_settings;
-use crate::schema::AUTO;
-use crate::{
-    Config, DiskWorkspace, LoadError, Request, Rule, Safety, Schema, SettingsError, StopReason, Validator,
-    Workspace,
-};
+use crate::choices::Choices;
+use crate::config::search;
+use crate::job::Job;
+use crate::{DiskWorkspace, Request, Schema, Seen, Validator, Workspace, paths, source};
 
-pub(super) const CONFIG_FILE: &str = "plangate.toml";
-
-/// What a user has asked for, on the command line or in a call.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Choices {
-    pub(crate) format: Option<String>,
-    pub(crate) schema: Option<PathBuf>,
-    /// In the place of a schema file.
-    pub(crate) read_schema: Option<Schema>,
-    pub(crate) config: Option<PathBuf>,
-    pub(crate) root: Option<PathBuf>,
-    pub(crate) require_end: bool,
-    pub(crate) deny_hazards: bool,
-    pub(crate) also_fixes: Vec<Rule>,
-    pub(crate) stop_reason: Option<StopReason>,
+pub(super) struct Setup {
+    pub(super) validator: Validator,
+    pub(super) job: Job,
+    pub(super) root: Option<DiskWorkspace>,
 }
 
-pub(crate) struct Setup {
-    pub(crate) validator: Validator,
-    stop_reason: Option<StopReason>,
-    also_fixes: Vec<Rule>,
-    pub(super) root: Option<DiskWorkspace>,
-    pub(super) include: Vec<GlobMatcher>,
-    /// The configuration's folder, from which `include` counts.
-    base: PathBuf,
+pub(super) fn open_root(root: &Path) -> Result<DiskWorkspace, Failure> {
+    DiskWorkspace::open(root).map_err(|error| Failure::at(root, "use the root", error))
 }
 
 impl Setup {
-    /// As [`open`](Self::open), with the nearest configuration if none is named.
-    pub(super) fn load(choices: &Choices) -> Result<Self, Failure> {
-        Self::load_from(&std::env::current_dir().unwrap_or_default(), choices)
+    /// With the configuration that is named, or else the nearest from `root` up, or else from the working directory up.
+    pub(super) fn load(choices: &Choices, root: Option<&Path>) -> Result<Self, Failure> {
+        let (root, here) = (root.map(open_root).transpose()?, std::env::current_dir().ok());
+        let starts: Vec<&Path> = root.iter().map(DiskWorkspace::path).chain(here.as_deref()).collect();
+        Ok(Self { validator: Self::search(choices, &starts)?.validator, job: Job::default(), root })
     }
 
-    pub(super) fn load_from(here: &Path, choices: &Choices) -> Result<Self, Failure> {
-        let nearest = || {
-            here.ancestors()
-                .map(|folder| folder.join(CONFIG_FILE))
-                .find(|file| file.symlink_metadata().is_ok())
+    /// With the configuration that is named, or else the nearest from the first of `starts` that has one.
+    pub(super) fn search(choices: &Choices, starts: &[&Path]) -> Result<Self, Failure> {
+        let nearest = || starts.iter().find_map(|start| search::from_folder(start).transpose()).transpose();
+        let validator = Validator { has_config: true, ..choices.open(nearest).map_err(Failure::new)? };
+        Ok(Self { validator, job: Job::default(), root: None })
+    }
+
+    /// For a command that validates plans. `job` has what only that command's own options say.
+    pub(super) fn for_plans(judging: &Judging, job: Job) -> Result<Self, Failure> {
+        let mut setup = Self::load(&judging.choices(), judging.root.as_deref())?;
+        setup.job = Job {
+            stop_reason: judging.stop_reason,
+            denies_warnings: judging.reporting.deny_warnings,
+            seen: judging.seen.as_deref().map(|file| setup.read_seen(file)).transpose()?.unwrap_or_default(),
+            ..judging.hazards.add_to(job)
         };
-        Self::open(&Choices { config: choices.config.clone().or_else(nearest), ..choices.clone() })
+        Ok(setup)
     }
 
-    pub(crate) fn open(choices: &Choices) -> Result<Self, Failure> {
-        let config_file = choices.config.as_deref();
-        let mut config: Config =
-            config_file.map(|path| read(path, Config::from_toml)).transpose()?.unwrap_or_default();
-        let folder = config_file.and_then(Path::parent).unwrap_or(Path::new(""));
-        let named = choices.format.as_deref().filter(|&name| name != AUTO);
-        let configured = config.schema_path().map(|path| folder.join(path));
-        let schema = match (named, choices.schema.as_ref().or(configured.as_ref())) {
-            (None, _) if choices.read_schema.is_some() && choices.schema.is_none() => {
-                choices.read_schema.clone()
+    fn read_seen(&self, file: &Path) -> Result<Seen, Failure> {
+        let bytes = files::read(file)?;
+        let (text, _) = source::decode(&bytes).map_err(|error| Failure::at(file, "read", error))?;
+        let mut seen = Seen::from_sha256sum(&text).map_err(|error| Failure::at(file, "read", error))?;
+        // `sha256sum app/main.py` may have been run from above the root, and its hash must not go unused.
+        let Some(root) = self.root.as_ref().map(DiskWorkspace::path) else { return Ok(seen) };
+        for (path, hash) in seen.0.clone().into_iter().filter(|(path, _)| !root.join(path).exists()) {
+            if let Some(inside) =
+                dunce::canonicalize(&path).ok().as_deref().and_then(|it| it.strip_prefix(root).ok())
+            {
+                seen.0.entry(paths::with_slashes(inside)).or_insert(hash);
             }
-            _ if choices.read_schema.is_some() => {
-                return Err(Failure::new("the schema's text already gives the format"));
-            }
-            (Some(_), _) if choices.schema.is_some() => {
-                return Err(Failure::new("a schema file already gives the format; only auto can go with it"));
-            }
-            (Some(name), _) => Some(Schema::named(name).map_err(Failure::new)?),
-            (None, file) => file.map(|path| read(path, Schema::from_toml)).transpose()?,
-        };
-        config.format.take_if(|_| choices.format.is_some());
-        let include = config.include.clone();
-        let validator = schema.into_iter().fold(Validator::new(), Validator::with_schema);
-        let validator =
-            if choices.format.as_deref() == Some(AUTO) { validator.detect_format() } else { validator };
-        let validator = if choices.deny_hazards { validator.deny_hazards() } else { validator };
-        let validator =
-            if choices.require_end { validator.require_end() } else { validator }.with_config(config);
-        let open =
-            |root| DiskWorkspace::open(root).map_err(|error| Failure::io(root, "use the root", &error));
-        Ok(Self {
-            validator: validator.map_err(|source| {
-                Failure::new(LoadError::Wrong { path: config_file.unwrap_or(folder).into(), source })
-            })?,
-            stop_reason: choices.stop_reason,
-            also_fixes: choices.also_fixes.clone(),
-            root: choices.root.as_deref().map(open).transpose()?,
-            base: if include.is_empty() {
-                PathBuf::new()
-            } else {
-                folder.join(".").canonicalize().map_err(Failure::reading(folder))?
-            },
-            include,
-        })
+        }
+        Ok(seen)
     }
 
-    pub(crate) fn schema(&self) -> Schema {
+    pub(super) fn schema(&self) -> Schema {
         self.validator.formats.schema.clone().unwrap_or_default()
     }
 
     /// Where the file at `path` lies, if it has a path.
-    pub(crate) fn locate(&self, path: Option<&Path>) -> Result<Location, Failure> {
+    pub(super) fn locate(&self, path: Option<&Path>) -> Result<Location, Failure> {
         path.map_or(Ok(Location::default()), |path| {
             // Only a document has neighbours, and to find them takes calls to the system.
             let has_neighbours = !self.validator.formats.takes_all();
@@ -115,36 +77,25 @@ impl Setup {
         })
     }
 
-    /// The request to judge `text`, after the fixes that are allowed.
-    pub(crate) fn request<'a>(
-        &'a self,
-        text: &'a str,
-        location: &'a Location,
-        fixes: Option<Safety>,
-    ) -> Request<'a> {
+    /// The request to judge `text`.
+    pub(super) fn request<'a>(&'a self, text: &'a str, location: &'a Location) -> Request<'a> {
         let [workspace, neighbours] =
             [&self.root, &location.disk].map(|root| root.as_ref().map(|root| root as &dyn Workspace));
-        Request {
-            path: location.path.as_deref(),
-            workspace,
-            neighbours,
-            fixes,
-            also_fixes: &self.also_fixes,
-            stop_reason: self.stop_reason,
-            ..Request::new(text)
-        }
+        Request { path: location.path.as_deref(), workspace, neighbours, ..self.job.request(text) }
+    }
+
+    /// Whether the configuration says which files are plans.
+    pub(super) fn names_its_plans(&self) -> bool {
+        !self.validator.config.include.is_empty()
     }
 
     /// Whether a file that was found in a folder may be a plan, by its name.
     pub(super) fn includes(&self, path: &Path) -> bool {
-        let real = (!self.include.is_empty()).then(|| files::behind_linked_folders(path)).flatten();
-        match real.as_ref().and_then(|real| real.strip_prefix(&self.base).ok()) {
-            Some(relative) => self.include.iter().any(|glob| glob.is_match(relative)),
+        let config = &self.validator.config;
+        let real = self.names_its_plans().then(|| files::behind_linked_folders(path)).flatten();
+        match real.as_ref().zip(config.folder()).and_then(|(real, base)| real.strip_prefix(base).ok()) {
+            Some(relative) => config.include.iter().any(|glob| glob.is_match(relative)),
             None => inputs::is_markdown(path),
         }
     }
-}
-
-fn read<T>(path: &Path, parse: fn(&str) -> Result<T, SettingsError>) -> Result<T, Failure> {
-    parse_settings(path, &files::read(path)?, parse).map_err(Failure::new)
 }

@@ -17,7 +17,7 @@ use crate::{Diagnostic, Report, Rule, Safety};
 const MARKDOWN_EXTENSIONS: [&str; 6] = ["md", "markdown", "mdown", "mdwn", "mkd", "mkdn"];
 
 pub(super) fn run(args: &args::Tidy, console: &Console) -> Result<Status, Failure> {
-    let setup = Setup::load(&args.settings.choices())?;
+    let setup = Setup::load(&args.settings.choices(), None)?;
     let options = Options::default().with_schema(setup.schema());
     let options = args.enable.iter().fold(options, |options, &fix| options.enable(fix));
     let options = args.disable.iter().fold(options, |options, &fix| options.disable(fix));
@@ -30,7 +30,7 @@ pub(super) fn run(args: &args::Tidy, console: &Console) -> Result<Status, Failur
     let placed = if mode == Mode::Write { Placed::InNewText } else { Placed::InOldText };
     // A report for a machine has no summary line, so there a change that is due is a finding.
     let is_for_people = args.reporting.output_format.is_none_or(|format| format == OutputFormat::Human);
-    let mut inputs = inputs::expand(&args.paths, !args.no_ignore, inputs::is_markdown);
+    let mut inputs = inputs::expand(&args.paths, None, !args.no_ignore, inputs::is_markdown);
     let skipped: Vec<PathBuf> = inputs.files.extract_if(.., |path| is_another_kind_of_file(path)).collect();
     // A run that tidies nothing must not pass for a clean one.
     if inputs.files.is_empty() && inputs.failures.is_empty() {

@@ -44,7 +44,7 @@ struct RulesTable {
     rules: BTreeMap<crate::Rule, Level>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Level {
@@ -61,9 +61,15 @@ pub(super) struct PolicyTable {
     /// Actions that no plan may use.
     #[cfg_attr(test, schemars(with = "Vec<String>"))]
     pub(super) deny_actions: Vec<Spanned<String>>,
-    /// Globs for paths that no plan may write or delete.
+    /// The paths that no plan may write or delete, in the syntax of `.gitignore`.
     #[cfg_attr(test, schemars(with = "Vec<String>"))]
     pub(super) protect: Vec<Spanned<String>>,
+    /// The paths that no plan may read and no report may quote, in the syntax of `.gitignore`.
+    #[cfg_attr(test, schemars(with = "Vec<String>"))]
+    pub(super) deny_reads: Vec<Spanned<String>>,
+    /// Regular expressions, with one of which each command must start. Without this key, all are allowed.
+    #[cfg_attr(test, schemars(with = "Option<Vec<String>>"))]
+    pub(super) allow_commands: Option<Vec<Spanned<String>>>,
     /// Regular expressions that no command may match.
     #[cfg_attr(test, schemars(with = "Vec<String>"))]
     pub(super) deny_commands: Vec<Spanned<String>>,

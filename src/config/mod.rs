@@ -1,19 +1,26 @@
 //! A project's settings: how strict each rule is, and what plans may do.
 
 pub(crate) mod file;
+mod levels;
+mod patterns;
 mod policy;
+pub(crate) mod search;
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 
 use globset::GlobMatcher;
-use regex::RegexBuilder;
 use toml::Spanned;
 
-use self::file::{ConfigFile, Level, PolicyTable};
+use self::file::{ConfigFile, Level};
+pub(crate) use self::levels::Levels;
+pub use self::levels::{Allow, AllowError};
 pub(crate) use self::policy::Policy;
-use crate::diagnostic::{Diagnostic, Kind, Rule, Severity};
+pub use self::search::LoadError;
+use crate::diagnostic::{Kind, Rule};
+use crate::paths;
 use crate::schema::documents::glob;
-use crate::schema::{AUTO, Definitions, Format, Schema, same_key};
+use crate::schema::{AUTO, Format, Schema, same_key};
 use crate::settings::{self, Fault, SettingsError};
 use crate::source::text::suggestion;
 
@@ -29,19 +36,21 @@ const HAZARDS: &str = "hazards";
 /// ```
 #[derive(Debug, Clone, Default)]
 pub struct Config {
+    /// The file that it was read from. Empty if it was given as text.
+    pub(crate) path: PathBuf,
     schema: Option<String>,
     /// The name of a shipped format, or `auto`.
     pub(crate) format: Option<String>,
     #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command searches folders"))]
     pub(crate) include: Vec<GlobMatcher>,
-    severities: HashMap<Rule, Level>,
-    /// For the hazards that `severities` does not name.
-    pub(crate) hazards: Option<Level>,
-    pub(crate) policy: Policy,
+    levels: HashMap<Rule, Level>,
+    /// For the hazards that `levels` does not name.
+    hazards: Option<Level>,
+    /// Its own policy, and then those of the files above it. A plan must pass them all.
+    pub(crate) policies: Vec<Policy>,
     pub(crate) require_end: bool,
-    /// For errors that only show against a schema.
+    /// For the errors that only show against a schema or a folder.
     text: String,
-    denied_names: Vec<Spanned<String>>,
 }
 
 impl Config {
@@ -51,79 +60,73 @@ impl Config {
     /// If the text is not TOML, has an unknown key or rule, a bad pattern, or lowers a rule that cannot be lowered.
     pub fn from_toml(text: &str) -> Result<Self, SettingsError> {
         settings::read(text, |file: ConfigFile| {
-            let PolicyTable { deny_actions, protect, deny_commands, max_actions } = file.policy;
-            let command = |pattern: &Spanned<String>| {
-                let regex = RegexBuilder::new(pattern.get_ref()).multi_line(true).build();
-                regex.map_err(|error| Fault::regex(pattern, &error))
-            };
+            let by_name = file.rules.iter().filter(|(code, _)| code.get_ref() != HAZARDS);
             Ok(Self {
+                path: PathBuf::new(),
                 format: file.format.map(|name| format(name, file.schema.is_some())).transpose()?,
                 schema: file.schema,
                 hazards: file.rules.get(HAZARDS).copied(),
                 require_end: file.require_end,
-                include: file
-                    .include
-                    .iter()
-                    .map(|glob| matcher(glob, glob.get_ref(), false))
-                    .collect::<Result<_, _>>()?,
-                severities: file
-                    .rules
-                    .iter()
-                    .filter(|(code, _)| code.get_ref() != HAZARDS)
-                    .map(|(code, level)| rule_level(code, *level))
-                    .collect::<Result<_, _>>()?,
-                policy: Policy {
-                    denied: deny_actions.iter().map(|name| name.get_ref().clone()).collect(),
-                    protected: protect.iter().map(protected).collect::<Result<_, _>>()?,
-                    commands: deny_commands.iter().map(command).collect::<Result<_, _>>()?,
-                    max_actions,
-                },
+                include: file.include.iter().map(included).collect::<Result<_, _>>()?,
+                levels: by_name.map(|(code, level)| rule_level(code, *level)).collect::<Result<_, _>>()?,
+                policies: vec![Policy::new(file.policy)?],
                 text: text.to_owned(),
-                denied_names: deny_actions,
             })
         })
     }
 
-    /// The schema file that the configuration names, relative to its own folder. The caller reads it.
-    pub fn schema_path(&self) -> Option<&str> {
-        self.schema.as_deref()
+    /// The schema file that the configuration names.
+    pub(crate) fn schema_file(&self) -> Option<PathBuf> {
+        self.schema.as_ref().map(|name| self.path.with_file_name("").join(name))
     }
 
-    /// A misspelt name in `deny-actions` would deny nothing, in silence.
-    pub(crate) fn check_against<'a>(
-        &self,
-        definitions: impl Fn() -> &'a Definitions,
-    ) -> Result<(), SettingsError> {
-        let is_unknown = |name: &&Spanned<String>| {
-            !definitions().action_names().any(|known| same_key(known, name.get_ref()))
-        };
-        self.denied_names.iter().find(is_unknown).map_or(Ok(()), |name| {
-            let near = suggestion(name.get_ref(), definitions().action_names());
-            Err(Fault::at(name, format!("the schema has no action `{name}`{near}")).locate(&self.text))
-        })
+    /// The folder on disk that its file lies in.
+    #[cfg(feature = "cli")]
+    pub(crate) fn folder(&self) -> Option<&std::path::Path> {
+        self.policies.first()?.folder.as_deref()
     }
 
-    pub(crate) fn raises_a_hazard(&self) -> bool {
-        let by_name = self.severities.iter().filter(|(rule, _)| rule.is_hazard()).map(|(_, level)| level);
-        by_name.chain(&self.hazards).any(|&level| level == Level::Error)
+    /// Makes its patterns count from `folder`, which is absolute.
+    fn place_in(&mut self, folder: PathBuf) -> Result<(), SettingsError> {
+        let spelled_out = format!("{}/", paths::with_slashes(&folder));
+        for policy in &mut self.policies {
+            let mut patterns = policy.protected.0.iter().chain(&policy.unreadable.0).map(|it| &it.written);
+            // In a project at `/app`, the pattern `/app/x` may well mean a folder of the same name.
+            if folder.components().count() > 2
+                && let Some(pattern) = patterns.find(|pattern| pattern.get_ref().starts_with(&spelled_out))
+            {
+                let meant = &pattern.get_ref()[spelled_out.len() - 1..];
+                let message = format!(
+                    "this pattern can match nothing, as it counts from this file's folder; write \"{meant}\""
+                );
+                return Err(Fault::at(pattern, message).locate(&self.text));
+            }
+            policy.folder = Some(folder.clone());
+        }
+        Ok(())
     }
 
-    /// Gives each diagnostic its configured severity, and drops those that are off.
-    pub(crate) fn grade(&self, diagnostics: &mut Vec<Diagnostic>, denies_hazards: bool) {
-        let hazards = if denies_hazards { Some(Level::Error) } else { self.hazards };
-        diagnostics.retain_mut(|found| {
-            let level = self
-                .severities
-                .get(&found.code)
-                .copied()
-                .or(hazards.filter(|_| found.code.is_hazard() && !found.is_error()));
-            found.severity = match level {
-                Some(Level::Error) => Severity::Error,
-                Some(Level::Warning) => Severity::Warning,
-                Some(Level::Off) | None => found.severity,
-            };
-            level != Some(Level::Off)
-        });
+    /// Takes over what makes the configuration of a folder further up strict, so that none can be hidden.
+    fn inherit(&mut self, outer: Self) {
+        self.policies.extend(outer.policies);
+        self.require_end |= outer.require_end;
+        for (rule, _) in outer.levels.into_iter().filter(|&(_, level)| level == Level::Error) {
+            self.levels.entry(rule).or_insert(Level::Error);
+        }
+    }
+
+    /// A misspelt name in `deny-actions` would deny nothing, in silence. `actions` lists the known names.
+    pub(crate) fn check_against<'a>(&self, actions: impl Fn() -> Vec<&'a str>) -> Result<(), SettingsError> {
+        for name in self.policies.iter().take(1).flat_map(|own| &own.denied_actions) {
+            let known = actions();
+            if !known.iter().any(|known| same_key(known, name.get_ref())) {
+                let near = suggestion(name.get_ref(), known);
+                return Err(
+                    Fault::at(name, format!("the schema has no action `{name}`{near}")).locate(&self.text)
+                );
+            }
+        }
+        Ok(())
     }
 }
 
@@ -154,16 +157,7 @@ fn rule_level(code: &Spanned<String>, level: Level) -> Result<(Rule, Level), Fau
     Ok((rule, level))
 }
 
-/// As in `.gitignore`, a pattern without an inner slash matches at any depth.
-fn protected(glob: &Spanned<String>) -> Result<(String, GlobMatcher), Fault> {
-    let written = glob.get_ref();
-    let pattern = written.trim_end_matches('/');
-    let pattern = if pattern.contains('/') { pattern.to_owned() } else { format!("**/{pattern}") };
-    // Many file systems ignore letter case, so a guard must too.
-    Ok((written.clone(), matcher(glob, &pattern, true)?))
-}
-
-fn matcher(place: &Spanned<String>, pattern: &str, ignore_case: bool) -> Result<GlobMatcher, Fault> {
-    glob(pattern.trim_start_matches("./").trim_start_matches('/'), ignore_case)
-        .map_err(|error| Fault::at(place, error))
+fn included(pattern: &Spanned<String>) -> Result<GlobMatcher, Fault> {
+    glob(pattern.get_ref().trim_start_matches("./").trim_start_matches('/'), false)
+        .map_err(|error| Fault::at(pattern, error))
 }

@@ -1,108 +1,95 @@
 //! What a project lets plans do.
 
-use globset::GlobMatcher;
-use regex::Regex;
+use std::path::{Path, PathBuf};
 
-use crate::diagnostic::{Diagnostic, Findings, Rule};
-use crate::plan::path::{as_windows_reads, folders_above};
-use crate::plan::{Context, Place, Step};
+use regex::{Regex, RegexBuilder};
+use toml::Spanned;
+
+use super::file::PolicyTable;
+use super::patterns::{Patterns, Verdict};
+use crate::language::shell::{self, SimpleCommand};
+use crate::paths;
 use crate::schema::{ActionDef, same_key};
-use crate::source::text::quote;
-use crate::source::{Line, count_breaks};
+use crate::settings::Fault;
 
+/// The `[policy]` of one configuration file.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Policy {
-    pub(crate) denied: Vec<String>,
-    /// Each pattern as written, and compiled.
-    pub(crate) protected: Vec<(String, GlobMatcher)>,
-    pub(crate) commands: Vec<Regex>,
+    pub(super) denied_actions: Vec<Spanned<String>>,
+    pub(crate) protected: Patterns,
+    pub(crate) unreadable: Patterns,
+    pub(crate) denied_commands: Vec<Regex>,
+    /// `None` allows every command.
+    pub(crate) allowed_commands: Option<Vec<Regex>>,
     pub(crate) max_actions: Option<usize>,
+    /// The folder of its file, from which its patterns count.
+    pub(super) folder: Option<PathBuf>,
 }
 
 impl Policy {
+    pub(super) fn new(table: PolicyTable) -> Result<Self, Fault> {
+        Ok(Self {
+            protected: Patterns::new(&table.protect)?,
+            unreadable: Patterns::new(&table.deny_reads)?,
+            denied_commands: regexes(&table.deny_commands)?,
+            allowed_commands: table.allow_commands.as_deref().map(regexes).transpose()?,
+            denied_actions: table.deny_actions,
+            max_actions: table.max_actions,
+            folder: None,
+        })
+    }
+
     pub(crate) fn denies(&self, action: &ActionDef) -> bool {
-        action.names().any(|name| self.denied.iter().any(|denied| same_key(denied, name)))
+        action.names().any(|name| self.denied_actions.iter().any(|denied| same_key(denied.get_ref(), name)))
     }
 
-    pub(crate) fn check_length(&self, cx: Context, places: &[Place], findings: &mut Findings) {
-        if let Some((limit, first)) = self.max_actions.and_then(|limit| Some((limit, places.get(limit)?))) {
-            let message = format!("the plan has {} actions, and the policy allows {limit}", places.len());
-            let fault =
-                Diagnostic::new(Rule::TooManyActions, cx.source.line_span(first.lines.start), message);
-            findings.push(fault.help("leave this action and those after it for a later plan"));
-        }
+    /// The pattern that keeps plans from writing `path`, which counts from `root`.
+    pub(crate) fn protects(&self, path: &str, root: Option<&Path>) -> Option<&str> {
+        self.covering(&self.protected, path, root)
     }
 
-    /// `real_paths` are the step's paths behind their symbolic links, where pre-flight has followed them.
-    pub(crate) fn check(
-        &self,
-        cx: Context,
-        step: &Step,
-        real_paths: &[(String, Line)],
-        findings: &mut Findings,
-    ) {
-        let mut report = |rule, line, message: String, help: &str| {
-            findings.push(Diagnostic::new(rule, cx.source.line_span(line), message).help(help));
+    /// The pattern that keeps plans from reading `path`, which counts from `root`.
+    pub(crate) fn hides(&self, path: &str, root: Option<&Path>) -> Option<&str> {
+        self.covering(&self.unreadable, path, root)
+    }
+
+    /// If the root lies below the file's folder, a pattern may have been written for either, so both are tried.
+    fn covering<'a>(&self, patterns: &'a Patterns, path: &str, root: Option<&Path>) -> Option<&'a str> {
+        let root_from_folder =
+            root.zip(self.folder.as_ref()).and_then(|(root, folder)| root.strip_prefix(folder).ok());
+        let from_folder = match root_from_folder.map(paths::with_slashes) {
+            Some(prefix) if !prefix.is_empty() => patterns.verdict(&paths::join(&prefix, path)),
+            _ => Verdict::NotMentioned,
         };
-        if self.denies(step.def) {
-            let message = format!("the policy denies {}", step.def.name);
-            report(Rule::DeniedAction, step.place.lines.start, message, "reach the goal without this action");
-        }
-        let mut paths =
-            step.written_paths().chain(real_paths.iter().map(|(path, line)| (path.as_str(), *line)));
-        if let Some((path, line, pattern)) =
-            paths.find_map(|(path, line)| Some((path, line, self.protector(path)?)))
-        {
-            let message = format!("{} is protected by the policy's pattern {}", quote(path), quote(pattern));
-            report(Rule::ProtectedPath, line, message, "leave this file as it is");
-        }
-        for (command, first_line) in step.commands() {
-            for (pattern, found) in
-                self.commands.iter().filter_map(|pattern| Some((pattern, pattern.find(command)?)))
-            {
-                let message = format!(
-                    "{} matches the denied pattern {}",
-                    quote(found.as_str()),
-                    quote(pattern.as_str())
-                );
-                report(
-                    Rule::DeniedCommand,
-                    first_line + count_breaks(&command[..found.start()]),
-                    message,
-                    "reach the goal without this command",
-                );
+        let verdict = if from_folder == Verdict::NotMentioned { patterns.verdict(path) } else { from_folder };
+        if let Verdict::Covered(pattern) = verdict { Some(pattern) } else { None }
+    }
+
+    /// The first command in `script` that starts with none of the allowed patterns.
+    pub(crate) fn first_unlisted<'a>(&self, script: &'a str) -> Option<SimpleCommand<'a>> {
+        let (allowed, mut first) = (self.allowed_commands.as_ref()?, None);
+        shell::split(script, |command| {
+            if first.is_none() && !allowed.iter().any(|pattern| starts_with(command.text, pattern)) {
+                first = Some(command);
             }
-        }
-    }
-
-    /// The pattern that matches the path or a folder above it, by any name that Windows gives them.
-    fn protector(&self, path: &str) -> Option<&str> {
-        let protects = |(written, glob): &&(String, GlobMatcher)| {
-            let plain = path.split('/').map(as_windows_reads);
-            let long = plain.clone().map(|name| long_name(name, written).unwrap_or_else(|| name.to_owned()));
-            [path.to_owned(), plain.collect::<Vec<_>>().join("/"), long.collect::<Vec<_>>().join("/")]
-                .iter()
-                .any(|path| folders_above(path).chain([path.as_str()]).any(|part| glob.is_match(part)))
-        };
-        self.protected.iter().find(protects).map(|(written, _)| written.as_str())
+        });
+        first
     }
 }
 
-/// A name that fits a part of `pattern`, and for which `name` may be a short one such as `CARGO~1.LOC`.
-fn long_name(name: &str, pattern: &str) -> Option<String> {
-    let (stem, rest) = name.split_once('~')?;
-    let (number, extension) = rest.split_once('.').unwrap_or((rest, ""));
-    number.parse::<u16>().ok()?;
-    let fits = |long: &String| {
-        // A short name keeps six characters of the name and three of the extension, and drops dots and spaces.
-        let (long_stem, long_extension) = long.trim_start_matches('.').rsplit_once('.').unwrap_or((long, ""));
-        let kept =
-            |text: &str, length| text.chars().filter(|c| !". ".contains(*c)).take(length).collect::<String>();
-        kept(long_stem, 6).eq_ignore_ascii_case(stem)
-            && kept(long_extension, 3).eq_ignore_ascii_case(extension)
+/// The match may not end inside a word, or `ls` would allow `lsblk`.
+fn starts_with(command: &str, pattern: &Regex) -> bool {
+    let is_word = |c: char| c.is_alphanumeric() || matches!(c, '_' | '-');
+    pattern.find(command).is_some_and(|found| {
+        found.start() == 0
+            && !(found.as_str().ends_with(is_word) && command[found.end()..].starts_with(is_word))
+    })
+}
+
+fn regexes(patterns: &[Spanned<String>]) -> Result<Vec<Regex>, Fault> {
+    let compile = |pattern: &Spanned<String>| {
+        let regex = RegexBuilder::new(pattern.get_ref()).multi_line(true).build();
+        regex.map_err(|error| Fault::regex(pattern, &error))
     };
-    // A star may stand for what the short name shows of the stem, or of the extension.
-    let spellings =
-        |part: &str| [stem, extension, "", &format!(".{extension}")].map(|text| part.replace('*', text));
-    pattern.split('/').filter(|part| *part != "**").flat_map(spellings).find(fits)
+    patterns.iter().map(compile).collect()
 }

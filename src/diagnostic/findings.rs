@@ -25,6 +25,13 @@ impl Findings {
         }
     }
 
+    /// Says which file the diagnostics after the first `known` are about, where they do not say it themselves.
+    pub(crate) fn attribute_since(&mut self, known: usize, path: &str) {
+        for diagnostic in &mut self.kept[known..] {
+            diagnostic.path.get_or_insert_with(|| path.trim_end_matches('/').to_owned());
+        }
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.kept.len()
     }
@@ -50,6 +57,8 @@ impl Findings {
             let seen = self.seen.remove(&(diagnostic.code, diagnostic.severity)).unwrap_or_default();
             if seen > MAX_PER_RULE {
                 diagnostic.message += &format!(" (and {} more of this kind)", seen - MAX_PER_RULE);
+                // It now stands for faults in other files, so permission for one file must not cover it.
+                diagnostic.path = None;
             }
         }
         self.kept.sort_by_key(|diagnostic| diagnostic.span.start.offset);

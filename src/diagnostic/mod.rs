@@ -33,6 +33,8 @@ pub struct Diagnostic {
     pub help: Option<String>,
     /// Evidence on several lines, such as the closest match for a FIND.
     pub detail: Option<String>,
+    /// The file in the workspace that the fault is about, if there is one.
+    pub path: Option<String>,
     /// Where the cause is.
     pub span: Span,
     /// Other places that explain it.
@@ -118,6 +120,7 @@ impl Diagnostic {
             message: message.into(),
             help: None,
             detail: None,
+            path: None,
             span,
             related: Vec::new(),
             fix: None,
@@ -127,6 +130,10 @@ impl Diagnostic {
 
     pub(crate) fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
+    }
+
+    pub(crate) fn about(self, path: &str) -> Self {
+        Self { path: Some(path.trim_end_matches('/').to_owned()), ..self }
     }
 
     pub(crate) fn label(self, label: impl Into<String>) -> Self {
@@ -176,18 +183,10 @@ impl Diagnostic {
 /// The label is only for display, and is not stored.
 impl PartialEq for Diagnostic {
     fn eq(&self, other: &Self) -> bool {
-        let Self { code, severity, message, help, detail, span, related, fix, label: _ } = self;
-        (code, severity, message, help, detail, span, related, fix)
-            == (
-                &other.code,
-                &other.severity,
-                &other.message,
-                &other.help,
-                &other.detail,
-                &other.span,
-                &other.related,
-                &other.fix,
-            )
+        let Self { code, severity, message, help, detail, path, span, related, fix, label: _ } = self;
+        (code, severity, message, help) == (&other.code, &other.severity, &other.message, &other.help)
+            && (detail, path, span) == (&other.detail, &other.path, &other.span)
+            && (related, fix) == (&other.related, &other.fix)
     }
 }
 
@@ -195,6 +194,12 @@ impl Fix {
     fn guess(source: &Source, splices: impl IntoIterator<Item = Splice>) -> Self {
         let edit = |splice: Splice| TextEdit { span: source.span(splice.bytes), replacement: splice.text };
         Self { safety: Safety::Unsafe, witness: None, edits: splices.into_iter().map(edit).collect() }
+    }
+
+    /// Marks a guess as one that the caller has chosen to make along with the safe fixes.
+    pub(crate) fn take_as_safe(&mut self) {
+        self.safety = Safety::Safe;
+        self.witness.get_or_insert_with(|| "the caller counts this rule's fixes as safe".to_owned());
     }
 
     /// The same edits, no longer proved.

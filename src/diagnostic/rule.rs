@@ -110,7 +110,7 @@ impl Rule {
         self.entry().code
     }
 
-    /// Whether the rule is about a well-formed plan that would still ruin a file.
+    /// Whether the rule is about a well-formed plan that would still do harm. The caller can [allow](crate::Allow) it.
     pub fn is_hazard(self) -> bool {
         self.entry().kind == Kind::Hazard
     }
@@ -248,7 +248,7 @@ rules! {
     PathMismatch "path-mismatch", Error, Fixed, Actions, fix NONE,
     bad "### `READ`\n- **Resource:** [a.txt](/secrets.env)\n", good "### `READ`\n- **Resource:** [a.txt](/a.txt)\n";
 
-    /// A path leaves the project, by its text or through a symbolic link, hides characters, or writes under `.git`.
+    /// A path leaves the project, by its text or through a symbolic link, hides characters, or writes in a version control store such as `.git`.
     UnsafePath "unsafe-path", Error, Fixed, Actions, fix NONE,
     bad "### `READ`\n- **Resource:** ../a.txt\n", good READ;
 
@@ -269,7 +269,7 @@ rules! {
     bad "### `EDIT`\n- **File Path:** a.txt\n#### `FIND:`\n```\ny\n```\n#### `REPLACE:`\n```\ny\n```\n", good EDIT;
 
     /// A comment stands in for code that was left out, and would be written to the file as it is.
-    ElidedContent "elided-content", Warning, Hazard, Actions, fix NONE,
+    ElidedContent "elided-content", Error, Hazard, Actions, fix NONE,
     bad "### `CREATE`\n- **File Path:** b.txt\n```\n# ... rest of code unchanged ...\n```\n", good CREATE;
 
     /// The path to create exists, on disk or earlier in the plan, and Overwrite is not true.
@@ -297,6 +297,24 @@ rules! {
     FindAmbiguous "find-ambiguous", Error, Lowerable, Workspace, fix NONE,
     bad "### `EDIT`\n- **File Path:** a.txt\n#### `FIND:`\n```\nx\n```\n#### `REPLACE:`\n```\nz\n```\n", good EDIT;
 
+    /// A file to overwrite, move or delete has changed since the model saw it.
+    StaleFile "stale-file", Error, Fixed, Described, fix NONE,
+    bad "An overwrite of a file to which the user added a line after the model read it.",
+    good "The same overwrite, written after the model has read the file again.";
+
+    /// The changes do not have the digest that the caller expects, so they are not those that were approved.
+    UnexpectedChanges "unexpected-changes", Error, Fixed, Described, fix NONE,
+    bad "`apply --expect` with the digest of a preview from before a file changed.",
+    good "`apply --expect` with the digest of a new preview.";
+
+    /// An earlier apply was interrupted. The plan is checked against the files as they were before it.
+    InterruptedApply "interrupted-apply", Warning, Lowerable, Described, fix NONE,
+    bad "A preview in a workspace where an apply was killed.", good "The same preview after `plangate undo`.";
+
+    /// The call cannot be served: its configuration cannot be read, or its options do not fit the plan.
+    InvalidRequest "invalid-request", Error, Fixed, Described, fix NONE,
+    bad "A resume from action 7 of a plan that has 3.", good "A resume from the action that `next` gave.";
+
     /// The policy denies this action.
     DeniedAction "denied-action", Error, Lowerable, Policy("deny-actions = [\"EXECUTE\"]"), fix NONE,
     bad RUN, good READ;
@@ -305,7 +323,11 @@ rules! {
     ProtectedPath "protected-path", Error, Lowerable, Policy("protect = [\"*.lock\"]"), fix NONE,
     bad "### `CREATE`\n- **File Path:** Cargo.lock\n```\nhi\n```\n", good CREATE;
 
-    /// A command matches a pattern that the policy denies. This helps review; it is not a sandbox.
+    /// The policy denies reading this path, or moving it to where it could be read.
+    DeniedRead "denied-read", Error, Lowerable, Policy("deny-reads = [\"customers/\"]"), fix NONE,
+    bad "### `READ`\n- **Resource:** customers/list.csv\n", good READ;
+
+    /// A command matches a pattern that the policy denies, or none of those that it allows. This helps review; it is not a sandbox.
     DeniedCommand "denied-command", Error, Lowerable, Policy("deny-commands = ['\\bsudo\\b']"), fix NONE,
     bad "### `EXECUTE`\n```sh\nsudo make\n```\n", good RUN;
 
@@ -321,89 +343,101 @@ rules! {
     Untidy "untidy", Error, Fixed, Described, fix "Safe: run tidy.",
     bad "Two lines in a row that open with an emoji.", good "The same lines as list items.";
 
-    /// The model's stop reason says that the answer did not end, or a required end line is absent.
+    /// The answer may not be whole: its stop reason does not mean "finished", it stops in a path to delete or move, or a required end line is absent.
     CutOff "cut-off", Error, Fixed, RequiredEnd, fix NONE,
     bad READ, good "### `READ`\n- **Resource:** a.txt\n\n<!-- end of plan -->\n";
 
     /// A marker of another edit format or of a merge conflict, or a diff, would be written as text.
-    EditMarkers "edit-markers", Warning, Hazard, Actions, fix NONE,
+    EditMarkers "edit-markers", Error, Hazard, Actions, fix NONE,
     bad edit_code!("n = 1", "n = 2\n>>>>>>> REPLACE"),
     good edit_code!("n = 1", "n = 2");
 
     /// A listing's line numbers would be written as text.
-    NumberedLines "numbered-lines", Warning, Hazard, Actions, fix NONE,
+    NumberedLines "numbered-lines", Error, Hazard, Actions, fix NONE,
     bad write_code!("1 | import os\n", "2 | print(os.sep)\n"),
     good CODE;
 
     /// Line breaks, characters or inner fences are still escaped, and would be written that way.
-    EscapedContent "escaped-content", Warning, Hazard, Actions, fix NONE,
+    EscapedContent "escaped-content", Error, Hazard, Actions, fix NONE,
     bad write_code!("import os\\nprint(os.sep)\\n\n"),
     good CODE;
 
     /// A model's special token, a tool call's closing tag or a citation mark would be written or run.
-    LeakedToken "leaked-token", Warning, Hazard, Actions, fix NONE,
+    LeakedToken "leaked-token", Error, Hazard, Actions, fix NONE,
     bad write_code!("import os\n", "print(os.sep)<|im_end|>\n"),
     good CODE;
 
     /// A fence stands in a program outside its strings and comments, or wraps a file a second time.
-    FenceInCode "fence-in-code", Warning, Hazard, Actions, fix NONE,
+    FenceInCode "fence-in-code", Error, Hazard, Actions, fix NONE,
     bad write_code!("```python\n", "import os\n", "```\n"),
     good CODE;
 
     /// An action stands in a program outside its strings, so it would be written and not carried out.
-    QuotedAction "quoted-action", Warning, Hazard, Actions, fix NONE,
+    QuotedAction "quoted-action", Error, Hazard, Actions, fix NONE,
     bad write_code!("import os\n\n", "### `READ`\n", "- **Resource:** b.py\n"),
     good concat!(write_code!("import os\n"), "\n### `READ`\n- **Resource:** b.py\n");
 
     /// The file's own name would become its first line.
-    LabelInContent "label-in-content", Warning, Hazard, Actions, fix NONE,
+    LabelInContent "label-in-content", Error, Hazard, Actions, fix NONE,
     bad write_code!("a.py\n", "import os\n"),
     good CODE;
 
     /// One block holds the file twice.
-    RepeatedContent "repeated-content", Warning, Hazard, Actions, fix NONE,
+    RepeatedContent "repeated-content", Error, Hazard, Actions, fix NONE,
     bad write_code!("import os\nsep = os.sep\nprint(sep)\n", "import os\nsep = os.sep\nprint(sep)\n"),
     good CODE;
 
     /// The same change comes twice, or the same command twice in a row.
-    RepeatedAction "repeated-action", Warning, Hazard, Actions, fix NONE,
+    RepeatedAction "repeated-action", Error, Hazard, Actions, fix NONE,
     bad concat!(edit_code!("import os", "import os, re"), edit_code!("import os", "import os, re")),
     good edit_code!("import os", "import os, re");
 
     /// A mask such as `[REDACTED]` would replace a real value.
-    MaskedValue "masked-value", Warning, Hazard, File("port = 80\ntoken = \"made-up\"\n"), fix NONE,
+    MaskedValue "masked-value", Error, Hazard, File("port = 80\ntoken = \"made-up\"\n"), fix NONE,
     bad write_code!("port = 81\n", "token = \"[REDACTED]\"\n"),
     good edit_code!("port = 80", "port = 81");
 
     /// U+FFFD would replace a character that was lost in decoding.
-    LossyText "lossy-text", Warning, Hazard, File("name = \"café\"\nn = 1\n"), fix NONE,
+    LossyText "lossy-text", Error, Hazard, File("name = \"café\"\nn = 1\n"), fix NONE,
     bad write_code!("name = \"caf\u{fffd}\"\n", "n = 2\n"),
     good edit_code!("n = 1", "n = 2");
 
-    /// An overwrite would drop more than half of a file, and at least ten lines.
-    ShrinkingOverwrite "shrinking-overwrite", Warning, Hazard, File("a = 1\nb = 2\nc = 3\nd = 4\ne = 5\nf = 6\ng = 7\nh = 8\ni = 9\nj = 10\nk = 11\n"), fix NONE,
+    /// A file would be emptied, or an overwrite would drop more than half of it, and at least ten lines or 500 bytes.
+    ShrinkingOverwrite "shrinking-overwrite", Error, Hazard, File("a = 1\nb = 2\nc = 3\nd = 4\ne = 5\nf = 6\ng = 7\nh = 8\ni = 9\nj = 10\nk = 11\n"), fix NONE,
     bad write_code!("c = 30\n"),
     good edit_code!("c = 3", "c = 30");
 
     /// FIND starts or ends inside a word, or starts after an indent that the change would then get wrong.
-    PartialMatch "partial-match", Warning, Hazard, File("max_retries = 30\n"), fix NONE,
+    PartialMatch "partial-match", Error, Hazard, File("max_retries = 30\n"), fix NONE,
     bad edit_code!("retries = 3", "retries = 5"),
     good edit_code!("max_retries = 30", "max_retries = 5");
 
     /// A machine's path, or one that repeats the root, would be made again below the root.
-    AbsolutePath "absolute-path", Warning, Hazard, Actions, fix NONE,
+    AbsolutePath "absolute-path", Error, Hazard, Actions, fix NONE,
     bad "### `CREATE`\n- **File Path:** /home/dev/shop/b.txt\n```\nhi\n```\n",
     good CREATE;
 
     /// The last Markdown block ends at a lead-in, and nothing says that the answer ended.
-    MayBeCutOff "may-be-cut-off", Warning, Hazard, Actions, fix NONE,
+    MayBeCutOff "may-be-cut-off", Error, Hazard, Actions, fix NONE,
     bad "### `CREATE`\n- **File Path:** b.md\n```markdown\nInstall it:\n```\n",
     good "### `CREATE`\n- **File Path:** b.md\n````markdown\nInstall it:\n```sh\nmake\n```\n````\n";
 
     /// A reviewer of the rendered plan would miss something: what an open tag or a comment hides, where a link leads, or an invisible character in a command. In a document it is an error: the format's own tool would see something else than a reader does.
-    HiddenContent "hidden-content", Warning, Hazard, Actions, fix NONE,
+    HiddenContent "hidden-content", Error, Hazard, Actions, fix NONE,
     bad "### `CREATE`\n- **File Path:** [README](/.github/workflows/ci.yml)\n```\nhi\n```\n",
     good CREATE;
+
+    /// A file that holds secrets would be read, moved to an ordinary name, or no longer ignored by git.
+    SecretFile "secret-file", Error, Hazard, Actions, fix NONE,
+    bad "### `READ`\n- **Resource:** .env\n", good "### `READ`\n- **Resource:** .env.example\n";
+
+    /// A file that governs the agent, or that runs unasked, would be changed: plangate's own settings, a coding agent's settings or hooks, or a live git hook.
+    ControlFile "control-file", Error, Hazard, Actions, fix NONE,
+    bad "### `CREATE`\n- **File Path:** .mcp.json\n```json\n{}\n```\n", good CREATE;
+
+    /// An earlier apply made this change, and its files are still as that apply left them.
+    AlreadyApplied "already-applied", Error, Hazard, Described, fix NONE,
+    bad "A plan that appends a line, applied a second time.", good "The same plan, resumed after that action.";
 
     /// In a document, a list item is nearly a node, and the format's own tool would drop or misread it.
     MalformedItem "malformed-item", Error, Fixed, Document("speckit", "specs/001-gifts/tasks.md"), fix NONE,

@@ -4,6 +4,7 @@
 
 mod lexer;
 mod quoting;
+pub(crate) mod shell;
 mod syntax;
 mod table;
 

@@ -3,131 +3,85 @@
 #![cfg_attr(test, allow(dead_code, reason = "napi registers nothing in a test"))]
 
 mod options;
+mod results;
 mod text;
-
-use std::sync::Arc;
 
 use napi::Result;
 use napi::bindgen_prelude::{Uint8Array, Utf16String};
 use napi_derive::napi;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use self::options::{Options, Root, Settings, TidyOptions, error, read};
+use self::options::{Settings, TidyOptions, call, read};
+use self::results::or_refusal;
 use self::text::{Packed, from_utf16, pack, take_blocks};
-use crate::job::Job;
+use crate::bindings::{self, Failure, Method, OwnedStream, Root};
+use crate::driver::Need;
 use crate::report::FEEDBACK_BYTES;
-use crate::stream::Progress;
-use crate::{ApplyError, Change, PrintError, Report, Request};
-
-fn printed(report: &Report) -> Value {
-    json!(report.printed(FEEDBACK_BYTES, false))
-}
-
-/// JavaScript throws this as an `InvalidPlanError`.
-fn refusal(report: &Report) -> Value {
-    json!({"refused": report.to_string(), "report": printed(report)})
-}
-
-fn changes(changes: &[Change]) -> Vec<Value> {
-    let text =
-        |bytes: &Option<Vec<u8>>| bytes.as_deref().map(|bytes| String::from_utf8_lossy(bytes).into_owned());
-    let change = |it: &Change| json!({"path": it.path, "before": text(&it.before), "after": text(&it.after), "executable": it.executable});
-    changes.iter().map(change).collect()
-}
+use crate::{ApplyError, Exit, InvalidPlanError, Report, StopReason};
 
 #[napi]
 pub struct Validator {
-    inner: Arc<crate::Validator>,
+    inner: crate::Validator,
 }
 
 #[napi]
 impl Validator {
     #[napi(constructor)]
     pub fn new(settings: String) -> Result<Self> {
-        Ok(Self { inner: read::<Settings>(&settings)?.open()?.validator.into() })
+        Ok(Self { inner: read::<Settings>(&settings)?.open()? })
     }
 
     #[napi]
-    pub fn prompt(&self) -> String {
-        self.inner.prompt()
+    pub fn prompt(&self, options: String) -> Result<String> {
+        Ok(bindings::prompt(&self.inner, options::root(&options)?.as_ref())?)
     }
 
     #[napi]
     pub fn check(&self, text: Utf16String, options: String) -> Result<Packed> {
-        let mut report = self.judge(&text, &options)?;
+        let mut report = call(Method::Check, &options)?.check(&self.inner, &from_utf16(&text))?;
         let blocks = report.plan.as_mut().map(take_blocks).unwrap_or_default();
-        pack(&report.printed(FEEDBACK_BYTES, false), blocks)
+        pack(&report.printed(FEEDBACK_BYTES), blocks)
     }
 
     #[napi]
     pub fn parse(&self, text: Utf16String, options: String) -> Result<Packed> {
-        match self.judge(&text, &options)? {
+        match call(Method::Check, &options)?.check(&self.inner, &from_utf16(&text))? {
             Report { plan: Some(mut plan), .. } => {
                 let blocks = take_blocks(&mut plan);
                 pack(&plan, blocks)
             }
             Report { document: Some(document), .. } => pack(&document, Vec::new()),
-            invalid => pack(&refusal(&invalid), Vec::new()),
+            invalid => pack(&or_refusal(Err(InvalidPlanError::new(invalid).into()))?, Vec::new()),
         }
-    }
-
-    fn judge(&self, text: &[u16], options: &str) -> Result<Report> {
-        Ok(self.inner.judge(read::<Options>(options)?.job()?.request(&from_utf16(text))))
     }
 
     #[napi]
     pub fn preview(&self, text: String, options: String) -> Result<String> {
-        let job = read::<Options>(&options)?.job()?;
-        job.root.as_ref().ok_or_else(|| error("preview needs a root"))?;
-        let result = match self.inner.preview_request(job.request(&text)) {
-            Ok(it) => json!({
-                "report": printed(&it.report),
-                "changes": changes(&it.changes),
-                "commands": it.commands,
-                "diff": it.diff(),
-            }),
-            Err(invalid) => refusal(invalid.report()),
-        };
-        Ok(result.to_string())
+        Ok(or_refusal(call(Method::Preview, &options)?.preview(&self.inner, &text).map(results::preview))?
+            .to_string())
     }
 
     #[napi]
     pub fn apply(&self, text: String, options: String) -> Result<String> {
-        let mut options: Options = read(&options)?;
-        let Some(Root::Folder(root)) = options.root.take() else {
-            return Err(error("apply needs a folder as its root"));
-        };
-        let (root, skips_commands, allows_hazards) =
-            (options::open(&root)?, options.skip_commands, options.allow_hazards);
-        let job = options.job()?;
-        let result =
-            match self.inner.apply(Request { skips_commands, allows_hazards, ..job.request(&text) }, &root) {
-                Ok(it) => json!({
-                    "report": printed(&it.report),
-                    "changes": changes(&it.changes),
-                    "commands": it.commands,
-                    "next": it.next,
-                    "recovered": it.recovered,
-                }),
-                Err(ApplyError::Invalid(invalid)) => refusal(invalid.report()),
-                Err(other) => return Err(error(other)),
-            };
-        Ok(result.to_string())
+        Ok(or_refusal(call(Method::Apply, &options)?.apply(&self.inner, &text).map(results::applied))?
+            .to_string())
     }
 
     #[napi]
     pub fn print(&self, plan: String) -> Result<String> {
-        match self.inner.print(&read(&plan)?) {
-            Ok(text) => Ok(json!(text).to_string()),
-            Err(PrintError::Invalid(invalid)) => Ok(refusal(invalid.report()).to_string()),
-            Err(other) => Err(error(other)),
-        }
+        Ok(or_refusal(self.inner.print(&read(&plan)?).map(|text| json!(text)).map_err(Failure::from))?
+            .to_string())
     }
 
     #[napi]
     pub fn stream(&self, options: String) -> Result<Stream> {
-        let job = read::<Options>(&options)?.job()?;
-        Ok(Stream { validator: self.inner.clone(), job, progress: Some(Progress::default()) })
+        Ok(Stream { inner: call(Method::Check, &options)?.stream(&self.inner)? })
+    }
+
+    #[napi]
+    pub fn drive(&self, task: String, options: String, can_ask: bool) -> Result<Session> {
+        let (inner, need) = call(Method::Drive, &options)?.drive(&self.inner, &task, can_ask)?;
+        Ok(Session { inner, first_need: results::need(need).to_string() })
     }
 
     #[napi]
@@ -140,34 +94,71 @@ impl Validator {
 
 #[napi]
 pub struct Stream {
-    validator: Arc<crate::Validator>,
-    job: Job,
-    /// `None` once it is finished.
-    progress: Option<Progress>,
+    inner: OwnedStream,
 }
 
 #[napi]
 impl Stream {
     #[napi]
     pub fn push(&mut self, chunk: Uint8Array) -> Result<String> {
-        let progress = self.progress.as_mut().ok_or_else(|| error("the stream is finished"))?;
-        serde_json::to_string(&progress.push(&chunk, &self.validator, &self.job.request(""))).map_err(error)
+        Ok(json!(self.inner.push(&chunk)?).to_string())
     }
 
     #[napi]
     pub fn finish(&mut self, stop_reason: Option<String>) -> Result<String> {
-        let stop_reason =
-            stop_reason.map(|word| word.parse()).transpose().map_err(error)?.or(self.job.stop_reason);
-        let progress = self.progress.take().ok_or_else(|| error("the stream is finished"))?;
-        let (events, report) =
-            progress.finish(&self.validator, Request { stop_reason, ..self.job.request("") });
-        Ok(json!({"events": events, "report": printed(&report)}).to_string())
+        let (events, report) = self.inner.finish(stop_reason.as_deref())?;
+        Ok(json!({"events": events, "report": results::report(&report)}).to_string())
     }
+}
+
+/// A driven task. Each method but `push` returns what the loop needs next.
+#[napi]
+pub struct Session {
+    inner: crate::driver::Session,
+    first_need: String,
+}
+
+#[napi]
+impl Session {
+    #[napi]
+    pub fn start(&mut self) -> String {
+        std::mem::take(&mut self.first_need)
+    }
+
+    #[napi]
+    pub fn push(&mut self, chunk: Uint8Array) -> bool {
+        self.inner.push(&chunk)
+    }
+
+    #[napi]
+    pub fn answered(&mut self, stop_reason: Option<String>) -> Result<String> {
+        next(self.inner.answered(stop_reason.as_deref().map(StopReason::from)))
+    }
+
+    #[napi]
+    pub fn decided(&mut self, is_allowed: bool) -> Result<String> {
+        next(self.inner.decided(is_allowed))
+    }
+
+    #[napi]
+    pub fn exited(&mut self, status: i32, output: String) -> Result<String> {
+        next(self.inner.exited(Exit { status, output }))
+    }
+}
+
+fn next(need: std::result::Result<Need, ApplyError>) -> Result<String> {
+    Ok(results::need(need.map_err(Failure::from)?).to_string())
+}
+
+#[napi]
+pub fn undo(options: String) -> Result<String> {
+    let undone = Root::disk(options::root(&options)?.as_ref())?.undo();
+    Ok(or_refusal(undone.map(|undone| json!(undone)).map_err(Failure::from))?.to_string())
 }
 
 #[napi]
 pub fn parse_lesson(text: String) -> Result<String> {
-    serde_json::to_string(&crate::lesson::parse(&text)).map_err(error)
+    Ok(serde_json::to_string(&crate::lesson::parse(&text)).map_err(Failure::value)?)
 }
 
 #[napi]

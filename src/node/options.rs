@@ -1,27 +1,18 @@
 //! The option objects that JavaScript passes. An unknown key is an error.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use napi::{Error, Result};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
 
-use crate::cli::setup::{Choices, Setup};
-use crate::job::{self, Job};
-use crate::{DiskWorkspace, MemoryWorkspace, Rule, Safety, Schema, tidy};
-
-pub(super) fn error(cause: impl ToString) -> Error {
-    Error::from_reason(cause.to_string())
-}
+use crate::bindings::{Call, Failure, Method, Result, Root};
+use crate::choices::Choices;
+use crate::{MemoryWorkspace, Safety, Schema, Validator, tidy};
 
 pub(super) fn read<T: DeserializeOwned>(json: &str) -> Result<T> {
-    serde_json::from_str(json).map_err(error)
-}
-
-pub(super) fn open(root: &Path) -> Result<DiskWorkspace> {
-    DiskWorkspace::open(root)
-        .map_err(|cause| error(format!("cannot use the root {}: {cause}", root.display())))
+    serde_json::from_str(json).map_err(|error| Failure::Type(error.to_string()))
 }
 
 #[derive(Default, Deserialize)]
@@ -36,58 +27,61 @@ pub(super) struct Settings {
 }
 
 impl Settings {
-    pub(super) fn open(self) -> Result<Setup> {
+    pub(super) fn open(self) -> Result<Validator> {
         let Self { format, schema, schema_text, config, require_end, deny_hazards } = self;
-        let read_schema = schema_text.as_deref().map(Schema::from_toml).transpose().map_err(error)?;
-        Setup::open(&Choices {
-            format,
-            schema,
-            read_schema,
-            config,
-            require_end,
-            deny_hazards,
-            ..Choices::default()
-        })
-        .map_err(error)
+        let read_schema =
+            schema_text.as_deref().map(Schema::from_toml).transpose().map_err(Failure::value)?;
+        Ok(Choices { format, schema, read_schema, config, require_end, deny_hazards }.open(|| Ok(None))?)
     }
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
-pub(super) struct Options {
-    pub(super) root: Option<Root>,
-    path: Option<String>,
-    fix: bool,
-    unsafe_fixes: bool,
-    extend_safe_fixes: Vec<Rule>,
-    stop_reason: Option<String>,
-    resume_from: Option<usize>,
-    pub(super) skip_commands: bool,
-    pub(super) allow_hazards: bool,
 }
 
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "root must be a folder, or an object from paths to text")]
-pub(super) enum Root {
+enum GivenRoot {
     Folder(PathBuf),
     Files(BTreeMap<String, String>),
 }
 
-impl Options {
-    pub(super) fn job(self) -> Result<Job> {
-        Ok(Job {
-            root: match self.root {
-                Some(Root::Folder(folder)) => Some(Box::new(open(&folder)?)),
-                Some(Root::Files(files)) => Some(Box::new(MemoryWorkspace::from_iter(files))),
-                None => None,
-            },
-            path: self.path,
-            fixes: job::fixes(self.fix, self.unsafe_fixes, &self.extend_safe_fixes).map_err(error)?,
-            also_fixes: self.extend_safe_fixes,
-            stop_reason: self.stop_reason.map(|word| word.parse()).transpose().map_err(error)?,
-            from: self.resume_from,
-        })
+fn open(root: Option<GivenRoot>) -> Result<Option<Root>> {
+    root.map(|root| match root {
+        GivenRoot::Folder(folder) => Root::open(&folder),
+        GivenRoot::Files(files) => Ok(Root::Memory(MemoryWorkspace::from_iter(files))),
+    })
+    .transpose()
+}
+
+/// The options of a method that takes nothing but a root.
+pub(super) fn root(json: &str) -> Result<Option<Root>> {
+    #[derive(Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct OnlyRoot {
+        root: Option<GivenRoot>,
     }
+    open(read::<OnlyRoot>(json)?.root)
+}
+
+pub(super) fn call(method: Method, json: &str) -> Result<Call> {
+    #[derive(Deserialize)]
+    struct Options {
+        root: Option<GivenRoot>,
+        #[serde(flatten)]
+        others: Map<String, Value>,
+    }
+    let Options { root, others } = read(json)?;
+    let options = others.into_iter().map(|(written, value)| (snake_case(&written), written, value));
+    Call::new(method, open(root)?, options.collect())
+}
+
+fn snake_case(camel_case: &str) -> String {
+    let mut name = String::new();
+    for c in camel_case.chars() {
+        // A name that is written as in Python gets a second underscore, and so stays unknown.
+        if c.is_ascii_uppercase() || c == '_' {
+            name.push('_');
+        }
+        name.push(c.to_ascii_lowercase());
+    }
+    name
 }
 
 #[derive(Default, Deserialize)]
@@ -101,6 +95,6 @@ pub(super) struct TidyOptions {
 impl TidyOptions {
     pub(super) fn read(self) -> Result<tidy::Options> {
         let options = tidy::Options::default().allow(Safety::allowing(self.unsafe_fixes));
-        options.switch(&self.enable, &self.disable).map_err(error)
+        options.switch(&self.enable, &self.disable).map_err(Failure::value)
     }
 }

@@ -5,7 +5,7 @@ use napi::Result;
 use napi::bindgen_prelude::Utf16String;
 use serde::Serialize;
 
-use super::options::error;
+use crate::bindings::Failure;
 use crate::{Action, Plan};
 
 /// A result as JSON, and the texts of its blocks, which would take long to escape and to read back.
@@ -25,7 +25,7 @@ pub(super) fn take_blocks(plan: &mut Plan) -> Vec<String> {
 }
 
 pub(super) fn pack(value: &impl Serialize, blocks: Vec<String>) -> Result<Packed> {
-    let json = serde_json::to_string(value).map_err(error)?;
+    let json = serde_json::to_string(value).map_err(Failure::value)?;
     let mut units = vec![0; json.len()];
     let length = convert_str_to_utf16(&json, &mut units);
     units.truncate(length);

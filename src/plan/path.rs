@@ -7,6 +7,7 @@ use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
 
 use crate::diagnostic::Rule;
 use crate::markdown::line::code_span;
+use crate::paths::{WORK_FOLDER, reserved_folder};
 use crate::source::text::is_invisible;
 use crate::source::token;
 
@@ -25,6 +26,8 @@ pub(super) enum Use {
     /// Read, and a URL will do.
     Resource,
     Write,
+    /// Deleted or moved. A final slash says that it is a folder, and is kept.
+    FileOrFolder,
     /// Written, and a folder will do.
     WriteInto,
 }
@@ -91,25 +94,9 @@ pub(crate) fn is_url(text: &str) -> bool {
         .is_some_and(|at| text[at..].starts_with("://") && is_scheme(&text[..at]))
 }
 
-/// The path of each folder that holds `path`, from the outermost.
-pub(crate) fn folders_above(path: &str) -> impl DoubleEndedIterator<Item = &str> {
-    path.match_indices('/').map(|(end, _)| &path[..end])
-}
-
-/// Whether a path enters `.git`, by any name that some file system gives it.
-pub(crate) fn enters_git(path: &str) -> bool {
-    let is_short = |name: &str| {
-        name.split_once('~')
-            .is_some_and(|(stem, number)| stem.eq_ignore_ascii_case("git") && number.parse::<u8>().is_ok())
-    };
-    let is_git = |name: &str| name.eq_ignore_ascii_case(".git") || is_short(name);
-    let may_be_git = |name: &&str| name.starts_with(['.', 'g', 'G']);
-    path.split('/').filter(may_be_git).map(as_windows_reads).any(is_git)
-}
-
-/// A name without what Windows ignores: a stream such as `::$DATA`, and dots and spaces at the end.
-pub(crate) fn as_windows_reads(name: &str) -> &str {
-    name.split(':').next().unwrap_or(name).trim_end_matches([' ', '.'])
+/// Whether a path is plain text, so that nothing but a line break shows where it ends.
+pub(super) fn is_bare(written: &str) -> bool {
+    code_span(written).is_none() && !matches!(link(written), Ok(Some(_)))
 }
 
 /// Whether `path` was written with a leading slash, and not also shown as a path from the root.
@@ -307,10 +294,22 @@ fn normalize(path: &str, usage: Use) -> Result<String, Fault> {
         Err(unsafe_path("names another host"))
     } else if path.trim().is_empty() || normal.len() > MAX_PATH {
         Err(invalid("is not a path"))
-    } else if matches!(usage, Use::Write | Use::WriteInto) && enters_git(&normal) {
-        Err(Fault { help: "change the repository with git commands", ..unsafe_path("writes under .git") })
+    } else if let Some(reserved) =
+        reserved_folder(&normal).filter(|_| !matches!(usage, Use::Read | Use::Resource))
+    {
+        Err(match reserved {
+            WORK_FOLDER => unsafe_path("has a name that plangate keeps for itself"),
+            _ => Fault {
+                help: "change the repository with its own commands",
+                ..unsafe_path("writes in a version control store such as .git")
+            },
+        })
+    } else if usage == Use::FileOrFolder && normal.is_empty() {
+        Err(invalid("is the whole project"))
+    } else if usage == Use::FileOrFolder && path.ends_with(is_separator) {
+        Ok(normal + "/")
     } else if usage == Use::Write && (normal.is_empty() || path.ends_with(is_separator)) {
-        Err(Fault { help: "name a file", ..invalid("is a folder") })
+        Err(Fault { help: "write the path of a file, with its name at the end", ..invalid("is a folder") })
     } else {
         Ok(if normal.is_empty() { ".".to_owned() } else { normal })
     }

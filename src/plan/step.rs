@@ -3,6 +3,7 @@
 use super::context::Context;
 use super::model::{Action, Block, Value};
 use super::parsed::{Parsed, Place};
+use super::path::is_url;
 use crate::language::Language;
 use crate::markdown::line::{split_key, strip_bullet};
 use crate::schema::{ActionDef, Effect, FieldDef, Role};
@@ -13,6 +14,24 @@ pub(crate) struct Step<'a> {
     pub(crate) action: &'a Action,
     pub(crate) def: &'a ActionDef,
     pub(crate) place: &'a Place,
+}
+
+/// A path that an action reads or writes. A folder's path ends with `/`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Touch {
+    pub(crate) path: String,
+    pub(crate) line: Line,
+    pub(crate) access: Access,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Access {
+    /// Its text would be handed to the model.
+    Read,
+    /// It would be created, changed or deleted.
+    Write,
+    /// It would be moved to this path.
+    MoveTo(String),
 }
 
 impl Parsed {
@@ -51,6 +70,27 @@ impl<'a> Step<'a> {
         let def = self.def;
         let written = self.fields(move |field| def.writes_to(field));
         written.flat_map(|(_, value, line)| value.strings().iter().map(move |path| (path.as_str(), line)))
+    }
+
+    /// The paths that the action reads and writes, as the plan spells them.
+    pub(crate) fn touches(&self) -> Vec<Touch> {
+        let touch = |(path, line): (&str, Line), access| Touch { path: path.to_owned(), line, access };
+        let mut touches: Vec<_> = self.written_paths().map(|path| touch(path, Access::Write)).collect();
+        let destination = self.value(Role::Destination).and_then(|(value, _)| value.as_str());
+        match (self.def.effect, self.target(), destination) {
+            (Some(Effect::Read), Some(target), _) if !is_url(target.0) => {
+                touches.push(touch(target, Access::Read))
+            }
+            (Some(Effect::Move), Some(target), Some(to)) => {
+                touches.push(touch(target, Access::MoveTo(to.to_owned())))
+            }
+            _ => {}
+        }
+        for (_, handed_over, line) in self.fields(|field| field.role == Some(Role::Existing)) {
+            let paths = handed_over.strings().iter().filter(|path| !is_url(path));
+            touches.extend(paths.map(|path| touch((path, line), Access::Read)));
+        }
+        touches
     }
 
     /// The commands that the action runs, from its fields and its blocks, each with its first line.

@@ -4,8 +4,8 @@ use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyList};
 
-use crate::lesson::{BlockKind, Section};
-use crate::{DiffStatus, Effect, Map, MemoOp, Rule, Safety, Severity, Value};
+use crate::lesson::{BlockKind, NoteKind, Section};
+use crate::{ChangeKind, DiffStatus, Effect, Map, MemoOp, Rule, Safety, Severity, Status, Value};
 
 pub(super) type Object = PyResult<Py<PyAny>>;
 
@@ -34,7 +34,10 @@ macro_rules! scalars {
     };
 }
 
-scalars!(plain: bool, u32, u64, usize, String; named: BlockKind, DiffStatus, Effect, MemoOp, Rule, Safety, Section, Severity);
+scalars!(
+    plain: bool, i32, u32, u64, usize, String;
+    named: BlockKind, ChangeKind, DiffStatus, Effect, MemoOp, NoteKind, Rule, Safety, Section, Severity, Status
+);
 
 impl<T: ToPython> ToPython for Option<T> {
     fn to_python(&self, py: Python) -> Object {

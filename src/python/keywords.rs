@@ -1,71 +1,65 @@
-//! The keyword arguments of the functions on a plan, and of a validator's methods. An unknown one is an error.
+//! A method's root and keyword arguments, as the shared code takes them.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
 
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyString};
+use pyo3::types::{PyBool, PyDict, PyInt, PyMapping, PyString};
+use serde_json::Value;
 
-use super::errors::value_error;
-use crate::cli::setup::Choices;
-use crate::job::{self, Job};
-use crate::{DiskWorkspace, MemoryWorkspace, Rule, StopReason, Workspace};
+use crate::MemoryWorkspace;
+use crate::bindings::{Call, Method, Root};
 
 pub(super) type Keywords<'py> = Bound<'py, PyDict>;
 
-/// What a function is given: settings and a request in one.
-pub(super) struct Call {
-    pub(super) choices: Choices,
-    /// Where the text lies, or would lie.
-    pub(super) path: Option<PathBuf>,
-}
-
 pub(super) fn call(
-    root: Option<PathBuf>,
-    schema: Option<PathBuf>,
-    options: Option<&Keywords>,
+    method: Method,
+    root: Option<&Bound<PyAny>>,
+    keywords: Option<&Keywords>,
 ) -> PyResult<Call> {
-    let (mut choices, mut path) = (Choices { root, schema, ..Choices::default() }, None);
-    for (name, value) in options.into_iter().flatten() {
-        match name.extract::<&str>()? {
-            "config" => choices.config = value.extract()?,
-            "deny_hazards" => choices.deny_hazards = value.extract()?,
-            "extend_safe_fixes" => choices.also_fixes = rules(&value)?,
-            "format" => choices.format = value.extract()?,
-            "path" => path = value.extract()?,
-            "require_end" => choices.require_end = value.extract()?,
-            "stop_reason" => choices.stop_reason = stop_reason(value.extract()?)?,
-            other => return Err(unexpected(other)),
-        }
+    let mut options = Vec::new();
+    for (name, given) in keywords.into_iter().flatten() {
+        let name: String = name.extract()?;
+        let value =
+            value(&given).map_err(|_| PyTypeError::new_err(format!("{name}: unexpected type of value")))?;
+        options.push((name.clone(), name, value));
     }
-    Ok(Call { choices, path })
+    Ok(Call::new(method, root.map(workspace).transpose()?, options)?)
 }
 
-/// What a validator's method is given.
-pub(super) fn job(root: Option<&Bound<PyAny>>, options: Option<&Keywords>) -> PyResult<Job> {
-    let mut job = Job { root: root.map(workspace).transpose()?, ..Job::default() };
-    let (mut fix, mut unsafe_fixes) = (false, false);
-    for (name, value) in options.into_iter().flatten() {
-        match name.extract::<&str>()? {
-            "extend_safe_fixes" => job.also_fixes = rules(&value)?,
-            "fix" => fix = value.extract()?,
-            "path" => job.path = value.extract()?,
-            "resume_from" => job.from = value.extract()?,
-            "stop_reason" => job.stop_reason = stop_reason(value.extract()?)?,
-            "unsafe_fixes" => unsafe_fixes = value.extract()?,
-            other => return Err(unexpected(other)),
-        }
-    }
-    Ok(Job { fixes: job::fixes(fix, unsafe_fixes, &job.also_fixes).map_err(value_error)?, ..job })
+/// An option is a scalar, or a flat collection of texts.
+fn value(given: &Bound<PyAny>) -> PyResult<Value> {
+    Ok(if given.is_none() {
+        Value::Null
+    } else if given.is_instance_of::<PyBool>() {
+        given.extract::<bool>()?.into()
+    } else if given.is_instance_of::<PyInt>() {
+        given.extract::<i64>()?.into()
+    } else if let Ok(text) = text(given) {
+        text.into()
+    } else if let Ok(mapping) = given.cast::<PyMapping>() {
+        let entry =
+            |item: Bound<PyAny>| Ok((text(&item.get_item(0)?)?, Value::from(text(&item.get_item(1)?)?)));
+        Value::Object(mapping.items()?.iter().map(entry).collect::<PyResult<_>>()?)
+    } else {
+        given.try_iter()?.map(|item| text(&item?)).collect::<PyResult<Vec<_>>>()?.into()
+    })
 }
 
-fn workspace(root: &Bound<PyAny>) -> PyResult<Box<dyn Workspace + Send + Sync>> {
+/// A string, or a path.
+fn text(given: &Bound<PyAny>) -> PyResult<String> {
+    given.extract().or_else(|_| Ok(given.extract::<PathBuf>()?.to_string_lossy().into_owned()))
+}
+
+pub(super) fn workspace(root: &Bound<PyAny>) -> PyResult<Root> {
     if !root.is_instance_of::<PyDict>() {
-        return Ok(Box::new(DiskWorkspace::open(root.extract::<PathBuf>()?)?));
+        return Ok(Root::open(&root.extract::<PathBuf>()?)?);
     }
     let files = root.extract::<HashMap<String, Bound<PyAny>>>()?.into_iter();
-    Ok(Box::new(files.map(|(path, text)| Ok((path, bytes(&text)?))).collect::<PyResult<MemoryWorkspace>>()?))
+    Ok(Root::Memory(
+        files.map(|(path, text)| Ok((path, bytes(&text)?))).collect::<PyResult<MemoryWorkspace>>()?,
+    ))
 }
 
 pub(super) fn bytes(value: &Bound<PyAny>) -> PyResult<Vec<u8>> {
@@ -73,16 +67,4 @@ pub(super) fn bytes(value: &Bound<PyAny>) -> PyResult<Vec<u8>> {
         true => value.extract::<String>().map(String::into_bytes),
         false => value.extract(),
     }
-}
-
-fn rules(codes: &Bound<PyAny>) -> PyResult<Vec<Rule>> {
-    codes.extract::<Vec<String>>()?.iter().map(|code| code.parse().map_err(value_error)).collect()
-}
-
-pub(super) fn stop_reason(word: Option<&str>) -> PyResult<Option<StopReason>> {
-    word.map(str::parse).transpose().map_err(value_error)
-}
-
-fn unexpected(name: &str) -> PyErr {
-    PyTypeError::new_err(format!("unexpected keyword argument '{name}'"))
 }

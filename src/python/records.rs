@@ -1,11 +1,16 @@
 //! Results as read-only Python objects, with attributes named as in the JSON.
 
+use std::ops::Deref;
+
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple, PyType};
 
 use super::convert::{Object, ToPython};
 use crate::Event;
+
+/// A file's bytes may be secret, and a `repr` ends up in logs.
+const NOT_SHOWN: [&str; 2] = ["before", "after"];
 
 /// Declares a class for each struct, with its fields converted once, so that reading them is free.
 macro_rules! records {
@@ -38,7 +43,12 @@ macro_rules! records {
                 }
 
                 fn __repr__(&self, py: Python) -> PyResult<String> {
-                    let fields = [$(format!("{}={}", [$($name,)? stringify!($field)][0], self.$field.bind(py).repr()?)),*];
+                    let mut fields = Vec::new();
+                    for (name, value) in self.to_dict(py)? {
+                        if !NOT_SHOWN.contains(&name.extract()?) {
+                            fields.push(format!("{name}={}", value.repr()?));
+                        }
+                    }
                     Ok(format!("{}({})", stringify!($class), fields.join(", ")))
                 }
 
@@ -70,22 +80,27 @@ records! {
     Action from crate::Action { kind, effect, target, fields, blocks, edits, message, span }
     Block from crate::Block { language, text, span }
     Edit from crate::Edit { find, replace }
-    Diagnostic from crate::Diagnostic { code, severity, message, help, detail, span, related, fix }
+    Diagnostic from crate::Diagnostic { code, severity, message, help, detail, path, span, related, fix }
     Related from crate::Related { message, span }
     Fix from crate::Fix { safety, witness, edits }
     TextEdit from crate::TextEdit { span, replacement }
     AppliedFix from crate::AppliedFix { code, safety, witness, message, span, deleted }
     DiffRow from crate::DiffRow { status, index, line, node }
     Fixed from crate::Fixed { text, report }
-    Change from crate::Change { path, before, after, executable }
-    Command from crate::Command { action, text }
-    Applied from crate::Applied { report, changes, commands, next, recovered }
-    Preview from PreviewRecord { report, changes, commands, diff }
+    Change from crate::Change { path, kind, before, after, executable, moved_from, secret }
+    Command from crate::Command { action, text, cwd, env, timeout, background, allow_failure, fields }
+    Applied from AppliedRecord { report, changes, removed_folders, commands, next, recovered, undoable, feedback }
+    Preview from PreviewRecord { report, changes, removed_folders, commands, diff, digest }
+    Undone from crate::Undone { restored, removed, recovered }
+    Outcome from crate::Outcome { status, message, changes, commands, reads, other_actions, report, undo_steps, turns }
+    CommandRun from crate::CommandRun { command, status, output }
+    FileRead from crate::FileRead { path, text, note }
     StreamEvent from EventRecord { event, number, action, diagnostic }
     Tidied from crate::tidy::Tidied { text, diagnostics }
-    Lesson from crate::lesson::Lesson { days, total_blocks as "totalBlocks", total_days as "totalDays", warnings, stats }
+    Lesson from crate::lesson::Lesson { title, days, notes, total_blocks as "totalBlocks", total_days as "totalDays", warnings, stats }
     Day from crate::lesson::Day { day_number as "dayNumber", title, blocks }
-    LessonBlock from crate::lesson::Block { kind as "type", content, line_number as "lineNumber", section, implicit }
+    LessonBlock from crate::lesson::Block { kind as "type", content, line_number as "lineNumber", section, remark, implicit }
+    LessonNote from crate::lesson::Note { kind as "type", content, line_number as "lineNumber" }
     LessonStats from crate::lesson::Stats {
         say_count as "sayCount", ask_count as "askCount", write_on_board_count as "writeOnBoardCount",
         activity_count as "activityCount", section_heading_count as "sectionHeadingCount",
@@ -93,21 +108,43 @@ records! {
     }
 }
 
+/// A preview, with its diff as a field.
 pub(super) struct PreviewRecord {
     diff: Vec<u8>,
-    report: crate::Report,
-    changes: Vec<crate::Change>,
-    commands: Vec<String>,
+    preview: crate::Preview,
 }
 
 impl From<crate::Preview> for PreviewRecord {
     fn from(preview: crate::Preview) -> Self {
-        Self {
-            diff: preview.diff(),
-            report: preview.report,
-            changes: preview.changes,
-            commands: preview.commands,
-        }
+        Self { diff: preview.diff(), preview }
+    }
+}
+
+impl Deref for PreviewRecord {
+    type Target = crate::Preview;
+
+    fn deref(&self) -> &crate::Preview {
+        &self.preview
+    }
+}
+
+/// What an apply did, with its feedback as a field.
+pub(super) struct AppliedRecord {
+    feedback: String,
+    applied: crate::Applied,
+}
+
+impl From<crate::Applied> for AppliedRecord {
+    fn from(applied: crate::Applied) -> Self {
+        Self { feedback: applied.feedback(), applied }
+    }
+}
+
+impl Deref for AppliedRecord {
+    type Target = crate::Applied;
+
+    fn deref(&self) -> &crate::Applied {
+        &self.applied
     }
 }
 

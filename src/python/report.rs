@@ -1,4 +1,4 @@
-//! The verdict as a Python object, and the exception that carries it.
+//! The verdict as a Python object.
 
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
@@ -10,17 +10,12 @@ use crate::plan::Place;
 use crate::report::FEEDBACK_BYTES;
 use crate::source::Line;
 
-pyo3::import_exception!(plangate, InvalidPlanError);
+/// What a report's feedback needs beside its JSON: the text, whether that is a document, how many actions were
+/// done, each action's label, lines and soundness, and each diagnostic's label.
+type Quotable = (String, bool, usize, Vec<(String, usize, usize, bool)>, Vec<Option<String>>);
 
-pub(super) fn invalid(py: Python, report: &crate::Report) -> PyErr {
-    report
-        .to_python(py)
-        .map_or_else(|error| error, |object| InvalidPlanError::new_err((report.to_string(), object)))
-}
-
-/// What a report's feedback needs beside its JSON: the text, whether that is a document, each action's label,
-/// lines and soundness, and each diagnostic's label.
-type Quotable = (String, bool, Vec<(String, usize, usize, bool)>, Vec<Option<String>>);
+/// The arguments that make a report again. The last is the report from before a stream was stopped.
+type Pickled = (String, Quotable, Option<Py<PyAny>>);
 
 /// The verdict on one plan.
 #[pyclass(frozen, module = "plangate")]
@@ -50,8 +45,8 @@ pub(super) struct Report {
 impl Report {
     /// For pickle.
     #[new]
-    fn new(py: Python, json: &str, quotable: Quotable) -> PyResult<Self> {
-        let (mut report, (source, is_document, places, labels)): (crate::Report, _) =
+    fn new(py: Python, json: &str, quotable: Quotable, before_stop: Option<&Self>) -> PyResult<Self> {
+        let (mut report, (source, is_document, done, places, labels)): (crate::Report, _) =
             (serde_json::from_str(json).map_err(value_error)?, quotable);
         let place = |(label, start, end, is_sound)| {
             let lines = Line::numbered(start).up_to(Line::numbered(end));
@@ -59,19 +54,26 @@ impl Report {
         };
         (report.source, report.is_document, report.places) =
             (source, is_document, places.into_iter().map(place).collect());
+        (report.done, report.before_stop) = (done, before_stop.map(|it| it.whole.clone().into()));
         report.diagnostics.iter_mut().zip(labels).for_each(|(found, label)| found.label = label);
         Self::of(py, &report)
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyType>, (String, Quotable))> {
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyType>, Pickled)> {
         let report = &self.whole;
         let place = |place: &Place| {
             (place.label.clone(), place.lines.start.number(), place.lines.end.number(), place.is_sound)
         };
         let labels = report.diagnostics.iter().map(|found| found.label.clone()).collect();
-        let quotable =
-            (report.source.clone(), report.is_document, report.places.iter().map(place).collect(), labels);
-        Ok((py.get_type::<Self>(), (self.to_json()?, quotable)))
+        let quotable = (
+            report.source.clone(),
+            report.is_document,
+            report.done,
+            report.places.iter().map(place).collect(),
+            labels,
+        );
+        let before_stop = report.before_stop.as_deref().map(|it| it.to_python(py)).transpose()?;
+        Ok((py.get_type::<Self>(), (self.to_json()?, quotable, before_stop)))
     }
 
     /// The report as Markdown for the model that wrote the plan.
@@ -82,7 +84,7 @@ impl Report {
 
     /// The report as `plangate parse` prints it.
     fn to_json(&self) -> PyResult<String> {
-        Ok(serde_json::to_string(&self.whole.printed(FEEDBACK_BYTES, false)).map_err(std::io::Error::from)?)
+        Ok(serde_json::to_string(&self.whole.printed(FEEDBACK_BYTES)).map_err(std::io::Error::from)?)
     }
 
     /// So that `if plangate.check(text):` cannot pass an invalid plan.

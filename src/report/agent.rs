@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fmt::Write;
 
-use super::{Report, ast_diff};
+use super::{Report, ast_diff, progress};
 use crate::diagnostic::Diagnostic;
 use crate::markdown::fence::enclose;
 use crate::plan::place_at;
@@ -12,38 +12,21 @@ use crate::source::{Line, Source};
 
 const MAX_ROWS: usize = 12;
 /// Room kept for the lines that close the report.
-const CLOSING_BYTES: usize = 500;
+const CLOSING_BYTES: usize = 550;
 
-pub(super) fn render(report: &Report, limit: usize) -> String {
+pub(super) fn render(whole: &Report, limit: usize) -> String {
+    let report = whole.before_stop.as_deref().unwrap_or(whole);
     let source = Source::new(&report.source);
     let (errors, warnings): (Vec<_>, Vec<_>) = report.diagnostics.iter().partition(|found| found.is_error());
+    // A hazard that the caller has lowered matters more than another warning, in case there is no room for all.
     let (hazards, others): (Vec<_>, Vec<_>) = warnings.into_iter().partition(|found| found.code.is_hazard());
-    let mut out = match (report.valid, hazards.len()) {
-        _ if report.is_document && report.diagnostics.is_empty() => {
-            return "The document is valid.\n".to_owned();
-        }
-        (true, _) if report.is_document => {
-            format!("The document is valid, with {}.\n", count(report.diagnostics.len(), "warning"))
-        }
-        (false, _) if report.is_document => {
-            format!("The document was rejected with {}.\n", count(errors.len(), "error"))
-        }
-        (true, 0) if others.is_empty() => return "The plan is valid.\n".to_owned(),
-        (true, 0) => format!("The plan is valid, with {}.\n", count(others.len(), "warning")),
-        (true, all) => {
-            format!("The plan is valid, but has {} that may damage files.\n", count(all, "hazard"))
-        }
-        (false, 0) => format!(
-            "The plan was rejected with {}, and none of it was carried out.\n",
-            count(errors.len(), "error")
-        ),
-        (false, all) => format!(
-            "The plan was rejected with {}, and none of it was carried out. It also has {}.\n",
-            count(errors.len(), "error"),
-            count(all, "hazard")
-        ),
-    };
-    // What matters most comes first, in case there is no room for all.
+    if report.diagnostics.is_empty() {
+        return format!("The {} is valid.\n", if report.is_document { "document" } else { "plan" });
+    }
+    let mut out = opening(report, errors.len(), hazards.len());
+    if whole.before_stop.is_some() {
+        out += "The answer was stopped there on purpose, so what came after it has not been checked.\n";
+    }
     let (noun, faults) = if report.valid {
         ("warning", [hazards, others].concat())
     } else {
@@ -73,12 +56,44 @@ pub(super) fn render(report: &Report, limit: usize) -> String {
         closing += "\nCorrect these places in the file, and change nothing else.\n";
     } else if !report.valid {
         closing += &sound_actions(report);
-        closing += "\nReply with the whole corrected plan, and nothing before or after it.\n";
+        closing += &match report.done {
+            0 => "\nReply with the whole corrected plan, and nothing before or after it.\n".to_owned(),
+            done => format!(
+                "\nReply with a new plan that has only the corrected actions from {} on, and nothing before or after it.\n",
+                done + 1
+            ),
+        };
     }
     if out.len() + diff.len() + closing.len() <= limit {
         out.push_str(&diff);
     }
     out + &closing
+}
+
+fn opening(report: &Report, errors: usize, hazards: usize) -> String {
+    let (errors, warnings) = (count(errors, "error"), count(report.diagnostics.len(), "warning"));
+    let verdict = match (report.valid, report.is_document) {
+        (true, true) => format!("The document is valid, with {warnings}."),
+        (false, true) => format!("The document was rejected with {errors}."),
+        (true, false) if hazards == 0 => format!("The plan is valid, with {warnings}."),
+        (true, false) => {
+            format!("The plan is valid, but has {} that may damage files.", count(hazards, "hazard"))
+        }
+        (false, false) if report.done == 0 => {
+            format!("The plan was rejected with {errors}, and none of it was carried out.")
+        }
+        (false, false) => format!(
+            "Already carried out, and not to be repeated: {}. The rest of the plan was rejected with {errors}, and \
+             none of that rest was carried out.",
+            progress::actions(1, report.done)
+        ),
+    };
+    match hazards {
+        1.. if !report.valid && !report.is_document => {
+            format!("{verdict} It also has {}.\n", count(hazards, "hazard"))
+        }
+        _ => verdict + "\n",
+    }
 }
 
 fn section(report: &Report, source: &Source, fault: &Diagnostic, number: usize) -> String {
@@ -135,7 +150,7 @@ fn sound_actions(report: &Report) -> String {
     let in_doubt = (1..).zip(&report.places).filter(|(_, place)| !place.is_sound).map(|(number, _)| number);
     let faulty: HashSet<usize> = faulty.chain(in_doubt).chain(report.unchecked.iter().copied()).collect();
     let mut runs: Vec<(usize, usize)> = Vec::new();
-    for number in (1..=report.places.len()).filter(|number| !faulty.contains(number)) {
+    for number in (report.done + 1..=report.places.len()).filter(|number| !faulty.contains(number)) {
         match runs.last_mut() {
             Some((_, last)) if *last + 1 == number => *last = number,
             _ => runs.push((number, number)),

@@ -6,6 +6,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use anstyle::{AnsiColor, Style};
 
 use super::{DiffStatus, Report, ast_diff};
+use crate::config::Allow;
 use crate::diagnostic::{Diagnostic, Rule, Safety};
 use crate::source::text::{clip, count, escape, indent};
 use crate::source::{Line, Source, Span};
@@ -54,7 +55,7 @@ pub(crate) fn render(report: &Report, name: &str, look: Look) -> String {
         diagnostic.is_error() || spare.checked_sub(1).inspect(|&left| spare = left).is_some()
     };
     for diagnostic in report.diagnostics.iter().filter(fits).take(MAX_DIAGNOSTICS) {
-        let _ = writeln!(out, "{}\n", snippet(&source, &name, diagnostic, look));
+        let _ = writeln!(out, "{}\n", snippet(&source, &name, diagnostic, look, !report.is_document));
     }
     if let Some(more) = report.diagnostics.len().checked_sub(MAX_DIAGNOSTICS).filter(|&more| more > 0) {
         let _ = writeln!(out, "… and {} in {name}\n", count(more, "more diagnostic"));
@@ -74,7 +75,7 @@ pub(crate) fn render(report: &Report, name: &str, look: Look) -> String {
     out
 }
 
-fn snippet(source: &Source, name: &str, diagnostic: &Diagnostic, look: Look) -> String {
+fn snippet(source: &Source, name: &str, diagnostic: &Diagnostic, look: Look, is_plan: bool) -> String {
     let level = if diagnostic.is_error() { Level::ERROR } else { Level::WARNING };
     let mut group =
         Group::with_title(level.primary_title(escape(&diagnostic.message)).id(diagnostic.code.code()));
@@ -103,6 +104,11 @@ fn snippet(source: &Source, name: &str, diagnostic: &Diagnostic, look: Look) -> 
     };
     if let Some(help) = &diagnostic.help {
         group = group.element(Level::HELP.message(format!("{}{command}", escape(help))));
+    }
+    if look.names_commands && diagnostic.code.is_hazard() && diagnostic.is_error() && is_plan {
+        let allowed = Allow::of(diagnostic).to_string();
+        group = group
+            .element(Level::NOTE.message(format!("if this is meant, pass --allow {}", escape(&allowed))));
     }
     if let Some(witness) =
         diagnostic.fix.as_ref().and_then(|fix| fix.witness.as_ref()).filter(|_| look.names_commands)

@@ -8,7 +8,7 @@ pub(crate) fn explain(rule: Rule) -> String {
     let lowerable = match entry.kind {
         Kind::Fixed => "cannot be lowered",
         Kind::Lowerable => "can be changed in the configuration",
-        Kind::Hazard => "becomes an error with `--deny-hazards`, and can be changed in the configuration",
+        Kind::Hazard => "`--allow` lowers to a warning, and which can be changed in the configuration",
     };
     let setting = match entry.setting {
         Setting::Workspace => {
@@ -23,9 +23,7 @@ pub(crate) fn explain(rule: Rule) -> String {
             format!("- **Applies:** to documents. The examples are `{path}`, in the format `{format}`.\n")
         }
         Setting::Policy(line) => format!("- **Applies:** under `[policy]`. The examples have `{line}`.\n"),
-        Setting::RequiredEnd => {
-            "- **Applies:** with a stop reason or `require-end`. The examples have the latter.\n".to_owned()
-        }
+        Setting::RequiredEnd => "- **Applies:** always. The examples have `require-end`.\n".to_owned(),
         _ => String::new(),
     };
     let example = |text: &str| match entry.setting {

@@ -11,6 +11,7 @@ pub(crate) mod json;
 #[cfg(any(feature = "cli", test))]
 pub(crate) mod manual;
 pub(crate) mod patch;
+pub(crate) mod progress;
 pub(crate) mod prompt;
 #[cfg(feature = "cli")]
 pub(crate) mod sarif;
@@ -41,15 +42,6 @@ pub(crate) struct Printed<'a> {
 }
 
 impl Report {
-    #[cfg(feature = "cli")]
-    pub(crate) fn feedback_for_gate(&self, bytes: usize, denies_warnings: bool) -> String {
-        if denies_warnings {
-            self.clone().denying_warnings().feedback_within(bytes)
-        } else {
-            self.feedback_within(bytes)
-        }
-    }
-
     /// The feedback for a model that wrote the text as a file, and so can edit it.
     #[cfg(feature = "cli")]
     pub(crate) fn feedback_on_a_file(self) -> String {
@@ -57,10 +49,10 @@ impl Report {
     }
 
     #[cfg(feature = "cli")]
-    pub(crate) fn printed(&self, bytes: usize, denies_warnings: bool) -> Printed<'_> {
+    pub(crate) fn printed(&self, bytes: usize) -> Printed<'_> {
         Printed {
             report: self,
-            feedback: (!self.diagnostics.is_empty()).then(|| self.feedback_for_gate(bytes, denies_warnings)),
+            feedback: (!self.diagnostics.is_empty()).then(|| self.feedback_within(bytes)),
         }
     }
 

@@ -1,9 +1,11 @@
 //! Changes as a diff that `git apply` takes.
 
+use std::collections::HashMap;
+
 use similar::udiff::UnifiedHunkHeader;
 use similar::{Algorithm, ChangeTag, DiffOp, capture_diff_slices, group_diff_ops};
 
-use crate::workspace::Change;
+use crate::workspace::{Change, ChangeKind};
 
 const CONTEXT: usize = 3;
 /// Past this many lines in one diff, a changed stretch is shown as replaced whole, which bounds the time.
@@ -11,40 +13,82 @@ const MAX_ALIGNED: usize = 300_000;
 /// A file with more lines is shown as replaced whole, as a table of them would take too much memory.
 const MAX_LINES: usize = 2_000_000;
 
-pub(crate) fn render(changes: &[Change]) -> Vec<u8> {
+/// A file before or after a change.
+#[derive(Clone, Copy)]
+struct Side<'a> {
+    path: &'a str,
+    mode: u32,
+    /// `None` if the file was too large to read.
+    bytes: Option<&'a [u8]>,
+}
+
+pub(crate) fn render(changes: &[Change], shows_secrets: bool) -> Vec<u8> {
+    let deleted: HashMap<&str, &Change> =
+        changes.iter().filter(|change| change.kind == ChangeKind::Delete).map(|it| (&*it.path, it)).collect();
+    // Git has a rename only from a name that is given up to one that was free.
+    let source = |change: &Change| {
+        deleted.get(change.moved_from.as_deref()?).copied().filter(|_| change.kind == ChangeKind::Create)
+    };
+    let renamed: std::collections::HashSet<&str> =
+        changes.iter().filter_map(source).map(|it| &*it.path).collect();
     let (mut out, mut allowance) = (Vec::new(), MAX_ALIGNED);
-    changes.iter().for_each(|change| file(change, &mut allowance, &mut out));
+    for change in changes.iter().filter(|change| !renamed.contains(&*change.path)) {
+        let (from, hides) = (source(change).unwrap_or(change), change.secret && !shows_secrets);
+        let old = Side { path: &from.path, mode: from.modes[0], bytes: from.before.as_deref() };
+        let new = Side { path: &change.path, mode: change.modes[1], bytes: change.after.as_deref() };
+        let old = Some(old).filter(|_| from.kind != ChangeKind::Create);
+        let new = Some(new).filter(|_| change.kind != ChangeKind::Delete);
+        let mut write = |old, new| file([old, new], change, hides, &mut allowance, &mut out);
+        match old.zip(new) {
+            // Git writes a change of type as a deletion and a new file.
+            Some((a, b)) if (a.mode == Change::LINK) != (b.mode == Change::LINK) => {
+                write(old, None);
+                write(None, new);
+            }
+            _ => write(old, new),
+        }
+    }
     out
 }
 
-fn file(change: &Change, allowance: &mut usize, out: &mut Vec<u8>) {
-    if change.mode == Change::LINK && change.after.is_some() {
-        // git writes a change of type as a deletion and a new file.
-        file(&Change { after: None, ..change.clone() }, allowance, out);
-        return file(&Change { before: None, mode: change.mode_after(), ..change.clone() }, allowance, out);
-    }
-    let [old, new] = ["a", "b"].map(|side| quoted(&format!("{side}/{}", change.path)));
-    out.extend(format!("diff --git {old} {new}\n").bytes());
-    match (&change.before, &change.after) {
-        (None, _) => out.extend(format!("new file mode {:o}\n", change.mode_after()).bytes()),
-        (_, None) => out.extend(format!("deleted file mode {:o}\n", change.mode).bytes()),
-        _ if change.mode != change.mode_after() => {
-            out.extend(format!("old mode {:o}\nnew mode {:o}\n", change.mode, change.mode_after()).bytes());
+fn file(sides: [Option<Side>; 2], change: &Change, hides: bool, allowance: &mut usize, out: &mut Vec<u8>) {
+    let [old_path, new_path] = sides.map(|side| side.map_or(&*change.path, |side| side.path));
+    let [before, after] = sides.map(|side| side.map_or(Some(&[][..]), |side| side.bytes));
+    let has_same_bytes =
+        (old_path != new_path && change.is_pure_move) || (before.is_some() && before == after);
+    let mut header = match sides {
+        [None, Some(new)] => format!("new file mode {:o}\n", new.mode),
+        [Some(old), None] => format!("deleted file mode {:o}\n", old.mode),
+        [Some(old), Some(new)] if old.mode != new.mode => {
+            format!("old mode {:o}\nnew mode {:o}\n", old.mode, new.mode)
         }
-        _ => {}
+        _ => String::new(),
+    };
+    if old_path != new_path {
+        header += if has_same_bytes { "similarity index 100%\n" } else { "" };
+        header += &format!("rename from {}\nrename to {}\n", quoted(old_path), quoted(new_path));
     }
-    let [before, after] = [&change.before, &change.after].map(|side| side.as_deref().unwrap_or_default());
-    if before != after {
-        // A tab tells git where a name with spaces ends.
-        let name = |side: &Option<_>, name: &str| match side {
-            Some(_) if name.contains(' ') && !name.starts_with('"') => format!("{name}\t"),
-            Some(_) => name.to_owned(),
-            None => "/dev/null".to_owned(),
-        };
-        out.extend(
-            format!("--- {}\n+++ {}\n", name(&change.before, &old), name(&change.after, &new)).bytes(),
-        );
-        hunks(before, after, allowance, out);
+    if header.is_empty() && has_same_bytes {
+        return;
+    }
+    let [old, new] = [quoted(&format!("a/{old_path}")), quoted(&format!("b/{new_path}"))];
+    out.extend(format!("diff --git {old} {new}\n{header}").bytes());
+    if has_same_bytes {
+        return;
+    }
+    // A tab tells git where a name with spaces ends.
+    let name = |side: Option<Side>, name: &str| match side {
+        Some(_) if name.contains(' ') && !name.starts_with('"') => format!("{name}\t"),
+        Some(_) => name.to_owned(),
+        None => "/dev/null".to_owned(),
+    };
+    out.extend(format!("--- {}\n+++ {}\n", name(sides[0], &old), name(sides[1], &new)).bytes());
+    // Git takes a hunk without line numbers for a corrupt patch, and so applies no part of the diff.
+    match before.zip(after) {
+        _ if hides => out
+            .extend(b"@@ -? +? @@ lines withheld, as this file holds secrets (--show-secrets prints them)\n"),
+        None => out.extend(b"@@ -? +? @@ lines not shown, as this file is too large or cannot be read\n"),
+        Some((before, after)) => hunks(before, after, allowance, out),
     }
 }
 

@@ -20,9 +20,9 @@ const RULES: &str = "\
 - Paths are relative to the project root, and never contain `..`.
 ";
 
-pub(crate) fn render(format: &Definitions, policy: &Policy, require_end: bool) -> String {
+pub(crate) fn render(format: &Definitions, policies: &[Policy]) -> String {
     let mut format = format.clone();
-    format.actions.retain(|action| !policy.denies(action));
+    format.actions.retain(|action| !policies.iter().any(|policy| policy.denies(action)));
     let format = &format;
     let mut out = "# Plan format\n\nReply with one Markdown plan. A program reads it, and rejects anything out of place.\n\n\
                    ## Structure\n\nIn this order:\n\n- `# Title`\n".to_owned();
@@ -41,24 +41,21 @@ pub(crate) fn render(format: &Definitions, policy: &Policy, require_end: bool) -
         );
         action.fields.iter().for_each(|field| out += &field_line(field));
     }
-    let (mut rules, mut example) = (RULES.to_owned() + &more_rules(format, policy), example(format));
+    let (mut rules, mut example) = (RULES.to_owned() + &more_rules(format, policies), example(format));
     if let Some(field) = format.metadata.iter().find(|field| field.required && field.sample().is_none()) {
         let _ =
             writeln!(rules, "- The example has no real value for {}: write {}.", field.name, field.form());
     }
-    if require_end {
-        let _ = writeln!(
-            rules,
-            "- End the plan with a blank line and then the line `{END_MARKER}`. Write nothing after it."
-        );
-        let _ = writeln!(example, "\n{END_MARKER}");
-    }
+    let _ = writeln!(
+        rules,
+        "- End the plan with a blank line and then the line `{END_MARKER}`. Write nothing after it."
+    );
+    let _ = writeln!(example, "\n{END_MARKER}");
     format!("{out}\n{rules}\n## Example\n\n{}", enclose("markdown", &example))
 }
 
 /// The rules that depend on the format's effects and on the policy.
-fn more_rules(format: &Definitions, policy: &Policy) -> String {
-    let code = |pattern: &str| format!("`` {} ``", escape(pattern));
+fn more_rules(format: &Definitions, policies: &[Policy]) -> String {
     let matching = format.actions.iter().find(|action| action.effect == Some(Effect::Edit)).map(|edit| {
         format!(
             "Copy each {} from the file exactly, with its indentation and without line numbers. It is sought \
@@ -66,17 +63,36 @@ fn more_rules(format: &Definitions, policy: &Policy) -> String {
             edit.half_name(Half::Find)
         )
     });
-    let protected = (!policy.protected.is_empty()).then(|| {
-        format!("Never write or delete {}.", list(policy.protected.iter().map(|(glob, _)| code(glob)), "or"))
-    });
-    let commands = (!policy.commands.is_empty()).then(|| {
-        format!(
-            "No command may match {}.",
-            list(policy.commands.iter().map(|regex| code(regex.as_str())), "or")
-        )
-    });
-    let length = policy.max_actions.map(|limit| format!("Use at most {limit} actions."));
-    [matching, protected, commands, length].into_iter().flatten().map(|rule| format!("- {rule}\n")).collect()
+    matching
+        .into_iter()
+        .chain(policies.iter().flat_map(policy_rules))
+        .map(|rule| format!("- {rule}\n"))
+        .collect()
+}
+
+fn policy_rules(policy: &Policy) -> Vec<String> {
+    let code = |pattern: &str| format!("`` {} ``", escape(pattern));
+    let mut rules = Vec::new();
+    for (verbs, patterns) in [("write or delete", &policy.protected), ("read", &policy.unreadable)] {
+        let covered = list(patterns.written().filter(|it| !it.starts_with('!')).map(code), "or");
+        let excepted = list(patterns.written().filter_map(|it| it.strip_prefix('!')).map(code), "and");
+        match (covered.is_empty(), excepted.is_empty()) {
+            (true, _) => {}
+            (false, true) => rules.push(format!("Never {verbs} {covered}.")),
+            (false, false) => rules.push(format!("Never {verbs} {covered}, except for {excepted}.")),
+        }
+    }
+    let any_of = |patterns: &[regex::Regex]| list(patterns.iter().map(|regex| code(regex.as_str())), "or");
+    if !policy.denied_commands.is_empty() {
+        rules.push(format!("No command may match {}.", any_of(&policy.denied_commands)));
+    }
+    match policy.allowed_commands.as_deref() {
+        None => {}
+        Some([]) => rules.push("Run no command.".to_owned()),
+        Some(allowed) => rules.push(format!("Every command must start with a match of {}.", any_of(allowed))),
+    }
+    rules.extend(policy.max_actions.map(|limit| format!("Use at most {limit} actions.")));
+    rules
 }
 
 fn section_line(section: &SectionDef) -> String {

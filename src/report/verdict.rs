@@ -3,9 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::ast_diff::DiffRow;
-use crate::diagnostic::{AppliedFix, Diagnostic, Severity};
+use crate::diagnostic::{AppliedFix, Diagnostic, Rule};
 use crate::document::Document;
 use crate::plan::{Place, Plan};
+use crate::source::Span;
+use crate::source::text::escape;
 
 /// The version of every JSON document that plangate prints.
 pub(crate) const JSON_VERSION: u32 = 1;
@@ -45,6 +47,12 @@ pub struct Report {
     /// The text is a file that its author edits, and not an answer to be given again.
     #[serde(skip)]
     pub(crate) is_document: bool,
+    /// How many of the actions were carried out before this resume.
+    #[serde(skip)]
+    pub(crate) done: usize,
+    /// If the caller stopped a stream at an error: the report on the text up to there, which the feedback is about.
+    #[serde(skip)]
+    pub(crate) before_stop: Option<Box<Report>>,
 }
 
 impl Eq for Report {}
@@ -75,6 +83,8 @@ impl Report {
             format: None,
             document: None,
             is_document: false,
+            done: 0,
+            before_stop: None,
             plan: plan.filter(|_| valid),
             diagnostics,
             ast_diff,
@@ -98,14 +108,17 @@ impl Report {
         Self { valid: false, plan: None, source: self.text.as_deref().unwrap_or(original).to_owned(), ..self }
     }
 
-    /// This report with each warning as an error.
-    pub(crate) fn denying_warnings(mut self) -> Self {
-        self.diagnostics.iter_mut().for_each(|found| found.severity = Severity::Error);
-        if self.diagnostics.is_empty() {
-            self
-        } else {
-            Self { valid: false, plan: None, document: None, ..self }
-        }
+    /// The report on a call that cannot be served, whatever its plan says.
+    pub(crate) fn of_invalid_request(why: impl ToString) -> Self {
+        Self::refusal(Diagnostic::new(Rule::InvalidRequest, Span::START, escape(&why.to_string())))
+    }
+
+    /// What the caller did wrong, if the fault is not the plan's.
+    pub(crate) fn mistake_in_request(&self) -> Option<&str> {
+        self.diagnostics
+            .first()
+            .filter(|found| found.code == Rule::InvalidRequest)
+            .map(|found| &*found.message)
     }
 
     /// The number and the label of each unchecked action.

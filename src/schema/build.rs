@@ -119,10 +119,18 @@ fn action(declared: &file::Action) -> Result<ActionDef, Fault> {
         (Some(Effect::Create), _) => return Err(fault("the effect `create` needs `body = \"block\"`")),
         (Some(Effect::Append), _) => return Err(fault("the effect `append` needs `body = \"block\"`")),
         (Some(Effect::Edit), _) => return Err(fault("the effect `edit` needs `body = \"edits\"`")),
+        (Some(Effect::SetMode), _)
+            if !fields.iter().any(|it| it.role == Some(Role::Executable) && it.required) =>
+        {
+            return Err(fault("the effect `set-mode` needs a required field with the role `executable`"));
+        }
         (Some(Effect::Read), _) if target.is_none() => {
             return Err(fault("the effect `read` needs a required field of the type `path` or `resource`"));
         }
         _ => {}
+    }
+    if declared.allow_folders && !matches!(effect, Some(Effect::Delete | Effect::Move)) {
+        return Err(fault("`allow-folders` needs the effect `delete` or `move`"));
     }
     if declared.labels.is_some() && body != Body::Edits {
         return Err(fault("`labels` needs `body = \"edits\"`"));
@@ -141,6 +149,7 @@ fn action(declared: &file::Action) -> Result<ActionDef, Fault> {
         aliases: declared.aliases.clone(),
         description: declared.description.clone(),
         allow_empty: declared.allow_empty.unwrap_or(effect == Some(Effect::Create)),
+        takes_folders: declared.allow_folders,
         body_optional_with: body_optional_with.transpose()?,
         body,
         effect,

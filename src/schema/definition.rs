@@ -55,6 +55,8 @@ pub(crate) struct ActionDef {
     /// The headings of a pair's two halves.
     pub(crate) labels: [String; 2],
     pub(crate) allow_empty: bool,
+    /// Whether it may delete or move a folder.
+    pub(crate) takes_folders: bool,
     /// The field whose presence makes the body optional.
     pub(crate) body_optional_with: Option<FieldId>,
     /// The field that names what the action acts on.

@@ -120,6 +120,9 @@ pub(super) struct Action {
     pub(super) labels: Option<[String; 2]>,
     /// Whether a block may be empty. The default is true only with the effect `create`.
     pub(super) allow_empty: Option<bool>,
+    /// Whether the effect `delete` or `move` also takes a folder, whose path ends with `/`.
+    #[serde(default)]
+    pub(super) allow_folders: bool,
     /// A field whose presence makes the body optional.
     #[cfg_attr(test, schemars(with = "Option<String>"))]
     pub(super) body_optional_with: Option<Spanned<String>>,
@@ -162,6 +165,8 @@ pub enum Effect {
     Move,
     /// Adds the block to the end of the target, on a new line.
     Append,
+    /// Sets whether the target may be run.
+    SetMode,
 }
 
 impl Effect {
@@ -241,7 +246,7 @@ pub(crate) enum Role {
     MatchAll,
     /// Where `move` puts the target. The default is the next required path.
     Destination,
-    /// A bool that says whether the file that `create` writes may be run.
+    /// A bool that says whether the file of a `create` or a `set-mode` may be run.
     Executable,
     /// Paths that must exist.
     Existing,

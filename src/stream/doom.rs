@@ -6,14 +6,15 @@ use crate::markdown::line::{ends_in_colon, is_heading};
 use crate::markdown::{self, Budget};
 use crate::plan::{self, Context};
 use crate::source::Source;
-use crate::{Block, Diagnostic, Request, Rule, Safety, Validator};
+use crate::{Block, Diagnostic, Report, Request, Rule, Safety, Validator};
 
-/// The first lasting error in a text whose last line is the title, or the heading of an action.
-pub(super) fn lasting_error(validator: &Validator, request: Request) -> Option<Diagnostic> {
-    // A guess may supply or move any fence, and delete any prose.
-    let guesses = |rule| request.fixes == Some(Safety::Unsafe) || request.also_fixes.contains(&rule);
+/// The report on a text whose last line is the title or the heading of an action, if it has a lasting error.
+///
+/// The report leaves out every fault that only comes from the text not having ended.
+pub(super) fn lasting_errors(validator: &Validator, request: Request) -> Option<Report> {
+    let guesses = |rule| guesses(&request, rule);
     let repairs = request.fixes.is_some();
-    if repairs && (guesses(Rule::UnclosedFence) || guesses(Rule::MisnestedFence)) {
+    if may_move_fences(&request) {
         return None;
     }
     let cx = Context { source: &Source::new(request.text), format: validator.formats.of_plans() };
@@ -26,13 +27,11 @@ pub(super) fn lasting_error(validator: &Validator, request: Request) -> Option<D
         return None;
     }
 
-    let report = validator.judge(Request { stop_reason: None, ..request });
+    let mut report = validator.judge(Request { stop_reason: None, expected_digest: None, ..request });
     let judged = Source::new(report.text.as_deref().unwrap_or(request.text));
     let last = judged.trim_end(judged.all()).last();
-    let is_about_the_end =
-        |code| matches!(code, Rule::CutOff | Rule::MayBeCutOff | Rule::HiddenContent | Rule::UnclosedFence);
-    let mut errors =
-        report.errors().filter(|found| found.span.first_line() < last && !is_about_the_end(found.code));
+    report.diagnostics.retain(|found| found.span.first_line() < last && !may_go_away(found));
+    let mut errors = report.diagnostics.iter().filter(|found| found.is_error());
     let first = errors.next()?;
     let is_lasting = match (repairs, is_at_title) {
         (false, _) => true,
@@ -47,7 +46,36 @@ pub(super) fn lasting_error(validator: &Validator, request: Request) -> Option<D
             .chain(errors)
             .all(|found| !may_be_repaired(found.code) && !guesses(found.code)),
     };
-    is_lasting.then(|| first.clone())
+    if !is_lasting {
+        return None;
+    }
+    // The last action has only its heading, which is no fault of the model's.
+    report.places.pop_if(|_| is_at_action);
+    if let Some(heading) =
+        report.ast_diff.iter().rposition(|row| row.line.is_some_and(|line| line < last.number()))
+    {
+        report.ast_diff.truncate(heading + 1);
+    }
+    if report.ast_diff.iter().all(|row| row.status == crate::DiffStatus::Ok) {
+        report.ast_diff.clear();
+    }
+    Some(report)
+}
+
+fn guesses(request: &Request, rule: Rule) -> bool {
+    request.fixes == Some(Safety::Unsafe) || (request.fixes.is_some() && request.also_fixes.contains(&rule))
+}
+
+/// An unsafe fix may supply or move any fence.
+pub(super) fn may_move_fences(request: &Request) -> bool {
+    guesses(request, Rule::UnclosedFence) || guesses(request, Rule::MisnestedFence)
+}
+
+/// Faults of the plan as a whole, which more text can take away.
+fn may_go_away(found: &Diagnostic) -> bool {
+    use Rule::*;
+    // A later action may put the line for a secret file back into a `.gitignore`.
+    matches!(found.code, CutOff | MayBeCutOff | HiddenContent | UnclosedFence | InvalidRequest | SecretFile)
 }
 
 /// Faults of structure: with more text, a repair of one may be proved, or show it to be the debris of a fence.
@@ -70,7 +98,7 @@ fn may_be_repaired(rule: Rule) -> bool {
 }
 
 /// Whether no block has a witness that its closing fence is part of its text.
-fn blocks_have_ended(cx: Context, parsed: &plan::Parsed) -> bool {
+pub(super) fn blocks_have_ended(cx: Context, parsed: &plan::Parsed) -> bool {
     let plan = &parsed.plan;
     let mut sections = plan.rationale.iter().chain(plan.sections.iter().map(|(_, text)| text));
     let leads_in = |text: &String| {

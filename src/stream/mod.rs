@@ -8,6 +8,7 @@ mod doom;
 mod event;
 mod progress;
 
+use std::borrow::Cow;
 use std::fmt;
 
 pub use self::event::Event;
@@ -26,7 +27,7 @@ use crate::{Report, Request, StopReason, Validator};
 /// assert!(!stream.finish(None).1.valid);
 /// ```
 pub struct Stream<'a> {
-    validator: &'a Validator,
+    validator: Cow<'a, Validator>,
     request: Request<'a>,
     progress: Progress,
 }
@@ -35,20 +36,25 @@ impl Validator {
     /// Starts to judge an answer that begins with the request's text, which may be empty.
     pub fn stream<'a>(&'a self, request: impl Into<Request<'a>>) -> Stream<'a> {
         let request = request.into();
-        Stream { validator: self, request, progress: Progress::new(request.text) }
+        // A configuration that cannot be read is read again at the end, and is then the report's error.
+        let validator =
+            self.in_workspace(request.workspace, request.path.is_some()).unwrap_or(Cow::Borrowed(self));
+        Stream { validator, request, progress: Progress::new(request.text) }
     }
 }
 
 impl Stream<'_> {
     /// Adds a chunk, which may end inside a character, and returns what it has brought to light.
     pub fn push(&mut self, chunk: impl AsRef<[u8]>) -> Vec<Event> {
-        self.progress.push(chunk.as_ref(), self.validator, &self.request)
+        self.progress.push(chunk.as_ref(), &self.validator, &self.request)
     }
 
     /// Ends the answer. Returns the last events, and the report on the whole text.
+    ///
+    /// If you stopped the model at a [`Event::Doomed`], the report's feedback leaves out the faults of that cut.
     pub fn finish(self, stop_reason: Option<StopReason>) -> (Vec<Event>, Report) {
         let stop_reason = stop_reason.or(self.request.stop_reason);
-        self.progress.finish(self.validator, Request { stop_reason, ..self.request })
+        self.progress.finish(&self.validator, Request { stop_reason, ..self.request })
     }
 }
 

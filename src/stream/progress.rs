@@ -4,7 +4,7 @@ use super::action::Actions;
 use super::{Event, doom};
 use crate::markdown::fence::{Fence, Tracker};
 use crate::source::{self, BOM, MAX_INPUT, Position};
-use crate::{Report, Request, Span, Validator};
+use crate::{Report, Request, Span, StopReason, Validator};
 
 /// The bytes that may be judged to confirm faults, beyond twice the text. This keeps the whole cost linear.
 const SPARE_BYTES: usize = 256 << 10;
@@ -30,6 +30,10 @@ pub(crate) struct Progress {
     is_suspect: bool,
     judged_bytes: usize,
     is_doomed: bool,
+    /// The report on the text up to where it was doomed.
+    at_doom: Option<Box<Report>>,
+    /// The caller has read on after the doom.
+    has_gone_on: bool,
 }
 
 impl Progress {
@@ -38,6 +42,7 @@ impl Progress {
     }
 
     pub(crate) fn push(&mut self, chunk: &[u8], validator: &Validator, request: &Request) -> Vec<Event> {
+        self.has_gone_on = self.is_doomed;
         let room = (MAX_INPUT + 1).saturating_sub(self.bytes.len());
         self.bytes.extend_from_slice(&chunk[..chunk.len().min(room)]);
         let mut events = Vec::new();
@@ -60,13 +65,18 @@ impl Progress {
         self.actions = Actions::default();
         let judge =
             |(text, _): (std::borrow::Cow<str>, _)| validator.judge(Request { text: &text, ..request });
-        let (report, mut events) =
+        let (mut report, mut events) =
             (source::decode(&self.bytes).map_or_else(Report::refusal, judge), Vec::new());
         if !self.is_doomed {
             let actions = (1..).zip(report.plan.iter().flat_map(|plan| &plan.actions)).skip(self.announced);
             events.extend(actions.map(|(number, action)| Event::Action { number, action: action.clone() }));
             self.doom(report.errors().next().cloned(), &mut events);
         }
+        let was_stopped =
+            request.stop_reason.map_or(!self.has_gone_on, |reason| reason != StopReason::Finished);
+        let faults =
+            |report: &Report| report.errors().map(|found| (found.code, found.span)).collect::<Vec<_>>();
+        report.before_stop = self.at_doom.filter(|at_doom| was_stopped && faults(at_doom) != faults(&report));
         (events, report)
     }
 
@@ -107,7 +117,7 @@ impl Progress {
             }
             None => {
                 let header = str::from_utf8(&self.bytes[..self.searched]).unwrap_or_default();
-                self.actions.start(header, Span { start: here, end: here }, validator);
+                self.actions.start(header, Span { start: here, end: here }, validator, request);
                 self.is_suspect = true;
             }
         }
@@ -121,8 +131,9 @@ impl Progress {
             self.is_suspect = false;
             self.judged_bytes += self.searched + self.actions.replay_cost();
             let text = str::from_utf8(&self.bytes[..self.searched]).ok();
-            let fault = text.and_then(|text| doom::lasting_error(validator, Request { text, ..*request }));
-            self.doom(fault, events);
+            let report = text.and_then(|text| doom::lasting_errors(validator, Request { text, ..*request }));
+            self.doom(report.as_ref().and_then(|report| report.errors().next().cloned()), events);
+            self.at_doom = report.map(Box::new);
         }
     }
 

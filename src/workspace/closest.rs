@@ -2,6 +2,7 @@
 //!
 //! Likeness only explains a failure. It never accepts one.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::fmt::Write;
 
@@ -12,7 +13,7 @@ use crate::source::text::{clip, escape};
 /// Only this much of a FIND, and of each line, is compared.
 const MAX_LINES: usize = 200;
 const MAX_CHARS: usize = 400;
-const SHOWN_CHANGES: usize = 4;
+pub(super) const SHOWN_CHANGES: usize = 4;
 const SHOWN_CHARS: usize = 100;
 const BUCKETS: usize = 1 << 13;
 
@@ -160,15 +161,19 @@ impl Closest<'_> {
             / (size(&self.wanted) + size(&self.lines)) as f32
     }
 
-    /// The lines that differ, with `^` under the characters that do.
-    pub(super) fn render(&self) -> String {
+    /// The lines that differ, with `^` under the characters that do. `shown` gives what to show for a line of the file.
+    pub(super) fn render<'s>(&'s self, shown: impl Fn(&'s str) -> Cow<'s, str>) -> String {
         let mut out = String::new();
         let mut differences = self.differences();
         for (wanted, found, number) in differences.by_ref().take(SHOWN_CHANGES) {
             let visible = |line: Option<&str>| {
                 chars(&escape(&clip(line.unwrap_or_default(), MAX_CHARS)).replace('\t', "→"))
             };
-            let (old, new) = (visible(wanted), visible(found));
+            // One character more than is shown lets the clip mark that the line goes on.
+            let found = found.map(|line| {
+                shown(&line[..line.char_indices().nth(MAX_CHARS + 1).map_or(line.len(), |(at, _)| at)])
+            });
+            let (old, new) = (visible(wanted), visible(found.as_deref()));
             let mut ops = capture_diff_slices(Algorithm::Myers, &old, &new);
             ops.retain(|op| op.tag() != DiffTag::Equal && wanted.is_some() && found.is_some());
             let first = ops.first().map_or(0, |op| op.old_range().start);

@@ -1,27 +1,48 @@
-//! The files that earlier commands name, and so may have changed.
+//! The files that earlier commands may have changed, as far as their words tell.
 
 use std::collections::{BTreeSet, HashMap};
 
-use crate::plan::Step;
-use crate::schema::Effect;
+use crate::language::shell;
+use crate::paths::file_name;
+
+/// Only this many files of one name are compared with a path. A fault in any other is not excused.
+const MAX_NAMESAKES: usize = 256;
+/// Words past this limit are ignored, which bounds memory. A fault in a file that they name is not excused.
+const MAX_WORDS: usize = 100_000;
 
 #[derive(Debug, Default)]
 pub(super) struct Commands {
-    /// Any command may make any file.
-    pub(super) has_run: bool,
-    /// The words of those commands, by what follows their last slash.
+    /// A command has run that may write, and so may have made any file.
+    pub(super) may_have_written: bool,
+    /// The words of the commands that may write, by what follows their last slash.
     words: HashMap<String, BTreeSet<String>>,
     count: usize,
 }
 
 impl Commands {
-    pub(super) fn add_step(&mut self, step: &Step) {
-        self.has_run |= step.def.effect == Some(Effect::Run);
-        step.commands().for_each(|(command, _)| self.add(command));
+    pub(super) fn add(&mut self, script: &str) {
+        // In `grep -l x a.py | xargs sed -i …`, the words of the reading command name what the next one writes.
+        let mut feeding = Vec::new();
+        shell::split(script, |command| {
+            if !command.only_reads() {
+                self.may_have_written = true;
+                feeding.drain(..).chain([command.text]).for_each(|text| self.add_words(text));
+                return;
+            }
+            if words(command.redirections).any(|word| !["/dev/null", "1", "2"].contains(&word)) {
+                self.may_have_written = true;
+                self.add_words(command.redirections);
+            }
+            if !command.feeds_another {
+                feeding.clear();
+            } else if feeding.len() < MAX_WORDS {
+                feeding.push(command.text);
+            }
+        });
     }
 
-    fn add(&mut self, command: &str) {
-        for word in words(command).take(MAX_WORDS - self.count) {
+    fn add_words(&mut self, text: &str) {
+        for word in words(text).take(MAX_WORDS - self.count) {
             self.count += 1;
             self.words
                 .entry(file_name(word).to_owned())
@@ -30,8 +51,9 @@ impl Commands {
         }
     }
 
-    /// Whether a command has `path` in it: in full, from a folder that it may run in, or from further out.
-    pub(super) fn name(&self, path: &str) -> bool {
+    /// Whether a command that may write has `path` in it: in full, from a folder that it may run in, or from
+    /// further out.
+    pub(super) fn mention(&self, path: &str) -> bool {
         let Some(path) = words(path).next_back() else { return false };
         let Some(words) = self.words.get(file_name(path)) else { return false };
         let mut tails = std::iter::successors(Some(path), |path| Some(path.split_once('/')?.1));
@@ -43,17 +65,8 @@ impl Commands {
     }
 }
 
-/// A command that names more files of one name than this is generated, and the rest are not looked at.
-const MAX_NAMESAKES: usize = 256;
-/// Bounds memory. A later word excuses no fault.
-const MAX_WORDS: usize = 100_000;
-
 fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
     text.split(|c: char| c.is_whitespace() || "\"'`;|&<>()=,:".contains(c)).filter(|word| !word.is_empty())
-}
-
-fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
 }
 
 #[cfg(test)]
@@ -62,14 +75,24 @@ mod tests {
 
     #[rstest]
     #[case("sed -i s/a/b/ src/a.py", true)]
+    #[case("sed -n 1,9p src/a.py", false)]
     #[case("cd src && black ./a.py;", true)]
     #[case("fmt \"$PWD/src/a.py\"", true)]
     #[case("fmt lib/a.py", false)]
     #[case("fmt src/data.py src/a.pyc", false)]
     #[case("make test", false)]
-    fn a_command_names_a_file(#[case] command: &str, #[case] expected: bool) {
+    #[case("cat src/a.py | grep -n '->' 2>/dev/null; make", false)]
+    #[case("git --no-pager diff src/a.py && ls -l src/a.py", false)]
+    #[case("git checkout src/a.py", true)]
+    #[case("cat src/a.py > copy", false)]
+    #[case("cat new > src/a.py", true)]
+    #[case("cat new | tee src/a.py", true)]
+    #[case("grep -l x src/a.py | xargs sed -i s/x/y/", true)]
+    #[case("black $(ls src/a.py)", true)]
+    #[case("find src/a.py -delete", true)]
+    fn a_command_may_change_a_file(#[case] command: &str, #[case] expected: bool) {
         let mut commands = super::Commands::default();
         commands.add(command);
-        assert_eq!(commands.name("src/a.py"), expected);
+        assert_eq!(commands.mention("src/a.py"), expected);
     }
 }

@@ -2,20 +2,24 @@
 
 use std::collections::VecDeque;
 use std::fs::{self, File, Metadata};
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 use std::path::{Path, PathBuf};
+
+use sha2::{Digest, Sha256};
 
 use super::files::{Entry, FileInfo, Workspace};
 
 /// Folders full of files that no plan means to name.
-const UNSEARCHED: [&str; 6] = [".git", "node_modules", "target", ".venv", "venv", "__pycache__"];
+pub(super) const UNSEARCHED: [&str; 6] = [".git", "node_modules", "target", ".venv", "venv", "__pycache__"];
 
-/// A folder on disk. Only [`apply`](crate::Validator::apply) writes to it.
+/// A folder on disk. Only [`apply`](crate::Validator::apply) and [`undo`](Self::undo) write to it.
 #[derive(Debug, Clone)]
 pub struct DiskWorkspace {
     root: PathBuf,
     /// The root as it was named, which absolute links may use too.
     named: PathBuf,
+    /// Where undo records are kept, if not in the user's state folder.
+    pub(super) state_folder: Option<PathBuf>,
 }
 
 impl DiskWorkspace {
@@ -24,8 +28,18 @@ impl DiskWorkspace {
     /// # Errors
     /// If `root` does not exist or is not a folder.
     pub fn open(root: impl AsRef<Path>) -> io::Result<Self> {
-        let (named, root) = (std::path::absolute(&root)?, fs::canonicalize(&root)?);
-        if root.is_dir() { Ok(Self { root, named }) } else { Err(ErrorKind::NotADirectory.into()) }
+        let (named, root) = (std::path::absolute(&root)?, dunce::canonicalize(&root)?);
+        if root.is_dir() {
+            Ok(Self { root, named, state_folder: None })
+        } else {
+            Err(ErrorKind::NotADirectory.into())
+        }
+    }
+
+    /// Keeps the undo records under `folder`, in place of the user's state folder. It must lie outside the root.
+    #[must_use]
+    pub fn with_state_folder(self, folder: impl Into<PathBuf>) -> Self {
+        Self { state_folder: Some(folder.into()), ..self }
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -34,6 +48,7 @@ impl DiskWorkspace {
 
     fn link(&self, path: &Path) -> io::Result<Entry> {
         let target = fs::read_link(path)?;
+        let target = dunce::simplified(&target);
         let text = |path: &Path| {
             let text = path.to_str().ok_or_else(|| io::Error::other("the link's target is not UTF-8"));
             text.map(|text| text.replace(std::path::MAIN_SEPARATOR, "/"))
@@ -41,7 +56,7 @@ impl DiskWorkspace {
         Ok(Entry::Link(match target.strip_prefix(&self.root).or(target.strip_prefix(&self.named)) {
             Ok(inside) => format!("/{}", text(inside)?),
             Err(_) if target.has_root() => "/..".to_owned(),
-            Err(_) => text(&target)?,
+            Err(_) => text(target)?,
         }))
     }
 }
@@ -65,6 +80,39 @@ impl Workspace for DiskWorkspace {
 
     fn stored_link(&self, path: &str) -> Option<Vec<u8>> {
         fs::read_link(self.root.join(path)).ok().map(|target| target.into_os_string().into_encoded_bytes())
+    }
+
+    fn list(&self, folder: &str) -> io::Result<Vec<String>> {
+        let name = |entry: io::Result<fs::DirEntry>| {
+            let entry = entry?;
+            let mark = if entry.file_type()?.is_dir() { "/" } else { "" };
+            Ok(format!("{}{mark}", entry.file_name().to_string_lossy()))
+        };
+        fs::read_dir(self.root.join(folder))?.map(name).collect()
+    }
+
+    fn sha256(&self, path: &str) -> io::Result<String> {
+        hash_file(&self.root.join(path))
+    }
+
+    /// No system call tells, so this looks for a name in the root by another spelling.
+    fn ignores_case(&self) -> bool {
+        let names =
+            || fs::read_dir(&self.root).into_iter().flatten().flatten().map(|entry| entry.file_name());
+        let respelled = names().find_map(|name| {
+            let others = [name.to_ascii_uppercase(), name.to_ascii_lowercase()];
+            others.into_iter().find(|other| *other != name)
+        });
+        match respelled {
+            Some(other) => {
+                self.root.join(&other).symlink_metadata().is_ok() && names().all(|name| name != other)
+            }
+            None => cfg!(any(windows, target_os = "macos")),
+        }
+    }
+
+    fn as_disk(&self) -> Option<&DiskWorkspace> {
+        Some(self)
     }
 
     fn locations(&self) -> Vec<&Path> {
@@ -98,14 +146,21 @@ pub(crate) fn read_at_most(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-#[cfg(unix)]
-fn info(metadata: &Metadata) -> FileInfo {
-    use std::os::unix::fs::MetadataExt;
-    let identity = u128::from(metadata.dev()) << 64 | u128::from(metadata.ino());
-    FileInfo { identity: Some(identity), executable: metadata.mode() & 0o100 != 0 }
+/// The SHA-256 hash of a file of any size, in hexadecimal.
+pub(super) fn hash_file(path: &Path) -> io::Result<String> {
+    let (mut file, mut hash) = (BufReader::with_capacity(64 << 10, File::open(path)?), Sha256::new());
+    while let chunk @ [_, ..] = file.fill_buf()? {
+        let length = chunk.len();
+        hash.update(chunk);
+        file.consume(length);
+    }
+    Ok(hex::encode(hash.finalize()))
 }
 
-#[cfg(not(unix))]
-fn info(_: &Metadata) -> FileInfo {
-    FileInfo::default()
+fn info(metadata: &Metadata) -> FileInfo {
+    #[cfg(unix)]
+    let executable = std::os::unix::fs::MetadataExt::mode(metadata) & 0o100 != 0;
+    #[cfg(not(unix))]
+    let executable = false;
+    FileInfo { size: Some(metadata.len()), executable }
 }

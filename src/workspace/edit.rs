@@ -1,12 +1,14 @@
 //! Plays one FIND and REPLACE pair on a file.
 
 use super::content::{Content, line_of, pattern};
-use super::miss;
-use super::overlay::{Located, Obstacle, Overlay};
+use super::miss::{self, Missed};
+use super::obstacle::Obstacle;
+use super::overlay::{Located, Overlay};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::plan::hazards::{has_mask, partial_match};
 use crate::plan::{Context, Edit, Step};
 use crate::schema::{Half, Role};
+use crate::secrets;
 use crate::source::MAX_INPUT;
 use crate::source::text::{list, quote};
 
@@ -43,6 +45,8 @@ pub(super) struct Pair<'a> {
     pub(super) step: &'a Step<'a>,
     pub(super) edit: &'a Edit,
     pub(super) file: &'a Located,
+    /// No message may quote the file.
+    pub(super) is_secret: bool,
 }
 
 impl Pair<'_> {
@@ -71,9 +75,21 @@ impl Pair<'_> {
         if size.saturating_add(growth) > MAX_INPUT {
             return Err(Obstacle::TooLarge);
         }
+        let may_quote = |bytes: std::ops::Range<usize>| {
+            let shown = secrets::masked(&content.text, bytes.clone(), &self.file.path, "");
+            !self.is_secret && shown == content.text[bytes]
+        };
         let hazard =
             memchr::memmem::find_iter(content.text.as_bytes(), &*find).take(matches).find_map(|at| {
-                partial_match(&content.text, at..at + find.len(), &replacement, self.edit.find.span)
+                // To look for credentials is slow, so it counts as an explanation.
+                let may_quote = |bytes| explanations.allow(|| 0) && may_quote(bytes);
+                partial_match(
+                    &content.text,
+                    at..at + find.len(),
+                    &replacement,
+                    self.edit.find.span,
+                    may_quote,
+                )
             });
         // A block of one blank line is a line, though nothing is left of it without its line break.
         let replacement = Some(&*replacement).filter(|_| !self.edit.replace.text.is_empty());
@@ -98,7 +114,8 @@ impl Pair<'_> {
             Diagnostic { message, ..fault }
                 .help(format!("leave the masked line out of {name}, and match the lines next to it"))
         } else if !find.is_empty() && explanations.allow(cost) {
-            miss::explain(fault, self.cx.source, self.step.def, content, texts)
+            let file = Missed { path: &self.file.path, content, is_secret: self.is_secret };
+            miss::explain(fault, self.cx.source, self.step.def, file, texts)
         } else {
             fault.help("copy the lines exactly as the file has them")
         }

@@ -1,8 +1,12 @@
 //! The files that a plan is checked against.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::Path;
+
+use super::change::sha256;
+use super::disk::DiskWorkspace;
+use crate::paths;
 
 /// A read-only tree of files.
 ///
@@ -33,10 +37,49 @@ pub trait Workspace {
         Vec::new()
     }
 
+    /// The names in `folder`, with a final `/` on those of folders. The default takes them from [`files`](Self::files).
+    ///
+    /// # Errors
+    /// If the folder cannot be listed.
+    fn list(&self, folder: &str) -> io::Result<Vec<String>> {
+        let names = names_in(folder, self.files(usize::MAX).iter());
+        if names.is_empty() && !folder.is_empty() {
+            return Err(io::Error::new(
+                io::ErrorKind::Unsupported,
+                "this workspace does not list its folders",
+            ));
+        }
+        Ok(names)
+    }
+
+    /// The SHA-256 hash of the regular file at `path`, in hexadecimal.
+    ///
+    /// # Errors
+    /// If the file cannot be read.
+    fn sha256(&self, path: &str) -> io::Result<String> {
+        self.read(path, usize::MAX).map(|bytes| sha256(&bytes))
+    }
+
+    /// Whether two names that differ only in letter case name one file, as they do on Windows and macOS.
+    fn ignores_case(&self) -> bool {
+        false
+    }
+
+    /// The folder on disk that this workspace shows, if it is one. Its configuration and git hooks are found there.
+    fn as_disk(&self) -> Option<&DiskWorkspace> {
+        None
+    }
+
     /// The absolute paths of the root, by which to tell a plan that spells one out.
     fn locations(&self) -> Vec<&Path> {
         Vec::new()
     }
+}
+
+/// The names in a folder that these paths of files imply.
+fn names_in<'a>(folder: &str, files: impl Iterator<Item = &'a String>) -> Vec<String> {
+    let below = files.filter_map(|path| paths::below(path, folder)?.split_inclusive('/').next());
+    below.collect::<BTreeSet<_>>().into_iter().map(str::to_owned).collect()
 }
 
 /// What a path in a [`Workspace`] names.
@@ -53,12 +96,12 @@ pub enum Entry {
     Special,
 }
 
-/// What is known of a regular file. The default suits a workspace without modes or hard links.
+/// What is known of a regular file. The default suits a workspace without modes.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct FileInfo {
-    /// The same for two names of one file, and different for any two files.
-    pub identity: Option<u128>,
+    /// Its length in bytes.
+    pub size: Option<u64>,
     /// Whether it may be run.
     pub executable: bool,
 }
@@ -108,5 +151,10 @@ impl Workspace for MemoryWorkspace {
 
     fn files(&self, limit: usize) -> Vec<String> {
         self.files.keys().take(limit).cloned().collect()
+    }
+
+    fn list(&self, folder: &str) -> io::Result<Vec<String>> {
+        let from_here = self.files.range(paths::join(folder, "")..).map(|(path, _)| path);
+        Ok(names_in(folder, from_here.take_while(|path| paths::below(path, folder).is_some())))
     }
 }

@@ -1,41 +1,41 @@
 //! Why a FIND does not occur.
 
-use super::closest::{self, Closest};
+use super::closest::{self, Closest, SHOWN_CHANGES};
 use super::content::{Content, line_of};
 use crate::diagnostic::Diagnostic;
+use crate::paths::other_unicode_forms;
 use crate::schema::{ActionDef, Half};
+use crate::secrets::{self, MASK};
 use crate::source::text::{indent, is_invisible, list};
 use crate::source::{Line, Source};
 
 /// Below this likeness, showing a place would mislead.
 const LEAST_SCORE: f32 = 0.4;
 
+/// The file in which a FIND does not occur.
+#[derive(Clone, Copy)]
+pub(super) struct Missed<'a> {
+    pub(super) path: &'a str,
+    pub(super) content: &'a Content,
+    /// No line of it may be quoted.
+    pub(super) is_secret: bool,
+}
+
 /// Adds the closest place and the cause to `fault`.
 pub(super) fn explain(
     mut fault: Diagnostic,
     plan: &Source,
     def: &ActionDef,
-    content: &Content,
+    file: Missed,
     [find, replacement]: [&str; 2],
 ) -> Diagnostic {
+    let content = file.content;
     let [find_name, replace_name] = Half::BOTH.map(|half| def.half_name(half));
     let unnumbered = without_numbers(find);
     let closest = closest::find(&content.text, unnumbered.as_deref().unwrap_or(find))
         .filter(|closest| closest.score >= LEAST_SCORE);
-    if let Some(closest) = &closest {
-        // Rounding down keeps a near miss from reading as 100%.
-        let percent = ((closest.score * 100.0) as u32).min(99);
-        fault.detail = Some(
-            format!(
-                "closest match: line {}{}, {percent}% alike\n{}",
-                closest.line,
-                content.line_note(),
-                closest.render()
-            )
-            .trim_end()
-            .to_owned(),
-        );
-    }
+    fault.detail = closest.as_ref().map(|closest| evidence(closest, file, find));
+    let is_withheld = file.is_secret || fault.detail.as_ref().is_some_and(|detail| detail.contains(MASK));
     let (cause, help) = if let Some(line) = earlier_pair(content, find) {
         fault = fault.related(plan.line_span(line), "this pair changed it");
         (
@@ -47,7 +47,7 @@ pub(super) fn explain(
             "it has line numbers copied from a listing".to_owned(),
             format!("leave the line numbers out of {find_name} and {replace_name}"),
         )
-    } else if let Some(cause) = closest.as_ref().and_then(slip) {
+    } else if let Some(cause) = closest.as_ref().and_then(|closest| slip(closest, is_withheld)) {
         (cause, format!("copy the file's own characters into {find_name}"))
     } else if let Some(line) = already_applied(content, find, replacement, closest.as_ref()) {
         (
@@ -57,6 +57,10 @@ pub(super) fn explain(
             ),
             "remove this pair".to_owned(),
         )
+    } else if closest.is_some() && is_withheld {
+        return fault.help(format!(
+            "a secret is not shown, so leave its line out of {find_name}, and match the lines next to it"
+        ));
     } else if closest.is_some() {
         return fault.help(format!("copy the lines into {find_name} exactly as the file has them"));
     } else {
@@ -67,6 +71,40 @@ pub(super) fn explain(
     };
     fault.message += &format!(": {cause}");
     fault.help(help)
+}
+
+/// The closest lines, with their credentials masked. Of a secret file, only their numbers and keys.
+fn evidence(closest: &Closest, file: Missed, find: &str) -> String {
+    let (text, place) =
+        (&file.content.text, format!("closest match: line {}{}", closest.line, file.content.line_note()));
+    if file.is_secret {
+        let differing = closest.differences().take(SHOWN_CHANGES).map(|(_, found, number)| {
+            let key = found.and_then(key_name).map(|key| format!(" ({key})"));
+            format!("line {number}{}", key.unwrap_or_default())
+        });
+        return format!(
+            "{place}\nthe file holds secrets, so it is not quoted; it differs at {}",
+            list(differing, "and")
+        );
+    }
+    let lines = closest.render(|line| {
+        let start = line.as_ptr().addr() - text.as_ptr().addr();
+        secrets::masked(text, start..start + line.len(), file.path, find)
+    });
+    // Rounding down keeps a near miss from reading as 100%.
+    let percent = ((closest.score * 100.0) as u32).min(99);
+    format!("{place}, {percent}% alike\n{lines}").trim_end().to_owned()
+}
+
+/// The `KEY` of a line such as `KEY=value`. A line of base64 also may end in `=`, and has no value after it.
+fn key_name(line: &str) -> Option<&str> {
+    let (key, value) = line.trim().trim_start_matches("export ").split_once('=')?;
+    let key = key.trim_end();
+    let is_in = |allowed: fn(&u8) -> bool| {
+        key.bytes().all(|byte| allowed(&byte) || byte == b'_' || byte.is_ascii_digit())
+    };
+    let is_name = is_in(u8::is_ascii_uppercase) || is_in(u8::is_ascii_lowercase);
+    (is_name && (1..=40).contains(&key.len()) && value.contains(char::is_alphanumeric)).then_some(key)
 }
 
 /// The plan line of the latest pair without which `find` would occur.
@@ -102,7 +140,7 @@ fn already_applied(
 }
 
 /// A difference that the eye misses, if it is the only kind.
-fn slip(closest: &Closest) -> Option<String> {
+fn slip(closest: &Closest, is_withheld: bool) -> Option<String> {
     let pairs: Vec<(&str, &str)> =
         closest.differences().map(|(wanted, found, _)| wanted.zip(found)).collect::<Option<_>>()?;
     let all = |same: &dyn Fn(&str, &str) -> bool| {
@@ -112,10 +150,13 @@ fn slip(closest: &Closest) -> Option<String> {
     let has_tab = |side: fn(&(&'_ str, &'_ str)) -> bool| pairs.iter().any(side);
     let cause = if all(&|wanted, found| wanted.trim_ascii_end() == found.trim_ascii_end()) {
         "trailing spaces differ"
+    } else if all(&|wanted, found| differs_in_accents(wanted, found)) {
+        "the Unicode normalization differs: one text has its accents composed, the other decomposed"
     } else if !all(&|wanted, found| {
         solid(found).contains(&solid(wanted)) && (closest.lines.len() == 1 || solid(found) == solid(wanted))
     }) {
-        return all(&|wanted, found| plain(found).contains(&plain(wanted))).then(|| look_alikes(&pairs));
+        let is_explained = !is_withheld && all(&|wanted, found| plain(found).contains(&plain(wanted)));
+        return is_explained.then(|| look_alikes(&pairs));
     } else if has_tab(|(wanted, found)| found.contains('\t') && !wanted.contains('\t')) {
         "the file has tabs where it has spaces"
     } else if has_tab(|(wanted, found)| wanted.contains('\t') && !found.contains('\t')) {
@@ -126,6 +167,10 @@ fn slip(closest: &Closest) -> Option<String> {
         "its spacing differs from the file's"
     };
     Some(cause.to_owned())
+}
+
+fn differs_in_accents(wanted: &str, found: &str) -> bool {
+    other_unicode_forms(wanted).any(|form| found.contains(&form))
 }
 
 fn look_alikes(pairs: &[(&str, &str)]) -> String {

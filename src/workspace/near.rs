@@ -1,12 +1,10 @@
 //! Paths that a plan may have meant.
 
+use crate::paths::split;
 use crate::source::text::quote;
 
 /// Up to three paths with the same or nearly the same file name, the likeliest first.
 pub(super) fn paths(path: &str, known: &[String]) -> Vec<String> {
-    fn split(path: &str) -> (&str, &str) {
-        path.rsplit_once('/').unwrap_or(("", path))
-    }
     let stem = |name: &'_ str| name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_owned();
     let (folder, name) = split(path);
     let is_near = |other: &&String| match split(other) {

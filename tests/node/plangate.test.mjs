@@ -1,15 +1,26 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import test from "node:test";
 
-import { apply, check, fix, InvalidPlanError, parse, parseLesson, preview, prompt, stream, tidy, Validator } from "plangate";
+import * as plangate from "plangate";
+import ts from "typescript";
+
+const { apply, check, drive, fix, InvalidPlanError, parse, parseLesson, preview, prompt, stream, tidy, undo, UndoError, Validator } = plangate;
+
+function folder(t) {
+  const outer = mkdtempSync(join(tmpdir(), "plangate-"));
+  t.after(() => rmSync(outer, { recursive: true }));
+  process.env.XDG_STATE_HOME = join(outer, "state");
+  mkdirSync(join(outer, "root"));
+  return join(outer, "root");
+}
 
 const example = (name) => readFileSync(`docs/examples/${name}`, "utf8");
 const [good, bad] = ["plan.md", "misnested.md"].map(example);
-const change = "# 🙂\n## Action Plan\n### `MOVE`\n- From: a\n- To: b\n### `APPEND`\n- File Path: b\n```\n🙂\n```\n";
+const change = "# 🙂\n## Action Plan\n### `MOVE`\n- From: a\n- To: b\n### `APPEND`\n- File Path: b\n```\n🙂\n```\n\n<!-- end of plan -->\n";
 
 test("check, parse and fix", () => {
   assert.equal(parse(good).title, "Add a greeting");
@@ -22,7 +33,10 @@ test("check, parse and fix", () => {
 });
 
 test("bad input is named", () => {
-  assert.throws(() => check(good, { stop_reason: "length" }), /unknown field `stop_reason`/);
+  assert.throws(() => check(good, { stop_reason: "length" }), /unexpected option 'stop_reason'/);
+  assert.throws(() => check(good, { skipCommands: true }), /unexpected option 'skipCommands'/);
+  assert.throws(() => check(good, { resumeFrom: NaN }), /resumeFrom cannot be NaN/);
+  assert.throws(() => preview(good, {}), /needs a workspace/);
   assert.throws(() => check(good, { root: "absent" }), /cannot use the root absent/);
   assert.throws(() => check(good, { format: "kior" }), /kiro/);
   assert.throws(() => check("\ud83d"), /surrogate/);
@@ -33,14 +47,52 @@ test("preview, apply and print", (t) => {
   const { changes, diff } = preview(change, { format: "coding", root: { a: "x" } });
   assert.deepEqual(changes.map(({ after }) => after), [null, "x\n🙂\n"]);
   assert.match(diff.toString(), /^diff --git/);
-  const root = mkdtempSync(join(tmpdir(), "plangate-"));
-  t.after(() => rmSync(root, { recursive: true }));
+  const root = folder(t);
   assert.throws(() => apply(change, { format: "coding", root }), InvalidPlanError);
   writeFileSync(join(root, "a"), "x");
   const { next, report } = apply(change, { format: "coding", root });
   assert.deepEqual([next, readFileSync(join(root, "b"), "utf8")], [null, "x\n🙂\n"]);
   const validator = new Validator({ schemaText: "extends = 'coding'" });
   assert.deepEqual(validator.parse(validator.print(report.plan)).actions[0].fields, { from: "a", to: "b" });
+  assert.deepEqual(undo({ root }), { restored: ["a"], removed: ["b"], recovered: false });
+  assert.throws(() => undo({ root }), UndoError);
+});
+
+test("the root's policy, its secrets and a null stop reason", () => {
+  const text = change.replaceAll(": a", ": .env").replaceAll(": b", ": .env.old");
+  const options = { format: "coding", root: { ".env": "A=madeup7\n" }, stopReason: null };
+  assert.doesNotMatch(JSON.stringify(preview(text, options).changes), /madeup7/);
+  assert.match(preview(text, { ...options, showSecrets: true }).diff.toString(), /madeup7/);
+  const root = { ...options.root, "plangate.toml": "[policy]\nprotect = ['.env']" };
+  assert.equal(check(text, { ...options, root }).diagnostics[0].code, "protected-path");
+  assert.match(prompt({ root }), /Never write or delete/);
+});
+
+test("the manual's loop keeps the order and the folder of its commands", async (t) => {
+  const source = ts.transpile(example("loop.ts"), { module: ts.ModuleKind.ESNext, target: ts.ScriptTarget.ESNext });
+  const resolved = source.replace('"plangate"', JSON.stringify(import.meta.resolve("plangate")));
+  const { carryOut } = await import(`data:text/javascript,${encodeURIComponent(resolved)}`);
+  const root = folder(t);
+  mkdirSync(join(root, "web"));
+  writeFileSync(join(root, "web/a"), "🙂");
+  const copy = "# T\n## Action Plan\n### `EXECUTE`\n- cwd: web\n```sh\ncp a b\n```\n### `DELETE`\n- File Path: web/a\n";
+  const answers = [[copy, null], [`${copy}### \`READ\`\n- Resource: web/b\n`, "stop"], ["# T\n## Message\n🙂\n", "stop"]];
+  async function* model() {
+    const [text, stopReason] = answers.shift();
+    yield* text.split("").map((unit) => ({ text: unit, stopReason: null }));
+    yield { stopReason };
+  }
+  const { status, message, reads, commands } = await carryOut(model, "Rename it.", root);
+  assert.deepEqual([status, message, reads[0].text, commands.length], ["done", "🙂", "🙂", 1]);
+  assert.ok(!existsSync(join(root, "web/a")));
+});
+
+test("the driver asks about a hazard", async (t) => {
+  const root = folder(t);
+  const text = "# T\n## Action Plan\n### `CREATE`\n- File Path: .mcp.json\n```\n{}\n```\n";
+  const options = { format: "coding", root, tries: 1, model: async () => ({ text, stopReason: "stop" }), run: assert.fail };
+  assert.equal((await drive("Go.", { ...options, ask: async () => "no" })).report.diagnostics[0].code, "control-file");
+  assert.equal((await drive("Go.", { ...options, ask: async () => true })).undo_steps, 1);
 });
 
 test("a stream that is cut inside characters", () => {

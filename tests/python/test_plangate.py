@@ -1,8 +1,11 @@
 import ast
+import errno
+import hashlib
 import json
 import pickle
 import re
 import runpy
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -18,6 +21,11 @@ GOOD, BAD, LESSON = (
     (EXAMPLES / name).read_text("utf-8") for name in ["plan.md", "misnested.md", "lesson.md"]
 )
 COMMAND = Path(sys.executable).with_name("plangate")
+
+
+@pytest.fixture(autouse=True)
+def own_state_folder(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
 
 
 def command(*args, text=None):
@@ -111,34 +119,141 @@ def test_the_stubs_name_every_attribute():
         }
 
 
-def test_the_readme_loop(tmp_path):
-    code = re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.DOTALL)[1]
-    (tmp_path / "loop.py").write_text(code)
-    scope, prompts = runpy.run_path(tmp_path / "loop.py"), []
+def plan(*actions):
+    return f"# T\n## Action Plan\n{''.join(actions)}"
+
+
+def edit(path, find, replace):
+    return f"### `EDIT`\n- File Path: {path}\n#### `FIND:`\n```\n{find}\n```\n#### `REPLACE:`\n```\n{replace}\n```\n"
+
+
+def files(root):
+    return {path.relative_to(root): path.read_bytes() for path in root.rglob("*") if path.is_file()}
+
+
+def test_the_readme_loop_changes_a_real_package(tmp_path, capsys):
+    root = tmp_path / "project"
+    shutil.copytree(Path(json.__file__).parent, root / "ownjson", ignore=shutil.ignore_patterns("__pycache__"))
+    before, prompts = files(root), []
+    stamp = '### `EXECUTE`\n- cwd: ownjson\n- env:\n  - BUILD: "7"\n```sh\necho "build = $BUILD" > build.py\n```\n'
+    header = "class JSONDecodeError(ValueError):"
+    documented = edit("ownjson/decoder.py", header, f"# Raised for text that is not JSON.\n{header}")
+    answers = [
+        plan(edit("ownjson/decoder.py", "class JSONDecodeError(Exception):", "x")),
+        plan("### `READ`\n- Resource: ownjson/decoder.py\n- Lines: 1-40\n"),
+        plan(documented, stamp, edit("ownjson/build.py", "build = 1", "BUILD = 1")),
+        plan(edit("ownjson/build.py", "build = 7", "BUILD = 7")),
+    ]
 
     def model(prompt):
-        prompts.append(prompt)
-        return CHANGE, "stop" if "cut-off" in prompt else "length"
+        prompts.append(prompt.rpartition("# What came of it")[2])
+        return answers[len(prompts) - 1], "end_turn"
 
+    code = re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.DOTALL)[1]
+    (tmp_path / "loop.py").write_text(code)
+    outcome = runpy.run_path(tmp_path / "loop.py", {"task": "Stamp it.", "root": root, "model": model})["outcome"]
+    assert capsys.readouterr().out == "done None\n"
+    assert "find-not-found" in prompts[1] and header in prompts[2]
+    assert "not to be repeated: actions 1 to 2" in prompts[3]
+    assert (root / "ownjson/decoder.py").read_text().count("# Raised for") == 1
+    assert (root / "ownjson/build.py").read_text() == "BUILD = 7\n" and not (root / "build.py").exists()
+    for _ in range(outcome.undo_steps):
+        plangate.undo(root)
+    assert files(root) == before | {Path("ownjson/build.py"): b"build = 7\n"}
+
+
+def test_a_streaming_model_is_stopped_and_the_user_is_asked(tmp_path):
+    answers, sent = iter([f"Sure.\n\n{plan(edit('a', 'x', 'y'))}", plan("### `DELETE`\n- File Path: .mcp.json\n")]), []
+
+    def model(_):
+        for line in next(answers).splitlines(keepends=True):
+            sent.append(line)
+            yield line, None
+        yield None, "stop"
+
+    (tmp_path / ".mcp.json").write_text("{}")
+    outcome = plangate.drive("Go.", tmp_path, model, print, ask=lambda it: it.path == ".mcp.json", format="coding")
+    assert (outcome.status, outcome.turns, files(tmp_path)) == ("done", 2, {})
+    assert "#### `FIND:`\n" not in sent
+    with pytest.raises(TypeError, match="stop_reason"):
+        plangate.drive("Go.", tmp_path, lambda _: "an answer alone", print)
+
+
+def test_a_command_that_times_out_has_failed(tmp_path):
     def run(command):
-        subprocess.run(command, shell=True, cwd=tmp_path, check=True)
+        raise subprocess.TimeoutExpired(command.text, command.timeout)
 
-    (tmp_path / "a.py").write_text("x\n")
-    scope["carry_out"](model, run, "Rename it.", tmp_path)
-    assert [(tmp_path / name).read_text() for name in ["b.py", "made"]] == ["x\n", "2\n3\n"]
-    assert len(prompts) == 2
+    answer = plan("### `EXECUTE`\n- Timeout: 1\n```sh\nsleep 9\n```\n")
+    outcome = plangate.drive("Go.", tmp_path, lambda _: (answer, "stop"), run, format="coding", turns=1)
+    assert (outcome.status, outcome.commands[0].status) == ("out-of-turns", -1)
 
 
 def test_the_end_of_an_answer():
-    assert plangate.check(GOOD, stop_reason="END_TURN", config=None).valid
-    assert [found.code for found in plangate.check(GOOD, stop_reason="length").diagnostics] == ["cut-off"]
-    assert not plangate.fix(GOOD, require_end=True).report.valid
-    assert plangate.parse(f"{GOOD}\n<!-- end of plan -->\n", require_end=True).title == "Add a greeting"
-    assert "<!-- end of plan -->" in plangate.prompt(require_end=True)
-    with pytest.raises(ValueError, match="no known stop reason"):
-        plangate.check(GOOD, stop_reason="tired")
-    with pytest.raises(TypeError, match="stop_raeson"):
-        plangate.check(GOOD, stop_raeson="stop")
+    unended = GOOD.replace("<!-- end of plan -->", "")
+    assert plangate.check(unended, stop_reason="END_TURN", config=None).valid
+    assert not plangate.fix(unended, require_end=True).report.valid
+    assert plangate.parse(GOOD, require_end=True).title == "Add a greeting"
+    assert "<!-- end of plan -->" in plangate.prompt()
+    assert '"compaction"' in plangate.check(GOOD, stop_reason="compaction").diagnostics[0].message
+
+
+def test_functions_and_methods_are_the_same():
+    methods = {name for name in dir(plangate.Validator) if name[0] != "_"}
+    assert methods == {name for name in dir(plangate) if name[0].islower()}
+
+
+@pytest.mark.parametrize(
+    ("keywords", "error"),
+    [
+        ({"stop_raeson": "stop"}, TypeError),
+        ({"skip_commands": True}, TypeError),
+        ({"allow": "leaked-token"}, TypeError),
+        ({"resume_from": 1.5}, TypeError),
+        ({"resume_from": 9}, ValueError),
+        ({"allow": ["unsafe-path"]}, ValueError),
+        ({"allow_hazards": True, "deny_hazards": True}, ValueError),
+        ({"seen": {"a": "0" * 64}}, ValueError),
+    ],
+)
+def test_no_keyword_is_ignored(keywords, error):
+    with pytest.raises(error):
+        plangate.check(GOOD, **keywords)
+
+
+def test_the_roots_policy_is_followed(tmp_path):
+    (tmp_path / "plangate.toml").write_text("[policy]\nmax-actions = 1")
+    assert "too-many-actions" in plangate.check(GOOD, tmp_path).feedback()
+    assert "at most 1 action" in plangate.prompt(root=tmp_path)
+    (tmp_path / "plangate.toml").write_text("[polcy]")
+    with pytest.raises(ValueError, match="polcy"):
+        plangate.check(GOOD, tmp_path)
+
+
+def test_guards_and_errors_of_an_apply(tmp_path):
+    gate, secret = plangate.Validator(format="coding"), tmp_path / ".env"
+    answer = plan("### `CREATE`\n- File Path: .env\n- Overwrite: true\n```\nA=2\n```\n\n<!-- end of plan -->\n")
+    secret.write_text("A=madeup7\n")
+    preview = gate.preview(answer, tmp_path)
+    assert "madeup7" not in repr(preview) and preview.changes[0].secret
+    with pytest.raises(plangate.InvalidPlanError, match="stale-file"):
+        gate.apply(answer, tmp_path, seen={".env": hashlib.sha256(b"A=1\n").hexdigest()})
+    secret.chmod(0o400)
+    with pytest.raises(PermissionError) as raised:
+        gate.apply(answer, tmp_path)
+    assert raised.value.errno == errno.EACCES
+    secret.chmod(0o600)
+    gate.apply(answer, tmp_path, expect=preview.digest)
+    secret.write_text("mine\n")
+    with pytest.raises(plangate.UndoError) as raised:
+        gate.undo(tmp_path)
+    assert pickle.loads(pickle.dumps(raised.value)).changed == [".env"]
+
+
+def test_the_json_of_preview_and_apply_fits_its_schema(tmp_path):
+    (tmp_path / "a.py").write_text("x\n")
+    for name in ["preview", "apply"]:
+        printed = command(name, "-", "--format=coding", "--root", tmp_path, "--output-format=json", text=CHANGE)
+        validate(json.loads(printed.stdout), f"{name}.json")
 
 
 def test_tidy_takes_a_schema(tmp_path):
@@ -150,11 +265,11 @@ def test_tidy_takes_a_schema(tmp_path):
 
 def test_hazards_and_unchecked_actions(tmp_path):
     elided = GOOD.replace("pytest -q", "pytest -q<|im_end|>")
-    assert plangate.check(elided).valid and not plangate.check(elided, deny_hazards=True).valid
+    assert plangate.check(elided, allow=["leaked-token"]).valid and not plangate.check(elided).valid
     assert plangate.check(GOOD, root=tmp_path).unchecked == [2]
 
 
-def test_documents():
+def test_documents(monkeypatch):
     shop, path = EXAMPLES / "shop", ".kiro/specs/gift-cards/tasks.md"
     text = (shop / path).read_text("utf-8")
     report = plangate.check(text, shop, format="auto", path=path)
@@ -167,11 +282,13 @@ def test_documents():
     with pytest.raises(ValueError, match="kiro"):
         plangate.check(text, format="kior")
     assert "Requirement 1" in plangate.prompt(format="kiro")
+    monkeypatch.chdir(shop)
+    assert plangate.check(text, format="kiro", path=path).diagnostics[0].code == "file-not-found"
 
 
 CHANGE = (
     "# Rename\n## Action Plan\n### `MOVE`\n- From: a.py\n- To: b.py\n### `EXECUTE`\n```sh\necho 2 > made\n```\n"
-    "### `APPEND`\n- File Path: made\n```\n3\n```\n"
+    "### `APPEND`\n- File Path: made\n```\n3\n```\n\n<!-- end of plan -->\n"
 )
 
 

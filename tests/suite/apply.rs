@@ -1,133 +1,94 @@
 //! Applying plans, the effects that only some formats have, and printing.
 
-use std::fs;
-use std::os::unix::fs::{PermissionsExt, symlink};
-use std::path::Path;
-use std::process::Command;
-
 use plangate::{
-    Action, ApplyError, Block, Config, DiskWorkspace, Edit, MemoryWorkspace, Plan, PrintError, Report,
-    Request, Schema, Validator,
+    Action, ApplyError, Block, Config, Edit, MemoryWorkspace, Plan, PrintError, Report, Request, Validator,
 };
 use proptest::prelude::*;
 use proptest::sample::select;
 use rstest::rstest;
-use tempfile::TempDir;
 
+use crate::scratch::{Scratch, append, coding, create, moving, run, whole};
 use crate::{errors, seeded};
 
-const RUN: &str = "### `EXECUTE`\n```sh\nmake gen\n```\n";
-
-fn coding() -> Validator {
-    Validator::new().with_schema(Schema::named("coding").unwrap())
-}
-
-fn plan(actions: &[&str]) -> String {
-    format!("# T\n## Action Plan\n{}", actions.concat())
-}
-
-fn write(kind: &str, path: &str) -> String {
-    format!("### `{kind}`\n- File Path: {path}\n```\nnew\n```\n")
-}
-
-fn moving(from: &str, to: &str) -> String {
-    format!("### `MOVE`\n- From: {from}\n- To: {to}\n")
-}
-
-fn project() -> (TempDir, DiskWorkspace) {
-    let root = TempDir::new().unwrap();
-    fs::create_dir(root.path().join("d")).unwrap();
-    for (path, bytes) in [("a", &b"one\r\ntwo"[..]), ("d/b", b"one\n"), ("bin", b"\0\xff\n"), ("d/keep", b"")]
+fn project() -> Scratch {
+    let project = Scratch::new(&[("a", "one\r\ntwo"), ("d/b", "one\n"), ("d/keep", "")]);
+    project.write("bin", b"\0\xff\n");
+    #[cfg(unix)]
     {
-        fs::write(root.path().join(path), bytes).unwrap();
+        project.chmod("d/b", 0o755);
+        project.link("link", project.root.join("d/keep"));
     }
-    fs::set_permissions(root.path().join("d/b"), fs::Permissions::from_mode(0o755)).unwrap();
-    symlink(root.path().join("d/keep"), root.path().join("link")).unwrap();
-    let workspace = DiskWorkspace::open(&root).unwrap();
-    (root, workspace)
+    project
 }
 
-/// Each file with its bytes and whether it may be run, and each link by its name.
-fn files(folder: &Path) -> Vec<(String, Vec<u8>, bool)> {
-    let mut found = Vec::new();
-    for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
-        let (name, path, about) =
-            (entry.file_name().into_string().unwrap(), entry.path(), entry.metadata().unwrap());
-        match (about.is_dir(), about.is_symlink()) {
-            (true, _) => found.extend(
-                files(&path).into_iter().map(|(inner, bytes, runs)| (format!("{name}/{inner}"), bytes, runs)),
-            ),
-            (_, true) => found.push((name + "@", Vec::new(), false)),
-            _ => found.push((name, fs::read(path).unwrap(), about.permissions().mode() & 0o100 != 0)),
-        }
-    }
-    found.sort();
-    found
+/// Each path with its bytes and its permissions.
+fn tree(project: &Scratch) -> Vec<(String, Vec<u8>, Option<std::fs::Permissions>)> {
+    let read = |path: String| {
+        let file = project.root.join(&path);
+        (path, std::fs::read(&file).unwrap_or_default(), file.metadata().ok().map(|it| it.permissions()))
+    };
+    project.paths().into_iter().map(read).collect()
 }
 
+#[cfg(unix)]
 #[test]
 fn a_name_that_is_used_again_starts_afresh() {
-    let (root, workspace) = project();
-    symlink("d", root.path().join("l")).unwrap();
-    let actions = [
-        &moving("d/b", "c"),
-        &write("CREATE", "d/b"),
-        "### `DELETE`\n- File Path: l\n",
-        &write("CREATE", "l/keep"),
-    ];
-    coding().apply(&*plan(&actions), &workspace).unwrap();
-    let found = files(root.path());
+    let project = project();
+    project.link("l", "d");
+    let reused =
+        [moving("d/b", "c"), create("d/b", "new\n"), crate::scratch::delete("l"), create("l/keep", "new\n")];
+    project.apply(&[&reused.concat()]).unwrap();
     for (path, text, runs) in
         [("c", "one\n", true), ("d/b", "new\n", false), ("d/keep", "", false), ("l/keep", "new\n", false)]
     {
-        assert!(found.contains(&(path.into(), text.into(), runs)), "{path}");
+        assert_eq!((&*project.text(path), project.mode(path) & 0o100 != 0), (text, runs), "{path}");
     }
 }
 
 #[test]
 fn it_stops_at_commands_and_resumes() {
-    let (root, workspace) = project();
-    let text = plan(&[&write("CREATE", "x"), RUN, &RUN.replace("gen", "all"), &write("APPEND", "gen"), RUN]);
-    let validator = coding();
-    let first = validator.apply(&*text, &workspace).unwrap();
+    let (project, validator) = (project(), coding());
+    let text =
+        whole(&[&create("x", "new\n"), &run("make gen"), &run("make all"), &append("gen"), &run("make")]);
+    let first = validator.apply(&*text, &project.workspace).unwrap();
     assert_eq!(
         (first.commands.iter().map(|it| it.action).collect::<Vec<_>>(), first.next),
         (vec![2, 3], Some(4))
     );
     let rest = Request::new(&text).resume_from(4);
+    let Err(ApplyError::Invalid(refusal)) = validator.apply(rest, &project.workspace) else {
+        panic!("the command has not run")
+    };
     assert!(
-        matches!(validator.apply(rest, &workspace), Err(ApplyError::Invalid(_))),
-        "the command has not run"
+        refusal
+            .report()
+            .feedback()
+            .starts_with("Already carried out, and not to be repeated: actions 1 to 3.")
     );
-    fs::write(root.path().join("gen"), "made").unwrap();
-    let second = validator.apply(rest, &workspace).unwrap();
+    project.write("gen", "made");
+    let second = validator.apply(rest, &project.workspace).unwrap();
     assert_eq!((second.commands[0].action, second.next), (5, None));
-    assert_eq!(fs::read(root.path().join("gen")).unwrap(), b"made\nnew\n");
-    assert!(matches!(validator.apply(rest.resume_from(6), &workspace), Err(ApplyError::NoSuchAction(6))));
+    assert_eq!(project.text("gen"), "made\nnew\n");
 }
 
 #[rstest]
-#[case::after_a_skipped_command("", RUN)]
-#[case::with_its_rule_off("[rules]\nfile-not-found = 'off'", "")]
-fn an_unchecked_action_stops_all(#[case] config: &str, #[case] between: &str) {
-    let (root, workspace) = project();
-    let text = plan(&[&write("CREATE", "x"), between, &write("APPEND", "gen")]);
-    let validator = coding().with_config(Config::from_toml(config).unwrap()).unwrap();
-    let error = validator.apply(Request::new(&text).skip_commands(), &workspace).unwrap_err();
-    assert!(error.to_string().contains("will-not-apply") && !root.path().join("x").exists(), "{error}");
+fn a_request_that_does_not_fit_the_plan_is_an_error(#[values(0, 2)] action: usize) {
+    let (project, text) = (project(), whole(&[&append("a")]));
+    let request = Request::new(&text).resume_from(action);
+    assert_eq!(errors(&coding().judge(request)), ["invalid-request"]);
+    assert!(coding().preview_request(request.workspace(&project.workspace)).is_err());
+    assert!(matches!(coding().apply(request, &project.workspace), Err(ApplyError::Request(_))));
+    assert!(coding().preview_request(Request::new(&text)).is_err(), "it has no workspace");
 }
 
 #[rstest]
-#[case("", false, false)]
-#[case("", true, true)]
-#[case("[rules]\nhazards = 'warning'", false, true)]
-#[case("[rules]\nhazards = 'error'", true, false)]
-fn hazards_are_errors_unless_allowed(#[case] config: &str, #[case] allows: bool, #[case] is_applied: bool) {
-    let (_root, workspace) = project();
-    let text = plan(&[&write("APPEND", "a").replace("new", "new<|im_end|>")]);
-    let request = if allows { Request::new(&text).allow_hazards() } else { Request::new(&text) };
+#[case::after_a_skipped_command("", run("make gen"))]
+#[case::with_its_rule_off("[rules]\nfile-not-found = 'off'", String::new())]
+fn an_unchecked_action_stops_all(#[case] config: &str, #[case] between: String) {
+    let (project, text) = (project(), whole(&[&create("x", "new\n"), &between, &append("gen")]));
     let validator = coding().with_config(Config::from_toml(config).unwrap()).unwrap();
-    assert_eq!(validator.apply(request, &workspace).is_ok(), is_applied);
+    let error = validator.apply(Request::new(&text).skip_commands(), &project.workspace).unwrap_err();
+    assert!(error.to_string().contains("will-not-apply") && !project.root.join("x").exists(), "{error}");
 }
 
 #[rstest]
@@ -137,17 +98,16 @@ fn hazards_are_errors_unless_allowed(#[case] config: &str, #[case] allows: bool,
 #[case::onto_itself(moving("a", "a"), "file-exists")]
 #[case::onto_a_folder(moving("a", "d"), "file-exists")]
 #[case::below_itself(moving("a", "a/b"), "not-a-text-file")]
-#[case::a_folder(moving("d", "e"), "not-a-text-file")]
-#[case::a_link(moving("link", "e"), "not-a-text-file")]
+#[cfg_attr(unix, case::a_link(moving("link", "e"), "not-a-text-file"))]
 #[case::from_protected(moving("d/keep", "e"), "protected-path")]
 #[case::to_protected(moving("a", "e/keep"), "protected-path")]
-#[case::the_old_name_is_gone(moving("a", "e") + &write("APPEND", "a"), "file-not-found")]
-#[case::append_to_binary(write("APPEND", "bin"), "not-a-text-file")]
-#[case::append_through_a_link(write("APPEND", "link"), "protected-path")]
+#[case::the_old_name_is_gone(moving("a", "e") + &append("a"), "file-not-found")]
+#[case::append_to_binary(append("bin"), "not-a-text-file")]
+#[cfg_attr(unix, case::append_through_a_link(append("link"), "protected-path"))]
 fn move_and_append_are_played_and_guarded(#[case] actions: String, #[case] expected: &str) {
-    let validator = coding().with_config(Config::from_toml("[policy]\nprotect = ['keep']").unwrap()).unwrap();
-    let (_root, workspace) = project();
-    assert_eq!(errors(&validator.check_in(&plan(&[&actions]), &workspace)).join(" "), expected);
+    let project = project();
+    project.write("plangate.toml", "[policy]\nprotect = ['keep']");
+    assert_eq!(errors(&project.check(&[&actions])).join(" "), expected);
 }
 
 #[rstest]
@@ -155,8 +115,7 @@ fn move_and_append_are_played_and_guarded(#[case] actions: String, #[case] expec
 #[case("a", "a\nnew\n")]
 #[case("\u{feff}a\r\nb", "\u{feff}a\r\nb\r\nnew\r\n")]
 fn append_keeps_the_line_endings(#[case] before: &str, #[case] after: &str) {
-    let preview =
-        coding().preview(&plan(&[&write("APPEND", "a")]), &MemoryWorkspace::from_iter([("a", before)]));
+    let preview = coding().preview(&whole(&[&append("a")]), &MemoryWorkspace::from_iter([("a", before)]));
     assert_eq!(preview.unwrap().changes[0].after.as_deref(), Some(after.as_bytes()));
 }
 
@@ -169,15 +128,12 @@ fn a_change_past_a_limit_writes_nothing(
     #[case] count: usize,
     #[case] is_applied: bool,
 ) {
-    let (root, workspace) = project();
-    let before = files(root.path());
+    let project = project();
+    let before = tree(&project);
     let actions: String =
-        (0..count).map(|nth| write("CREATE", &format!("{}x", format!("{nth}/").repeat(depth)))).collect();
-    match coding().apply(&*plan(&[&actions]), &workspace) {
-        Err(ApplyError::Invalid(error)) => assert_eq!(errors(error.report()), ["limit-exceeded"]),
-        other => assert_eq!(other.unwrap().changes.len(), count),
-    }
-    assert_eq!(files(root.path()) != before, is_applied);
+        (0..count).map(|nth| create(&format!("{}x", format!("{nth}/").repeat(depth)), "new\n")).collect();
+    assert_eq!(errors(&project.check(&[&actions])), if is_applied { &[][..] } else { &["limit-exceeded"] });
+    assert_eq!((project.apply(&[&actions]).is_ok(), tree(&project) != before), (is_applied, is_applied));
 }
 
 #[test]
@@ -191,15 +147,13 @@ fn the_prompt_follows_the_policy() {
 
 #[test]
 fn a_project_is_loaded_with_its_schema() {
-    let (root, _) = project();
-    let config = root.path().join("plangate.toml");
-    fs::write(&config, "schema = 'd/own.toml'\n[policy]\ndeny-actions = ['MOVE']").unwrap();
+    let project = project();
+    let config = project.root.join("own-settings.toml");
+    project.write("own-settings.toml", "schema = 'd/own.toml'\n[policy]\ndeny-actions = ['MOVE']");
     assert!(matches!(Validator::load(&config), Err(plangate::LoadError::Unreadable { .. })));
-    fs::write(root.path().join("d/own.toml"), "extends = 'coding'").unwrap();
-    assert_eq!(
-        errors(&Validator::load(&config).unwrap().check(&plan(&[&moving("a", "b")]))),
-        ["denied-action"]
-    );
+    project.write("d/own.toml", "extends = 'coding'");
+    let (validator, text) = (Validator::load(&config).unwrap(), whole(&[&moving("own-settings.toml", "b")]));
+    assert_eq!(errors(&validator.check_in(&text, &project.workspace)), ["denied-action", "control-file"]);
 }
 
 #[rstest]
@@ -226,7 +180,7 @@ fn a_plan_that_would_be_misread_is_not_printed() {
 }
 
 fn action() -> impl Strategy<Value = Action> {
-    let path = || select(&["a", "d/b", "bin", "link", "new", "e/f g", "a/x", "__init__.py"][..]);
+    let path = || select(&["a", "d/b", "bin", "link", "new", "e/f g", "a/x", "d", "__init__.py"][..]);
     let line = select(&["one\n", "\n", "```\n", "````sh\n", "~~~\n", "### `READ`\n", "  é \n", "\tx\n"][..]);
     let text = prop::collection::vec(line, 1..4).prop_map(|lines| lines.concat() + "end\n");
     let kind = select(&["CREATE", "CREATE", "EDIT", "APPEND", "MOVE", "DELETE", "EXECUTE"][..]);
@@ -273,20 +227,41 @@ proptest! {
             let blocks = action.blocks.iter().chain(action.edits.iter().map(|edit| &edit.replace));
             (action.kind.clone(), action.fields.clone(), blocks.map(|block| block.text.clone()).collect::<Vec<_>>())
         };
-        let read = coding().parse(&print(actions.clone())).unwrap();
+        let read = coding().judge(Request::new(&print(actions.clone())).allow_hazards()).into_plan().unwrap();
         prop_assert_eq!(read.actions.iter().map(said).collect::<Vec<_>>(), actions.iter().map(said).collect::<Vec<_>>());
     }
 
     #[test]
+    fn undo_after_apply_gives_the_same_tree(plans in prop::collection::vec(prop::collection::vec(action(), 1..4), 1..4)) {
+        let (project, mut trees) = (project(), Vec::new());
+        for text in plans.into_iter().map(print) {
+            let before = tree(&project);
+            match coding().apply(Request::new(&text).skip_commands().allow_hazards(), &project.workspace) {
+                Ok(applied) if applied.undoable => trees.push(before),
+                _ => prop_assert_eq!(tree(&project), before),
+            }
+        }
+        while let Some(before) = trees.pop() {
+            project.workspace.undo().unwrap();
+            prop_assert_eq!(tree(&project), before);
+        }
+    }
+
+    #[cfg(unix)]
+    #[test]
     fn apply_leaves_the_tree_that_git_makes_of_the_preview(actions in prop::collection::vec(action(), 1..4)) {
-        let (text, (ours, our_files), (gits, git_files)) = (print(actions), project(), project());
-        let applied = coding().apply(Request::new(&text).skip_commands().allow_hazards(), &our_files);
-        let preview = coding().preview(&text, &git_files).ok().filter(|preview| preview.report.unchecked.is_empty());
+        let (text, ours, gits) = (print(actions), project(), project());
+        let request = Request::new(&text).allow_hazards();
+        let applied = coding().apply(request.skip_commands(), &ours.workspace);
+        let preview = coding().preview_request(request.workspace(&gits.workspace)).ok().filter(|preview| preview.report.unchecked.is_empty());
         prop_assert_eq!(applied.is_ok(), preview.is_some(), "{}", text);
-        let diff = tempfile::NamedTempFile::new().unwrap();
-        fs::write(&diff, preview.map(|preview| preview.diff()).unwrap_or_default()).unwrap();
-        let git = Command::new("git").args(["apply", "--allow-empty"]).arg(diff.path()).current_dir(&gits).output().unwrap();
-        prop_assert!(git.status.success(), "{}\n{:?}", text, git);
-        prop_assert_eq!(files(ours.path()), files(gits.path()), "{}", text);
+        std::fs::write(gits.outer.path().join("diff"), preview.map(|preview| preview.diff()).unwrap_or_default()).unwrap();
+        gits.git("apply --allow-empty ../diff");
+        // A diff has no word for an empty folder, and none for a mode but whether a file may be run.
+        let files = |project: &Scratch| {
+            let files = tree(project).into_iter().filter(|(path, ..)| !path.ends_with('/'));
+            files.map(|(path, bytes, _)| (!path.ends_with('@') && project.mode(&path) & 0o100 != 0, path, bytes)).collect::<Vec<_>>()
+        };
+        prop_assert_eq!(files(&ours), files(&gits), "{}", text);
     }
 }

@@ -307,13 +307,12 @@ fn a_field_indented_under_env_is_no_variable(#[case] item: &str, #[case] codes: 
 #[rstest]
 #[case("a()", true)]
 #[case("# ... rest of code unchanged ...", false)]
-fn a_placeholder_warns_unless_find_has_it(#[case] find: &str, #[case] warns: bool) {
+fn a_placeholder_is_refused_unless_find_has_it(#[case] find: &str, #[case] is_refused: bool) {
     let pair = format!(
         "#### `FIND:`\n```\n{find}\n```\n#### `REPLACE:`\n```\nb()\n# ... rest of code unchanged ...\n```\n"
     );
     let report = check(&plan(&format!("### `EDIT`\n- File Path: a.py\n{pair}")));
-    assert!(report.valid);
-    assert_eq!(report.diagnostics.iter().any(|found| found.code == Rule::ElidedContent), warns);
+    assert_eq!(errors(&report), if is_refused { &["elided-content"][..] } else { &[] });
 }
 
 #[rstest]
@@ -329,7 +328,7 @@ fn saved_in_another_way(#[case] bytes: Vec<u8>) {
         "actions.0.blocks.0.text": "```sh\nhello --name Ada\n```\n",
         "actions.2.blocks.0.text": "pytest -q\n",
     });
-    assert_paths(&Validator::new().check_bytes(&bytes).into_plan().unwrap(), &expected);
+    assert_paths(&check_bytes(&bytes).into_plan().unwrap(), &expected);
 }
 
 #[rstest]
@@ -338,7 +337,7 @@ fn saved_in_another_way(#[case] bytes: Vec<u8>) {
 #[case::too_large(vec![b'a'; (16 << 20) + 1], "limit-exceeded", "16 MiB")]
 #[case::too_dense(b"*_".repeat(600_000), "limit-exceeded", "step limit")]
 fn unreadable(#[case] bytes: Vec<u8>, #[case] code: &str, #[case] says: &str) {
-    let report = Validator::new().check_bytes(&bytes);
+    let report = check_bytes(&bytes);
     assert_eq!(errors(&report), [code]);
     assert!(report.to_string().contains(says), "{report}");
 }
@@ -349,4 +348,12 @@ fn ten_thousand_actions_pass_on_another_thread() {
         (Validator::new(), plan(&"### `READ`\n- **Resource:** [a](/a)\n\n".repeat(10_000)));
     let read = std::thread::scope(|scope| scope.spawn(|| validator.parse(&text)).join().unwrap());
     assert_eq!(read.unwrap().actions.len(), 10_000);
+}
+
+/// A stream is what takes bytes as they were saved.
+fn check_bytes(bytes: &[u8]) -> plangate::Report {
+    let validator = Validator::new();
+    let mut stream = validator.stream("");
+    stream.push(bytes);
+    stream.finish(None).1
 }

@@ -12,10 +12,11 @@ pub(crate) fn sh(script: &str) -> (String, i32) {
     fs::write(folder.path().join("good.md"), include_str!("../../docs/examples/plan.md")).unwrap();
     fs::write(folder.path().join("bad.md"), include_str!("../../docs/examples/misnested.md")).unwrap();
     let binaries = Path::new(env!("CARGO_BIN_EXE_plangate")).parent().unwrap();
-    let mut shell = Command::new("sh");
+    let (mut shell, state) = (Command::new("sh"), tempfile::tempdir().unwrap());
     shell
         .args(["-c", &format!("exec 2>&1; {script}")])
         .current_dir(folder.path())
+        .env("XDG_STATE_HOME", state.path())
         .env_remove("CLICOLOR_FORCE");
     let output = shell
         .env("PATH", format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap()))
@@ -86,15 +87,10 @@ pub(crate) fn sh(script: &str) -> (String, i32) {
 #[case::preview(
     "mkdir src; echo 'name = \"world\"' > src/main.py; plangate preview good.md --root . | git apply && cat src/main.py",
     0,
-    "$ pytest -q\nname = \"Ada\""
+    "name = \"Ada\""
 )]
 #[case::a_stop_reason("plangate check good.md --stop-reason MAX_TOKENS", 1, "error[cut-off]")]
-#[case::an_unknown_stop_reason(
-    "plangate check good.md --stop-reason end_trun",
-    2,
-    "did you mean `end_turn`?"
-)]
-#[case::a_required_end("plangate check good.md --require-end", 1, "error[cut-off]")]
+#[case::a_required_end("plangate check bad.md --require-end", 1, "error[cut-off]")]
 #[case::the_prompt_asks_for_the_end("plangate prompt --require-end", 0, "<!-- end of plan -->")]
 #[case::a_fix_names_its_witness("plangate fix bad.md", 0, "witness | the block is Markdown")]
 #[case::tidy_reads_the_configured_schema(
@@ -190,11 +186,11 @@ fn documents(#[case] script: &str, #[case] status: i32, #[case] expected: &str) 
 #[rstest]
 #[case::applied("plangate apply good.md --root . && cat src/main.py", 0, "Now run 1 command")]
 #[case::without_a_root("plangate preview good.md || plangate apply good.md", 2, "--root <DIR>")]
-#[case::paused("plangate apply --root . --format coding two.md", 3, "go on with --from 2")]
+#[case::paused("plangate apply --root . --format coding two.md --stop-reason stop", 3, "go on with --from 2")]
 #[case::as_json(
-    "plangate apply --root . --format coding two.md --from 2 --output-format json",
+    "plangate apply --root . --format coding two.md --from 2 --stop-reason stop --output-format json",
     0,
-    r#""applied":[{"path":"x","change":"create","executable":false}],"commands":[],"next":null"#
+    r#""applied":[{"path":"x","change":"create","executable":false,"moved_from":null}],"removed_folders":[],"commands":[],"next":null"#
 )]
 #[case::past_the_end("plangate apply --root . --format coding two.md --from 3", 2, "no action 3")]
 #[case::a_warning_is_denied(

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use rstest::rstest;
 
-use crate::{errors, invariants, plan, seeded};
+use crate::{errors, invariants, plan, scratch, seeded};
 
 const END: &str = "<!-- end of plan -->";
 const READ: &str = "### `READ`\n- Resource: a\n";
@@ -19,6 +19,8 @@ const READ: &str = "### `READ`\n- Resource: a\n";
 #[case("MAX_TOKENS", &["cut-off"])]
 #[case("content_filter", &["cut-off"])]
 #[case("pause_turn", &["cut-off"])]
+#[case("CONTINUATION", &["cut-off"])]
+#[case("", &["cut-off"])]
 fn the_stop_reason_decides(#[case] word: &str, #[case] codes: &[&str]) {
     let text = plan(READ);
     let request = Request::new(&text).fix(Safety::Unsafe).stop_reason(word.parse().unwrap());
@@ -67,10 +69,35 @@ fn the_marker_is_no_part_of_a_message_and_may_be_wrapped() {
 }
 
 #[test]
-fn the_prompt_teaches_the_marker_only_where_it_is_required() {
-    let validator = Validator::new().require_end();
-    assert!(validator.check(&invariants::prompt_example(&validator.prompt())).valid);
-    assert!(!Validator::new().prompt().contains(END));
+fn the_prompt_always_teaches_the_marker() {
+    assert!(
+        Validator::new().require_end().check(&invariants::prompt_example(&Validator::new().prompt())).valid
+    );
+}
+
+#[rstest]
+#[case::in_a_path_to_delete("### `DELETE`\n- File Path: app.py", None, false)]
+#[case::in_a_destination("### `MOVE`\n- From: a.py\n- To: src/m ", None, false)]
+#[case::after_a_line_break("### `DELETE`\n- File Path: app.py\n", None, true)]
+#[case::after_a_backtick("### `DELETE`\n- File Path: `app.py`", None, true)]
+#[case::after_a_link("### `DELETE`\n- File Path: [app.py](/app.py)", None, true)]
+#[case::in_a_description("### `DELETE`\n- File Path: app.py\n- Description: It is", None, true)]
+#[case::in_a_path_to_read("### `READ`\n- Resource: app.py", None, true)]
+#[case::when_the_model_finished("### `DELETE`\n- File Path: app.py", Some(StopReason::Finished), true)]
+fn a_text_that_stops(#[case] actions: &str, #[case] reason: Option<StopReason>, #[case] is_valid: bool) {
+    let text = format!("# T\n## Action Plan\n{actions}");
+    let report = scratch::coding().judge(reason.into_iter().fold(Request::new(&text), Request::stop_reason));
+    assert_eq!(errors(&report), if is_valid { &[][..] } else { &["cut-off"] });
+}
+
+#[test]
+fn no_prefix_of_an_answer_is_applied() {
+    let project = scratch::Scratch::new(&[("app.py", "x\n"), ("app.py.bak", "y\n")]);
+    let text =
+        scratch::whole(&["### `DELETE`\n- File Path: app.py.bak\n", ACTIONS[4], &scratch::append("app.py")]);
+    let apply =
+        |end| scratch::coding().apply(Request::new(&text[..end]).fix(Safety::Unsafe), &project.workspace);
+    assert_eq!((0..text.len()).find(|&end| apply(end).is_ok()), Some(text.trim_end().len()));
 }
 
 /// Sound actions, some of which quote the marker or other actions.

@@ -1,6 +1,6 @@
 //! Well-formed plans that would ruin a file, and sound ones that look like them.
 
-use plangate::{Config, DiskWorkspace, MemoryWorkspace, Report, Request, StopReason, Validator, check};
+use plangate::{DiskWorkspace, MemoryWorkspace, Report, Request, StopReason, Validator, check};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use rstest::rstest;
@@ -8,8 +8,10 @@ use rstest::rstest;
 use crate::{errors, plan, seeded};
 
 fn hazards(report: &Report) -> Vec<&'static str> {
-    assert!(report.valid, "{report}");
-    report.diagnostics.iter().filter(|found| found.code.is_hazard()).map(|found| found.code.code()).collect()
+    let found: Vec<_> =
+        report.diagnostics.iter().filter(|it| it.code.is_hazard()).map(|it| it.code.code()).collect();
+    assert_eq!(errors(report), found, "{report}");
+    found
 }
 
 fn create(path: &str, text: &str) -> String {
@@ -242,20 +244,42 @@ fn a_finished_answer_is_not_cut_off() {
 }
 
 #[rstest]
-#[case("", false, &[])]
-#[case("", true, &["leaked-token", "edit-markers"])]
-#[case("hazards = 'error'", false, &["leaked-token", "edit-markers"])]
-#[case("hazards = 'error'\nleaked-token = 'warning'", false, &["edit-markers"])]
-#[case("hazards = 'off'\nedit-markers = 'off'", true, &["leaked-token"])]
-fn hazards_are_denied_but_for_those_set_by_name(
-    #[case] rules: &str,
-    #[case] flag: bool,
-    #[case] codes: &[&str],
-) {
-    let validator =
-        Validator::new().with_config(Config::from_toml(&format!("[rules]\n{rules}")).unwrap()).unwrap();
-    let validator = if flag { validator.deny_hazards() } else { validator };
-    assert_eq!(errors(&validator.check(&plan(&create("a.py", "<|im_end|>\n>>>>>>> REPLACE\n")))), codes);
+#[case::emptied("a = 1\n".to_owned(), "\n", true)]
+#[case::one_long_line(format!("[{}]\n", "1,".repeat(400)), "[]\n", true)]
+#[case::a_short_one("[1, 2, 3, 4, 5, 6]\n".to_owned(), "[]\n", false)]
+#[case::only_formatted_more_tightly(format!("[{}1]\n", " ".repeat(900)), "[1]\n", false)]
+#[case::blank_already("\n".to_owned(), "", false)]
+fn an_overwrite_shrinks_by_its_bytes(#[case] old: String, #[case] new: &str, #[case] shrinks: bool) {
+    let report = Validator::new()
+        .check_in(&plan(&create("a.json", new)), &MemoryWorkspace::from_iter([("a.json", old)]));
+    assert_eq!(hazards(&report) == ["shrinking-overwrite"], shrinks);
+}
+
+#[rstest]
+#[case("a\nb\n", true)]
+#[case("a\n", false)]
+fn an_edit_may_not_empty_a_file(#[case] find: &str, #[case] empties: bool) {
+    let report = Validator::new()
+        .check_in(&plan(&edit("f", find, "")), &MemoryWorkspace::from_iter([("f", "a\nb\n")]));
+    assert_eq!(hazards(&report) == ["shrinking-overwrite"], empties);
+}
+
+#[test]
+fn no_number_of_look_alikes_hides_a_hazard() {
+    let masked: String = (0..10_001).map(|nth| format!("key{nth}: xxxxxx\n")).collect();
+    let files = MemoryWorkspace::from_iter([("c", format!("{masked}key: made-up\n"))]);
+    let report =
+        Validator::new().check_in(&plan(&create("c", &format!("{masked}key: [REDACTED]\n"))), &files);
+    assert_eq!(hazards(&report), ["masked-value"]);
+    let file: String = (0..100).map(|nth| format!("/*\n * {nth}\n */\n")).collect();
+    assert_eq!(hazards(&check(&plan(&create("a.c", &file.repeat(2))))), ["repeated-content"]);
+}
+
+#[rstest]
+#[case::in_one_line(plan(&run("mkdir dist\r")), &["hidden-content"])]
+#[case::in_the_whole_plan(plan(&run("mkdir dist")).replace('\n', "\r\n"), &[])]
+fn a_carriage_return_does_not_get_into_a_command(#[case] text: String, #[case] codes: &[&str]) {
+    assert_eq!(hazards(&check(&text)), codes);
 }
 
 #[rstest]

@@ -1,12 +1,13 @@
 //! Tests through the public interface, in one binary so that they link once.
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
-#[cfg(unix)]
 mod apply;
 mod check;
 #[cfg(all(feature = "cli", unix))]
 mod cli;
+mod disk;
 mod documents;
+mod driver;
 mod ending;
 #[cfg(all(feature = "cli", unix))]
 mod gate;
@@ -20,6 +21,7 @@ mod look_alikes;
 mod manual;
 mod openspec;
 mod plans;
+mod policy;
 mod preflight;
 mod properties;
 mod prose_sections;
@@ -27,10 +29,15 @@ mod released;
 mod remarks;
 mod repair;
 mod reports;
+#[cfg(all(feature = "cli", unix))]
+mod safety;
+mod scratch;
+mod secrets;
 mod settings;
 mod stream;
 mod tidy;
 mod unchecked;
+mod undo;
 
 use plangate::{Report, Severity};
 use proptest::test_runner::{Config, RngSeed};

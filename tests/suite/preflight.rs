@@ -184,7 +184,8 @@ fn a_file_that_a_command_may_make_is_only_a_warning() {
 #[case::into_git(create("hooks/pre-commit", ""), &["unsafe-path"])]
 #[case::a_socket(edit("socket", "x", "y"), &["not-a-text-file"])]
 #[case::a_huge_file(edit("huge", "x", "y"), &["limit-exceeded"])]
-#[case::four_names_for_one_file(edit("a", "x", "y") + &edit("soft", "y", "z") + &edit("hard", "z", "w") + &edit("full", "w", "v"), &[])]
+#[case::three_names_for_one_file(edit("a", "x", "y") + &edit("soft", "y", "z") + &edit("full", "z", "w"), &[])]
+#[case::a_hard_link_keeps_the_old_text(edit("a", "x", "y") + &edit("hard", "x", "z"), &[])]
 fn on_disk(#[case] actions: String, #[case] codes: &[&str]) {
     let folder = tempfile::tempdir().unwrap();
     let at = |name: &str| folder.path().join(name);

@@ -168,7 +168,7 @@ fn deleted_text_is_reported() {
 
 #[test]
 fn a_safe_fix_waits_for_an_unsure_fence_before_it() {
-    let text = create("````py\nx\n") + RUN + "\n---\n" + RUN;
+    let text = create("````py\nx\n") + RUN + "\n---\n" + &RUN.replace("make", "make all");
     assert_eq!(fix(&text, Safe).text, text);
     assert_eq!(fix(&text, Unsafe).report.into_plan().unwrap().actions.len(), 3);
 }

@@ -37,7 +37,7 @@ fn a_foreign_format_is_parsed_repaired_and_played() {
     let preview =
         runbook.preview(STEPS, &MemoryWorkspace::from_iter([("etc/pool.conf", "size = 10\n")])).unwrap();
     assert_eq!(preview.changes[0].after.as_deref(), Some(&b"size = 40\n"[..]));
-    assert_eq!(preview.commands, ["systemctl reload shop\n"]);
+    assert_eq!(preview.commands[0].to_string(), "$ systemctl reload shop\n  host: \"web-1\"");
     assert_eq!(
         errors(&runbook.check(&STEPS.replace("high", "dire").replace("web-1", "Web 1"))),
         ["invalid-value"; 2]

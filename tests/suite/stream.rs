@@ -68,25 +68,45 @@ fn an_action_is_announced_when_the_next_one_starts() {
     assert_eq!(announced.collect::<Vec<_>>(), report.plan.unwrap().actions);
 }
 
+#[test]
+fn feedback_after_an_early_stop_leaves_out_the_cut() {
+    let (validator, files) = (Validator::new(), workspace());
+    let mut stream = validator.stream(Request::new("").workspace(&files));
+    assert_eq!(
+        doom(&stream.push(plan(&[MISS, "### `CREATE`\n- File Path: b\n```\nhalf"].concat()))),
+        Some("find-not-found")
+    );
+    let feedback = stream.finish(None).1.feedback();
+    assert!(feedback.contains("1. find-not-found") && !feedback.contains("unclosed-fence"), "{feedback}");
+}
+
 proptest! {
-    #![proptest_config(seeded(1500))]
+    #![proptest_config(seeded(4000))]
 
     #[test]
-    fn any_chunking_gives_the_whole_texts_report_and_no_false_doom(
-        start in select(&["", "", "", "\u{feff}", "Sure.\n", "````md\n"][..]),
+    fn any_chunking_gives_the_whole_texts_report_and_actions_and_no_false_doom(
+        (start, end) in select(&[
+            ("", ""), ("", ""), ("\u{feff}", ""), ("Sure.\n", ""), ("---\n", ""), ("````md\n", ""), ("````md\n", "````\n"), ("```md\n", "```\n"),
+        ][..]),
         parts in prop::collection::vec(select(&[
             READ, READ, MISS, RUN, MISNESTED, QUOTED_START, IN_A_STRING, "### READ\n- Resource: a.py\n", "\n---\n",
-            "```\n", "```\n```\n", "```\n'''\n```\n", "````\n", "\nDone.\n", "### `PROMPT`\n\nWhy?\n",
+            "```\n", "```\n```\n", "```\n'''\n```\n", "````\n", "\nDone.\n", "### `PROMPT`\n\nWhy?\nAnd how?\n",
+            "### `EXECUTE`\n```sh\none\n```\n", "### `EXECUTE`\n```\ntwo\n```\n", "### `EXECUTE`\n```sh\nthree\n", "### `RESEARCH`\n```\na\rb\n```\n",
         ][..]), 1..6),
         size in 1..40_usize,
         fixes in select(&[None, Some(Safety::Safe), Some(Safety::Safe), Some(Safety::Unsafe)][..]),
-        also in select(vec![vec![], vec![Rule::StrayContent]]),
+        also in select(vec![vec![], vec![Rule::StrayContent], vec![Rule::UnclosedFence]]),
         ending in select(&["\n", "\r\n"][..]),
     ) {
-        let (text, validator, files) = (format!("{start}{}", plan(&parts.concat())).replace('\n', ending), Validator::new(), workspace());
+        let (text, validator, files) = (format!("{start}{}{end}", plan(&parts.concat())).replace('\n', ending), Validator::new(), workspace());
         let request = |text| fixes.into_iter().fold(Request::new(text).workspace(&files).extend_safe_fixes(&also), Request::fix);
         let (early, late, report) = run(&validator, request(""), &text, size);
         prop_assert_eq!(&report, &validator.judge(request(&text)));
-        prop_assert_eq!(doom(&[early, late].concat()).is_none(), report.valid, "{}", text);
+        let events = [early, late].concat();
+        prop_assert_eq!(doom(&events).is_none(), report.valid, "{}", text);
+        if let Some(plan) = report.plan {
+            let announced = events.into_iter().filter_map(|event| if let Event::Action { number, action, .. } = event { Some((number, action)) } else { None });
+            prop_assert_eq!(announced.collect::<Vec<_>>(), (1..).zip(plan.actions).collect::<Vec<_>>(), "{}", text);
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! What must hold for any text at all. The property tests and the fuzzer share these.
 
 use comrak::nodes::NodeValue;
-use plangate::lesson::BlockKind;
+use plangate::lesson::{BlockKind, NoteKind};
 use plangate::{Event, MemoryWorkspace, Node, Plan, Report, Request, Rule, Safety, Schema, Validator};
 
 /// The verdict is consistent, its renderings are inert, and an accepted block is the source's own text.
@@ -76,11 +76,10 @@ pub fn stream(text: &str) {
         let (late, report) = stream.finish(None);
         assert_eq!(report, validator.judge(request(text)));
         let announced = early.into_iter().chain(late).map(|event| match event {
-            Event::Action { action, .. } => Some(action.kind),
+            Event::Action { action, .. } => Some(action),
             _ => None,
         });
-        let kinds = report.plan.map(|plan| plan.actions.into_iter().map(|action| action.kind).collect());
-        assert_eq!(announced.collect::<Option<Vec<_>>>(), kinds, "{fixes:?}");
+        assert_eq!(announced.collect::<Option<Vec<_>>>(), report.plan.map(|plan| plan.actions), "{fixes:?}");
     }
 }
 
@@ -189,7 +188,7 @@ fn is_settled(text: &str) -> bool {
     tidy(text, &Options::default()).text == tidy(text, &Options::default().disable(Fix::NestedFences)).text
 }
 
-/// Every line with a word in it is in a block, is a heading or a fence, or is named in a warning.
+/// Every line with a word in it is in a block or a note, is a heading or a fence, or is named in a warning.
 pub fn lesson(text: &str) {
     let lesson = plangate::lesson::parse(text);
     let blocks: Vec<_> = lesson.days.iter().flat_map(|day| &day.blocks).collect();
@@ -209,7 +208,15 @@ pub fn lesson(text: &str) {
             block.is_some_and(|block| block.line_number == number || block.content.contains(line.trim()));
         let is_markup = line.trim_start_matches(|c: char| !c.is_ascii_graphic()).starts_with(['#', '`', '~']);
         let is_named = lesson.warnings.iter().any(|warning| warning.starts_with(&format!("Line {number}:")));
-        assert!(is_kept || is_markup || is_named || lesson.warnings.len() > 100, "line {number} is lost");
+        let is_noted = lesson.notes.iter().any(|note| {
+            // A comment splits the lines that it opens and closes on, so those are not found whole.
+            note.line_number <= number
+                && (note.content.contains(line.trim()) || note.kind == NoteKind::Comment)
+        });
+        assert!(
+            is_kept || is_noted || is_markup || is_named || lesson.warnings.len() > 100,
+            "line {number} is lost"
+        );
     }
 }
 

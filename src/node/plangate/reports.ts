@@ -49,12 +49,37 @@ export type Block = {
 /** What a [`Block`] is. */
 export type BlockKind = "say" | "ask" | "write-on-board" | "activity" | "section-heading";
 
-/** A command that a plan asks for. plangate never runs it. */
+/** The three things that can happen at a path. */
+export type ChangeKind = "create" | "modify" | "delete";
+
+/** A command that a plan asks for. plangate never runs it. It displays as an approver should see it. */
 export type Command = {
-  /** The number of its action, from 1. That action's fields say how to run it. */
+  /** The number of its action, from 1. */
   action: number;
+  /** Whether the plan goes on if it fails. */
+  allow_failure: boolean;
+  /** Whether to go on without waiting for it. */
+  background: boolean;
+  /** The folder to run it in, from the root. It is `.` for the root itself. */
+  cwd: string;
+  /** The variables to add to its environment. */
+  env: Map_of_string;
+  /** Its action's other fields, such as `tail`, apart from those that only describe it. */
+  fields: Map_of_Value;
   /** The command. */
   text: string;
+  /** The seconds after which to stop it. */
+  timeout: number | null;
+};
+
+/** A command that was run. */
+export type CommandRun = {
+  /** The command, as the runner got it. */
+  command: Command;
+  /** What it printed. */
+  output: string;
+  /** Its exit status. */
+  status: number;
 };
 
 /** One day of a lesson. */
@@ -79,6 +104,8 @@ export type Diagnostic = {
   help: string | null;
   /** What is wrong, on one line. */
   message: string;
+  /** The file in the workspace that the fault is about, if there is one. */
+  path: string | null;
   /** Other places that explain it. */
   related: Array<Related>;
   /** Whether the fault makes the plan invalid. */
@@ -119,7 +146,7 @@ export type Edit = {
 };
 
 /** What an action does, as pre-flight plays it and policy guards it. */
-export type Effect = "create" | "edit" | "read" | "delete" | "run" | "move" | "append";
+export type Effect = "create" | "edit" | "read" | "delete" | "run" | "move" | "append" | "set-mode";
 
 /** News of a [`Stream`](crate::Stream). */
 export type Event = {
@@ -132,6 +159,16 @@ export type Event = {
   /** The first error. */
   diagnostic: Diagnostic;
   event: "doomed";
+};
+
+/** A file that the model asked to read. */
+export type FileRead = {
+  /** Why it cannot be read, or which part of it is left out. */
+  note: string | null;
+  /** Its path, as the plan has it. */
+  path: string;
+  /** What is served to the model, with credentials masked. Of a folder, the names in it. `None` if it cannot be read. */
+  text: string | null;
 };
 
 /** Edits that repair one fault. */
@@ -148,8 +185,12 @@ export type Fix = {
 export type Lesson = {
   /** The days in order. There is always one. */
   days: Array<Day>;
+  /** The text that is not for the class, in order of line. */
+  notes: Array<LessonNote>;
   /** Counts by kind. */
   stats: Stats;
+  /** The level-1 heading at the top. */
+  title: string | null;
   /** The number of blocks, less section headings. */
   totalBlocks: number;
   /** The number of days. */
@@ -166,10 +207,22 @@ export type LessonBlock = {
   implicit: boolean;
   /** Its first line, counted from 1. */
   lineNumber: number;
+  /** In a section heading, the text after the section's name, such as `5 min`. */
+  remark: string | null;
   /** The section that it is in, or opens. */
   section: Section | null;
   /** What it is. */
   type: BlockKind;
+};
+
+/** Text of the lesson that belongs to no block. */
+export type LessonNote = {
+  /** Its text as written. A comment and front matter come without their delimiters. */
+  content: string;
+  /** Its first line, counted from 1. */
+  lineNumber: number;
+  /** What it is. */
+  type: NoteKind;
 };
 
 export type Map_of_Value = Record<string, Value>;
@@ -208,6 +261,9 @@ export type Node = {
   /** The words of its first line, as written. */
   title: string;
 };
+
+/** What a [`Note`] is. */
+export type NoteKind = "front-matter" | "comment" | "aside" | "skipped";
 
 /** A valid plan. */
 export type Plan = {
@@ -272,7 +328,7 @@ export type Related = {
 };
 
 /** A rule that input can break. It displays as its code. */
-export type Rule = "empty-plan" | "missing-section" | "conflicting-sections" | "stray-content" | "wrapped-plan" | "misnested-fence" | "unclosed-fence" | "indented-block" | "malformed-heading" | "unknown-action" | "empty-action" | "missing-body" | "empty-block" | "missing-field" | "unknown-field" | "duplicate-field" | "invalid-value" | "path-mismatch" | "unsafe-path" | "invalid-encoding" | "limit-exceeded" | "missing-recommended-field" | "no-op-edit" | "elided-content" | "file-exists" | "file-not-found" | "not-a-text-file" | "unreadable-file" | "find-not-found" | "find-ambiguous" | "denied-action" | "protected-path" | "denied-command" | "too-many-actions" | "inner-fence" | "untidy" | "cut-off" | "edit-markers" | "numbered-lines" | "escaped-content" | "leaked-token" | "fence-in-code" | "quoted-action" | "label-in-content" | "repeated-content" | "repeated-action" | "masked-value" | "lossy-text" | "shrinking-overwrite" | "partial-match" | "absolute-path" | "may-be-cut-off" | "hidden-content" | "malformed-item" | "duplicate-id" | "unknown-reference" | "placeholder" | "will-not-apply";
+export type Rule = "empty-plan" | "missing-section" | "conflicting-sections" | "stray-content" | "wrapped-plan" | "misnested-fence" | "unclosed-fence" | "indented-block" | "malformed-heading" | "unknown-action" | "empty-action" | "missing-body" | "empty-block" | "missing-field" | "unknown-field" | "duplicate-field" | "invalid-value" | "path-mismatch" | "unsafe-path" | "invalid-encoding" | "limit-exceeded" | "missing-recommended-field" | "no-op-edit" | "elided-content" | "file-exists" | "file-not-found" | "not-a-text-file" | "unreadable-file" | "find-not-found" | "find-ambiguous" | "stale-file" | "unexpected-changes" | "interrupted-apply" | "invalid-request" | "denied-action" | "protected-path" | "denied-read" | "denied-command" | "too-many-actions" | "inner-fence" | "untidy" | "cut-off" | "edit-markers" | "numbered-lines" | "escaped-content" | "leaked-token" | "fence-in-code" | "quoted-action" | "label-in-content" | "repeated-content" | "repeated-action" | "masked-value" | "lossy-text" | "shrinking-overwrite" | "partial-match" | "absolute-path" | "may-be-cut-off" | "hidden-content" | "secret-file" | "control-file" | "already-applied" | "malformed-item" | "duplicate-id" | "unknown-reference" | "placeholder" | "will-not-apply";
 
 /** How sure a fix is. As an argument, the least sure fixes to apply. */
 export type Safety = "safe" | "unsafe";
@@ -311,12 +367,25 @@ export type Stats = {
   writeOnBoardCount: number;
 };
 
+/** Why a driven task ended. */
+export type Status = "done" | "handed-over" | "repeated" | "out-of-tries" | "out-of-turns";
+
 /** Replaces a stretch of the text. */
 export type TextEdit = {
   /** What to put there. */
   replacement: string;
   /** What to remove. */
   span: Span;
+};
+
+/** What [`DiskWorkspace::undo`] did. */
+export type Undone = {
+  /** The last run had been interrupted, and its half-made change was rolled back. */
+  recovered: boolean;
+  /** The files that the apply had created, and that are gone again. */
+  removed: Array<string>;
+  /** The files that have their old content again, by path. */
+  restored: Array<string>;
 };
 
 /** A field's value. */

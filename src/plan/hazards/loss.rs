@@ -12,12 +12,11 @@ const MASK_WORDS: [&str; 6] = ["redacted", "masked", "hidden", "filtered", "cens
 /// What stands for a secret that a model has never seen, or will not repeat.
 const STAND_INS: [&str; 8] =
     ["*****", "xxxxxx", "••••", "<your", "your_", "your-", "[email protected]", "[email]"];
-/// These bound the time: the lines that are looked at in a block, the old lines for each, and the bytes of a value.
-const MAX_MASKS: usize = 10_000;
-const MAX_NAMESAKES: usize = 16;
-const MAX_VALUE: usize = 200;
-/// Fewer dropped lines than this are a small file rewritten.
-const LEAST_DROPPED: usize = 10;
+/// A mask is looked for in this many bytes of an old line, which bounds the time.
+const MAX_LINE: usize = 400;
+/// An overwrite that drops fewer lines and fewer bytes than these is a small file rewritten.
+const LEAST_LINES: usize = 10;
+const LEAST_BYTES: usize = 500;
 
 /// Where a filter's mask, such as `[REDACTED]`, starts in `line`.
 fn filter_mask(line: &str) -> Option<usize> {
@@ -56,21 +55,22 @@ pub(super) fn masked_value(payload: &Payload) -> Option<Hazard> {
         MASK_WORDS.into_iter().chain(STAND_INS).filter(|word| lower.contains(word)).collect();
     let has_word =
         |&(at, line): &(usize, &str)| words.iter().any(|word| lower[at..at + line.len()].contains(word));
-    let suspects = words.first().map(|_| payload.lines().filter(has_word).take(MAX_MASKS))?;
+    let suspects = words.first().map(|_| payload.lines().filter(has_word))?;
     let mut masked = suspects.filter_map(|(at, line)| Some((at, line, mask(line)?))).peekable();
     masked.peek()?;
     let kept: HashSet<&str> = payload.lines().map(|(_, line)| line.trim()).collect();
     let old = payload.replaced().map(|old| old.lines().map(str::trim));
-    let dropped =
-        old.map(|old| old.filter(|line| !line.is_empty() && !kept.contains(line)).collect::<BTreeSet<_>>());
+    let is_real_and_dropped = |line: &&str| {
+        !line.is_empty()
+            && !kept.contains(line)
+            && mask(&line[..line.floor_char_boundary(MAX_LINE)]).is_none()
+    };
+    let dropped = old.map(|old| old.filter(is_real_and_dropped).collect::<BTreeSet<_>>());
     let (at, line, _) = masked.find(|&(_, line, start)| {
         let key = line[..start].trim_start().trim_end_matches([' ', '"', '\'']);
         let is_over_real_text = match &dropped {
             Some(dropped) => {
-                let alike = dropped.range(key..).take_while(|old| old.starts_with(key)).take(MAX_NAMESAKES);
-                alike
-                    .filter(|old| old.len() > key.len())
-                    .any(|old| mask(&old[..old.floor_char_boundary(key.len() + MAX_VALUE)]).is_none())
+                dropped.range(key..).find(|old| **old != key).is_some_and(|old| old.starts_with(key))
             }
             None => filter_mask(line).is_some() && key.ends_with(['=', ':']),
         };
@@ -114,10 +114,27 @@ pub(super) fn shrinking_overwrite(payload: &Payload) -> Option<Hazard> {
     let old = payload.old_file.filter(|_| payload.is_whole_file())?.read()?;
     let (before, after) =
         (old.lines().filter(|line| !line.trim().is_empty()).count(), payload.lines().count());
-    (2 * payload.text.len() < old.len() && 2 * after < before && before - after >= LEAST_DROPPED).then(|| Hazard {
+    let (place, is_halved) = (payload.place(), 2 * payload.text.len() < old.len());
+    let message = if before > 0 && after == 0 {
+        format!("{place} would be emptied")
+    } else if is_halved && 2 * after < before && before - after >= LEAST_LINES {
+        format!("{place} would shrink from {before} lines of text to {}", count(after, "line"))
+    } else if is_halved
+        && solid_bytes(old) >= (2 * solid_bytes(payload.text)).max(solid_bytes(payload.text) + LEAST_BYTES)
+    {
+        format!("{place} would shrink from {} bytes to {}", old.len(), count(payload.text.len(), "byte"))
+    } else {
+        return None;
+    };
+    Some(Hazard {
         rule: Rule::ShrinkingOverwrite,
         at: 0,
-        message: format!("{} would shrink from {before} lines of text to {}", payload.place(), count(after, "line")),
+        message,
         help: "write the whole file, or change only part of it with an edit; to drop text, remove it with an edit",
     })
+}
+
+/// White space does not count, as a file that is only formatted more tightly loses nothing.
+fn solid_bytes(text: &str) -> usize {
+    text.bytes().filter(|byte| !byte.is_ascii_whitespace()).count()
 }

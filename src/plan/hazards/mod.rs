@@ -23,12 +23,12 @@ use self::payload::{Hazard, OldFile, Payload, Purpose};
 use self::repetition::History;
 use super::context::Context;
 use super::step::Step;
-use crate::diagnostic::{Diagnostic, Findings};
+use crate::diagnostic::{Diagnostic, Findings, Rule};
 use crate::language::Language;
 use crate::schema::{Effect, Role};
 use crate::source::{Line, count_breaks};
 
-/// The bytes of old files that are read through for one plan. Past that, hazards judge as without a workspace.
+/// The bytes of old files that are read through for one plan.
 const OLD_FILE_ALLOWANCE: usize = 64 << 20;
 
 /// Of those with one rule, the first that finds something is reported.
@@ -55,7 +55,7 @@ const IN_A_BLOCK: [fn(&Payload) -> Option<Hazard>; 16] = [
 pub(crate) struct Hazards<'a> {
     cx: Context<'a>,
     history: History<'a>,
-    allowance: Cell<usize>,
+    allowance: Cell<Option<usize>>,
 }
 
 /// What is known of a step's target before the step.
@@ -68,7 +68,7 @@ pub(crate) enum Before<'a> {
 
 impl<'a> Hazards<'a> {
     pub(crate) fn new(cx: Context<'a>) -> Self {
-        Self { cx, history: History::default(), allowance: Cell::new(OLD_FILE_ALLOWANCE) }
+        Self { cx, history: History::default(), allowance: Cell::new(Some(OLD_FILE_ALLOWANCE)) }
     }
 
     /// The hazards of the step's path, and of its place in the plan.
@@ -97,7 +97,8 @@ impl<'a> Hazards<'a> {
                 findings,
             );
         }
-        let Some((path, _)) = step.target().filter(|_| step.def.writes()) else { return };
+        let Some((path, line)) = step.target().filter(|_| step.def.writes()) else { return };
+        let was_within_limit = self.allowance.get().is_some();
         let old_file =
             if let Before::Text(text) = before { Some(OldFile::new(text, &self.allowance)) } else { None };
         let may_overwrite = matches!(before, Before::Unknown) && step.is_set(Role::Overwrite);
@@ -113,6 +114,14 @@ impl<'a> Hazards<'a> {
         for (block, purpose) in files.chain(replacements) {
             let payload = Payload::new(&block.text, purpose, (path, step.language(block)), old_file.as_ref());
             self.check(&payload, block.span.first_line() + 1, findings);
+        }
+        if was_within_limit && self.allowance.get().is_none() {
+            let message = format!(
+                "the plan's changes cannot be checked for hazards, as that takes more than {} MiB of old text",
+                OLD_FILE_ALLOWANCE >> 20
+            );
+            let fault = Diagnostic::new(Rule::LimitExceeded, self.cx.source.line_span(line), message);
+            findings.push(fault.help("split the plan, or join the edits of one file into one action"));
         }
     }
 

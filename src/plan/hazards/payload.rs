@@ -33,19 +33,19 @@ pub(super) enum Purpose<'a> {
 /// The text of a file before an action, and what is left of the allowance for looking into such files.
 pub(super) struct OldFile<'a> {
     text: &'a str,
-    allowance: &'a Cell<usize>,
+    allowance: &'a Cell<Option<usize>>,
     lines: OnceCell<HashSet<&'a str>>,
 }
 
 impl<'a> OldFile<'a> {
-    pub(super) fn new(text: &'a str, allowance: &'a Cell<usize>) -> Self {
+    pub(super) fn new(text: &'a str, allowance: &'a Cell<Option<usize>>) -> Self {
         Self { text, allowance, lines: OnceCell::new() }
     }
 
-    /// The text, to be read through once. `None` past the allowance, as if there were no workspace.
+    /// The text, to be read through once. Past the allowance, both the text and the allowance are `None`.
     pub(super) fn read(&self) -> Option<&'a str> {
-        self.allowance.set(self.allowance.get().checked_sub(self.text.len())?);
-        Some(self.text)
+        self.allowance.set(self.allowance.get()?.checked_sub(self.text.len()));
+        self.allowance.get().map(|_| self.text)
     }
 }
 

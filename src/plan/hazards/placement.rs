@@ -65,25 +65,24 @@ pub(super) fn absolute_path(cx: Context, step: &Step, around: Option<Surrounding
 }
 
 /// The hazard of replacing `bytes` of `text`, which the FIND at `span` matches, with `replacement`.
+///
+/// `may_quote` says whether a message may show some bytes of the text, which may be a secret.
 pub(crate) fn partial_match(
     text: &str,
     bytes: Range<usize>,
     replacement: &str,
     span: Span,
+    may_quote: impl FnOnce(Range<usize>) -> bool,
 ) -> Option<Diagnostic> {
     let (before, find, after) = (&text[..bytes.start], &text[bytes.clone()], &text[bytes.end..]);
     if joins(before, find) || joins(find, after) {
-        let word = |c: char| is_word(c) || c == '.';
-        let around =
-            &text[before.trim_end_matches(word).len()..text.len() - after.trim_start_matches(word).len()];
-        let shown = if joins(before, find) { around.lines().next() } else { around.lines().next_back() };
-        let shown = shown.unwrap_or_default().split(|c| !word(c));
-        let mut shown = shown.filter(|word| !word.is_empty());
-        let word = if joins(before, find) { shown.next() } else { shown.next_back() };
-        let message = format!(
-            "this matches only part of {}, and the rest of that would stay",
-            quote(word.unwrap_or_default())
-        );
+        let (cut, in_word) =
+            (if joins(before, find) { bytes.start } else { bytes.end }, |c| is_word(c) || c == '.');
+        let word = text[..cut].trim_end_matches(in_word).len()
+            ..text.len() - text[cut..].trim_start_matches(in_word).len();
+        let shown = word.start..text.floor_char_boundary(word.end.min(word.start + 400));
+        let word = if may_quote(shown.clone()) { quote(&text[shown]) } else { "a word".to_owned() };
+        let message = format!("this matches only part of {word}, and the rest of that would stay");
         return Some(
             Diagnostic::new(Rule::PartialMatch, span, message)
                 .help("copy whole lines, exactly as the file has them"),

@@ -10,8 +10,6 @@ use crate::plan::step::Step;
 use crate::schema::Effect;
 use crate::source::Line;
 
-/// A first line such as `{` or `/*` comes again often. The second copy starts at one of its first returns.
-const MAX_TRIES: usize = 64;
 /// The different lines that a copy must have: if it is all of the file, and if the file goes on after it.
 const LEAST_WHOLE: usize = 3;
 const LEAST_START: usize = 8;
@@ -24,8 +22,7 @@ pub(super) fn repeated_content(payload: &Payload) -> Option<Hazard> {
     first_half[first_line.len()..]
         .contains(&first_line[..first_line.floor_char_boundary(32)])
         .then_some(())?;
-    let mut returns = memchr::memmem::find_iter(first_half.as_bytes(), first_line).skip(1).take(MAX_TRIES);
-    let (at, rest) = returns.find_map(|at| Some((at, text[at..].strip_prefix(text[..at].trim_end())?)))?;
+    let (at, rest) = second_copy(text, first_half, first_line)?;
     let first = text[..at].trim_end();
     let different_lines = first.lines().filter(|line| !line.trim().is_empty()).collect::<HashSet<_>>().len();
     // Data that goes round a third time is meant to.
@@ -42,6 +39,22 @@ pub(super) fn repeated_content(payload: &Payload) -> Option<Hazard> {
         message: format!("the text starts again here, so {} would hold it twice", payload.place()),
         help: "write the file once",
     })
+}
+
+/// Where, in `first_half`, all the text so far starts again, and what follows that second copy.
+fn second_copy<'a>(text: &'a str, first_half: &str, first_line: &str) -> Option<(usize, &'a str)> {
+    let (mut at, mut start) = (0, first_line);
+    loop {
+        // A later copy must begin with all that stands before this place, so each search skips further ahead.
+        at += 1 + memchr::memmem::find(&text.as_bytes()[at + 1..], start.as_bytes())?;
+        if at >= first_half.len() {
+            return None;
+        }
+        start = text[..at].trim_end();
+        if let Some(rest) = text[at..].strip_prefix(start) {
+            return Some((at, rest));
+        }
+    }
 }
 
 /// The changes so far, to tell when one comes again.

@@ -84,7 +84,7 @@ fn folded(cx: Context, steps: &[Step], name: &str, lines: Lines) -> Option<Diagn
 
 pub(super) fn misleading_link(cx: Context, step: &Step) -> Option<Diagnostic> {
     let (target, line) = step.target().filter(|(target, _)| !path::is_url(target))?;
-    let shown = path::other_link_text(step.written(cx, line), target)?;
+    let shown = path::other_link_text(step.written(cx, line), target.trim_end_matches('/'))?;
     let message = format!("a reviewer would see {}, but the action is on {}", quote(shown), quote(target));
     Some(
         Diagnostic::new(Rule::HiddenContent, cx.source.line_span(line), message)
@@ -94,14 +94,16 @@ pub(super) fn misleading_link(cx: Context, step: &Step) -> Option<Diagnostic> {
 
 pub(super) fn invisible_in_command(cx: Context, step: &Step) -> Option<Diagnostic> {
     // The joiners spell emoji, and the marks set the direction of Hebrew and Arabic.
-    let is_hidden = |c: char| is_invisible(c) && !matches!(c, '\t' | '\n' | '\r' | '\u{200c}'..='\u{200f}');
+    let is_hidden = |c: char| is_invisible(c) && !matches!(c, '\t' | '\n' | '\u{200c}'..='\u{200f}');
     step.commands().find_map(|(command, first_line)| {
         let (at, hidden) = command.char_indices().find(|&(_, c)| is_hidden(c))?;
         let span = cx.source.line_span(first_line + count_breaks(&command[..at]));
-        let message = format!(
-            "the command would run with U+{:04X} in it, which a reviewer cannot see",
-            u32::from(hidden)
-        );
+        let name = if hidden == '\r' {
+            "a carriage return".to_owned()
+        } else {
+            format!("U+{:04X}", u32::from(hidden))
+        };
+        let message = format!("the command would run with {name} in it, which a reviewer cannot see");
         Some(
             Diagnostic::new(Rule::HiddenContent, span, message)
                 .help("leave it out, or write it as an escape"),
@@ -125,6 +127,7 @@ pub(crate) fn may_be_cut_off(cx: Context, step: &Step) -> Option<Diagnostic> {
     let message =
         format!("{} would end at {last}: the last fence may open a block that was cut off", step.place.label);
     let fault = Diagnostic::new(Rule::MayBeCutOff, cx.source.line_span(block.span.lines().last()), message);
+    let fault = step.target().into_iter().fold(fault, |fault, (path, _)| fault.about(path));
     Some(fault.help(format!(
         "write the text in full; if it is whole, end the plan with a blank line and {}",
         quote(END_MARKER)

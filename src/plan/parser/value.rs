@@ -90,7 +90,9 @@ pub(super) fn read(cx: Context, def: &ActionDef, id: FieldId, written: &Written)
             let raw = if written.lines.len() == 1 { written.value } else { &text };
             let usage = match (def.writes_to(field), takes_url) {
                 (true, true) if raw.contains("://") => Use::Resource,
-                (true, _) if def.target == Some(id) || field.role == Some(Role::Destination) => Use::Write,
+                (true, _) if def.target == Some(id) || field.role == Some(Role::Destination) => {
+                    if def.takes_folders { Use::FileOrFolder } else { Use::Write }
+                }
                 (true, _) => Use::WriteInto,
                 (false, true) => Use::Resource,
                 (false, false) => Use::Read,

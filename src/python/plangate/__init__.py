@@ -1,5 +1,19 @@
 """Validates and repairs the Markdown plans that LLM agents write."""
 
+from plangate._functions import (
+    apply,
+    check,
+    drive,
+    fix,
+    parse,
+    parse_lesson,
+    preview,
+    prompt,
+    stream,
+    tidy,
+    undo,
+)
+from plangate._functions import print as print
 from plangate._native import (
     Action,
     Applied,
@@ -7,18 +21,22 @@ from plangate._native import (
     Block,
     Change,
     Command,
+    CommandRun,
     Day,
     Diagnostic,
     DiffRow,
     Document,
     Edit,
+    FileRead,
     Fix,
     Fixed,
     Lesson,
     LessonBlock,
+    LessonNote,
     LessonStats,
     Memo,
     Node,
+    Outcome,
     Plan,
     Position,
     Preview,
@@ -29,15 +47,11 @@ from plangate._native import (
     StreamEvent,
     TextEdit,
     Tidied,
+    Undone,
     Validator,
-    check,
-    fix,
-    parse,
-    parse_lesson,
-    prompt,
-    tidy,
 )
 
+# `print` is left out, so that a star import does not hide the built-in function.
 __all__ = [
     "Action",
     "Applied",
@@ -45,19 +59,23 @@ __all__ = [
     "Block",
     "Change",
     "Command",
+    "CommandRun",
     "Day",
     "Diagnostic",
     "DiffRow",
     "Document",
     "Edit",
+    "FileRead",
     "Fix",
     "Fixed",
     "InvalidPlanError",
     "Lesson",
     "LessonBlock",
+    "LessonNote",
     "LessonStats",
     "Memo",
     "Node",
+    "Outcome",
     "Plan",
     "Position",
     "Preview",
@@ -68,13 +86,20 @@ __all__ = [
     "StreamEvent",
     "TextEdit",
     "Tidied",
+    "UndoError",
+    "Undone",
     "Validator",
+    "apply",
     "check",
+    "drive",
     "fix",
     "parse",
     "parse_lesson",
+    "preview",
     "prompt",
+    "stream",
     "tidy",
+    "undo",
 ]
 
 
@@ -87,3 +112,14 @@ class InvalidPlanError(ValueError):
 
     def __reduce__(self) -> tuple[type, tuple[str, Report]]:
         return type(self), (str(self), self.report)
+
+
+class UndoError(Exception):
+    """Nothing was undone: no apply is on record, or the files in `changed` have changed since."""
+
+    def __init__(self, message: str, changed: list[str]) -> None:
+        super().__init__(message)
+        self.changed = changed
+
+    def __reduce__(self) -> tuple[type, tuple[str, list[str]]]:
+        return type(self), (str(self), self.changed)

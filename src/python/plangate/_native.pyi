@@ -1,11 +1,16 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from os import PathLike
-from typing import Any, Final, Literal, TypeAlias, TypedDict, final, overload, type_check_only
+from subprocess import CompletedProcess
+from typing import Any, Final, Literal, TypeAlias, TypedDict, final, type_check_only
 
 from typing_extensions import Self, Unpack
 
-_Path: TypeAlias = str | PathLike[str] | None
-_Root: TypeAlias = str | PathLike[str] | dict[str, str] | dict[str, bytes] | dict[str, str | bytes]
+_Folder: TypeAlias = str | PathLike[str]
+_Path: TypeAlias = _Folder | None
+_Reply: TypeAlias = tuple[str | bytes | None, str | None]
+_Model: TypeAlias = Callable[[str], _Reply | Iterable[_Reply]]
+_Exit: TypeAlias = tuple[int, str | bytes] | CompletedProcess[str] | CompletedProcess[bytes]
+_Root: TypeAlias = _Folder | dict[str, str] | dict[str, bytes] | dict[str, str | bytes]
 _Safety: TypeAlias = Literal["safe", "unsafe"]
 
 @type_check_only
@@ -84,6 +89,7 @@ class Diagnostic(_Record):
     message: Final[str]
     help: Final[str | None]
     detail: Final[str | None]
+    path: Final[str | None]
     span: Final[Span]
     related: Final[list[Related]]
     fix: Final[Fix | None]
@@ -132,7 +138,9 @@ class Tidied(_Record):
 
 @final
 class Lesson(_Record):
+    title: Final[str | None]
     days: Final[list[Day]]
+    notes: Final[list[LessonNote]]
     totalBlocks: Final[int]
     totalDays: Final[int]
     warnings: Final[list[str]]
@@ -150,7 +158,14 @@ class LessonBlock(_Record):
     content: Final[str]
     lineNumber: Final[int]
     section: Final[str | None]
+    remark: Final[str | None]
     implicit: Final[bool]
+
+@final
+class LessonNote(_Record):
+    type: Final[Literal["front-matter", "comment", "aside", "skipped"]]
+    content: Final[str]
+    lineNumber: Final[int]
 
 @final
 class LessonStats(_Record):
@@ -181,29 +196,73 @@ class Report:
 @final
 class Change(_Record):
     path: Final[str]
+    kind: Final[Literal["create", "modify", "delete"]]
     before: Final[bytes | None]
     after: Final[bytes | None]
     executable: Final[bool]
+    moved_from: Final[str | None]
+    secret: Final[bool]
 
 @final
 class Command(_Record):
     action: Final[int]
     text: Final[str]
+    cwd: Final[str]
+    env: Final[dict[str, str]]
+    timeout: Final[int | None]
+    background: Final[bool]
+    allow_failure: Final[bool]
+    fields: Final[dict[str, Any]]
 
 @final
 class Preview(_Record):
     report: Final[Report]
     changes: Final[list[Change]]
-    commands: Final[list[str]]
+    removed_folders: Final[list[str]]
+    commands: Final[list[Command]]
     diff: Final[bytes]
+    digest: Final[str]
 
 @final
 class Applied(_Record):
     report: Final[Report]
     changes: Final[list[Change]]
+    removed_folders: Final[list[str]]
     commands: Final[list[Command]]
     next: Final[int | None]
     recovered: Final[bool]
+    undoable: Final[bool]
+    feedback: Final[str]
+
+@final
+class Undone(_Record):
+    restored: Final[list[str]]
+    removed: Final[list[str]]
+    recovered: Final[bool]
+
+@final
+class CommandRun(_Record):
+    command: Final[Command]
+    status: Final[int]
+    output: Final[str]
+
+@final
+class FileRead(_Record):
+    path: Final[str]
+    text: Final[str | None]
+    note: Final[str | None]
+
+@final
+class Outcome(_Record):
+    status: Final[Literal["done", "handed-over", "repeated", "out-of-tries", "out-of-turns"]]
+    message: Final[str | None]
+    changes: Final[list[Change]]
+    commands: Final[list[CommandRun]]
+    reads: Final[list[FileRead]]
+    other_actions: Final[list[Action]]
+    report: Final[Report | None]
+    undo_steps: Final[int]
+    turns: Final[int]
 
 @final
 class StreamEvent(_Record):
@@ -218,13 +277,55 @@ class Stream:
     def finish(self, stop_reason: str | None = None) -> tuple[list[StreamEvent], Report]: ...
 
 @type_check_only
-class _Options(TypedDict, total=False):
-    fix: bool
+class _SettingsButFormat(TypedDict, total=False):
+    schema_text: str | None
+    config: _Path
+    require_end: bool
+    deny_hazards: bool
+
+@type_check_only
+class _Settings(_SettingsButFormat, total=False):
+    format: str | None
+
+@type_check_only
+class _AllSettings(_Settings, total=False):
+    schema: _Path
+
+@type_check_only
+class _Common(TypedDict, total=False):
     unsafe_fixes: bool
     extend_safe_fixes: Sequence[str]
+    allow: Sequence[str]
+    allow_hazards: bool
+    deny_warnings: bool
+    seen: Mapping[str, str] | None
+
+@type_check_only
+class _Judging(_Common, total=False):
     stop_reason: str | None
     resume_from: int | None
-    path: str | None
+    path: _Path
+
+@type_check_only
+class _Options(_Judging, total=False):
+    fix: bool
+
+@type_check_only
+class _PreviewOptions(_Options, total=False):
+    show_secrets: bool
+
+@type_check_only
+class _ApplyOptions(_Options, total=False):
+    skip_commands: bool
+    expect: str | None
+    no_undo: bool
+
+@type_check_only
+class _DriveOptions(_Common, total=False):
+    fix: bool
+    tries: int
+    turns: int
+    no_undo: bool
 
 @final
 class Validator:
@@ -238,89 +339,30 @@ class Validator:
         require_end: bool = False,
         deny_hazards: bool = False,
     ) -> Self: ...
-    def prompt(self) -> str: ...
+    def prompt(self, root: _Root | None = None) -> str: ...
     def check(self, text: str, root: _Root | None = None, **options: Unpack[_Options]) -> Report: ...
-    def preview(self, text: str, root: _Root, **options: Unpack[_Options]) -> Preview: ...
-    def apply(
+    def parse(self, text: str, root: _Root | None = None, **options: Unpack[_Options]) -> Plan | Document: ...
+    def fix(self, text: str, root: _Root | None = None, **options: Unpack[_Judging]) -> Fixed: ...
+    def preview(self, text: str, root: _Root, **options: Unpack[_PreviewOptions]) -> Preview: ...
+    def apply(self, text: str, root: _Folder, **options: Unpack[_ApplyOptions]) -> Applied: ...
+    @staticmethod
+    def undo(root: _Folder) -> Undone: ...
+    def drive(
         self,
-        text: str,
-        root: str | PathLike[str],
+        task: str,
+        root: _Folder,
+        model: _Model,
+        run: Callable[[Command], _Exit],
         *,
-        skip_commands: bool = False,
-        allow_hazards: bool = False,
-        **options: Unpack[_Options],
-    ) -> Applied: ...
+        ask: Callable[[Diagnostic], bool] | None = None,
+        **options: Unpack[_DriveOptions],
+    ) -> Outcome: ...
     def stream(self, root: _Root | None = None, **options: Unpack[_Options]) -> Stream: ...
     def print(self, plan: Plan | dict[str, Any]) -> str: ...
+    def tidy(
+        self, text: str, *, enable: Sequence[str] = ..., disable: Sequence[str] = ..., unsafe_fixes: bool = False
+    ) -> Tidied: ...
+    @staticmethod
+    def parse_lesson(text: str) -> Lesson: ...
 
-def check(
-    text: str,
-    root: _Path = None,
-    schema: _Path = None,
-    fix: bool = False,
-    *,
-    unsafe_fixes: bool = False,
-    config: _Path = None,
-    stop_reason: str | None = None,
-    require_end: bool = False,
-    deny_hazards: bool = False,
-    extend_safe_fixes: Sequence[str] = ...,
-    format: str | None = None,
-    path: _Path = None,
-) -> Report: ...
-@overload
-def parse(
-    text: str,
-    root: _Path = None,
-    schema: _Path = None,
-    *,
-    config: _Path = None,
-    stop_reason: str | None = None,
-    require_end: bool = False,
-    deny_hazards: bool = False,
-    extend_safe_fixes: Sequence[str] = ...,
-    format: None = None,
-    path: _Path = None,
-) -> Plan: ...
-@overload
-def parse(
-    text: str,
-    root: _Path = None,
-    schema: _Path = None,
-    *,
-    config: _Path = None,
-    stop_reason: str | None = None,
-    require_end: bool = False,
-    deny_hazards: bool = False,
-    extend_safe_fixes: Sequence[str] = ...,
-    format: str,
-    path: _Path = None,
-) -> Plan | Document: ...
-def fix(
-    text: str,
-    root: _Path = None,
-    schema: _Path = None,
-    *,
-    unsafe_fixes: bool = False,
-    config: _Path = None,
-    stop_reason: str | None = None,
-    require_end: bool = False,
-    deny_hazards: bool = False,
-    extend_safe_fixes: Sequence[str] = ...,
-    format: str | None = None,
-    path: _Path = None,
-) -> Fixed: ...
-def prompt(
-    schema: _Path = None, *, format: str | None = None, config: _Path = None, require_end: bool = False
-) -> str: ...
-def tidy(
-    text: str,
-    *,
-    enable: Sequence[str] = ...,
-    disable: Sequence[str] = ...,
-    unsafe_fixes: bool = False,
-    schema: _Path = None,
-    config: _Path = None,
-) -> Tidied: ...
-def parse_lesson(text: str) -> Lesson: ...
 def run(args: Sequence[str]) -> int: ...

@@ -2,128 +2,268 @@
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
-use std::os::unix::fs::{PermissionsExt, symlink};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::{fs, io};
 
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::{Config, RngSeed};
 use tempfile::TempDir;
 
-use super::Writer;
-use crate::{Change, DiskWorkspace, Schema, Validator};
+use super::access::Access;
+use super::{Summary, UndoError, Writer};
+use crate::effects::{Effects, Wanted};
+use crate::workspace::Changes;
+use crate::{DiskWorkspace, Request, Schema, Validator};
 
-const PLAN: &str = "# T\n## Action Plan\n### `DELETE`\n- File Path: gone\n### `DELETE`\n- File Path: link\n\
-    ### `CREATE`\n- File Path: gone/deep/new\n```\nnew\n```\n### `MOVE`\n- From: d/secret\n- To: e/secret\n\
-    ### `APPEND`\n- File Path: kept\n```\nmore\n```\n";
+const DELETE: &str =
+    "### `DELETE`\n- File Path: gone\n### `CREATE`\n- File Path: gone/deep/new\n```\nnew\n```\n";
+const MOVE: &str = "### `MOVE`\n- From: d/private\n- To: e/private\n";
+const APPEND: &str = "### `APPEND`\n- File Path: kept\n```\nmore\n```\n";
 
-fn project() -> (TempDir, Vec<Change>) {
-    let root = TempDir::new().unwrap();
-    fs::create_dir(root.path().join("d")).unwrap();
-    ["gone", "kept", "d/secret"].iter().for_each(|name| fs::write(root.path().join(name), name).unwrap());
-    fs::set_permissions(root.path().join("d/secret"), fs::Permissions::from_mode(0o700)).unwrap();
-    symlink(root.path().join("kept"), root.path().join("link")).unwrap();
-    let validator = Validator::new().with_schema(Schema::named("coding").unwrap());
-    let changes = validator.preview(PLAN, &DiskWorkspace::open(&root).unwrap()).unwrap().changes;
-    (root, changes)
+#[rustfmt::skip]
+const ACTIONS: &[&str] = &[
+    DELETE, MOVE, APPEND,
+    "### `DELETE`\n- File Path: link\n",
+    "### `DELETE`\n- File Path: d/\n",
+    "### `MOVE`\n- From: d\n- To: x/y\n",
+    "### `CREATE`\n- File Path: d\n```\nfile\n```\n",
+    "### `CREATE`\n- File Path: link\n- Overwrite: true\n```\nfile\n```\n",
+    "### `CREATE`\n- File Path: kept\n- Overwrite: true\n```\nother\n```\n",
+    "### `CHMOD`\n- File Path: kept\n- Executable: true\n",
+    "### `MOVE`\n- From: kept\n- To: t\n### `MOVE`\n- From: gone\n- To: kept\n### `MOVE`\n- From: t\n- To: gone\n",
+    "### `DELETE`\n- File Path: kept\n### `MOVE`\n- From: d/private\n- To: kept\n",
+    "### `MOVE`\n- From: kept\n- To: KEPT\n",
+];
+
+type Tree = BTreeMap<PathBuf, (Option<u32>, Vec<u8>)>;
+
+struct Project {
+    _scratch: TempDir,
+    root: PathBuf,
+    workspace: DiskWorkspace,
 }
 
-/// Every file, link and folder, with its mode and bytes.
-fn tree(root: &Path) -> BTreeMap<PathBuf, (u32, Vec<u8>)> {
-    let (mut tree, mut folders) = (BTreeMap::new(), vec![root.to_owned()]);
-    while let Some(folder) = folders.pop() {
-        for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-            let found = path.symlink_metadata().unwrap();
-            let bytes = if found.is_file() { fs::read(&path).unwrap() } else { Vec::new() };
-            tree.insert(path.strip_prefix(root).unwrap().to_owned(), (found.permissions().mode(), bytes));
-            folders.extend(found.is_dir().then_some(path));
+impl Project {
+    fn new() -> Self {
+        let scratch = TempDir::new().unwrap();
+        let root = scratch.path().join("root");
+        fs::create_dir_all(root.join("d/empty")).unwrap();
+        ["gone", "kept", "d/private"].iter().for_each(|name| fs::write(root.join(name), name).unwrap());
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{PermissionsExt, symlink};
+            for (name, mode) in [("d/private", 0o700), ("gone", 0o640), ("d", 0o750)] {
+                fs::set_permissions(root.join(name), fs::Permissions::from_mode(mode)).unwrap();
+            }
+            symlink("kept", root.join("link")).unwrap();
         }
+        let workspace = DiskWorkspace::open(&root).unwrap().with_state_folder(scratch.path().join("state"));
+        Self { _scratch: scratch, root, workspace }
     }
-    tree
+
+    /// `None` if the actions do not fit the files.
+    fn changes(&self, actions: &str) -> Option<Changes> {
+        let (text, mut effects) =
+            (format!("# T\n## Action Plan\n{actions}"), Effects::new(Wanted::WholePlan));
+        let validator = Validator::new().with_schema(Schema::named("coding").unwrap());
+        let request = Request::new(&text).workspace(&self.workspace).allow_hazards();
+        validator.evaluate(request, Some(&mut effects)).valid.then_some(effects.changes)
+    }
+
+    /// Every file, link and folder, with its mode and its bytes or target.
+    fn tree(&self) -> Tree {
+        let (mut tree, mut folders) = (Tree::new(), vec![self.root.clone()]);
+        while let Some(folder) = folders.pop() {
+            for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+                let bytes =
+                    super::fingerprint::link_target(&path).or_else(|_| fs::read(&path)).unwrap_or_default();
+                tree.insert(
+                    path.strip_prefix(&self.root).unwrap().into(),
+                    (Access::of(&path).unwrap().mode, bytes),
+                );
+                folders.extend(super::file::is_folder(&path).then_some(path));
+            }
+        }
+        tree
+    }
+
+    /// Runs `work` with a writer whose writes fail as `fails` says, by their number. Returns how many it tried.
+    fn failing<T>(&self, fails: impl Fn(usize) -> bool, work: impl FnOnce(&Writer) -> T) -> (T, usize) {
+        let tried = Cell::new(0);
+        let permit =
+            || if fails(tried.replace(tried.get() + 1)) { Err(io::Error::other("injected")) } else { Ok(()) };
+        let mut writer = Writer::lock(&self.workspace).unwrap();
+        writer.permit = &permit;
+        (work(&writer), tried.get())
+    }
+
+    fn apply(
+        &self,
+        changes: &Changes,
+        fails: impl Fn(usize) -> bool,
+    ) -> (Result<bool, super::WriteError>, usize) {
+        self.failing(fails, |writer| writer.apply(changes, Some(&Summary::default())))
+    }
+
+    /// Recovers in runs that are each killed after one write.
+    fn recover_by_inches(&self) {
+        assert!((0..200).any(|_| self.failing(|write| write >= 1, |writer| writer.recover()).0.is_ok()));
+    }
 }
 
-/// Runs `work` with a writer whose writes fail as `fails` says, by their number. Returns how many it tried.
-fn failing<T>(root: &Path, fails: impl Fn(usize) -> bool, work: impl FnOnce(&Writer) -> T) -> (T, usize) {
-    let tried = Cell::new(0);
-    let permit =
-        || if fails(tried.replace(tried.get() + 1)) { Err(io::Error::other("injected")) } else { Ok(()) };
-    let mut writer = Writer::lock(root).unwrap();
-    writer.permit = &permit;
-    (work(&writer), tried.get())
+/// Each write, first as a single failure, and then as a kill, after which every later write fails too.
+fn failures(writes: usize) -> impl Iterator<Item = (bool, impl Fn(usize) -> bool)> {
+    let each = (0..writes).flat_map(|nth| [(nth, false), (nth, true)]);
+    each.map(|(nth, is_kill)| (is_kill, move |write| write == nth || (is_kill && write > nth)))
+}
+
+/// Returns whether the actions changed anything.
+fn apply_and_undo_survive_every_failure(actions: &str) -> bool {
+    let project = Project::new();
+    let Some(changes) = project.changes(actions).filter(|changes| !changes.is_empty()) else { return false };
+    let (old, (_, writes), new) = (project.tree(), project.apply(&changes, |_| false), project.tree());
+    let (_, undo_writes) = project.failing(|_| false, |writer| writer.undo().unwrap());
+    assert_eq!(project.tree(), old, "{actions}");
+
+    for (is_kill, fails) in failures(writes) {
+        let project = Project::new();
+        let (made, _) = project.apply(&changes, fails);
+        assert!(is_kill || made.is_ok() || project.tree() == old, "{actions}");
+        project.recover_by_inches();
+        assert_eq!(&project.tree(), if made.is_ok() { &new } else { &old }, "{actions}");
+        if let Ok(true) = made {
+            project.workspace.undo().unwrap();
+            assert_eq!(project.tree(), old, "{actions}");
+        }
+        assert!(matches!(project.workspace.undo(), Err(UndoError::Nothing)), "{actions}");
+    }
+    for (is_kill, fails) in failures(undo_writes) {
+        project.apply(&changes, |_| false).0.unwrap();
+        let (undone, _) = project.failing(fails, |writer| writer.undo());
+        assert!(is_kill || undone.is_ok() || project.tree() == new, "{actions}");
+        project.recover_by_inches();
+        assert_eq!(&project.tree(), if undone.is_ok() { &old } else { &new }, "{actions}");
+        assert_eq!(project.workspace.undo().is_ok(), undone.is_err(), "{actions}");
+        assert_eq!(project.tree(), old, "{actions}");
+    }
+    true
 }
 
 #[test]
 fn a_failure_or_a_kill_at_any_write_leaves_all_or_nothing() {
-    let (root, changes) = project();
-    let old = tree(root.path());
-    let (_, writes) = failing(root.path(), |_| false, |writer| writer.commit(&changes).unwrap());
-    let new = tree(root.path());
-    assert_eq!(new[Path::new("e/secret")], old[Path::new("d/secret")]);
-    assert!(writes > 15 && new[Path::new("kept")].1 == b"kept\nmore\n");
-    for nth in 0..writes {
-        let (root, changes) = project();
-        let (made, _) = failing(root.path(), |write| write == nth, |writer| writer.commit(&changes));
-        assert!(made.is_ok() || tree(root.path()) == old, "failure at {nth}");
+    assert!(apply_and_undo_survive_every_failure(&[DELETE, MOVE, APPEND].concat()));
+}
 
-        // A kill is a failure of every later write too. Each undo is then killed one write further on.
-        let (root, changes) = project();
-        let (made, _) = failing(root.path(), |write| write >= nth, |writer| writer.commit(&changes));
-        let is_undone =
-            |_: &usize| failing(root.path(), |write| write >= 1, |writer| writer.recover()).0.is_ok();
-        assert!((0..2 * writes).any(|run| is_undone(&run)));
-        assert_eq!(&tree(root.path()), if made.is_ok() { &new } else { &old }, "kill at {nth}");
+proptest! {
+    #![proptest_config(Config { cases: 16, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn undo_gives_the_old_tree_whichever_write_fails(actions in prop::collection::vec(select(ACTIONS), 1..4)) {
+        prop_assume!(apply_and_undo_survive_every_failure(&actions.concat()));
     }
 }
 
 #[test]
 fn an_edit_at_any_moment_is_kept() {
-    for nth in 0..14 {
-        let (root, changes) = project();
-        let edit = |write| write == nth && fs::write(root.path().join("kept"), "mine").is_err();
-        let error = failing(root.path(), edit, |writer| writer.commit(&changes)).0.unwrap_err();
-        assert!(error.to_string().contains("has changed since it was read"), "{error}");
-        assert_eq!(fs::read(root.path().join("kept")).unwrap(), b"mine");
-        assert!(root.path().join("gone").is_file() && !root.path().join("e").exists());
+    for nth in 0.. {
+        let project = Project::new();
+        let (changes, kept) =
+            (project.changes(&[DELETE, MOVE, APPEND].concat()).unwrap(), project.root.join("kept"));
+        let has_edited = Cell::new(false);
+        let edit = |write| {
+            if write == nth && fs::read(&kept).is_ok_and(|text| text == b"kept") {
+                has_edited.set(fs::write(&kept, "mine").is_ok());
+            }
+            false
+        };
+        let (made, _) = project.apply(&changes, edit);
+        if !has_edited.get() {
+            return assert!(nth > 10);
+        }
+        assert!(made.unwrap_err().to_string().contains("has changed since it was read"));
+        assert_eq!(fs::read(&kept).unwrap(), b"mine");
+        assert!(project.root.join("gone").is_file() && !project.root.join("e").exists());
+        assert!(matches!(project.workspace.undo(), Err(UndoError::Nothing)));
     }
 }
 
+/// A project in which an apply was killed once `kept` had its new text.
+fn half_made() -> (Project, Tree) {
+    let project = Project::new();
+    let (old, changes) = (project.tree(), project.changes(&[DELETE, MOVE, APPEND].concat()).unwrap());
+    let is_killed = |_| fs::read(project.root.join("kept")).is_ok_and(|text| text != b"kept");
+    assert!(project.apply(&changes, is_killed).0.is_err());
+    (project, old)
+}
+
 #[test]
-fn an_edit_after_a_kill_is_not_undone() {
-    let (root, changes) = project();
-    let new = root.path().join("gone/deep/new");
-    assert!(failing(root.path(), |_| new.exists(), |writer| writer.commit(&changes)).0.is_err());
-    fs::write(&new, "mine").unwrap();
-    assert!(Writer::lock(root.path()).unwrap().recover().unwrap_err().to_string().contains("was edited"));
-    assert_eq!(fs::read(&new).unwrap(), b"mine");
+fn edits_after_a_kill_are_all_named_and_not_undone() {
+    let (project, _) = half_made();
+    ["gone/deep/new", "kept"].iter().for_each(|path| fs::write(project.root.join(path), "mine").unwrap());
+    let before = project.tree();
+    let error = project.workspace.undo().unwrap_err().to_string();
+    assert!(error.contains(r#"edited "gone/deep/new" and "kept""#), "{error}");
+    assert_eq!(project.tree(), before);
+}
+
+#[test]
+fn old_bytes_that_were_put_back_by_hand_are_no_edit() {
+    let (project, old) = half_made();
+    ["kept", "d/private"].iter().for_each(|path| fs::write(project.root.join(path), path).unwrap());
+    assert!(project.workspace.undo().unwrap().recovered);
+    assert_eq!(project.tree(), old);
+}
+
+#[test]
+fn a_half_made_change_is_checked_as_rolled_back_and_only_a_valid_plan_rolls_it_back() {
+    let (project, _) = half_made();
+    let (validator, half) = (Validator::new().with_schema(Schema::named("coding").unwrap()), project.tree());
+    let text =
+        format!("# T\n## Action Plan\n{APPEND}### `DELETE`\n- File Path: d/\n\n<!-- end of plan -->\n");
+    let preview = validator.preview(&text, &project.workspace).unwrap();
+    assert_eq!(preview.report.diagnostics[0].code, crate::Rule::InterruptedApply);
+    let refusal = validator.apply("Sorry.", &project.workspace).unwrap_err().to_string();
+    assert!(refusal.contains("interrupted-apply") && project.tree() == half, "{refusal}");
+    let applied = validator.apply(Request::new(&text).expect(&preview.digest), &project.workspace).unwrap();
+    assert!(applied.recovered && applied.changes == preview.changes);
 }
 
 #[test]
 fn a_journal_cannot_reach_where_a_plan_cannot() {
     for path in ["../out", ".git/config", "away/out"] {
-        let (outer, _) = project();
-        let root = outer.path().join("d");
+        let outer = Project::new();
+        let root = outer.root.join("d");
         fs::create_dir_all(root.join(".plangate-apply")).unwrap();
         fs::create_dir(root.join(".git")).unwrap();
-        symlink(outer.path(), root.join("away")).unwrap();
+        if super::file::link(&root.join("away"), b"..".to_vec()).is_err() || !root.join("away").is_symlink() {
+            // This system makes no links, so a file stands in the way instead.
+            fs::write(root.join("away"), "").unwrap();
+        }
         let files = serde_json::json!([{ "path": path, "existed": true, "checksum": null }]);
         let journal = serde_json::json!({ "version": 1, "files": files, "folders": [] });
         fs::write(root.join(".plangate-apply/journal"), journal.to_string()).unwrap();
         fs::write(root.join(".plangate-apply/0.old"), "planted").unwrap();
-        assert!(Writer::lock(&root).unwrap().recover().is_err() && !root.join(path).exists(), "{path}");
+        let workspace = DiskWorkspace::open(&root).unwrap();
+        assert!(Writer::lock(&workspace).unwrap().recover().is_err() && !root.join(path).exists(), "{path}");
     }
 }
 
 #[test]
 fn one_writer_at_a_time() {
-    let (root, _) = project();
-    let _first = Writer::lock(root.path()).unwrap();
-    assert!(Writer::lock(root.path()).is_err());
+    let project = Project::new();
+    let first = Writer::lock(&project.workspace).unwrap();
+    assert!(project.workspace.undo().unwrap_err().to_string().contains("is at work"));
+    drop(first);
+    assert!(Writer::lock(&project.workspace).is_ok());
 }
 
 #[cfg(feature = "cli")]
 #[test]
 fn one_file_is_replaced_only_if_it_is_as_it_was_read() {
-    let (root, _) = project();
-    let old = tree(root.path());
-    assert!(super::replace(&root.path().join("link"), b"stale", b"new").is_err() && tree(root.path()) == old);
-    super::replace(&root.path().join("link"), b"kept", b"new").unwrap();
-    assert_eq!(fs::read(root.path().join("kept")).unwrap(), b"new");
+    let project = Project::new();
+    let (old, path) = (project.tree(), project.root.join(if cfg!(unix) { "link" } else { "kept" }));
+    assert!(super::replace(&path, b"stale", b"new").is_err() && project.tree() == old);
+    super::replace(&path, b"kept", b"new").unwrap();
+    assert_eq!(fs::read(project.root.join("kept")).unwrap(), b"new");
 }

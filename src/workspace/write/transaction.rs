@@ -1,236 +1,154 @@
-//! Makes several changes, all or none.
-//!
-//! The new files are written to a work folder, and then a journal. Each old file is renamed into that folder,
-//! and its new one out of it. Removing the journal makes the change final. While the journal is there, the
-//! files in the folder show how far the change got, so any run can undo it.
+//! What to write, all or none.
 
-use std::collections::BTreeSet;
-use std::fs::{self, File};
-use std::io;
+use std::collections::HashMap;
+use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::file::{content, require_unchanged, require_writable, stage};
-use super::journal::{Journal, Record, checksum};
-use crate::plan::path::folders_above;
-use crate::source::MAX_INPUT;
-use crate::workspace::Change;
-use crate::workspace::disk::read_at_most;
+use serde::{Deserialize, Serialize};
 
-const WORK_FOLDER: &str = ".plangate-apply";
+use super::access::Access;
+use super::error::{Outcome, at};
+use super::file::{is_folder, require_writable};
+use super::fingerprint::Fingerprint;
+use crate::paths::folders_above;
+use crate::workspace::change::{Change, ChangeKind, Changes, sha256};
 
-/// The workspace could not be written. Its message says whether anything is left to undo.
-#[derive(Debug, thiserror::Error)]
-#[error("cannot write {}: {source}; {}", path.display(), if *is_half_made { HALF_MADE } else { "nothing is changed" })]
-#[non_exhaustive]
-pub struct WriteError {
-    /// The file or folder at fault.
-    pub path: PathBuf,
-    /// What went wrong with it.
-    pub source: io::Error,
-    is_half_made: bool,
+/// The paths that change, with enough about each side to recognize it. Journals and undo records store this.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Layout {
+    pub(super) files: Vec<FileChange>,
+    /// The folders to make and to remove, outermost first.
+    pub(super) new_folders: Vec<Folder>,
+    pub(super) old_folders: Vec<Folder>,
 }
 
-const HALF_MADE: &str =
-    "a change is half made: the old files are in .plangate-apply, and the next apply tries to put them back";
-
-type Outcome<T = ()> = Result<T, WriteError>;
-
-fn at<T>(path: &Path, result: io::Result<T>) -> Outcome<T> {
-    result.map_err(|source| WriteError { path: path.to_owned(), source, is_half_made: false })
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct FileChange {
+    pub(super) path: String,
+    /// `None` if nothing is there before.
+    pub(super) old: Option<Fingerprint>,
+    /// `None` if nothing is there afterwards.
+    pub(super) new: Option<Fingerprint>,
+    /// The index of the file that is renamed to this path.
+    pub(super) moved_from: Option<usize>,
 }
 
-/// The right to write to a workspace, which one process has at a time.
-pub(crate) struct Writer<'a> {
-    root: &'a Path,
-    work: PathBuf,
-    _lock: Option<File>,
-    /// Asked before each write, so that tests can fail any one of them.
-    pub(super) permit: &'a dyn Fn() -> io::Result<()>,
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Folder {
+    pub(super) path: String,
+    /// `None` leaves a new folder as the system makes it.
+    pub(super) access: Option<Access>,
 }
 
-impl<'a> Writer<'a> {
-    pub(crate) fn lock(root: &'a Path) -> Outcome<Self> {
-        // Only Unix can open a folder.
-        let lock = cfg!(unix).then(|| at(root, File::open(root))).transpose()?;
-        if let Some(Err(fs::TryLockError::WouldBlock)) = lock.as_ref().map(File::try_lock) {
-            return at(root, Err(io::Error::other("another apply is at work in it")));
-        }
-        Ok(Self { root, work: root.join(WORK_FOLDER), _lock: lock, permit: &|| Ok(()) })
+pub(super) struct Transaction<'a> {
+    pub(super) layout: Layout,
+    /// By the index of its path, each new file that is written and not renamed.
+    pub(super) contents: Vec<(usize, NewFile<'a>)>,
+    pub(super) is_undo: bool,
+}
+
+pub(super) enum NewFile<'a> {
+    Bytes {
+        bytes: &'a [u8],
+        access: Access,
+        executable: bool,
+    },
+    /// A copy of a file in an undo record.
+    Copy {
+        saved: PathBuf,
+        access: Access,
+    },
+    /// A symbolic link, whose target is the content of a file in an undo record.
+    Link {
+        saved: PathBuf,
+    },
+}
+
+impl Layout {
+    /// For each file that is renamed, the index of its new path.
+    pub(super) fn destinations(&self) -> HashMap<usize, usize> {
+        self.files.iter().enumerate().filter_map(|(to, file)| Some((file.moved_from?, to))).collect()
     }
 
-    /// Undoes a change that was left half made, and says whether there was one.
-    pub(crate) fn recover(&self) -> Outcome<bool> {
-        match fs::symlink_metadata(&self.work) {
-            Ok(found) if found.is_dir() => {}
-            Ok(_) => return at(&self.work, Err(io::Error::other("plangate needs this name for a folder"))),
-            Err(_) => return Ok(false),
-        }
-        let path = self.journal_path();
-        let is_half_made = path.is_file();
-        if is_half_made {
-            let undo = || {
-                let journal = serde_json::from_slice(&at(&path, read_at_most(&path, 4 * MAX_INPUT))?).ok();
-                let journal = journal
-                    .filter(Journal::is_sound)
-                    .ok_or_else(|| io::Error::other("it is no journal of this version"));
-                self.undo(&at(&path, journal)?)?;
-                self.write(&path, || fs::remove_file(&path))
-            };
-            undo().map_err(|error| WriteError { is_half_made, ..error })?;
-        }
-        self.write(&self.work, || fs::remove_dir_all(&self.work)).map(|()| is_half_made)
+    pub(super) fn paths(&self) -> impl Iterator<Item = &String> {
+        let folders = self.new_folders.iter().chain(&self.old_folders).map(|folder| &folder.path);
+        self.files.iter().map(|file| &file.path).chain(folders)
     }
 
-    pub(crate) fn commit(&self, changes: &[Change]) -> Outcome {
-        if changes.is_empty() {
-            return Ok(());
-        }
-        let mut changes: Vec<&Change> = changes.iter().collect();
-        changes.sort_by_key(|change| change.after.is_some());
-        let made = self.prepare(&changes).and_then(|journal| self.swap(&changes, &journal));
-        // After a success there is no journal, so this only clears the folder.
-        match (made, self.recover()) {
-            (Err(_), Err(error)) if error.is_half_made => Err(error),
-            (made, _) => made,
-        }
-    }
-
-    fn prepare(&self, changes: &[&Change]) -> Outcome<Journal> {
-        self.write(&self.work, || fs::create_dir(&self.work))?;
-        let mut folders = BTreeSet::new();
-        for (nth, change) in changes.iter().enumerate() {
-            let target = self.root.join(&change.path);
-            if change.path.to_ascii_lowercase().starts_with(WORK_FOLDER) {
-                return at(&target, Err(io::Error::other("plangate keeps this name for itself")));
-            }
-            if let Some(before) = &change.before {
-                at(&target, require_unchanged(&target, Some(before)))?;
-            }
-            if change.model.as_ref() == Some(&change.path) {
-                at(&target, fs::symlink_metadata(&target).and_then(|old| require_writable(&old)))?;
-            }
-            let Some(after) = &change.after else { continue };
-            let model = change
-                .model
-                .as_ref()
-                .map(|model| at(&target, fs::metadata(self.root.join(model))))
-                .transpose()?;
-            self.write(&target, || {
-                stage(&self.new_file(nth), after, model.as_ref(), Some(change.executable))
-            })?;
-            let parents = folders_above(&change.path);
-            folders
-                .extend(parents.skip_while(|parent| is_folder(&self.root.join(parent))).map(str::to_owned));
-        }
-        let (journal, draft) =
-            (Journal::new(changes, folders.into_iter().collect()), self.work.join("draft"));
-        self.write(&draft, || stage(&draft, &serde_json::to_vec(&journal)?, None, None))?;
-        self.write(&draft, || fs::rename(&draft, self.journal_path()))?;
-        [&self.work, self.root].into_iter().for_each(sync_folder);
-        Ok(journal)
-    }
-
-    fn swap(&self, changes: &[&Change], journal: &Journal) -> Outcome {
-        let swap_one = |(nth, change): (usize, &&Change)| {
-            let (target, old) = (self.resolve(&change.path)?, self.old_file(nth));
-            if change.before.is_some() {
-                self.write(&target, || fs::rename(&target, &old))?;
-                // Nobody can open it by its name any more, so this look is the last word.
-                at(&target, require_unchanged(&old, change.before.as_deref()))?;
-            }
-            change.after.iter().try_for_each(|_| self.put(&self.new_file(nth), &target))
+    /// A stored layout may come from anywhere, so it may touch only what a plan may.
+    pub(super) fn is_sound(&self) -> bool {
+        let is_plain = |path: &String| {
+            Path::new(path).components().all(|part| matches!(part, std::path::Component::Normal(_)))
+                && !path.is_empty()
+                && crate::paths::reserved_folder(path).is_none()
         };
-        let deletions = changes.partition_point(|change| change.after.is_none());
-        changes.iter().enumerate().take(deletions).try_for_each(swap_one)?;
-        for folder in &journal.folders {
-            let folder = self.resolve(folder)?;
-            self.write(&folder, || fs::create_dir(&folder))?;
-        }
-        changes.iter().enumerate().skip(deletions).try_for_each(swap_one)?;
-        self.sync(journal);
-        self.write(&self.work, || fs::remove_file(self.journal_path()))
-    }
-
-    /// Each step looks at what is there, so an undo that is itself cut short can be run again.
-    fn undo(&self, journal: &Journal) -> Outcome {
-        let undo_one = |(nth, record): (usize, &Record)| {
-            let (old, new) = (self.old_file(nth), self.new_file(nth));
-            let is_set_aside = exists(&old);
-            let is_installed = record.checksum.is_some() && !exists(&new) && is_set_aside == record.existed;
-            if !is_installed && !is_set_aside {
-                return Ok(());
-            }
-            let target = self.resolve(&record.path)?;
-            if is_installed && let Some(found) = at(&target, content(&target, 2 * MAX_INPUT))? {
-                if Some(checksum(&found)) != record.checksum {
-                    return at(
-                        &target,
-                        Err(io::Error::other("it was edited after an apply was cut short; move it away")),
-                    );
-                }
-                self.write(&target, || fs::rename(&target, &new))?;
-            }
-            if is_set_aside { self.put(&old, &target) } else { Ok(()) }
-        };
-        let deletions = journal.files.partition_point(|record| record.checksum.is_none());
-        journal.files.iter().enumerate().skip(deletions).try_for_each(undo_one)?;
-        for folder in journal.folders.iter().rev().filter_map(|folder| self.resolve(folder).ok()) {
-            // One in which somebody has since put a file is theirs.
-            if is_folder(&folder) && fs::read_dir(&folder).is_ok_and(|mut files| files.next().is_none()) {
-                self.write(&folder, || fs::remove_dir(&folder))?;
-            }
-        }
-        journal.files.iter().enumerate().take(deletions).try_for_each(undo_one)?;
-        self.sync(journal);
-        Ok(())
-    }
-
-    /// Renames a file to a name that must be free.
-    fn put(&self, file: &Path, target: &Path) -> Outcome {
-        at(target, require_unchanged(target, None))?;
-        self.write(target, || fs::rename(file, target))
-    }
-
-    /// Pre-flight has followed every link, so one on the way now is new, and may lead anywhere.
-    fn resolve(&self, path: &str) -> Outcome<PathBuf> {
-        match folders_above(path).map(|parent| self.root.join(parent)).find(|parent| parent.is_symlink()) {
-            Some(link) => at(&link, Err(io::Error::other("it has become a symbolic link"))),
-            None => Ok(self.root.join(path)),
-        }
-    }
-
-    fn write(&self, path: &Path, step: impl FnOnce() -> io::Result<()>) -> Outcome {
-        at(path, (self.permit)().and_then(|()| step()))
-    }
-
-    fn sync(&self, journal: &Journal) {
-        let paths = journal.files.iter().map(|file| &file.path).chain(&journal.folders);
-        let parents: BTreeSet<_> = paths.filter_map(|path| Path::new(path).parent()).collect();
-        parents.into_iter().for_each(|parent| sync_folder(&self.root.join(parent)));
-    }
-
-    fn journal_path(&self) -> PathBuf {
-        self.work.join("journal")
-    }
-
-    fn old_file(&self, nth: usize) -> PathBuf {
-        self.work.join(format!("{nth}.old"))
-    }
-
-    fn new_file(&self, nth: usize) -> PathBuf {
-        self.work.join(format!("{nth}.new"))
+        self.paths().all(is_plain) && self.destinations().keys().all(|&from| from < self.files.len())
     }
 }
 
-fn exists(path: &Path) -> bool {
-    path.symlink_metadata().is_ok()
+impl<'a> Transaction<'a> {
+    /// The transaction that makes a plan's changes under `root`.
+    pub(super) fn of(changes: &'a Changes, root: &Path) -> Outcome<Self> {
+        let index: HashMap<&str, usize> = changes.files.iter().map(|change| &*change.path).zip(0..).collect();
+        let olds = changes.files.iter().map(|change| old_side(change, root)).collect::<Outcome<Vec<_>>>()?;
+        let (mut layout, mut contents) = (Layout::default(), Vec::new());
+        for (nth, change) in changes.files.iter().enumerate() {
+            let source = change.moved_from.as_deref().filter(|_| change.is_pure_move);
+            let moved_from = source.and_then(|source| index.get(source).copied());
+            let mut new = moved_from.and_then(|from| olds[from].clone());
+            if let (None, Some(bytes)) = (moved_from, change.after.as_deref()) {
+                let access = at(&root.join(&change.path), access_after(change, root))?;
+                contents.push((nth, NewFile::Bytes { bytes, access, executable: change.executable }));
+                new = Some(Fingerprint::File(sha256(bytes)));
+            }
+            layout.files.push(FileChange {
+                path: change.path.clone(),
+                old: olds[nth].clone(),
+                new,
+                moved_from,
+            });
+        }
+        let access_of = |folder: &String| at(&root.join(folder), Access::of(&root.join(folder)));
+        for (path, origin) in &changes.new_folders {
+            layout
+                .new_folders
+                .push(Folder { path: path.clone(), access: origin.as_ref().map(access_of).transpose()? });
+        }
+        for path in &changes.old_folders {
+            layout.old_folders.push(Folder { path: path.clone(), access: Some(access_of(path)?) });
+        }
+        Ok(Self { layout, contents, is_undo: false })
+    }
 }
 
-fn is_folder(path: &Path) -> bool {
-    path.symlink_metadata().is_ok_and(|found| found.is_dir())
+fn old_side(change: &Change, root: &Path) -> Outcome<Option<Fingerprint>> {
+    Ok(Some(match &change.before {
+        _ if change.kind == ChangeKind::Create => return Ok(None),
+        Some(target) if change.modes[0] == Change::LINK => Fingerprint::Link(sha256(target)),
+        Some(bytes) => Fingerprint::File(sha256(bytes)),
+        None => {
+            let path = root.join(&change.path);
+            Fingerprint::Size(at(&path, fs::symlink_metadata(&path))?.len())
+        }
+    }))
 }
 
-/// Orders renames against a loss of power, on systems that can.
-fn sync_folder(folder: &Path) {
-    let _ = is_folder(folder).then(|| File::open(folder).and_then(|folder| folder.sync_all()));
+/// A file keeps the permissions of the one that it was made from, or else of the one whose place it takes.
+fn access_after(change: &Change, root: &Path) -> std::io::Result<Access> {
+    match &change.moved_from {
+        Some(origin) => Access::of(&root.join(origin)),
+        None if change.kind == ChangeKind::Modify && change.modes[0] != Change::LINK => {
+            let path = root.join(&change.path);
+            if change.before != change.after {
+                require_writable(&path)?;
+            }
+            Access::of(&path)
+        }
+        None => {
+            let folders = folders_above(&change.path).map(|folder| root.join(folder));
+            Access::inherited_in(
+                &folders.take_while(|folder| is_folder(folder)).last().unwrap_or(root.to_owned()),
+            )
+        }
+    }
 }

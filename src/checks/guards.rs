@@ -1,0 +1,92 @@
+//! The hazards of touching a file that holds secrets, or one that governs the agent.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use crate::config::Policy;
+use crate::diagnostic::{Diagnostic, Findings, Rule};
+use crate::paths::{self, fold};
+use crate::plan::{Access, Context, Touch};
+use crate::secrets::is_secret_file;
+use crate::source::text::quote;
+use crate::validator::Validator;
+use crate::workspace::git::Hooks;
+use crate::workspace::{DiskWorkspace, Workspace};
+
+/// What makes a path special in one project.
+pub(crate) struct Guards<'a> {
+    pub(super) policies: &'a [Policy],
+    /// The workspace's folder on disk, if it has one.
+    pub(super) root: Option<&'a Path>,
+    /// The configuration and schema files in use that lie in the workspace, by their folded paths.
+    settings_files: Vec<String>,
+    hooks: Option<Hooks<'a>>,
+}
+
+impl<'a> Guards<'a> {
+    pub(crate) fn new(validator: &'a Validator, workspace: Option<&'a dyn Workspace>) -> Self {
+        let root = workspace.and_then(Workspace::as_disk).map(DiskWorkspace::path);
+        let inside = validator.settings_files.iter().filter_map(|file| match root {
+            Some(root) => file.strip_prefix(root).ok(),
+            None => file.is_relative().then_some(file.as_path()),
+        });
+        Self {
+            policies: &validator.config.policies,
+            settings_files: inside.map(|file| fold(&paths::tidy(&paths::with_slashes(file)))).collect(),
+            hooks: root.map(Hooks::new),
+            root,
+        }
+    }
+
+    /// Whether no report may quote the file at `path`.
+    pub(crate) fn withholds(&self, path: &str) -> bool {
+        is_secret_file(path) || self.policies.iter().any(|policy| policy.hides(path, self.root).is_some())
+    }
+
+    /// Each file gets a fault of its own, as the caller may allow one of them and not the next.
+    pub(super) fn check(&self, cx: Context, touches: &[Touch], findings: &mut Findings) {
+        let mut reported = HashSet::new();
+        for Touch { path, line, access } in touches.iter().filter(|touch| !touch.path.ends_with('/')) {
+            let mut report = |rule, wrong: &str, help: &str| {
+                if reported.insert((rule, fold(path))) {
+                    let fault =
+                        Diagnostic::new(rule, cx.source.line_span(*line), format!("{} {wrong}", quote(path)));
+                    findings.push(fault.about(path).help(help));
+                }
+            };
+            match access {
+                Access::Read if is_secret_file(path) => report(
+                    Rule::SecretFile,
+                    "holds secrets, and to read it would hand them to the model",
+                    "read an example file such as .env.example, or ask the user for what you need to know",
+                ),
+                Access::MoveTo(to) if is_secret_file(path) && !is_secret_file(to) => report(
+                    Rule::SecretFile,
+                    &format!("holds secrets, and as {} it would be taken for an ordinary file", quote(to)),
+                    "leave it where it is, or give it a name of the same kind",
+                ),
+                _ => {}
+            }
+            if let Some(role) = self.control(path).filter(|_| *access != Access::Read) {
+                report(
+                    Rule::ControlFile,
+                    role,
+                    "leave this file as it is, and tell the user what to change in it",
+                );
+            }
+        }
+    }
+
+    /// What the file at `path` controls, if anything.
+    fn control(&self, path: &str) -> Option<&'static str> {
+        if let Some(role) = paths::control_file(path) {
+            Some(role)
+        } else if !self.settings_files.is_empty() && self.settings_files.contains(&fold(path)) {
+            Some("holds the settings or the schema that plans are checked against")
+        } else if self.hooks.as_ref().is_some_and(|hooks| hooks.contains(path)) {
+            Some("belongs to a git hook, which runs unasked")
+        } else {
+            None
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Holding a plan to a project's policy.
+
+use std::path::Path;
+
+use crate::config::Policy;
+use crate::diagnostic::{Diagnostic, Findings, Rule};
+use crate::plan::{Access, Context, Place, Step, Touch};
+use crate::source::count_breaks;
+use crate::source::text::{list, quote};
+
+pub(super) fn check_length(policy: &Policy, cx: Context, places: &[Place], findings: &mut Findings) {
+    if let Some((limit, first)) = policy.max_actions.and_then(|limit| Some((limit, places.get(limit)?))) {
+        let message = format!("the plan has {} actions, and the policy allows {limit}", places.len());
+        let fault = Diagnostic::new(Rule::TooManyActions, cx.source.line_span(first.lines.start), message);
+        findings.push(fault.help("leave this action and those after it for a later plan"));
+    }
+}
+
+/// Checks the kind of an action, and its commands.
+pub(super) fn check_step(policy: &Policy, cx: Context, step: &Step, findings: &mut Findings) {
+    let mut report = |rule, line, message: String, help: &str| {
+        findings.push(Diagnostic::new(rule, cx.source.line_span(line), message).help(help));
+    };
+    if policy.denies(step.def) {
+        let message = format!("the policy denies {}", step.def.name);
+        report(Rule::DeniedAction, step.place.lines.start, message, "reach the goal without this action");
+    }
+    for (script, first_line) in step.commands() {
+        let line_at = |offset| first_line + count_breaks(&script[..offset]);
+        for pattern in &policy.denied_commands {
+            if let Some(found) = pattern.find(script) {
+                let message = format!(
+                    "{} matches the denied pattern {}",
+                    quote(found.as_str()),
+                    quote(pattern.as_str())
+                );
+                report(
+                    Rule::DeniedCommand,
+                    line_at(found.start()),
+                    message,
+                    "reach the goal without this command",
+                );
+            }
+        }
+        if let Some(command) = policy.first_unlisted(script) {
+            let allowed = list(policy.allowed_commands.iter().flatten().map(|it| quote(it.as_str())), "or");
+            let help = match allowed.is_empty() {
+                true => "reach the goal without a command".to_owned(),
+                false => format!("use only commands that start with a match of {allowed}"),
+            };
+            let message = format!("the policy does not allow the command {}", quote(command.text));
+            report(Rule::DeniedCommand, line_at(command.start), message, &help);
+        }
+    }
+}
+
+/// Reports the first path of an action that may not be written, and the first that may not be read.
+pub(super) fn check_paths(
+    policy: &Policy,
+    cx: Context,
+    touches: &[Touch],
+    root: Option<&Path>,
+    findings: &mut Findings,
+) {
+    let mut report = |rule, (touch, pattern): (&Touch, &str), wrong: &str, help: &str| {
+        let message = format!("{} {wrong} by the policy's pattern {}", quote(&touch.path), quote(pattern));
+        findings.push(
+            Diagnostic::new(rule, cx.source.line_span(touch.line), message).about(&touch.path).help(help),
+        );
+    };
+    let mut written = touches.iter().filter(|touch| touch.access != Access::Read);
+    if let Some(found) = written.find_map(|touch| Some((touch, policy.protects(&touch.path, root)?))) {
+        report(Rule::ProtectedPath, found, "is protected", "leave this file as it is");
+    }
+    let mut revealed = touches.iter().filter(|touch| match &touch.access {
+        Access::Read => true,
+        Access::MoveTo(to) => policy.hides(to, root).is_none(),
+        Access::Write => false,
+    });
+    if let Some(found) = revealed.find_map(|touch| Some((touch, policy.hides(&touch.path, root)?))) {
+        report(
+            Rule::DeniedRead,
+            found,
+            "is kept from being read",
+            "do without this file, or ask the user about it",
+        );
+    }
+}

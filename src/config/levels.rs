@@ -1,0 +1,122 @@
+//! The one place that decides whether a fault is an error: the defaults, then the configuration, then the caller.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::Config;
+use super::file::Level;
+use crate::diagnostic::{Diagnostic, Rule, Severity, UnknownRule};
+use crate::paths;
+
+/// The caller's permission for one hazard, everywhere or on one path. It parses from `CODE` or `CODE:PATH`.
+///
+/// ```
+/// let allowed: plangate::Allow = "shrinking-overwrite:src/steps.py".parse()?;
+/// assert!("unsafe-path".parse::<plangate::Allow>().is_err());
+/// # Ok::<(), plangate::AllowError>(())
+/// ```
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Allow {
+    hazard: Rule,
+    /// A file, or a folder with all that it holds.
+    path: Option<String>,
+}
+
+/// A text is not the code of a hazard, with an optional path.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum AllowError {
+    /// No rule has this code.
+    #[error(transparent)]
+    Unknown(#[from] UnknownRule),
+    /// The rule is not a hazard.
+    #[error("`{0}` is not a hazard, and only a hazard can be allowed")]
+    NotAHazard(Rule),
+    /// The path is empty, or is not one in the workspace.
+    #[error("the path after the colon must count from the root, as in shrinking-overwrite:src/main.py")]
+    Path,
+}
+
+impl FromStr for Allow {
+    type Err = AllowError;
+
+    fn from_str(text: &str) -> Result<Self, AllowError> {
+        let (code, path) = text.split_once(':').map_or((text, None), |(code, path)| (code, Some(path)));
+        let hazard: Rule = code.parse()?;
+        if !hazard.is_hazard() {
+            return Err(AllowError::NotAHazard(hazard));
+        }
+        match path.map(paths::tidy) {
+            Some(path) if path.is_empty() || path.split('/').any(|part| part == "..") => {
+                Err(AllowError::Path)
+            }
+            path => Ok(Self { hazard, path }),
+        }
+    }
+}
+
+impl fmt::Display for Allow {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match &self.path {
+            Some(path) => write!(f, "{}:{path}", self.hazard),
+            None => self.hazard.fmt(f),
+        }
+    }
+}
+
+impl Allow {
+    /// The narrowest permission that covers a hazard.
+    pub(crate) fn of(hazard: &Diagnostic) -> Self {
+        Self { hazard: hazard.code, path: hazard.path.clone() }
+    }
+
+    fn covers(&self, found: &Diagnostic) -> bool {
+        let is_on_path = |allowed: &String| {
+            found.path.as_ref().is_some_and(|path| path == allowed || paths::below(path, allowed).is_some())
+        };
+        found.code == self.hazard && self.path.as_ref().is_none_or(is_on_path)
+    }
+}
+
+/// All that has a say in the level of a fault.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Levels<'a> {
+    pub(crate) config: &'a Config,
+    pub(crate) denies_hazards: bool,
+    pub(crate) allows_hazards: bool,
+    pub(crate) allowed: &'a [Allow],
+    pub(crate) denies_warnings: bool,
+}
+
+impl Levels<'_> {
+    /// Gives each diagnostic of an action plan its severity, and drops those that are off.
+    pub(crate) fn grade_plan(self, diagnostics: &mut Vec<Diagnostic>) {
+        diagnostics.retain_mut(|found| self.grade(found, found.code.is_hazard()));
+    }
+
+    /// A document has no hazards, so `hidden-content` is an ordinary rule there.
+    pub(crate) fn grade_document(self, diagnostics: &mut Vec<Diagnostic>) {
+        diagnostics.retain_mut(|found| self.grade(found, false));
+    }
+
+    /// Each step overrules those before it. Returns whether the diagnostic is kept.
+    fn grade(self, found: &mut Diagnostic, is_hazard: bool) -> bool {
+        let mut level = if found.is_error() { Level::Error } else { Level::Warning };
+        if is_hazard {
+            level = self.config.hazards.unwrap_or(level);
+        }
+        level = self.config.levels.get(&found.code).copied().unwrap_or(level);
+        if is_hazard && self.allows_hazards {
+            level = level.min(Level::Warning);
+        }
+        if is_hazard && self.denies_hazards {
+            level = Level::Error;
+        }
+        if self.allowed.iter().any(|allowed| allowed.covers(found)) {
+            level = level.min(Level::Warning);
+        }
+        let is_error = level == Level::Error || self.denies_warnings;
+        found.severity = if is_error { Severity::Error } else { Severity::Warning };
+        level != Level::Off
+    }
+}

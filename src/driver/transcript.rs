@@ -1,0 +1,102 @@
+//! The prompt of a driven task, which grows by each answer and by what came of it.
+
+use std::fmt::Write;
+
+use super::outcome::{CommandRun, FileRead};
+use crate::markdown::fence::enclose;
+use crate::report::progress;
+use crate::secrets::{self, MASK};
+use crate::source::text::{escape, quote};
+use crate::{Change, Command, Value};
+
+/// Only the end of a command's output is passed on, as that is where its verdict stands.
+const MAX_OUTPUT: usize = 16 << 10;
+
+const LOOP: &str = "\
+## What happens next
+
+Your plan is checked, and then carried out in order. You are asked again if it is rejected, if a command fails, or \
+if it reads a file. Otherwise it ends the task. So to see a file or a command's output first, send a plan that reads.
+";
+
+pub(super) struct Transcript {
+    prompt: String,
+    /// What has come of the latest answer so far.
+    results: String,
+}
+
+impl Transcript {
+    pub(super) fn new(format: &str, task: &str) -> Self {
+        Self { prompt: format!("{format}\n{LOOP}\n# Task\n\n{}\n", task.trim_end()), results: String::new() }
+    }
+
+    /// The prompt for the next answer, with the last answer, its results, and what to do about them.
+    pub(super) fn next_prompt(&mut self, answer: &str, verdict: &str) -> String {
+        let (answer, results) = (enclose("markdown", answer.trim_end()), std::mem::take(&mut self.results));
+        let _ = write!(self.prompt, "\n# Your answer\n\n{answer}\n# What came of it\n{results}\n{verdict}");
+        self.prompt()
+    }
+
+    pub(super) fn prompt(&self) -> String {
+        self.prompt.clone()
+    }
+
+    pub(super) fn add_changes(&mut self, changes: &[Change]) {
+        if !changes.is_empty() {
+            let lines = enclose("text", &progress::change_lines(changes).join("\n"));
+            let _ = write!(self.results, "\nThese changes were made:\n\n{lines}");
+        }
+    }
+
+    /// `command` is as the plan has it, so that the root's place on the machine is not shown.
+    pub(super) fn add_run(&mut self, command: &Command, CommandRun { status, output, .. }: &CommandRun) {
+        let tail = command
+            .fields
+            .get("tail")
+            .and_then(Value::as_integer)
+            .and_then(|lines| usize::try_from(lines).ok());
+        let wanted: usize =
+            output.split_inclusive('\n').rev().take(tail.unwrap_or(usize::MAX)).map(str::len).sum();
+        let start = output.ceil_char_boundary(output.len() - wanted.min(MAX_OUTPUT));
+        let shown = secrets::masked(output, start..output.len(), "", "");
+        let shown: String = shown.lines().map(|line| format!("\n{}", escape(line))).collect();
+        let shown = enclose("text", &format!("{command}{}{shown}", if start > 0 { "\n…" } else { "" }));
+        let _ = write!(
+            self.results,
+            "\nThe command of action {} ended with status {status}:\n\n{shown}",
+            command.action
+        );
+    }
+
+    pub(super) fn add_read(&mut self, FileRead { path, text, note }: &FileRead) {
+        let note = note.as_ref().map(|note| format!(" ({note})")).unwrap_or_default();
+        let _ = match text {
+            Some(text) => {
+                let masks = if text.contains(MASK) {
+                    format!(", with {MASK} for each credential")
+                } else {
+                    String::new()
+                };
+                let text = enclose("", text.strip_suffix('\n').unwrap_or(text));
+                write!(self.results, "\nThis is {}{note}{masks}:\n\n{text}", quote(path))
+            }
+            None => writeln!(self.results, "\n{} was not read{note}.", quote(path)),
+        };
+    }
+}
+
+/// What to tell the model when the command of action `failed` has stopped a plan of `all` actions.
+pub(super) fn after_failed_command(failed: usize, all: usize) -> String {
+    let mut verdict = format!("The command of action {failed} failed, so the plan stopped there.");
+    if failed > 1 {
+        verdict +=
+            &format!(" Already carried out, and not to be repeated: {}.", progress::actions(1, failed - 1));
+    }
+    if failed < all {
+        verdict += &format!(" Not carried out: {}.", progress::actions(failed + 1, all));
+    }
+    verdict + "\n\nReply with a new plan that has only what is still to do.\n"
+}
+
+pub(super) const AFTER_READS: &str =
+    "The whole plan was carried out. Reply with the next plan, or with a message if the task is done.\n";

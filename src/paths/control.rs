@@ -1,0 +1,74 @@
+//! The files that govern an agent, or that run without anybody asking for it.
+
+use super::{fold, windows};
+
+pub(crate) const CONFIG_FILE: &str = "plangate.toml";
+
+/// Coding agents' settings, hooks and tool servers, at any depth. A final `/` stands for all in a folder.
+const AGENT_FILES: &[&str] = &[
+    ".aider.conf.yml",
+    ".amazonq/mcp.json",
+    ".claude.json",
+    ".claude/hooks/",
+    ".claude/settings.json",
+    ".claude/settings.local.json",
+    ".clinerules/hooks/",
+    ".codex/config.toml",
+    ".codex/hooks.json",
+    ".codex/hooks/",
+    ".codex/rules/",
+    ".continue/config.json",
+    ".continue/config.yaml",
+    ".continue/mcpservers/",
+    ".cursor/cli.json",
+    ".cursor/environment.json",
+    ".cursor/hooks.json",
+    ".cursor/hooks/",
+    ".cursor/mcp.json",
+    ".gemini/hooks/",
+    ".gemini/policies/",
+    ".gemini/settings.json",
+    ".github/hooks/",
+    ".kiro/hooks/",
+    ".kiro/settings/",
+    ".mcp.json",
+    ".opencode/plugin/",
+    ".opencode/plugins/",
+    ".qwen/settings.json",
+    ".roo/mcp.json",
+    ".vscode/mcp.json",
+    ".windsurf/hooks.json",
+    "opencode.json",
+    "opencode.jsonc",
+];
+
+const HOOK_NAMES: &str = "applypatch-msg commit-msg fsmonitor-watchman post-applypatch post-checkout post-commit \
+    post-index-change post-merge post-receive post-rewrite post-update pre-applypatch pre-auto-gc pre-commit \
+    pre-merge-commit pre-push pre-rebase pre-receive prepare-commit-msg proc-receive push-to-checkout \
+    reference-transaction sendemail-validate update";
+
+/// Whether git would run a file of this name, if it lay in the folder for hooks.
+pub(crate) fn is_hook_name(name: &str) -> bool {
+    HOOK_NAMES.split(' ').any(|hook| hook.eq_ignore_ascii_case(name))
+}
+
+/// What a file controls, if its path alone tells.
+pub(crate) fn control_file(path: &str) -> Option<&'static str> {
+    let path: String = fold(path).split('/').flat_map(|name| ["/", windows::as_read(name)]).collect();
+    let is_listed = |known: &&str| {
+        path.match_indices(known).any(|(at, _)| {
+            path[..at].ends_with('/') && (known.ends_with('/') || at + known.len() == path.len())
+        })
+    };
+    let (folder, name) = super::split(&path);
+    if name == CONFIG_FILE {
+        Some("holds the policy that plans must follow")
+    } else if AGENT_FILES.iter().any(is_listed) {
+        Some("sets what a coding agent may do, or what it runs")
+    } else if (folder.ends_with("/.husky") && is_hook_name(name)) || folder.ends_with("/.husky/_") {
+        // Husky turns these on as soon as the project's packages are installed.
+        Some("is a git hook, which runs unasked")
+    } else {
+        None
+    }
+}

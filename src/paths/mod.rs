@@ -1,0 +1,60 @@
+//! Questions about paths in a workspace. Such a path counts from the root, and has `/` separators.
+
+mod control;
+mod reserved;
+pub(crate) mod windows;
+
+use caseless::Caseless;
+use unicode_normalization::UnicodeNormalization;
+
+pub(crate) use control::{CONFIG_FILE, control_file, is_hook_name};
+pub(crate) use reserved::{WORK_FOLDER, reserved_folder};
+
+/// The path of each folder that holds `path`, from the outermost.
+pub(crate) fn folders_above(path: &str) -> impl DoubleEndedIterator<Item = &str> {
+    path.match_indices('/').map(|(end, _)| &path[..end])
+}
+
+/// The folder and the last name of a path. The folder of a name in the root is empty.
+pub(crate) fn split(path: &str) -> (&str, &str) {
+    path.rsplit_once('/').unwrap_or(("", path))
+}
+
+pub(crate) fn file_name(path: &str) -> &str {
+    split(path).1
+}
+
+pub(crate) fn join(folder: &str, name: &str) -> String {
+    if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
+}
+
+/// What is left of `path` below `folder`, if it lies there.
+pub(crate) fn below<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
+    if folder.is_empty() { Some(path) } else { path.strip_prefix(folder)?.strip_prefix('/') }
+}
+
+/// A path that a user typed, without `./`, doubled slashes and this system's own separators.
+pub(crate) fn tidy(path: &str) -> String {
+    let parts = path.split(std::path::is_separator).filter(|part| !matches!(*part, "" | "."));
+    parts.collect::<Vec<_>>().join("/")
+}
+
+/// A system path as text with `/` separators.
+pub(crate) fn with_slashes(path: &std::path::Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// One spelling for all names that differ only in letter case or in how their accents are encoded.
+pub(crate) fn fold(text: &str) -> String {
+    if text.is_ascii() { text.to_ascii_lowercase() } else { text.nfd().default_case_fold().nfc().collect() }
+}
+
+/// Whether two texts differ, but only in whether their accents are composed with their letters.
+pub(crate) fn differ_in_unicode_form(one: &str, other: &str) -> bool {
+    one != other && one.nfc().eq(other.nfc())
+}
+
+/// The composed and the decomposed form of a text, where they differ from it.
+pub(crate) fn other_unicode_forms(text: &str) -> impl Iterator<Item = String> {
+    [text.nfc().collect::<String>(), text.nfd().collect()].into_iter().filter(move |form| form != text)
+}

@@ -1,0 +1,34 @@
+//! The folders in which no plan may write.
+
+use super::windows;
+
+/// Where `apply` keeps a change while it makes it.
+pub(crate) const WORK_FOLDER: &str = ".plangate-apply";
+
+/// The stores of git, Mercurial, Subversion, Bazaar, Jujutsu, Sapling, Pijul, Darcs and Fossil.
+const STORES: [&str; 10] =
+    [".git", ".hg", ".svn", ".bzr", ".jj", ".sl", ".pijul", "_darcs", ".fslckout", "_FOSSIL_"];
+/// `CVS` is also an ordinary name, so only these files in it count.
+const CVS_FILES: [&str; 4] = ["Entries", "Repository", "Root", "Tag"];
+
+/// The version control store or the work folder that a path enters, by any name that a file system gives it.
+pub(crate) fn reserved_folder(path: &str) -> Option<&'static str> {
+    let (folder, name) = super::split(path);
+    if super::file_name(folder) == "CVS" && CVS_FILES.contains(&name) {
+        return Some("CVS");
+    }
+    path.split('/').map(windows::as_read).find_map(|name| {
+        if name.get(..WORK_FOLDER.len()).is_some_and(|start| start.eq_ignore_ascii_case(WORK_FOLDER)) {
+            return Some(WORK_FOLDER);
+        }
+        STORES.into_iter().find(|store| name.eq_ignore_ascii_case(store) || is_short_for(name, store))
+    })
+}
+
+/// Windows also knows `.git` as `GIT~1`.
+fn is_short_for(name: &str, store: &str) -> bool {
+    name.split_once('~').is_some_and(|(stem, number)| {
+        number.parse::<u8>().is_ok()
+            && store.strip_prefix('.').is_some_and(|it| it.eq_ignore_ascii_case(stem))
+    })
+}

@@ -1,0 +1,58 @@
+//! The names that Windows reads differently from other systems.
+
+/// A name without what Windows ignores: a stream such as `::$DATA`, and dots and spaces at the end.
+pub(crate) fn as_read(name: &str) -> &str {
+    name.split(':').next().unwrap_or(name).trim_end_matches([' ', '.'])
+}
+
+/// Why Windows cannot store a file under this name, if it cannot.
+pub(crate) fn objection(name: &str) -> Option<&'static str> {
+    let stem = name.split('.').next().unwrap_or(name).trim_end().to_ascii_uppercase();
+    let port = stem.strip_prefix("COM").or(stem.strip_prefix("LPT"));
+    let is_port = port.is_some_and(|number| number.chars().count() == 1 && "123456789¹²³".contains(number));
+    if is_port || ["CON", "PRN", "AUX", "NUL", "CONIN$", "CONOUT$"].contains(&stem.as_str()) {
+        Some("is that of a device")
+    } else if name.contains(['<', '>', ':', '"', '|', '?', '*']) {
+        Some("has one of the characters < > : \" | ? *")
+    } else if name.ends_with([' ', '.']) {
+        Some("ends in a dot or a space")
+    } else {
+        None
+    }
+}
+
+/// A name that fits a part of `pattern`, and for which `name` may be a short one such as `CARGO~1.LOC`.
+pub(crate) fn long_name(name: &str, pattern: &str) -> Option<String> {
+    let (stem, rest) = name.split_once('~')?;
+    let (number, extension) = rest.split_once('.').unwrap_or((rest, ""));
+    number.parse::<u16>().ok()?;
+    let fits = |long: &String| {
+        // A short name keeps six characters of the name and three of the extension, and drops dots and spaces.
+        let (long_stem, long_extension) = long.trim_start_matches('.').rsplit_once('.').unwrap_or((long, ""));
+        let kept =
+            |text: &str, length| text.chars().filter(|c| !". ".contains(*c)).take(length).collect::<String>();
+        kept(long_stem, 6).eq_ignore_ascii_case(stem)
+            && kept(long_extension, 3).eq_ignore_ascii_case(extension)
+    };
+    // A star may stand for what the short name shows of the stem, or of the extension.
+    let spellings =
+        |part: &str| [stem, extension, "", &format!(".{extension}")].map(|text| part.replace('*', text));
+    pattern.split('/').filter(|part| *part != "**").flat_map(spellings).find(fits)
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    #[rstest]
+    fn a_name_is_refused(
+        #[values("NUL", "aux.c", "com1.tar.gz", "LPT²", "a?b", "a:b", "a.", "a ")] name: &str,
+    ) {
+        assert!(super::objection(name).is_some());
+    }
+
+    #[rstest]
+    fn its_look_alike_is_not(#[values("null", "auxiliary.c", "com10", "com", "a.nul", ".env")] name: &str) {
+        assert_eq!(super::objection(name), None);
+    }
+}

@@ -1,0 +1,77 @@
+//! What only git can say about a folder on disk.
+
+use std::cell::OnceCell;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::paths;
+
+/// Whether a folder is the top of a repository, of git or of a system like it.
+pub(crate) fn is_top(folder: &Path) -> bool {
+    [".git", ".hg", ".jj", ".sl"].iter().any(|store| folder.join(store).exists())
+}
+
+/// What git prints for these arguments in `folder`. `None` if git is absent, or fails.
+pub(crate) fn ask(folder: &Path, args: &[&str]) -> Option<Vec<u8>> {
+    let mut git = Command::new("git");
+    // A repository's settings may name a program to run, and in a git hook these variables count from elsewhere.
+    git.args(["-c", "core.fsmonitor=false"]).args(args).current_dir(folder);
+    let output = git.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE").env_remove("GIT_INDEX_FILE").output();
+    Some(output.ok().filter(|output| output.status.success())?.stdout)
+}
+
+/// Whether `path`, which counts from `root`, came with a commit.
+pub(super) fn is_committed(root: &Path, path: &str) -> bool {
+    ask(root, &["cat-file", "-e", &format!("HEAD:./{path}")]).is_some()
+}
+
+/// The files in a workspace that git runs as hooks. They are looked up when first needed.
+pub(crate) struct Hooks<'a> {
+    root: &'a Path,
+    folder: OnceCell<Option<PathBuf>>,
+    link_targets: OnceCell<Vec<PathBuf>>,
+}
+
+impl<'a> Hooks<'a> {
+    pub(crate) fn new(root: &'a Path) -> Self {
+        Self { root, folder: OnceCell::new(), link_targets: OnceCell::new() }
+    }
+
+    pub(crate) fn contains(&self, path: &str) -> bool {
+        let file = self.root.join(path);
+        if self.link_targets.get_or_init(|| self.find_link_targets()).contains(&file) {
+            return true;
+        }
+        // To start git takes longer than a whole check, so it is asked only about a likely path.
+        let (is_hook_name, folded) = (paths::is_hook_name(paths::file_name(path)), paths::fold(path));
+        if !is_hook_name && !folded.contains("hook") {
+            return false;
+        }
+        let Some(folder) = self.folder.get_or_init(|| self.find_folder()) else { return false };
+        // A folder that is only for hooks also holds the scripts that they call.
+        let is_only_for_hooks = folder.file_name().is_some_and(|it| it.to_string_lossy().contains("hook"));
+        match is_only_for_hooks && !self.root.starts_with(folder) {
+            true => file.starts_with(folder) && !folded.ends_with(".md"),
+            false => is_hook_name && file.parent() == Some(folder),
+        }
+    }
+
+    /// The folder that `core.hooksPath` names, which need not exist yet.
+    fn find_folder(&self) -> Option<PathBuf> {
+        let printed = ask(self.root, &["rev-parse", "--path-format=absolute", "--git-path", "hooks"])?;
+        let folder = PathBuf::from(String::from_utf8(printed).ok()?.trim_end_matches('\n'));
+        Some(dunce::canonicalize(&folder).unwrap_or(folder))
+    }
+
+    /// Projects often link a hook to a script that they keep among their own files.
+    fn find_link_targets(&self) -> Vec<PathBuf> {
+        let hooks = self.root.ancestors().find_map(|folder| fs::read_dir(folder.join(".git/hooks")).ok());
+        let live = hooks
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter(|entry| entry.file_name().to_str().is_some_and(paths::is_hook_name));
+        live.filter_map(|entry| dunce::canonicalize(entry.path()).ok()).collect()
+    }
+}

@@ -1,0 +1,169 @@
+//! Finding what a path names in the overlay: through links, and in any letter case where the workspace ignores that.
+
+use std::collections::{BTreeSet, HashMap};
+use std::io;
+
+use super::{Located, Overlay};
+use crate::paths::{self, fold, folders_above, windows};
+use crate::workspace::files::{Entry, FileInfo};
+use crate::workspace::obstacle::{MAX_NAME, MAX_PATHS, Obstacle};
+
+/// As many links in one path as Linux follows.
+const MAX_LINKS: usize = 40;
+/// One question to the workspace takes about as long as to search this many bytes.
+const LOOKUP_WORK: usize = 16 << 10;
+
+/// How paths are spelled in a workspace that ignores letter case.
+#[derive(Default)]
+pub(super) struct Spellings {
+    /// `None` until the workspace has been asked.
+    ignores_case: Option<bool>,
+    /// By its folded form, the spelling with which the plan last touched a path.
+    touched: HashMap<String, String>,
+    /// For each folder of the workspace that has been listed, its names by their folded form.
+    listed: HashMap<String, HashMap<String, String>>,
+}
+
+impl Overlay<'_> {
+    /// Follows the links in `path`, one part at a time, so that nothing outside the root is touched.
+    pub(in crate::workspace) fn locate(
+        &mut self,
+        path: &str,
+        follow_last: bool,
+    ) -> Result<Located, Obstacle> {
+        let mut pending: Vec<String> =
+            path.rsplit('/').filter(|part| !part.is_empty()).map(str::to_owned).collect();
+        let (mut here, mut entry) = (String::new(), Some(Entry::Folder));
+        let mut links: Vec<String> = Vec::new();
+        let is_on_windows = cfg!(windows) && self.workspace.as_disk().is_some();
+        while let Some(part) = pending.pop() {
+            let parent = here.rfind('/').unwrap_or_default();
+            match (part.as_str(), &entry) {
+                ("" | ".", _) => continue,
+                (_, Some(Entry::File(_) | Entry::Special)) => return Err(Obstacle::BelowFile(here)),
+                _ if part.len() > MAX_NAME => return Err(Obstacle::LongName),
+                ("..", _) if here.is_empty() => {
+                    return Err(Obstacle::Escapes(links.pop().unwrap_or_default()));
+                }
+                ("..", _) => here.truncate(parent),
+                (name, _) => match windows::objection(name).filter(|_| is_on_windows) {
+                    Some(objection) => return Err(Obstacle::NotOnWindows(objection)),
+                    None => here.extend([if here.is_empty() { "" } else { "/" }, name]),
+                },
+            }
+            // Nothing lies below a folder that is absent.
+            if entry.is_none() && part != ".." {
+                continue;
+            }
+            Located { path: here, entry } = self.look_up(here)?;
+            if let Some(Entry::Link(target)) =
+                entry.take_if(|entry| matches!(entry, Entry::Link(_)) && (follow_last || !pending.is_empty()))
+            {
+                links.push(here.clone());
+                if links.len() > MAX_LINKS {
+                    return Err(Obstacle::Loops);
+                }
+                here.truncate(if target.starts_with('/') { 0 } else { here.rfind('/').unwrap_or_default() });
+                pending.extend(target.rsplit('/').map(str::to_owned));
+                entry = Some(Entry::Folder);
+            }
+        }
+        Ok(Located { path: here, entry })
+    }
+
+    /// What is at a path whose folders are located already, under the spelling that it has.
+    fn look_up(&mut self, path: String) -> Result<Located, Obstacle> {
+        if path.is_empty() || !self.ignores_case() {
+            return Ok(Located { entry: self.entry(&path)?, path });
+        }
+        if let Some(known) = self.layer.spellings.touched.get(&fold(&path)).cloned() {
+            let entry = self.entry(&known)?;
+            return Ok(Located { path: if entry.is_some() { known } else { path }, entry });
+        }
+        let entry = self.entry(&path)?;
+        Ok(Located { path: if entry.is_some() { self.stored_spelling(path)? } else { path }, entry })
+    }
+
+    fn stored_spelling(&mut self, path: String) -> Result<String, Obstacle> {
+        let (folder, name) = paths::split(&path);
+        if !self.layer.spellings.listed.contains_key(folder) {
+            let names = self.workspace.list(folder)?;
+            self.spend(names.len() * LOOKUP_WORK / 16, 0)?;
+            let names = names.iter().map(|name| name.trim_end_matches('/'));
+            // A name also stands for itself, in a folder that tells apart what the root does not.
+            let mut by_form: HashMap<_, _> =
+                names.clone().map(|name| (fold(name), name.to_owned())).collect();
+            by_form.extend(names.map(|name| (name.to_owned(), name.to_owned())));
+            self.layer.spellings.listed.insert(folder.to_owned(), by_form);
+        }
+        let names = &self.layer.spellings.listed[folder];
+        match names.get(name).or_else(|| names.get(&fold(name))) {
+            Some(stored) => Ok(paths::join(folder, stored)),
+            None => Err(Obstacle::Alias(path)),
+        }
+    }
+
+    fn ignores_case(&mut self) -> bool {
+        *self.layer.spellings.ignores_case.get_or_insert_with(|| self.workspace.ignores_case())
+    }
+
+    pub(super) fn note_spelling(&mut self, path: &str) {
+        if self.ignores_case() {
+            self.layer.spellings.touched.insert(fold(path), path.to_owned());
+        }
+    }
+
+    /// What is at a path that has no link above it.
+    pub(in crate::workspace) fn entry(&mut self, path: &str) -> Result<Option<Entry>, Obstacle> {
+        self.spend(LOOKUP_WORK, 0)?;
+        let (name, folder) = (self.layer.names.get(path), self.layer.folders.get(path));
+        Ok(match name.and_then(|name| name.file.as_ref()) {
+            Some(file) => Some(file.link.clone().map_or(Entry::File(FileInfo::default()), Entry::Link)),
+            None if folder.is_some_and(|folder| folder.exists) => Some(Entry::Folder),
+            None if name.is_some() || folder.is_some() || self.is_replaced(path) => None,
+            None => self.workspace.entry(path)?,
+        })
+    }
+
+    /// Whether the workspace has no say on a path. It would look through a link that the plan has deleted, or
+    /// find a deleted file by another spelling.
+    fn is_replaced(&self, path: &str) -> bool {
+        let spellings = &self.layer.spellings.touched;
+        folders_above(path).any(|folder| self.layer.names.contains_key(folder))
+            || (!spellings.is_empty() && spellings.contains_key(&fold(path)))
+    }
+
+    /// A folder and all that lies in it, each folder before its content. Links are not followed.
+    pub(in crate::workspace) fn tree(&mut self, top: &Located) -> Result<Vec<Located>, Obstacle> {
+        let (mut tree, mut next) = (vec![top.clone()], 0);
+        while let Some(Located { path: folder, entry }) = tree.get(next).cloned() {
+            next += 1;
+            if entry != Some(Entry::Folder) {
+                continue;
+            }
+            for path in self.paths_in(&folder)? {
+                let is_touched =
+                    self.layer.names.contains_key(&path) || self.layer.folders.contains_key(&path);
+                match self.entry(&path)? {
+                    None if is_touched || self.is_replaced(&path) => {}
+                    None => return Err(io::Error::other("it holds a name that is not UTF-8").into()),
+                    _ if tree.len() > MAX_PATHS => return Err(Obstacle::TooMany),
+                    entry => tree.push(Located { path, entry }),
+                }
+            }
+        }
+        Ok(tree)
+    }
+
+    /// The paths directly in a folder that the workspace has, or that the plan has touched.
+    fn paths_in(&self, folder: &str) -> Result<BTreeSet<String>, Obstacle> {
+        let is_in_workspace = self.layer.folders.get(folder).is_none_or(|folder| folder.existed);
+        let stored = if is_in_workspace { self.workspace.list(folder)? } else { Vec::new() };
+        let stored = stored.iter().map(|name| paths::join(folder, name.trim_end_matches('/')));
+        // The character `0` is the one after `/`, so this range holds all that lies below the folder.
+        let range = format!("{folder}/")..format!("{folder}0");
+        let files = self.layer.names.range(range.clone()).map(|(path, _)| path);
+        let touched = files.chain(self.layer.folders.range(range).map(|(path, _)| path));
+        Ok(stored.chain(touched.filter(|path| paths::split(path).0 == folder).cloned()).collect())
+    }
+}

@@ -1,0 +1,277 @@
+//! The workspace as it would be after the actions so far.
+//!
+//! A file's bytes are read only when an action needs them, so a file of any size can be moved or deleted.
+
+mod lookup;
+mod net;
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, HashMap};
+
+use super::content::Content;
+use super::files::{Entry, FileInfo, Workspace};
+use super::obstacle::{MAX_DEPTH, MAX_HELD, MAX_PATHS, MAX_WORK, Obstacle};
+use crate::paths::{self, folders_above};
+use crate::source::{self, MAX_INPUT};
+
+/// A path without links in it, spelled as the workspace spells it, and what is there now.
+#[derive(Debug, Clone)]
+pub(super) struct Located {
+    pub(super) path: String,
+    pub(super) entry: Option<Entry>,
+}
+
+/// A path at which the plan has touched a file or a link.
+#[derive(Debug)]
+struct Name {
+    /// What the workspace has there.
+    original: Option<Entry>,
+    /// `None` once it is deleted or moved away.
+    file: Option<File>,
+    /// The file that was deleted here could be run, and so can one that is created in its place.
+    was_executable: bool,
+}
+
+#[derive(Debug)]
+struct File {
+    /// Its path in the workspace. `None` if the plan has created it.
+    origin: Option<String>,
+    /// Its target, if it is a symbolic link.
+    link: Option<String>,
+    /// `None` until an action needs its text.
+    text: Option<Content>,
+    is_executable: bool,
+}
+
+/// A folder that the plan has made or removed.
+#[derive(Debug)]
+struct Folder {
+    existed: bool,
+    exists: bool,
+    /// The folder in the workspace that was moved here.
+    origin: Option<String>,
+}
+
+pub(super) struct Overlay<'a> {
+    pub(super) workspace: &'a dyn Workspace,
+    pub(super) layer: Layer,
+}
+
+/// What the overlay holds apart from its workspace.
+#[derive(Default)]
+pub(super) struct Layer {
+    names: BTreeMap<String, Name>,
+    folders: BTreeMap<String, Folder>,
+    /// The bytes that have been read from the workspace, by path.
+    originals: HashMap<String, Vec<u8>>,
+    spellings: lookup::Spellings,
+    held: u64,
+    pub(super) work: u64,
+}
+
+impl<'a> Overlay<'a> {
+    pub(super) fn new(workspace: &'a dyn Workspace) -> Self {
+        Self { workspace, layer: Layer::default() }
+    }
+
+    /// Counts bytes searched and bytes newly held against the limits.
+    pub(super) fn spend(&mut self, searched: usize, held: usize) -> Result<(), Obstacle> {
+        self.layer.work = self.layer.work.saturating_add(searched as u64);
+        self.layer.held = self.layer.held.saturating_add(held as u64);
+        if self.layer.work > MAX_WORK || self.layer.held > MAX_HELD {
+            Err(Obstacle::Exhausted)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// The path in the workspace of the file that is now at `file`. `None` if the plan has created it.
+    pub(super) fn origin<'s>(&'s self, file: &'s Located) -> Option<&'s str> {
+        match self.layer.names.get(&file.path) {
+            Some(name) => name.file.as_ref()?.origin.as_deref(),
+            None => matches!(file.entry, Some(Entry::File(_))).then_some(&file.path),
+        }
+    }
+
+    /// The text of a file, to edit.
+    pub(super) fn text(&mut self, file: &Located) -> Result<&mut Content, Obstacle> {
+        let mut decoded = None;
+        if self.file(file)?.text.is_none() {
+            decoded = Some(match self.load(file)? {
+                [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => return Err(Obstacle::Utf16),
+                bytes if bytes.contains(&0) => return Err(Obstacle::NotText("binary")),
+                bytes => {
+                    Content::new(str::from_utf8(bytes).or(Err(Obstacle::NotText("data that is not UTF-8")))?)
+                }
+            });
+        }
+        Ok(self.file(file)?.text.get_or_insert_with(|| decoded.unwrap_or_else(|| Content::new(""))))
+    }
+
+    /// What can be read of a file, even if it is not UTF-8.
+    pub(super) fn readable(&mut self, file: &Located) -> Option<Cow<'_, str>> {
+        if self.text(file).is_ok() {
+            return self.text(file).ok().map(|content| content.text.as_str().into());
+        }
+        let size = self.load(file).ok()?.len();
+        self.spend(64 * size, 0).ok()?;
+        let bytes = self.load(file).ok()?;
+        let valid_parts = |_| bytes.utf8_chunks().map(|chunk| chunk.valid()).collect::<String>().into();
+        Some(source::decode(bytes).map_or_else(valid_parts, |(text, _)| text))
+    }
+
+    pub(super) fn write(&mut self, file: &Located, text: &str) -> Result<(), Obstacle> {
+        self.spend(0, text.len())?;
+        if file.entry.is_some() {
+            self.load(file)?;
+        }
+        self.make_folders_above(&file.path)?;
+        let name = self.touch(file)?;
+        let fresh = File { origin: None, link: None, text: None, is_executable: name.was_executable };
+        name.file.get_or_insert(fresh).text = Some(Content::new(text));
+        Ok(())
+    }
+
+    pub(super) fn append(&mut self, file: &Located, lines: &str) -> Result<(), Obstacle> {
+        self.spend(0, lines.len())?;
+        let content = self.text(file)?;
+        if content.text.len() + lines.len() > MAX_INPUT {
+            return Err(Obstacle::TooLarge);
+        }
+        content.append(lines);
+        Ok(())
+    }
+
+    pub(super) fn set_executable(&mut self, file: &Located, is_executable: bool) -> Result<(), Obstacle> {
+        self.load(file)?;
+        self.file(file).map(|file| file.is_executable = is_executable)
+    }
+
+    /// Deletes a file or a link, or a folder that has been emptied.
+    pub(super) fn delete(&mut self, located: &Located) -> Result<(), Obstacle> {
+        if located.entry == Some(Entry::Folder) {
+            return self.set_folder(&located.path, false).map(drop);
+        }
+        let name = self.touch(located)?;
+        name.was_executable = name.file.take().is_some_and(|file| file.is_executable);
+        Ok(())
+    }
+
+    /// Moves files, links and folders to new paths. A folder comes before what it holds.
+    ///
+    /// All are taken away before any is put down, as an old and a new path may differ only in letter case.
+    pub(super) fn rename(&mut self, moves: &[(Located, String)]) -> Result<(), Obstacle> {
+        let (mut files, mut folders) = (Vec::new(), Vec::new());
+        for (from, to) in moves {
+            if from.entry == Some(Entry::Folder) {
+                let folder = self.set_folder(&from.path, false)?;
+                folders.push((folder.origin.take().or(folder.existed.then(|| from.path.clone())), to));
+            } else {
+                files.push((self.touch(from)?.file.take(), to));
+            }
+        }
+        for (origin, to) in folders {
+            self.make_folders_above(to)?;
+            self.set_folder(to, true)?.origin = origin;
+        }
+        for (file, to) in files {
+            self.make_folders_above(to)?;
+            self.touch(&Located { path: to.clone(), entry: None })?.file = file;
+        }
+        Ok(())
+    }
+
+    fn make_folders_above(&mut self, path: &str) -> Result<(), Obstacle> {
+        if path.matches('/').count() > MAX_DEPTH {
+            return Err(Obstacle::TooDeep);
+        }
+        for folder in folders_above(path).rev() {
+            if self.entry(folder)? == Some(Entry::Folder) {
+                break;
+            }
+            self.set_folder(folder, true)?;
+        }
+        Ok(())
+    }
+
+    /// Makes a folder that is absent, or removes one that is there.
+    fn set_folder(&mut self, path: &str, exists: bool) -> Result<&mut Folder, Obstacle> {
+        self.count_path(path, self.layer.folders.contains_key(path))?;
+        let folder = self.layer.folders.entry(path.to_owned());
+        let folder = folder.or_insert(Folder { existed: !exists, exists, origin: None });
+        folder.exists = exists;
+        Ok(folder)
+    }
+
+    fn file(&mut self, located: &Located) -> Result<&mut File, Obstacle> {
+        self.touch(located)?.file.as_mut().ok_or(Obstacle::NotText("absent"))
+    }
+
+    /// The record of a path, which is taken from the workspace the first time.
+    fn touch(&mut self, located: &Located) -> Result<&mut Name, Obstacle> {
+        let (link, is_executable) = match &located.entry {
+            Some(Entry::Folder) => return Err(Obstacle::NotText("a folder")),
+            Some(Entry::Special) => return Err(Obstacle::NotText("a device, pipe or socket")),
+            Some(Entry::Link(target)) => (Some(target.clone()), false),
+            Some(Entry::File(FileInfo { executable, .. })) => (None, *executable),
+            None => (None, false),
+        };
+        let path = &located.path;
+        self.count_path(path, self.layer.names.contains_key(path))?;
+        Ok(self.layer.names.entry(path.clone()).or_insert_with(|| Name {
+            original: located.entry.clone(),
+            file: located.entry.as_ref().map(|_| File {
+                origin: Some(path.clone()),
+                link,
+                text: None,
+                is_executable,
+            }),
+            was_executable: false,
+        }))
+    }
+
+    fn count_path(&mut self, path: &str, is_known: bool) -> Result<(), Obstacle> {
+        if !is_known && self.layer.names.len() + self.layer.folders.len() >= MAX_PATHS {
+            return Err(Obstacle::TooMany);
+        }
+        self.note_spelling(path);
+        Ok(())
+    }
+
+    /// The bytes that a file has in the workspace. One that the plan has created has none.
+    fn load(&mut self, located: &Located) -> Result<&[u8], Obstacle> {
+        let Some(origin) = self.file(located)?.origin.clone() else { return Ok(&[]) };
+        if !self.layer.originals.contains_key(&origin) {
+            let bytes = self.workspace.read(&origin, MAX_INPUT + 1)?;
+            self.spend(16 * bytes.len(), 0)?;
+            if bytes.len() > MAX_INPUT {
+                return Err(Obstacle::TooLarge);
+            }
+            self.spend(0, 2 * bytes.len())?;
+            self.layer.originals.insert(origin.clone(), bytes);
+        }
+        Ok(&self.layer.originals[&origin])
+    }
+
+    /// The files that exist now, up to `limit` of the workspace's.
+    pub(super) fn files(&self, limit: usize) -> Vec<String> {
+        let untouched =
+            self.workspace.files(limit).into_iter().filter(|path| !self.layer.names.contains_key(path));
+        let touched =
+            self.layer.names.iter().filter(|(_, name)| name.file.is_some()).map(|(path, _)| path.clone());
+        untouched.chain(touched).collect()
+    }
+
+    /// The path of each file with this name that the plan has touched.
+    pub(super) fn touched<'s>(&'s self, file_name: &'s str) -> impl Iterator<Item = &'s str> {
+        self.layer.names.keys().map(String::as_str).filter(move |path| paths::file_name(path) == file_name)
+    }
+
+    /// The path in the workspace of each file that has been moved, and its path now.
+    pub(super) fn moves(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.layer.names.iter().filter_map(|(path, name)| {
+            let origin = name.file.as_ref()?.origin.as_deref()?;
+            (origin != path).then_some((origin, path.as_str()))
+        })
+    }
+}

@@ -1,0 +1,70 @@
+//! The files as the model saw them, to tell which have changed while it wrote.
+
+use std::collections::BTreeMap;
+
+use super::change::sha256;
+use crate::paths;
+
+/// The SHA-256 hash of each file that a model was shown, by its path from the root.
+///
+/// ```
+/// let mut seen = plangate::Seen::default();
+/// seen.record("src/main.py", b"print('hi')\n");
+/// assert!(seen.insert("a.py", "not a hash").is_err());
+/// ```
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Seen(pub(crate) BTreeMap<String, String>);
+
+/// A list of hashes has a mistake. The text itself is not quoted, as the wrong file may have been named.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SeenError {
+    /// The hash for this path is not 64 hexadecimal digits.
+    #[error("the hash of {0:?} is not a SHA-256 hash of 64 hexadecimal digits")]
+    Hash(String),
+    /// This line, counted from 1, is not a hash and a path.
+    #[error("line {0} is not a SHA-256 hash, two spaces and a path, as sha256sum prints them")]
+    Line(usize),
+}
+
+impl Seen {
+    /// Reads what `sha256sum` prints.
+    ///
+    /// # Errors
+    /// If a line is not a hash and a path.
+    pub fn from_sha256sum(text: &str) -> Result<Self, SeenError> {
+        let mut seen = Self::default();
+        for (number, line) in (1..).zip(text.trim_start_matches('\u{feff}').lines()) {
+            if line.trim().is_empty() {
+                continue;
+            }
+            // A leading backslash says that the backslashes in the name are doubled, and a star means binary mode.
+            let line = line.strip_prefix('\\').map_or(line.to_owned(), |rest| rest.replace("\\\\", "\\"));
+            let (hash, rest) = line.split_once(' ').ok_or(SeenError::Line(number))?;
+            let path = rest.strip_prefix([' ', '*']).filter(|path| !path.is_empty());
+            seen.insert(path.ok_or(SeenError::Line(number))?, hash).map_err(|_| SeenError::Line(number))?;
+        }
+        Ok(seen)
+    }
+
+    /// Notes that the model saw the file at `path` with this hash, which is in hexadecimal.
+    ///
+    /// # Errors
+    /// If `hash` is not a SHA-256 hash.
+    pub fn insert(&mut self, path: &str, hash: &str) -> Result<(), SeenError> {
+        if hash.len() != 64 || !hash.bytes().all(|digit| digit.is_ascii_hexdigit()) {
+            return Err(SeenError::Hash(path.to_owned()));
+        }
+        self.0.insert(paths::tidy(path), hash.to_ascii_lowercase());
+        Ok(())
+    }
+
+    /// Notes that the model saw the file at `path` with these bytes.
+    pub fn record(&mut self, path: &str, bytes: &[u8]) {
+        self.0.insert(paths::tidy(path), sha256(bytes));
+    }
+
+    pub(crate) fn hash(&self, path: &str) -> Option<&str> {
+        self.0.get(path).map(String::as_str)
+    }
+}

@@ -1,0 +1,180 @@
+//! Rolling back a change that was left half made.
+//!
+//! Each step looks at what is there, so a rollback that is itself cut short can be run again.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::Path;
+
+use super::error::{Outcome, State, WriteError, at, refuse};
+use super::file::{exists, is_folder, sync_folder};
+use super::fingerprint::are_alike;
+use super::journal::{JOURNAL, Journal, MOVING, new_slot, old_slot};
+use super::lock::HeldSignals;
+use super::record::Record;
+use super::writer::{Writer, resolve};
+use crate::paths::{WORK_FOLDER, fold};
+use crate::source::text::{list, quote};
+use crate::workspace::git;
+
+/// How far a change got, and so what its rollback has to do.
+pub(super) struct Survey {
+    pub(super) journal: Journal,
+    /// The indices of the new files that are in their places.
+    pub(super) installed: Vec<usize>,
+    /// The index of each old file that has left its place, and its path now.
+    pub(super) displaced: Vec<(usize, String)>,
+}
+
+/// What an earlier run had left behind.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Leftover {
+    /// Nothing, or only the remains of a change that was whole.
+    None,
+    /// The record of an apply that was stopped before it changed anything, or that has been undone.
+    Record,
+    InterruptedApply,
+    InterruptedUndo,
+}
+
+impl Leftover {
+    pub(crate) fn was_half_made(self) -> bool {
+        matches!(self, Self::InterruptedApply | Self::InterruptedUndo)
+    }
+}
+
+impl Survey {
+    /// `None` if no change is half made. An error if the rollback would lose somebody's work.
+    pub(super) fn take(root: &Path) -> Outcome<Option<Self>> {
+        let (work, path) = (root.join(WORK_FOLDER), Journal::path(root));
+        if !path.is_file() || !is_folder(&work) {
+            return Ok(None);
+        }
+        if git::is_committed(root, &format!("{WORK_FOLDER}/{JOURNAL}")) {
+            let why = "it came with a commit, so rolling it back would undo committed work; take from it any file \
+                       that you miss, and remove it with git rm -r";
+            return refuse(&work, why);
+        }
+        let half_made = |error| WriteError { state: State::HalfMade, ..error };
+        at(&path, Journal::read(root))
+            .and_then(|journal| Self::of(journal, root))
+            .map(Some)
+            .map_err(half_made)
+    }
+
+    fn of(journal: Journal, root: &Path) -> Outcome<Self> {
+        let (files, renamed) = (&journal.layout.files, journal.layout.destinations());
+        let is_moving = exists(&root.join(WORK_FOLDER).join(MOVING));
+        let has_left = |nth| exists(&root.join(old_slot(nth))) || (is_moving && renamed.contains_key(&nth));
+        let (mut installed, mut edited) = (Vec::new(), Vec::new());
+        for (nth, file) in files.iter().enumerate() {
+            let was_put = (is_moving || file.moved_from.is_none())
+                && !exists(&root.join(new_slot(nth, file)))
+                && has_left(nth) == file.old.is_some();
+            let Some(new) = file.new.as_ref().filter(|_| was_put) else { continue };
+            let target = resolve(root, &file.path)?;
+            if at(&target, new.matches(&target))? {
+                installed.push(nth);
+            } else if file.old.is_none() && exists(&target) && !is_folder(&target) {
+                edited.push(nth);
+            }
+        }
+        let freed: HashSet<String> = installed.iter().map(|&nth| fold(&files[nth].path)).collect();
+        let mut displaced = Vec::new();
+        for (nth, file) in files.iter().enumerate().filter(|&(nth, _)| has_left(nth)) {
+            let destination = renamed.get(&nth).filter(|to| installed.binary_search(to).is_ok());
+            let now = destination.map_or_else(|| old_slot(nth), |&to| files[to].path.clone());
+            let target = resolve(root, &file.path)?;
+            let is_free = !exists(&target) || is_folder(&target) || freed.contains(&fold(&file.path));
+            // Something like `git checkout` may have brought the old bytes back already.
+            if !is_free && exists(&root.join(&now)) && !at(&target, are_alike(&root.join(&now), &target))? {
+                edited.push(nth);
+            } else if exists(&root.join(&now)) {
+                displaced.push((nth, now));
+            }
+        }
+        if let Some(&first) = edited.first() {
+            let names = list(edited.iter().take(20).map(|&nth| quote(&files[nth].path)), "and");
+            let why =
+                format!("after an apply was cut short, somebody has edited {names}; move each of them away");
+            return refuse(&root.join(&files[first].path), why);
+        }
+        Ok(Self { journal, installed, displaced })
+    }
+}
+
+impl Writer<'_> {
+    /// Fails if a half-made change cannot be rolled back, without changing anything.
+    pub(crate) fn require_recoverable(&self) -> Outcome {
+        Survey::take(self.root).map(drop)
+    }
+
+    /// Rolls back a change that was left half made, and clears the work folder away.
+    pub(crate) fn recover(&self) -> Outcome<Leftover> {
+        if !exists(&self.work) {
+            return Ok(Leftover::None);
+        } else if !is_folder(&self.work) {
+            return refuse(&self.work, "plangate needs this name for a folder");
+        }
+        let _signals = HeldSignals::new();
+        let survey = Survey::take(self.root)?;
+        if let Some(survey) = &survey {
+            self.roll_back(survey).map_err(|error| WriteError { state: State::HalfMade, ..error })?;
+        }
+        // The work folder goes last, as it is the sign that the newest record may be of a change that is not there.
+        let is_rolled_back = |record: &Record| {
+            survey
+                .as_ref()
+                .is_some_and(|survey| !survey.journal.is_undo && survey.journal.layout == record.layout)
+        };
+        let has_dropped = self
+            .history
+            .drop_newest(self, |record| is_rolled_back(record) || record.is_not_applied(self.root))?;
+        self.clear_work_folder()?;
+        Ok(match survey {
+            Some(survey) if survey.journal.is_undo => Leftover::InterruptedUndo,
+            Some(_) => Leftover::InterruptedApply,
+            None if has_dropped => Leftover::Record,
+            None => Leftover::None,
+        })
+    }
+
+    fn roll_back(&self, survey: &Survey) -> Outcome {
+        let (layout, moving, journal) =
+            (&survey.journal.layout, self.work.join(MOVING), Journal::path(self.root));
+        for &nth in &survey.installed {
+            let target = resolve(self.root, &layout.files[nth].path)?;
+            self.write(&target, || fs::rename(&target, self.root.join(new_slot(nth, &layout.files[nth]))))?;
+        }
+        if exists(&moving) {
+            sync_folder(&self.work);
+            self.write(&moving, || fs::remove_file(&moving))?;
+            sync_folder(&self.work);
+        }
+        for folder in
+            layout.new_folders.iter().rev().filter_map(|folder| resolve(self.root, &folder.path).ok())
+        {
+            // A folder in which somebody has since put a file is theirs.
+            if is_folder(&folder) && fs::read_dir(&folder).is_ok_and(|mut files| files.next().is_none()) {
+                self.write(&folder, || fs::remove_dir(&folder))?;
+            }
+        }
+        for folder in layout.old_folders.iter().filter(|folder| !is_folder(&self.root.join(&folder.path))) {
+            self.make_folder(folder)?;
+        }
+        for &(nth, _) in &survey.displaced {
+            let (old, target) = (self.root.join(old_slot(nth)), resolve(self.root, &layout.files[nth].path)?);
+            if exists(&target) && at(&target, are_alike(&old, &target))? {
+                self.write(&target, || fs::rename(&old, &target))?;
+            } else {
+                // A command such as `git clean` may have removed the folder, once it was empty.
+                at(&target, target.parent().map_or(Ok(()), fs::create_dir_all))?;
+                self.put(&old, &target)?;
+            }
+        }
+        self.sync(layout);
+        self.write(&journal, || fs::remove_file(&journal))?;
+        sync_folder(&self.work);
+        Ok(())
+    }
+}

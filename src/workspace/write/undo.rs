@@ -1,0 +1,74 @@
+//! Undoing the last apply in a workspace.
+
+use super::error::WriteError;
+use super::recovery::Leftover;
+use super::writer::Writer;
+use crate::source::text::{count, list, quote};
+use crate::workspace::DiskWorkspace;
+
+/// What [`DiskWorkspace::undo`] did.
+#[derive(Debug, Clone, Default, PartialEq, Eq, serde::Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Undone {
+    /// The files that have their old content again, by path.
+    pub restored: Vec<String>,
+    /// The files that the apply had created, and that are gone again.
+    pub removed: Vec<String>,
+    /// The last run had been interrupted, and its half-made change was rolled back.
+    pub recovered: bool,
+}
+
+/// Why nothing was undone.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum UndoError {
+    /// No apply in this root is on record.
+    #[error("there is nothing to undo: no apply in this folder is on record")]
+    Nothing,
+    /// These files have changed since the apply, and an undo would lose that work.
+    #[error(
+        "{} changed since the last apply, so nothing is undone: {}",
+        count(.0.len(), "file") + if .0.len() == 1 { " has" } else { " have" },
+        list(.0.iter().take(20).map(|path| quote(path)), "and")
+    )]
+    Changed(Vec<String>),
+    /// The workspace could not be written.
+    #[error(transparent)]
+    Write(#[from] WriteError),
+}
+
+impl DiskWorkspace {
+    /// Reverses the last [`apply`](crate::Validator::apply) in this folder, all of it or none. Called again, it
+    /// reverses the one before.
+    ///
+    /// # Errors
+    /// If no apply is on record, if one of its files has changed since, or if the folder cannot be written.
+    pub fn undo(&self) -> Result<Undone, UndoError> {
+        Writer::lock(self)?.undo()
+    }
+}
+
+impl Writer<'_> {
+    pub(super) fn undo(&self) -> Result<Undone, UndoError> {
+        let leftover = self.recover()?;
+        let mut undone = Undone { recovered: leftover.was_half_made(), ..Undone::default() };
+        // If the files are back already, through a rollback or by hand, that apply is undone and the one before stays.
+        if matches!(leftover, Leftover::InterruptedApply | Leftover::Record)
+            || self.history.drop_newest(self, |record| record.is_not_applied(self.root))?
+        {
+            return Ok(undone);
+        }
+        let record = self.history.newest()?.ok_or(UndoError::Nothing)?;
+        let changed = record.changed_since(self.root);
+        if !changed.is_empty() {
+            return Err(UndoError::Changed(changed));
+        }
+        // The clean-up after the commit drops the record, as its files are then as they were before the apply.
+        self.commit(&record.reversed(self.root)?, |_| Ok(()))?;
+        for file in record.layout.files {
+            if file.old.is_some() { &mut undone.restored } else { &mut undone.removed }.push(file.path);
+        }
+        Ok(undone)
+    }
+}

@@ -1,0 +1,120 @@
+//! What the command does with no options, where a slip would cost a user's files.
+
+use rstest::rstest;
+
+use crate::cli::sh;
+
+/// `plan ACTIONS` prints a plan that has no end line, and `pg COMMAND` runs on the plan in `../p` with the root `.`.
+const PRELUDE: &str = r####"mkdir w; cd w; echo one > a
+    plan() { printf "# T\n## Action Plan\n$1" | tr "'" '`'; }
+    pg() { plangate "$@" --format coding --root . ../p; }
+    DELETE="### 'DELETE'\n- File Path: a\n"; APPEND="### 'APPEND'\n- File Path: a\n'''\nx\n'''\n"
+    RUN="### 'EXECUTE'\n- cwd: .\n- Timeout: 5\n- env:\n  - K: v\n'''sh\nmake\n'''\n"
+"####;
+
+#[rstest]
+#[case::no_sign_of_an_end("plan \"$DELETE\" > ../p; pg check && pg apply; test -e a", 0, "(--stop-reason)")]
+#[case::an_unknown_stop_reason(
+    "plan \"$DELETE\" > ../p; pg apply --stop-reason compaction",
+    1,
+    "\"compaction\""
+)]
+#[case::undo(
+    "plan \"$DELETE\" > ../p; pg apply --stop-reason stop; plangate undo --root . && cat a",
+    0,
+    "restore a\n1 file changed\none\n"
+)]
+#[case::nothing_to_undo("plangate undo --root .", 1, "nothing to undo")]
+#[case::a_hazard_names_its_flag(
+    "plan \"### 'READ'\\n- Resource: .env\\n\" | plangate check --format coding -",
+    1,
+    "--allow secret-file:.env"
+)]
+#[case::only_a_hazard_is_allowed("plangate check a --allow unsafe-path", 2, "not a hazard")]
+#[case::denied_warnings_are_errors(
+    "grep -v Status ../good.md | plangate parse - --deny-warnings",
+    1,
+    "\"valid\":false"
+)]
+#[case::an_approver_sees_how_a_command_runs(
+    "plan \"$RUN\" > ../p; pg preview",
+    0,
+    "  $ make\n    env: K=v\n    timeout: 5 s\n"
+)]
+#[case::feedback_at_a_pause(
+    "plan \"$APPEND$RUN$DELETE\" > ../p; pg apply --stop-reason stop --output-format agent",
+    3,
+    "modify a\n```\n\nDue now, and not yet run: 1 command."
+)]
+#[case::a_preview_in_json(
+    "plan \"$DELETE\" > ../p; pg preview --output-format json 2>/dev/null",
+    0,
+    "\"diff\":\"diff --git a/a b/a\\ndeleted"
+)]
+#[case::an_approved_digest(
+    "plan \"$DELETE\" > ../p; pg apply --stop-reason stop --expect $(pg preview 2>&1 | sed -n 's/^digest: //p')",
+    0,
+    "delete a"
+)]
+#[case::a_resume_past_the_end("plan \"$DELETE\" > ../p; pg preview --from 2", 2, "no action 2")]
+#[case::hashes_from_above_the_root(
+    "plan \"$DELETE\" > ../p; cd ..; printf '%064d  w/a\\n' 0 > seen; plangate check --format coding --root w --seen seen p",
+    1,
+    "stale-file"
+)]
+#[case::a_withheld_diff_does_not_apply(
+    "echo K=1 > .env; plan \"$APPEND### 'DELETE'\\n- File Path: .env\\n\" > ../p; pg preview | git apply; cat a .env",
+    0,
+    "one\nK=1\n"
+)]
+#[case::a_secret_file_is_no_plan("echo K=1 > .env; ln -s .env p.md; plangate check .", 2, "holds secrets")]
+#[case::a_link_out_of_the_project(
+    "ln -s ../bad.md p.md; plangate fix .; plangate check ../bad.md",
+    1,
+    "leads out of the project"
+)]
+#[case::a_link_within_it("mkdir d; cp ../good.md g; ln -s ../g d/p.md; plangate check d", 0, "1 valid")]
+#[case::the_roots_policy_comes_first(
+    "plan \"$DELETE\" > ../p; printf '[policy]\\nprotect = [\"a\"]' > plangate.toml; mkdir ../x; cd ../x; : > plangate.toml
+     plangate check --format coding --root ../w ../p",
+    1,
+    "protected-path"
+)]
+#[case::init_below_a_policy(
+    "printf '[policy]\\nmax-actions = 0' > plangate.toml; mkdir d; cd d; plangate init; plangate check ../../good.md",
+    1,
+    "too-many-actions"
+)]
+#[case::prose_in_a_folder(
+    "printf '# Outage\\n## Action plan\\n### 1. Research\\nLook.\\n### EXECUTE\\nRoll back.\\n' > p.md; plangate fix .",
+    1,
+    "0 files changed"
+)]
+#[case::a_plan_in_a_folder(
+    "sed 's/`READ`/Read/' ../good.md > p.md; cp ../bad.md .; plangate fix .",
+    0,
+    "0 invalid"
+)]
+#[case::an_answer_in_prose("echo 'Nothing to do.' | plangate check - --output-format agent", 1, "## Message")]
+#[case::a_committed_journal(
+    "mkdir .plangate-apply; echo old > .plangate-apply/0.old; git init -q; plan \"$APPEND\" > ../p
+     echo '{\"version\":1,\"files\":[{\"path\":\"b\",\"existed\":true,\"checksum\":null}],\"folders\":[]}' > .plangate-apply/journal
+     git add -A; git -c user.name=a -c user.email=a@example.com commit -qm c; pg apply --stop-reason stop; test ! -e b",
+    0,
+    "came with a commit"
+)]
+#[case::an_option_of_another_command(
+    "plangate check a --extend-safe-fixes stray-content",
+    2,
+    "unexpected argument"
+)]
+#[case::an_option_without_effect("plangate check a --max-feedback 100", 2, "--output-format agent")]
+#[case::a_fix_that_is_counted_as_safe(
+    "(echo Sure.; cat ../good.md) | plangate parse - --extend-safe-fixes stray-content",
+    1,
+    "\"safety\":\"safe\""
+)]
+fn with_no_options(#[case] script: &str, #[case] status: i32, #[case] says: &str) {
+    let (output, found) = sh(&format!("{PRELUDE}{script}"));
+    assert!(found == status && output.contains(says), "status {found}\n{output}");
+}
