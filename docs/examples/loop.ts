@@ -1,25 +1,16 @@
-import { Validator } from "plangate";
+import { spawn, spawnSync } from "node:child_process";
 
-type Model = (prompt: string) => AsyncIterable<string>;
+import { type Command, drive, type Exit, type Outcome, type Reply } from "plangate";
 
-const gate = new Validator({ format: "coding", denyHazards: true });
+/** Yours to approve and run: plangate never does. */
+function run({ text, cwd, env, timeout, background }: Command): Exit {
+  const how = { shell: true, cwd, env: { ...process.env, ...env } };
+  if (background) return { status: 0, output: `started as process ${spawn(text, { ...how, stdio: "ignore" }).pid}` };
+  const ended = spawnSync(text, { ...how, timeout: timeout === null ? undefined : timeout * 1000 });
+  return { status: ended.status, output: `${ended.stdout}${ended.stderr}${ended.error ?? ""}` };
+}
 
-/** Asks until a plan fits the files, and applies it. Returns the commands that it asks for. */
-export async function carryOut(model: Model, task: string, root: string): Promise<string[]> {
-  let prompt = `${gate.prompt()}\n${task}`;
-  for (let tries = 0; tries < 3; tries++) {
-    const stream = gate.stream({ root, fix: true });
-    let answer = "";
-    for await (const chunk of model(prompt)) {
-      answer += chunk;
-      if (stream.push(chunk).some(({ event }) => event === "doomed")) break;
-    }
-    const { report } = stream.finish();
-    if (report.valid) {
-      const { commands } = gate.apply(answer, { root, fix: true, skipCommands: true });
-      return commands.map((command) => command.text);
-    }
-    prompt += `\n\n${report.text ?? answer}\n\n${report.feedback}`;
-  }
-  throw new Error("no valid plan");
+/** `model` streams chunks of `text`, and gives its provider's `stopReason` in the last. */
+export function carryOut(model: (prompt: string) => AsyncIterable<Reply>, task: string, root: string): Promise<Outcome> {
+  return drive(task, { format: "coding", root, model, run });
 }
