@@ -1,16 +1,20 @@
 //! What a plan would do, gathered while pre-flight plays it.
 
+use std::collections::HashSet;
+
 use sha2::{Digest, Sha256};
 
 use crate::command::Command;
 use crate::plan::{Access, Step};
-use crate::workspace::{Changes, Played, Preflight};
+use crate::workspace::{Change, Changes, Played, Preflight};
 
 /// What a plan would do.
 #[derive(Debug)]
 pub(crate) struct Effects {
     pub(crate) wanted: Wanted,
     pub(crate) changes: Changes,
+    /// The changes that the first command would see, of the files that a later action changes again.
+    pub(crate) interim: Vec<Change>,
     pub(crate) commands: Vec<Command>,
     /// For each action, the files that it writes.
     pub(crate) paths: Vec<Vec<String>>,
@@ -31,7 +35,15 @@ pub(crate) enum Wanted {
 impl Effects {
     pub(crate) fn new(wanted: Wanted) -> Self {
         let (changes, digest) = (Changes::default(), Sha256::new());
-        Self { wanted, changes, commands: Vec::new(), paths: Vec::new(), next: None, digest }
+        Self {
+            wanted,
+            changes,
+            interim: Vec::new(),
+            commands: Vec::new(),
+            paths: Vec::new(),
+            next: None,
+            digest,
+        }
     }
 
     /// Notes a step that `preflight` is about to play.
@@ -48,7 +60,7 @@ impl Effects {
     pub(crate) fn after_step(&mut self, played: &Played) {
         let written = played.touches.iter().filter(|touch| touch.access != Access::Read);
         let mut paths: Vec<String> = written.map(|touch| touch.path.clone()).collect();
-        let mut listed = std::collections::HashSet::new();
+        let mut listed = HashSet::new();
         paths.retain(|path| listed.insert(path.clone()));
         self.paths.push(paths);
     }
@@ -56,8 +68,11 @@ impl Effects {
     pub(crate) fn finish(&mut self, preflight: &Preflight) {
         let keeps_first_part = self.wanted == Wanted::UpToCommand && self.next.is_some();
         if !keeps_first_part {
-            // Both sets of changes may be large, so the first is dropped before the second is made.
-            self.changes = Changes::default();
+            // Both sets of changes may be large, so most of the first is dropped before the second is made.
+            let later: HashSet<&String> =
+                self.paths.iter().skip(self.next.map_or(0, |next| next - 1)).flatten().collect();
+            self.interim = std::mem::take(&mut self.changes).files;
+            self.interim.retain(|change| later.contains(&change.path));
         }
         let whole = preflight.changes();
         whole.add_to(&mut self.digest);

@@ -24,6 +24,7 @@ pub struct Preview {
     /// For each action, the paths that it writes.
     #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command lists them"))]
     pub(crate) paths: Vec<Vec<String>>,
+    interim: Vec<Change>,
     pub(crate) shows_secrets: bool,
 }
 
@@ -34,6 +35,13 @@ impl Preview {
     /// `git apply` then refuses the whole diff.
     pub fn diff(&self) -> Vec<u8> {
         patch::render(&self.changes, self.shows_secrets)
+    }
+
+    /// The files as the first command would see them, where a later action changes them again.
+    ///
+    /// A script that is created, run and deleted is in this diff, and not in [`diff`](Self::diff).
+    pub fn interim_diff(&self) -> Vec<u8> {
+        patch::render(&self.interim, self.shows_secrets)
     }
 }
 
@@ -66,6 +74,7 @@ impl Validator {
             removed_folders: effects.changes.old_folders,
             commands: effects.commands,
             paths: effects.paths,
+            interim: effects.interim,
             shows_secrets: request.shows_secrets,
         })
     }

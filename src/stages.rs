@@ -130,7 +130,11 @@ impl Stages<'_> {
         mut effects: Option<&mut Effects>,
     ) -> Vec<usize> {
         let (guards, from) = (Guards::new(self.validator, workspace), self.request.from);
-        let caller = Caller { withholds: &|path| guards.withholds(path), seen: self.request.seen };
+        let (seen, disk) = (self.request.seen, workspace.and_then(Workspace::as_disk));
+        let history = disk.filter(|_| from > 1 && seen.is_some()).map(History::of);
+        let versions =
+            history.map(|history| history.versions(&repeat::plan_hash(&parsed.plan.actions), from));
+        let caller = Caller { withholds: &|path| guards.withholds(path), seen, versions: versions.as_ref() };
         let preflight = workspace.filter(|_| structure == Structure::Sure);
         let preflight = preflight.map(|files| Preflight::new(cx, files, caller, Paused::default()));
         let (mut checks, mut unchecked) = (Checks::new(cx, &guards, preflight, from), Vec::new());

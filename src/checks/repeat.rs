@@ -50,7 +50,7 @@ pub(crate) fn find(
     let applies = Some(history.earlier()).filter(|applies| !applies.is_empty())?;
     let (plan, hashes) = (plan_hash(actions), due.iter().map(|(_, action)| hash(action)).collect::<Vec<_>>());
     let all: HashSet<&String> = hashes.iter().collect();
-    applies.iter().find_map(|earlier| {
+    applies.iter().enumerate().find_map(|(nth, earlier)| {
         let Summary { next, actions: done, .. } = &earlier.summary;
         let next = next.filter(|_| earlier.summary.plan == plan);
         // A plan may make the same change on both sides of a command.
@@ -66,7 +66,11 @@ pub(crate) fn find(
                 && done.contains(hash)
                 && if is_move { is_all_again } else { is_first_on_its_file }
         })?;
-        history.is_intact(earlier).then_some(Repeat { action: *action, next })
+        // A later part of that plan may have changed the same file again.
+        let mut parts =
+            applies[..=nth].iter().filter(|later| later.summary.plan == earlier.summary.plan).peekable();
+        let next = next.and(parts.peek()?.summary.next);
+        history.is_intact(parts).then_some(Repeat { action: *action, next })
     })
 }
 
@@ -86,6 +90,6 @@ fn hash(action: &Action) -> String {
     sha256(json!([action.effect, fields, texts]).to_string().as_bytes())
 }
 
-fn plan_hash(actions: &[Action]) -> String {
+pub(crate) fn plan_hash(actions: &[Action]) -> String {
     sha256(actions.iter().map(hash).collect::<String>().as_bytes())
 }

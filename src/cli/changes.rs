@@ -31,6 +31,8 @@ pub(crate) struct AppliedJson<'a> {
     next: Option<usize>,
     /// Whether a change that was left half made was rolled back first.
     recovered: bool,
+    /// Whether `undo` will reverse this apply. It is false if nothing changed, or no record was kept.
+    undoable: bool,
 }
 
 /// The report on a plan, with what it would do.
@@ -43,6 +45,8 @@ pub(crate) struct PreviewJson<'a> {
     actions: Vec<ActionJson<'a>>,
     /// The diff. Null if the plan is not valid, or if the diff is not UTF-8.
     diff: Option<String>,
+    /// The files as the first command would see them, where a later action changes them again. Null as `diff` is.
+    interim_diff: Option<String>,
     /// What `apply --expect` takes. Null if the plan is not valid.
     digest: Option<&'a str>,
 }
@@ -86,6 +90,7 @@ impl<'a> AppliedJson<'a> {
             commands,
             next: None,
             recovered: false,
+            undoable: false,
         }
     }
 }
@@ -117,6 +122,7 @@ fn preview_json<'a>(report: Printed<'a>, preview: Option<&'a Preview>) -> Previe
             as_apply: AppliedJson::new(report, &[], &[], &[]),
             actions: Vec::new(),
             diff: None,
+            interim_diff: None,
             digest: None,
         };
     };
@@ -134,6 +140,7 @@ fn preview_json<'a>(report: Printed<'a>, preview: Option<&'a Preview>) -> Previe
         as_apply: AppliedJson::new(report, changes, removed_folders, commands),
         actions: actions.collect(),
         diff: String::from_utf8(preview.diff()).ok(),
+        interim_diff: String::from_utf8(preview.interim_diff()).ok(),
         digest: Some(&preview.digest),
     }
 }
@@ -152,6 +159,11 @@ fn preview_summary(preview: &Preview) -> String {
         summary.extend(
             preview.report.unchecked_labels().map(|(number, label)| format!("  {number}. {label}\n")),
         );
+    }
+    let interim = preview.interim_diff();
+    if !interim.is_empty() {
+        summary += "The first command would see these changes, which later actions replace:\n";
+        summary.extend(String::from_utf8_lossy(&interim).lines().map(|line| format!("  {}\n", escape(line))));
     }
     summary
         + &command_list("The plan would run", &preview.commands)
@@ -179,7 +191,7 @@ pub(super) fn apply(args: &args::Apply, console: &Console) -> Result<Status, Fai
     let (status, printed) = match outcome {
         Ok(Ok(applied)) => (
             if applied.next.is_some() { Status::Paused } else { Status::Clean },
-            report_applied(&applied, plan, console),
+            report_applied(&applied, args, console),
         ),
         Ok(Err(ApplyError::Invalid(error))) => {
             (Status::Faulty, report_refusal(error.report(), plan, console))
@@ -192,10 +204,16 @@ pub(super) fn apply(args: &args::Apply, console: &Console) -> Result<Status, Fai
     Ok(status)
 }
 
-fn report_applied(applied: &Applied, plan: &OnePlan, console: &Console) -> Result<(), Failure> {
+fn report_applied(applied: &Applied, args: &args::Apply, console: &Console) -> Result<(), Failure> {
     const RECOVERED: &str = "Rolled back a change that an earlier run left half made.\n";
-    let Applied { report, changes, removed_folders, commands, next, recovered, .. } = applied;
-    let options = &plan.judging.reporting;
+    let Applied { report, changes, removed_folders, commands, next, recovered, undoable } = applied;
+    let (plan, options) = (&args.on_files.plan, &args.on_files.plan.judging.reporting);
+    if !undoable && !args.no_undo && !changes.is_empty() {
+        console.print(
+            Stream::Err,
+            "warning: no undo record could be kept in the state folder; this apply destroyed nothing\n",
+        )?;
+    }
     let format = options.output_format.unwrap_or(OutputFormat::Human);
     if *recovered && format != OutputFormat::Json {
         console.print(if format == OutputFormat::Human { Stream::Out } else { Stream::Err }, RECOVERED)?;
@@ -204,13 +222,17 @@ fn report_applied(applied: &Applied, plan: &OnePlan, console: &Console) -> Resul
         OutputFormat::Json => {
             let json =
                 AppliedJson::new(report.printed(options.max_feedback()), changes, removed_folders, commands);
-            console.json(Stream::Out, &AppliedJson { next: *next, recovered: *recovered, ..json })
+            console.json(
+                Stream::Out,
+                &AppliedJson { next: *next, recovered: *recovered, undoable: *undoable, ..json },
+            )
         }
         OutputFormat::Agent => console.print(Stream::Out, &applied.feedback_within(options.max_feedback())),
         _ => {
             let lines = progress::change_lines(changes);
             let mut summary: String = lines.iter().map(|line| format!("{line}\n")).collect();
-            summary.extend(removed_folders.iter().map(|path| format!("delete {}/\n", escape(path))));
+            summary
+                .extend(removed_folders.iter().map(|path| format!("remove the folder {}/\n", escape(path))));
             summary +=
                 &format!("{} changed\n{}", count(lines.len(), "file"), command_list("Now run", commands));
             summary.extend(next.map(|next| format!("Then go on with --from {next}\n")));

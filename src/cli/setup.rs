@@ -9,7 +9,7 @@ use super::{files, inputs};
 use crate::choices::Choices;
 use crate::config::search;
 use crate::job::Job;
-use crate::{DiskWorkspace, Request, Schema, Seen, Validator, Workspace, paths, source};
+use crate::{DiskWorkspace, Request, Schema, Seen, Validator, Workspace, source};
 
 pub(super) struct Setup {
     pub(super) validator: Validator,
@@ -55,11 +55,7 @@ impl Setup {
         // `sha256sum app/main.py` may have been run from above the root, and its hash must not go unused.
         let Some(root) = self.root.as_ref().map(DiskWorkspace::path) else { return Ok(seen) };
         for (path, hash) in seen.0.clone().into_iter().filter(|(path, _)| !root.join(path).exists()) {
-            if let Some(inside) =
-                dunce::canonicalize(&path).ok().as_deref().and_then(|it| it.strip_prefix(root).ok())
-            {
-                seen.0.entry(paths::with_slashes(inside)).or_insert(hash);
-            }
+            seen.0.extend(std::path::absolute(path).map(|path| (path.to_string_lossy().into_owned(), hash)));
         }
         Ok(seen)
     }

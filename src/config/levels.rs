@@ -32,8 +32,10 @@ pub enum AllowError {
     /// The rule is not a hazard.
     #[error("`{0}` is not a hazard, and only a hazard can be allowed")]
     NotAHazard(Rule),
-    /// The path is empty, or is not one in the workspace.
-    #[error("the path after the colon must count from the root, as in shrinking-overwrite:src/main.py")]
+    /// The path is empty, is a pattern, or is not one in the workspace.
+    #[error(
+        "write one file or folder after the colon, counted from the root and with no *, as in shrinking-overwrite:src/main.py"
+    )]
     Path,
 }
 
@@ -46,8 +48,9 @@ impl FromStr for Allow {
         if !hazard.is_hazard() {
             return Err(AllowError::NotAHazard(hazard));
         }
+        let is_misspelled = path.is_some_and(|path| path.starts_with(['/', '\\']) || path.contains('*'));
         match path.map(paths::tidy) {
-            Some(path) if path.is_empty() || path.split('/').any(|part| part == "..") => {
+            Some(path) if is_misspelled || path.is_empty() || path.split('/').any(|part| part == "..") => {
                 Err(AllowError::Path)
             }
             path => Ok(Self { hazard, path }),

@@ -77,12 +77,15 @@ impl Policy {
     }
 }
 
-/// The match may not end inside a word, or `ls` would allow `lsblk`.
+/// The match may not end inside a word, or `ls` would allow `lsblk`, `ls.sh` and `ls=1 rm`.
 fn starts_with(command: &str, pattern: &Regex) -> bool {
     let is_word = |c: char| c.is_alphanumeric() || matches!(c, '_' | '-');
     pattern.find(command).is_some_and(|found| {
+        let is_in_program = !found.as_str().contains(char::is_whitespace);
+        let goes_on =
+            |c: char| if is_in_program { !c.is_whitespace() && !"<>".contains(c) } else { is_word(c) };
         found.start() == 0
-            && !(found.as_str().ends_with(is_word) && command[found.end()..].starts_with(is_word))
+            && !(found.as_str().ends_with(is_word) && command[found.end()..].starts_with(goes_on))
     })
 }
 

@@ -5,9 +5,11 @@
 /// Substitutions that nest deeper than this are split as if they had no quotes, which keeps the time linear.
 const MAX_DEPTH: usize = 16;
 
-const READING_PROGRAMS: &str = "[ ag basename bat cat cd cksum cmp column cut date df diff dirname du echo egrep \
-    fgrep file grep head hexdump jq less ls md5sum more nl od printf pwd readlink realpath rg sha1sum sha256sum \
+const READING_PROGRAMS: &str = "[ ag basename bat cat cd cksum cmp column cut date df diff dirname done du echo egrep \
+    fgrep fi file for grep head hexdump jq less ls md5sum more nl od printf pwd readlink realpath rg sha1sum sha256sum \
     shasum stat strings tac tail test tr tree true type wc which";
+/// Another command follows each of these words.
+const PREFIXES: &str = "! do elif else env if then time until while xargs";
 const READING_GIT_COMMANDS: &str = "blame cat-file diff grep log ls-files rev-parse shortlog show status";
 
 /// One program with its arguments.
@@ -98,7 +100,8 @@ impl SimpleCommand<'_> {
     /// Whether the program is known to change no file, apart from those that its output is redirected to.
     pub(crate) fn only_reads(&self) -> bool {
         let is_among = |word: &str, list: &str| list.split(' ').any(|known| known == word);
-        let mut words = self.text.split_whitespace();
+        let is_prefix = |word: &&str| is_among(word, PREFIXES) || word.starts_with('-') || word.contains('=');
+        let mut words = self.text.split_whitespace().skip_while(is_prefix);
         let program = words.next().unwrap_or_default();
         let has_flag = |letter: char, long: &str| {
             words.clone().any(|word| match word.strip_prefix("--") {
@@ -112,8 +115,12 @@ impl SimpleCommand<'_> {
             "sort" => !has_flag('o', "output"),
             "find" => !words
                 .any(|word| ["-delete", "-exec", "-ok", "-fp", "-fls"].iter().any(|it| word.starts_with(it))),
+            "xxd" => !has_flag('r', "revert"),
             "git" => {
-                words.find(|word| !word.starts_with('-')).is_some_and(|it| is_among(it, READING_GIT_COMMANDS))
+                let mut pairs = [program].into_iter().chain(words.clone()).zip(words);
+                let command =
+                    pairs.find(|(previous, word)| !["-C", "-c"].contains(previous) && !word.starts_with('-'));
+                command.is_some_and(|(_, command)| is_among(command, READING_GIT_COMMANDS))
             }
             program => is_among(program, READING_PROGRAMS),
         }

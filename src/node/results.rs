@@ -24,7 +24,7 @@ pub(super) fn or_refusal(result: Result<Value, Failure>) -> napi::Result<Value> 
             Ok(json!({"refused": error.to_string(), "report": report(error.report())}))
         }
         Err(Failure::NotUndone(error)) => {
-            let changed = if let UndoError::Changed(paths) = &error { &paths[..] } else { &[] };
+            let changed = if let UndoError::Changed { paths, .. } = &error { &paths[..] } else { &[] };
             Ok(json!({"notUndone": error.to_string(), "changed": changed}))
         }
         Err(failure) => Err(failure.into()),
@@ -61,6 +61,7 @@ pub(super) fn preview(it: Preview) -> Value {
         "removed_folders": it.removed_folders,
         "commands": it.commands,
         "diff": it.diff(),
+        "interim_diff": it.interim_diff(),
         "digest": it.digest,
     })
 }

@@ -52,8 +52,11 @@ fn unsafe_path(why: &'static str) -> Fault {
 pub(super) fn read(written: &str, usage: Use) -> Result<String, Fault> {
     let span = code_span(written);
     let text = span.unwrap_or(written);
-    if text.len() > 3 * MAX_PATH || text.contains('\n') {
+    if text.len() > 3 * MAX_PATH {
         return Err(invalid("is longer than a path can be"));
+    }
+    if text.contains('\n') {
+        return Err(invalid("goes on to a second line"));
     }
     if token::find(text).next().is_some() || (!text.is_ascii() && text.contains(token::is_private_use)) {
         return Err(invalid("has a model's special token or a private-use character in it"));

@@ -24,7 +24,9 @@ impl From<Failure> for PyErr {
                 Ok(report) => InvalidPlanError::new_err((message, report)),
                 Err(error) => error,
             },
-            Failure::NotUndone(crate::UndoError::Changed(paths)) => UndoError::new_err((message, paths)),
+            Failure::NotUndone(crate::UndoError::Changed { paths, .. }) => {
+                UndoError::new_err((message, paths))
+            }
             Failure::NotUndone(_) => UndoError::new_err((message, Vec::<String>::new())),
         })
     }

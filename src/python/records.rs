@@ -90,7 +90,7 @@ records! {
     Change from crate::Change { path, kind, before, after, executable, moved_from, secret }
     Command from crate::Command { action, text, cwd, env, timeout, background, allow_failure, fields }
     Applied from AppliedRecord { report, changes, removed_folders, commands, next, recovered, undoable, feedback }
-    Preview from PreviewRecord { report, changes, removed_folders, commands, diff, digest }
+    Preview from PreviewRecord { report, changes, removed_folders, commands, diff, interim_diff, digest }
     Undone from crate::Undone { restored, removed, recovered }
     Outcome from crate::Outcome { status, message, changes, commands, reads, other_actions, report, undo_steps, turns }
     CommandRun from crate::CommandRun { command, status, output }
@@ -111,12 +111,13 @@ records! {
 /// A preview, with its diff as a field.
 pub(super) struct PreviewRecord {
     diff: Vec<u8>,
+    interim_diff: Vec<u8>,
     preview: crate::Preview,
 }
 
 impl From<crate::Preview> for PreviewRecord {
     fn from(preview: crate::Preview) -> Self {
-        Self { diff: preview.diff(), preview }
+        Self { diff: preview.diff(), interim_diff: preview.interim_diff(), preview }
     }
 }
 

@@ -6,7 +6,7 @@ use std::fmt::Write;
 use super::{Report, ast_diff, progress};
 use crate::diagnostic::Diagnostic;
 use crate::markdown::fence::enclose;
-use crate::plan::place_at;
+use crate::plan::{END_MARKER, place_at};
 use crate::source::text::{clip, count, escape};
 use crate::source::{Line, Source};
 
@@ -171,7 +171,10 @@ fn sound_actions(report: &Report) -> String {
 
 /// Keeps quoted tags from becoming HTML in the report.
 fn inert(text: &str) -> String {
-    escape(&clip(text, 400)).replace('<', "\\<")
+    // A model copies the end line from the report, so that line must have no backslash.
+    escape(&clip(text, 400))
+        .replace('<', "\\<")
+        .replace(&format!("\"\\{END_MARKER}\""), &format!("`{END_MARKER}`"))
 }
 
 fn sentence(message: &str) -> String {

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use super::Report;
 use crate::command::Command;
 use crate::markdown::fence::enclose;
+use crate::schema::Effect;
 use crate::source::text::{clip, count, escape};
 use crate::workspace::{Change, ChangeKind};
 
@@ -54,6 +55,12 @@ pub(crate) fn applied(
             "\nDue now, and not yet run: {due}.\n\n{}",
             enclose("text", &clip(&listed, MAX_COMMAND_CHARS))
         );
+    }
+    let numbered = (1..).zip(report.plan.iter().flat_map(|plan| &plan.actions)).skip(report.done);
+    let due = numbered.take_while(|&(number, _)| next.is_none_or(|next| number < next));
+    let reads = due.filter(|(_, action)| action.effect == Some(Effect::Read)).count();
+    if reads > 0 {
+        let _ = writeln!(out, "\nDue now, and not yet served: {}.", count(reads, "read"));
     }
     if let Some((next, plan)) = next.zip(report.plan.as_ref()) {
         let rest = actions(next, plan.actions.len());

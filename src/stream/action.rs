@@ -66,7 +66,7 @@ impl Actions {
         };
         let (mut parsed, mut findings) = (plan::parse(cx, &nodes), Findings::default());
         let guards = Guards::new(validator, request.workspace);
-        let caller = Caller { withholds: &|path| guards.withholds(path), seen: request.seen };
+        let caller = Caller { withholds: &|path| guards.withholds(path), seen: request.seen, versions: None };
         let paused = std::mem::take(&mut self.preflight);
         let preflight = request.workspace.map(|files| Preflight::new(cx, files, caller, paused));
         let mut checks = Checks::new(cx, &guards, preflight, request.from);

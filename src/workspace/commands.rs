@@ -22,16 +22,24 @@ pub(super) struct Commands {
 impl Commands {
     pub(super) fn add(&mut self, script: &str) {
         // In `grep -l x a.py | xargs sed -i …`, the words of the reading command name what the next one writes.
-        let mut feeding = Vec::new();
+        // In `for f in a.py; do black $f; done`, so do those of the loop.
+        let (mut feeding, mut looping) = (Vec::new(), Vec::new());
         shell::split(script, |command| {
             if !command.only_reads() {
                 self.may_have_written = true;
-                feeding.drain(..).chain([command.text]).for_each(|text| self.add_words(text));
+                feeding
+                    .drain(..)
+                    .chain(looping.drain(..))
+                    .chain([command.text])
+                    .for_each(|text| self.add_words(text));
                 return;
             }
             if words(command.redirections).any(|word| !["/dev/null", "1", "2"].contains(&word)) {
                 self.may_have_written = true;
-                self.add_words(command.redirections);
+                looping.drain(..).chain([command.redirections]).for_each(|text| self.add_words(text));
+            }
+            if command.text.starts_with("for ") && looping.len() < MAX_WORDS {
+                looping.extend(feeding.iter().copied().chain([command.text]));
             }
             if !command.feeds_another {
                 feeding.clear();
@@ -90,6 +98,10 @@ mod tests {
     #[case("grep -l x src/a.py | xargs sed -i s/x/y/", true)]
     #[case("black $(ls src/a.py)", true)]
     #[case("find src/a.py -delete", true)]
+    #[case("LC_ALL=C grep x src/a.py; git -C . log src/a.py; ls src/a.py | xargs -r wc", false)]
+    #[case("LC_ALL=C git -C . checkout src/a.py", true)]
+    #[case("for f in src/a.py; do cat $f; done", false)]
+    #[case("for f in $(ls src/a.py); do black $f; done", true)]
     fn a_command_may_change_a_file(#[case] command: &str, #[case] expected: bool) {
         let mut commands = super::Commands::default();
         commands.add(command);

@@ -23,5 +23,6 @@ pub(crate) use change::{Changes, sha256};
 pub use disk::DiskWorkspace;
 pub use files::{Entry, FileInfo, MemoryWorkspace, Workspace};
 pub(crate) use preflight::{Caller, Paused, Played, Preflight, needs_workspace};
+pub(crate) use seen::Versions;
 pub use seen::{Seen, SeenError};
 pub(crate) use text::{Unreadable, locate, read_text};

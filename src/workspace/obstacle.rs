@@ -32,6 +32,8 @@ pub(super) enum Obstacle {
     NotOnWindows(&'static str),
     #[error("is {0}, not a text file")]
     NotText(&'static str),
+    #[error("holds {}, which is a device, pipe or socket", quote(.0))]
+    HoldsSpecial(String),
     #[error("is text in UTF-16, and only UTF-8 can be edited")]
     Utf16,
     #[error("cannot be read: {0}")]
@@ -53,7 +55,7 @@ impl Obstacle {
                 (Rule::UnsafePath, "use a path that stays in the project's own files")
             }
             Self::Alias(_) => (Rule::UnsafePath, "write each name in full, as its folder lists it"),
-            Self::BelowFile(_) | Self::NotText(_) | Self::Utf16 => {
+            Self::BelowFile(_) | Self::NotText(_) | Self::HoldsSpecial(_) | Self::Utf16 => {
                 (Rule::NotATextFile, "name a text file in UTF-8, or use a command")
             }
             Self::LongName => (Rule::InvalidValue, "choose a shorter name"),

@@ -1,6 +1,7 @@
 //! The files as the model saw them, to tell which have changed while it wrote.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
 
 use super::change::sha256;
 use crate::paths;
@@ -15,6 +16,9 @@ use crate::paths;
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Seen(pub(crate) BTreeMap<String, String>);
 
+/// For each file, its hashes before and after each apply that changed it, oldest first. A new file has none before.
+pub(crate) type Versions = HashMap<String, Vec<(Option<String>, String)>>;
+
 /// A list of hashes has a mistake. The text itself is not quoted, as the wrong file may have been named.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -25,6 +29,9 @@ pub enum SeenError {
     /// This line, counted from 1, is not a hash and a path.
     #[error("line {0} is not a SHA-256 hash, two spaces and a path, as sha256sum prints them")]
     Line(usize),
+    /// This line, counted from 1, has `-` for its path.
+    #[error("line {0} is the hash of standard input, and names no file; give sha256sum the file's path")]
+    StandardInput(usize),
 }
 
 impl Seen {
@@ -42,6 +49,9 @@ impl Seen {
             let line = line.strip_prefix('\\').map_or(line.to_owned(), |rest| rest.replace("\\\\", "\\"));
             let (hash, rest) = line.split_once(' ').ok_or(SeenError::Line(number))?;
             let path = rest.strip_prefix([' ', '*']).filter(|path| !path.is_empty());
+            if path == Some("-") {
+                return Err(SeenError::StandardInput(number));
+            }
             seen.insert(path.ok_or(SeenError::Line(number))?, hash).map_err(|_| SeenError::Line(number))?;
         }
         Ok(seen)
@@ -55,16 +65,29 @@ impl Seen {
         if hash.len() != 64 || !hash.bytes().all(|digit| digit.is_ascii_hexdigit()) {
             return Err(SeenError::Hash(path.to_owned()));
         }
-        self.0.insert(paths::tidy(path), hash.to_ascii_lowercase());
+        self.0.insert(key(path), hash.to_ascii_lowercase());
         Ok(())
     }
 
     /// Notes that the model saw the file at `path` with these bytes.
     pub fn record(&mut self, path: &str, bytes: &[u8]) {
-        self.0.insert(paths::tidy(path), sha256(bytes));
+        self.0.insert(key(path), sha256(bytes));
     }
 
     pub(crate) fn hash(&self, path: &str) -> Option<&str> {
         self.0.get(path).map(String::as_str)
     }
+
+    /// The same hashes by each file's real path from `root`, however the caller has spelled it.
+    pub(super) fn by_real_path(&self, root: &Path) -> Self {
+        let real = |path| {
+            let real = dunce::canonicalize(root.join(path)).ok()?;
+            Some(paths::with_slashes(real.strip_prefix(root).ok()?))
+        };
+        Self(self.0.iter().filter_map(|(path, hash)| Some((real(path)?, hash.clone()))).collect())
+    }
+}
+
+fn key(path: &str) -> String {
+    if Path::new(path).is_absolute() { path.to_owned() } else { paths::tidy(path) }
 }

@@ -133,7 +133,9 @@ def files(root):
 
 def test_the_readme_loop_changes_a_real_package(tmp_path, capsys):
     root = tmp_path / "project"
-    shutil.copytree(Path(json.__file__).parent, root / "ownjson", ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copytree(
+        Path(json.__file__).parent, root / "ownjson", ignore=shutil.ignore_patterns("__pycache__")
+    )
     before, prompts = files(root), []
     stamp = '### `EXECUTE`\n- cwd: ownjson\n- env:\n  - BUILD: "7"\n```sh\necho "build = $BUILD" > build.py\n```\n'
     header = "class JSONDecodeError(ValueError):"
@@ -151,7 +153,8 @@ def test_the_readme_loop_changes_a_real_package(tmp_path, capsys):
 
     code = re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.DOTALL)[1]
     (tmp_path / "loop.py").write_text(code)
-    outcome = runpy.run_path(tmp_path / "loop.py", {"task": "Stamp it.", "root": root, "model": model})["outcome"]
+    given = {"task": "Stamp it.", "root": root, "model": model}
+    outcome = runpy.run_path(tmp_path / "loop.py", given)["outcome"]
     assert capsys.readouterr().out == "done None\n"
     assert "find-not-found" in prompts[1] and header in prompts[2]
     assert "not to be repeated: actions 1 to 2" in prompts[3]
@@ -163,7 +166,8 @@ def test_the_readme_loop_changes_a_real_package(tmp_path, capsys):
 
 
 def test_a_streaming_model_is_stopped_and_the_user_is_asked(tmp_path):
-    answers, sent = iter([f"Sure.\n\n{plan(edit('a', 'x', 'y'))}", plan("### `DELETE`\n- File Path: .mcp.json\n")]), []
+    sent = []
+    answers = iter([f"Sure.\n\n{plan(edit('a', 'x', 'y'))}", plan("### `DELETE`\n- File Path: .mcp.json\n")])
 
     def model(_):
         for line in next(answers).splitlines(keepends=True):
@@ -172,7 +176,9 @@ def test_a_streaming_model_is_stopped_and_the_user_is_asked(tmp_path):
         yield None, "stop"
 
     (tmp_path / ".mcp.json").write_text("{}")
-    outcome = plangate.drive("Go.", tmp_path, model, print, ask=lambda it: it.path == ".mcp.json", format="coding")
+    outcome = plangate.drive(
+        "Go.", tmp_path, model, print, ask=lambda it: it.path == ".mcp.json", format="coding"
+    )
     assert (outcome.status, outcome.turns, files(tmp_path)) == ("done", 2, {})
     assert "#### `FIND:`\n" not in sent
     with pytest.raises(TypeError, match="stop_reason"):
@@ -231,7 +237,9 @@ def test_the_roots_policy_is_followed(tmp_path):
 
 def test_guards_and_errors_of_an_apply(tmp_path):
     gate, secret = plangate.Validator(format="coding"), tmp_path / ".env"
-    answer = plan("### `CREATE`\n- File Path: .env\n- Overwrite: true\n```\nA=2\n```\n\n<!-- end of plan -->\n")
+    answer = plan(
+        "### `CREATE`\n- File Path: .env\n- Overwrite: true\n```\nA=2\n```\n\n<!-- end of plan -->\n"
+    )
     secret.write_text("A=madeup7\n")
     preview = gate.preview(answer, tmp_path)
     assert "madeup7" not in repr(preview) and preview.changes[0].secret
@@ -252,7 +260,9 @@ def test_guards_and_errors_of_an_apply(tmp_path):
 def test_the_json_of_preview_and_apply_fits_its_schema(tmp_path):
     (tmp_path / "a.py").write_text("x\n")
     for name in ["preview", "apply"]:
-        printed = command(name, "-", "--format=coding", "--root", tmp_path, "--output-format=json", text=CHANGE)
+        printed = command(
+            name, "-", "--format=coding", "--root", tmp_path, "--output-format=json", text=CHANGE
+        )
         validate(json.loads(printed.stdout), f"{name}.json")
 
 

@@ -203,15 +203,63 @@ fn a_file_that_has_changed_since_it_was_seen(#[case] actions: String, #[case] is
     assert_eq!(errors(&report), if is_stale { &["stale-file"][..] } else { &[] });
 }
 
-#[test]
-fn a_plans_own_change_does_not_make_a_file_stale() {
+/// `edited_before` is the action before whose apply the user adds a line.
+#[rstest]
+#[case::only_the_plan_has_changed_it("make", 0, false)]
+#[case::before_the_first_part("make", 1, true)]
+#[case::between_the_parts("make", 3, true)]
+#[case::a_command_names_it("black a", 3, false)]
+fn a_resume_tells_the_plans_changes_from_the_users(
+    #[case] command: &str,
+    #[case] edited_before: usize,
+    #[case] is_stale: bool,
+) {
     let (project, mut seen) = (project(), Seen::default());
     seen.record("a", b"one\n");
-    let text = whole(&[&append("a"), &run("make"), &delete("a")]);
-    for action in [1, 3] {
-        coding().apply(Request::new(&text).seen(&seen).resume_from(action), &project.workspace).unwrap();
-    }
-    assert!(!project.root.join("a").exists());
+    let text = whole(&[&append("a"), &run(command), &delete("a")]);
+    let results = [1, 3].map(|action| {
+        if action == edited_before {
+            project.write("a", project.text("a") + "mine\n");
+        }
+        let request = Request::new(&text).seen(&seen).resume_from(action);
+        coding()
+            .apply(request, &project.workspace)
+            .is_err_and(|error| error.to_string().contains("stale-file"))
+    });
+    assert_eq!((results.contains(&true), project.root.join("a").exists()), (is_stale, is_stale));
+}
+
+#[cfg(unix)]
+#[rstest]
+fn a_seen_file_may_have_any_spelling(
+    #[values("alias", "d/../a", "../root/a", "ROOT/a", "ROOT/alias")] path: &str,
+) {
+    let (project, mut seen) = (project(), Seen::default());
+    project.link("alias", "a");
+    seen.record(&path.replace("ROOT", project.root.to_str().unwrap()), b"older\n");
+    let check = |path| {
+        coding().judge(Request::new(&whole(&[&delete(path)])).workspace(&project.workspace).seen(&seen))
+    };
+    assert_eq!([errors(&check("a")), errors(&check("d/b"))], [&["stale-file"][..], &[]]);
+}
+
+#[rstest]
+#[case::deleted(delete("long"), &["shrinking-overwrite"])]
+#[case::moved_away(moving("long", "kept"), &[])]
+fn a_file_that_is_created_again_is_compared_with_the_old_one(#[case] first: String, #[case] codes: &[&str]) {
+    let project = Scratch::new(&[("long", &"line\n".repeat(40))]);
+    assert_eq!(errors(&project.check(&[&first, &create("long", "x\n")])), codes);
+}
+
+#[rstest]
+#[case::taken_back(delete("t"), true)]
+#[case::kept(append("a"), false)]
+fn a_preview_shows_what_only_a_command_would_see(#[case] last: String, #[case] is_interim: bool) {
+    let text = whole(&[&create("t", "rm -r d\n"), &run("sh t"), &last]);
+    let preview = coding().preview(&text, &project().workspace).unwrap();
+    let shows = [preview.interim_diff(), preview.diff()]
+        .map(|diff| String::from_utf8(diff).unwrap().contains("+rm -r d"));
+    assert_eq!(shows, [is_interim, !is_interim]);
 }
 
 #[test]
@@ -226,6 +274,7 @@ fn hashes_are_read_as_sha256sum_prints_them() {
             .to_string()
             .starts_with("line 1")
     );
+    assert_eq!(Seen::from_sha256sum(&format!("{hash}  -\n")), Err(plangate::SeenError::StandardInput(1)));
 }
 
 #[rstest]

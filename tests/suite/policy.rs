@@ -45,7 +45,10 @@ fn a_pattern_that_can_match_nothing_is_an_error(
 #[case("cargo test; rm -r x", false)]
 #[case("cargo test\nrm -r x", false)]
 #[case("ls \"$(rm -r x)\"", false)]
+#[case("ls>list", true)]
 #[case("lsblk", false)]
+#[case("ls.sh", false)]
+#[case("ls=1 rm -r x", false)]
 #[case("sudo ls", false)]
 fn only_the_allowed_commands_run(#[case] command: &str, #[case] is_allowed: bool) {
     let validator = configured("[policy]\nallow-commands = ['^cargo (test|build)', 'ls', 'wc']");
@@ -65,6 +68,24 @@ fn reads_are_denied(#[case] action: String, #[case] codes: &[&str]) {
     let validator = configured("[policy]\ndeny-reads = ['data/', '!README.md']");
     assert_eq!(errors(&validator.check(&whole(&[&action]))), codes);
     assert!(validator.prompt().contains("Never read `` data/ ``, except for `` README.md ``."));
+}
+
+#[test]
+fn a_denied_folder_is_not_listed() {
+    let project = Scratch::new(&[
+        ("plangate.toml", "[policy]\ndeny-reads = ['data/']"),
+        ("data/a", ""),
+        ("d/data", ""),
+    ]);
+    assert_eq!(errors(&project.check(&[&read("data")])), ["denied-read"]);
+    assert!(project.check(&[&read("d/data")]).valid);
+}
+
+#[rstest]
+fn a_permission_that_could_match_nothing_is_an_error(
+    #[values("", "/app/a.py", "src/*.py", "../a")] path: &str,
+) {
+    assert_eq!(format!("leaked-token:{path}").parse::<plangate::Allow>(), Err(plangate::AllowError::Path));
 }
 
 const PROTECT: &str = "[policy]\nprotect = ['app/prod.yml']\n";

@@ -36,7 +36,7 @@ fn later_work_stops_the_whole_undo(#[case] path: &str) {
     project.apply(&[&append("a"), &delete("b"), &create("new/c", "x\n")]).unwrap();
     project.write(path, "mine\n");
     let before = project.paths();
-    assert!(matches!(project.workspace.undo(), Err(UndoError::Changed(paths)) if paths == [path]));
+    assert!(matches!(project.workspace.undo(), Err(UndoError::Changed { paths, .. }) if paths == [path]));
     assert_eq!((project.paths(), project.text(path)), (before, "mine\n".to_owned()));
 }
 
@@ -175,6 +175,16 @@ fn a_change_is_made_again_after_an_undo_an_edit_or_on_request() {
     assert_eq!(project.text("a"), "one\nnew\nnew\n");
     project.write("a", "mine\n");
     coding().apply(&*text, &project.workspace).unwrap();
+}
+
+#[test]
+fn a_plan_that_changed_one_file_in_two_parts_is_not_applied_again() {
+    let (project, text) = (project(), whole(&[&append("a"), &run("make"), &edit("a", "one\n", "one\n2\n")]));
+    let apply = |from| coding().apply(Request::new(&text).resume_from(from), &project.workspace);
+    assert!(apply(1).is_ok() && apply(3).is_ok());
+    assert!(apply(1).unwrap_err().to_string().contains("already-applied"));
+    project.write("a", "one\n");
+    assert!(apply(1).is_ok());
 }
 
 #[test]

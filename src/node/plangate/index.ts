@@ -54,7 +54,7 @@ export class Validator {
 
   preview(text: string, options: PreviewOptions): Preview {
     const preview = read<Preview>(this.#native.preview(whole(text), write(options)));
-    return { ...preview, diff: Buffer.from(preview.diff) };
+    return { ...preview, diff: Buffer.from(preview.diff), interim_diff: Buffer.from(preview.interim_diff) };
   }
 
   /** Makes a plan's file changes up to its first command, all or none. */

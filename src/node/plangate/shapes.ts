@@ -109,6 +109,8 @@ export interface Preview {
   removed_folders: string[];
   commands: Command[];
   diff: Uint8Array;
+  /** The files as the first command would see them, where a later action changes them again. */
+  interim_diff: Uint8Array;
   digest: string;
 }
 

@@ -49,7 +49,8 @@ def _split(keywords: Any, schema: native._Path = None) -> tuple[Validator, dict[
     """Returns the validator that the keywords ask for, and the keywords that are left for its method."""
     if schema is None and _SETTINGS.isdisjoint(keywords):
         return _USUAL, keywords
-    settings = {"schema": schema} | {name: value for name, value in keywords.items() if name in _SETTINGS}
+    settings: dict[str, Any] = {"schema": schema}
+    settings |= {name: value for name, value in keywords.items() if name in _SETTINGS}
     return Validator(**settings), {name: value for name, value in keywords.items() if name not in _SETTINGS}
 
 
@@ -73,7 +74,9 @@ def parse(
 def parse(
     text: str, root: native._Root | None = None, schema: native._Path = None, **keywords: Unpack[_Check]
 ) -> Plan | Document: ...
-def parse(text: str, root: native._Root | None = None, schema: native._Path = None, **keywords: Any) -> Plan | Document:
+def parse(
+    text: str, root: native._Root | None = None, schema: native._Path = None, **keywords: Any
+) -> Plan | Document:
     """Returns the plan or the document, or raises InvalidPlanError."""
     validator, options = _split(keywords, schema)
     return validator.parse(text, root, **options)
@@ -119,7 +122,9 @@ def stream(root: native._Root | None = None, **keywords: Unpack[_Stream]) -> Str
     return validator.stream(root, **options)
 
 
-def prompt(schema: native._Path = None, *, root: native._Root | None = None, **settings: Unpack[native._Settings]) -> str:
+def prompt(
+    schema: native._Path = None, *, root: native._Root | None = None, **settings: Unpack[native._Settings]
+) -> str:
     """Returns format instructions for a system prompt, with the policy that applies to the root."""
     return Validator(schema=schema, **settings).prompt(root)
 

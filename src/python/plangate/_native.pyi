@@ -221,6 +221,7 @@ class Preview(_Record):
     removed_folders: Final[list[str]]
     commands: Final[list[Command]]
     diff: Final[bytes]
+    interim_diff: Final[bytes]
     digest: Final[str]
 
 @final
@@ -360,7 +361,12 @@ class Validator:
     def stream(self, root: _Root | None = None, **options: Unpack[_Options]) -> Stream: ...
     def print(self, plan: Plan | dict[str, Any]) -> str: ...
     def tidy(
-        self, text: str, *, enable: Sequence[str] = ..., disable: Sequence[str] = ..., unsafe_fixes: bool = False
+        self,
+        text: str,
+        *,
+        enable: Sequence[str] = ...,
+        disable: Sequence[str] = ...,
+        unsafe_fixes: bool = False,
     ) -> Tidied: ...
     @staticmethod
     def parse_lesson(text: str) -> Lesson: ...

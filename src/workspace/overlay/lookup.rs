@@ -147,6 +147,7 @@ impl Overlay<'_> {
                 match self.entry(&path)? {
                     None if is_touched || self.is_replaced(&path) => {}
                     None => return Err(io::Error::other("it holds a name that is not UTF-8").into()),
+                    Some(Entry::Special) => return Err(Obstacle::HoldsSpecial(path)),
                     _ if tree.len() > MAX_PATHS => return Err(Obstacle::TooMany),
                     entry => tree.push(Located { path, entry }),
                 }

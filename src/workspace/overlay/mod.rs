@@ -30,6 +30,8 @@ struct Name {
     file: Option<File>,
     /// The file that was deleted here could be run, and so can one that is created in its place.
     was_executable: bool,
+    /// The path in the workspace of the regular file that was deleted here.
+    deleted_origin: Option<String>,
 }
 
 #[derive(Debug)]
@@ -113,9 +115,20 @@ impl<'a> Overlay<'a> {
         if self.text(file).is_ok() {
             return self.text(file).ok().map(|content| content.text.as_str().into());
         }
-        let size = self.load(file).ok()?.len();
+        let origin = self.file(file).ok()?.origin.clone()?;
+        self.stored_text(&origin)
+    }
+
+    /// What can be read of the workspace's file at `path`, if the plan has deleted it.
+    pub(super) fn deleted_text(&mut self, path: &str) -> Option<Cow<'_, str>> {
+        let origin = self.layer.names.get(path)?.deleted_origin.clone()?;
+        self.stored_text(&origin)
+    }
+
+    fn stored_text(&mut self, origin: &str) -> Option<Cow<'_, str>> {
+        let size = self.load_stored(origin).ok()?.len();
         self.spend(64 * size, 0).ok()?;
-        let bytes = self.load(file).ok()?;
+        let bytes = self.load_stored(origin).ok()?;
         let valid_parts = |_| bytes.utf8_chunks().map(|chunk| chunk.valid()).collect::<String>().into();
         Some(source::decode(bytes).map_or_else(valid_parts, |(text, _)| text))
     }
@@ -153,7 +166,9 @@ impl<'a> Overlay<'a> {
             return self.set_folder(&located.path, false).map(drop);
         }
         let name = self.touch(located)?;
-        name.was_executable = name.file.take().is_some_and(|file| file.is_executable);
+        let file = name.file.take().filter(|file| file.link.is_none());
+        name.was_executable = file.as_ref().is_some_and(|file| file.is_executable);
+        name.deleted_origin = file.and_then(|file| file.origin).or(name.deleted_origin.take());
         Ok(())
     }
 
@@ -227,6 +242,7 @@ impl<'a> Overlay<'a> {
                 is_executable,
             }),
             was_executable: false,
+            deleted_origin: None,
         }))
     }
 
@@ -241,16 +257,20 @@ impl<'a> Overlay<'a> {
     /// The bytes that a file has in the workspace. One that the plan has created has none.
     fn load(&mut self, located: &Located) -> Result<&[u8], Obstacle> {
         let Some(origin) = self.file(located)?.origin.clone() else { return Ok(&[]) };
-        if !self.layer.originals.contains_key(&origin) {
-            let bytes = self.workspace.read(&origin, MAX_INPUT + 1)?;
+        self.load_stored(&origin)
+    }
+
+    fn load_stored(&mut self, origin: &str) -> Result<&[u8], Obstacle> {
+        if !self.layer.originals.contains_key(origin) {
+            let bytes = self.workspace.read(origin, MAX_INPUT + 1)?;
             self.spend(16 * bytes.len(), 0)?;
             if bytes.len() > MAX_INPUT {
                 return Err(Obstacle::TooLarge);
             }
             self.spend(0, 2 * bytes.len())?;
-            self.layer.originals.insert(origin.clone(), bytes);
+            self.layer.originals.insert(origin.to_owned(), bytes);
         }
-        Ok(&self.layer.originals[&origin])
+        Ok(&self.layer.originals[origin])
     }
 
     /// The files that exist now, up to `limit` of the workspace's.

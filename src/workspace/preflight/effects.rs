@@ -27,7 +27,7 @@ impl Preflight<'_> {
         match effect {
             Effect::Read if needs_folder => {}
             Effect::Read => {
-                played.touches.push(Touch { path: file.path.clone(), line, access: Access::Read })
+                played.touches.push(Touch { path: as_written(&file), line, access: Access::Read })
             }
             _ if !self.claim(&file.path, line, Access::Write, played)? => return Ok(()),
             _ => {}

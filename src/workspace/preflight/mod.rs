@@ -2,6 +2,7 @@
 
 mod effects;
 mod paths;
+mod stale;
 
 use std::collections::{HashMap, HashSet};
 
@@ -11,8 +12,8 @@ use super::edit::Explanations;
 use super::files::Workspace;
 use super::ignoring::{RULES_FILE, exposed_secrets};
 use super::obstacle::Obstacle;
-use super::overlay::{Layer, Located, Overlay};
-use super::seen::Seen;
+use super::overlay::{Layer, Overlay};
+use super::seen::{Seen, Versions};
 use crate::diagnostic::{Diagnostic, Findings, Rule};
 use crate::paths::file_name;
 use crate::plan::hazards::{Before, Hazards, Surroundings};
@@ -38,6 +39,8 @@ pub(crate) struct Caller<'a> {
     /// Whether no report may quote the file at a path.
     pub(crate) withholds: &'a dyn Fn(&str) -> bool,
     pub(crate) seen: Option<&'a Seen>,
+    /// What the undo records say about the actions before a resume.
+    pub(crate) versions: Option<&'a Versions>,
 }
 
 /// A pre-flight between two actions that come in texts of their own.
@@ -61,6 +64,8 @@ struct Memory {
     has_unknown_write: bool,
     /// The paths that were written by the actions before a resume, and so differ from what the model saw.
     done_paths: HashSet<String>,
+    done_commands: Commands,
+    seen_by_real_path: Option<Seen>,
     /// Files whose own names are ordinary, but which the plan has reached by the name of a secret file.
     secret_files: HashSet<String>,
     /// The last line that may have changed which secret files git ignores, if that is still to be checked.
@@ -152,15 +157,20 @@ impl<'a> Preflight<'a> {
         // What stands in the way of a file is reported when the step is played.
         let target = step.target().filter(|_| matches!(step.def.effect, Some(Effect::Create | Effect::Edit)));
         let file = target.and_then(|(path, _)| overlay.locate(path, true).ok());
+        let is_absent = file.as_ref().is_some_and(|file| file.entry.is_none());
         let is_replaced = step.def.effect == Some(Effect::Edit) || step.is_set(Role::Overwrite);
-        let text = file
-            .as_ref()
-            .filter(|file| is_replaced && file.entry.is_some())
-            .and_then(|file| overlay.readable(file));
-        let before = match (&text, file) {
-            (Some(text), _) => Before::Text(text),
-            (None, Some(Located { entry: None, .. })) => Before::Absent,
-            (None, _) => Before::Unknown,
+        let text = match &file {
+            // To delete a file and create it again is to overwrite it.
+            Some(file) if is_absent && step.def.effect == Some(Effect::Create) => {
+                overlay.deleted_text(&file.path)
+            }
+            Some(file) if !is_absent && is_replaced => overlay.readable(file),
+            _ => None,
+        };
+        let before = match &text {
+            Some(text) => Before::Text(text),
+            None if is_absent => Before::Absent,
+            None => Before::Unknown,
         };
         hazards.check_blocks(step, before, findings);
     }
@@ -169,6 +179,7 @@ impl<'a> Preflight<'a> {
     pub(crate) fn note_done(&mut self, step: Step<'a>) {
         let paths = step.written_paths().map(|(path, _)| path.trim_end_matches('/').to_owned());
         self.memory.done_paths.extend(paths);
+        step.commands().for_each(|(command, _)| self.memory.done_commands.add(command));
     }
 
     /// Passes over an action with a fault of its own, and notes what can then no longer be known.

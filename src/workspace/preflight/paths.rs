@@ -1,6 +1,6 @@
 //! The faults of a path that only the workspace can show.
 
-use super::{Played, Preflight, Use};
+use super::{Played, Preflight};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::paths::{self, differ_in_unicode_form, folders_above};
 use crate::plan::{Access, Touch};
@@ -51,28 +51,6 @@ impl Preflight<'_> {
         let is_one = is_folder && has("HEAD")? && ((has("objects")? && has("refs")?) || has("commondir")?);
         self.memory.git_folders.insert(folder.to_owned(), is_one);
         Ok(is_one)
-    }
-
-    /// The fault of overwriting, moving or deleting a file that is no longer as the model saw it.
-    pub(super) fn staleness(&self, file: &Located, used: Use) -> Result<Option<Diagnostic>, Obstacle> {
-        let (Some(seen), Some(origin)) = (self.caller.seen, self.overlay.origin(file)) else {
-            return Ok(None);
-        };
-        let is_own_work = |path: &str| {
-            folders_above(path).chain([path]).any(|written| self.memory.done_paths.contains(written))
-        };
-        let from_outside = self.roots.iter().map(|root| format!("{root}/{origin}"));
-        let as_written = (!used.needs_folder && origin == file.path).then(|| used.path.to_owned());
-        let mut names = [origin.to_owned()].into_iter().chain(as_written).chain(from_outside);
-        let Some(hash) = names.find_map(|name| seen.hash(&name)) else { return Ok(None) };
-        let is_link = matches!(file.entry, Some(Entry::Link(_)));
-        if is_link || is_own_work(origin) || self.overlay.workspace.sha256(origin)? == hash {
-            return Ok(None);
-        }
-        let message = format!("{} has changed since it was read for this plan", quote(origin));
-        let fault =
-            Diagnostic::new(Rule::StaleFile, self.cx.source.line_span(used.line), message).about(origin);
-        Ok(Some(fault.help("read the file again, and keep what has been added to it")))
     }
 
     /// The fault of creating a file beside one whose name nobody could tell from its own.

@@ -8,7 +8,7 @@ use std::fs::{self, File};
 use super::access::Access;
 use super::error::{Outcome, at};
 use super::file::{link, stage, sync_folder};
-use super::journal::{Journal, MOVING, new_slot, old_slot};
+use super::journal::{Journal, MOVING, new_slot, old_slot, spare_slot};
 use super::transaction::{FileChange, NewFile, Transaction};
 use super::writer::{Writer, resolve};
 
@@ -55,6 +55,10 @@ impl Writer<'_> {
             self.set_aside(nth, file)?;
         }
         if !renamed.is_empty() {
+            for &nth in renamed.keys() {
+                // Some file systems have no hard links. A move is still safe there, unless the user deletes the file.
+                let _ = fs::hard_link(self.root.join(old_slot(nth)), self.root.join(spare_slot(nth)));
+            }
             sync_folder(&self.work);
             self.write(&self.work, || File::create_new(self.work.join(MOVING)).map(drop))?;
             sync_folder(&self.work);

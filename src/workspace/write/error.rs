@@ -37,8 +37,8 @@ impl State {
         match self {
             Self::Unchanged => "nothing is changed",
             Self::Unrecorded => {
-                "nothing is changed, as it could not be undone; set XDG_STATE_HOME to a writable folder outside the \
-                 root, or pass --no-undo"
+                "nothing is changed, as it could not be undone; pass --no-undo, or if the state folder is at fault, set \
+                 XDG_STATE_HOME to a writable folder outside the root"
             }
             Self::HalfMade => {
                 "a change is half made: the old files are in .plangate-apply, and the next apply or undo tries to \

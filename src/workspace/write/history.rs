@@ -1,5 +1,6 @@
 //! The undo records of one workspace, which lie in the user's state folder.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -13,8 +14,8 @@ use super::journal::new_slot;
 use super::record::{self, RECORD, Record, SUMMARY, Summary};
 use super::transaction::Layout;
 use super::writer::Writer;
-use crate::workspace::DiskWorkspace;
 use crate::workspace::change::sha256;
+use crate::workspace::{DiskWorkspace, Versions};
 
 /// The oldest records of a workspace are dropped past any of these limits.
 const MAX_RECORDS: usize = 50;
@@ -74,9 +75,33 @@ impl History {
         self.complete().filter_map(read).collect()
     }
 
-    /// Whether every file of an earlier apply is still as that left it.
-    pub(crate) fn is_intact(&self, earlier: &Earlier) -> bool {
-        Record::open(&earlier.folder).is_ok_and(|record| record.changed_since(&self.root).is_empty())
+    /// Whether every file is still as these applies left it. The newest comes first, and has the last word on a file.
+    pub(crate) fn is_intact<'a>(&self, applies: impl IntoIterator<Item = &'a Earlier>) -> bool {
+        let mut written_later = HashSet::new();
+        applies.into_iter().all(|earlier| {
+            let Ok(record) = Record::open(&earlier.folder) else { return false };
+            let is_intact = record.changed_since(&self.root).iter().all(|path| written_later.contains(path));
+            written_later.extend(record.layout.paths().cloned());
+            is_intact
+        })
+    }
+
+    /// How the parts of a plan before the action `from` have changed each file.
+    pub(crate) fn versions(&self, plan: &str, mut from: usize) -> Versions {
+        let hash = |side| if let Some(Fingerprint::File(hash)) = side { Some(hash) } else { None };
+        let mut versions = Versions::new();
+        for earlier in self.earlier().into_iter().filter(|earlier| earlier.summary.plan == plan) {
+            // A part that does not come before the last one is from another run of the plan.
+            if earlier.summary.from >= std::mem::replace(&mut from, earlier.summary.from) {
+                break;
+            }
+            for file in Record::open(&earlier.folder).into_iter().flat_map(|record| record.layout.files) {
+                if let Some(new) = hash(file.new) {
+                    versions.entry(file.path).or_default().insert(0, (hash(file.old), new));
+                }
+            }
+        }
+        versions
     }
 
     /// Records a change whose new files are staged, and whose old files are still in their places.

@@ -2,6 +2,7 @@
 //!
 //! Beside the journal, the work folder holds `N.new`, a new file until it is put in place, and `N.old`, an old
 //! file once it is set aside. `N` is the index of the file's path. Which of them exist shows how far the change got.
+//! A file that is moved also has a second name there, `N.spare`, in case `git clean` deletes it in its new place.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -88,6 +89,10 @@ impl From<FirstJournal> for Journal {
 /// Where the old file with this index is set aside, from the root.
 pub(super) fn old_slot(nth: usize) -> String {
     format!("{WORK_FOLDER}/{nth}.old")
+}
+
+pub(super) fn spare_slot(nth: usize) -> String {
+    format!("{WORK_FOLDER}/{nth}.spare")
 }
 
 /// Where a new file waits to be put in place, from the root.

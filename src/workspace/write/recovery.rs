@@ -9,7 +9,7 @@ use std::path::Path;
 use super::error::{Outcome, State, WriteError, at, refuse};
 use super::file::{exists, is_folder, sync_folder};
 use super::fingerprint::are_alike;
-use super::journal::{JOURNAL, Journal, MOVING, new_slot, old_slot};
+use super::journal::{JOURNAL, Journal, MOVING, new_slot, old_slot, spare_slot};
 use super::lock::HeldSignals;
 use super::record::Record;
 use super::writer::{Writer, resolve};
@@ -83,20 +83,33 @@ impl Survey {
         let mut displaced = Vec::new();
         for (nth, file) in files.iter().enumerate().filter(|&(nth, _)| has_left(nth)) {
             let destination = renamed.get(&nth).filter(|to| installed.binary_search(to).is_ok());
-            let now = destination.map_or_else(|| old_slot(nth), |&to| files[to].path.clone());
+            let mut places = destination
+                .map(|&to| files[to].path.clone())
+                .into_iter()
+                .chain([old_slot(nth), spare_slot(nth)]);
             let target = resolve(root, &file.path)?;
             let is_free = !exists(&target) || is_folder(&target) || freed.contains(&fold(&file.path));
-            // Something like `git checkout` may have brought the old bytes back already.
-            if !is_free && exists(&root.join(&now)) && !at(&target, are_alike(&root.join(&now), &target))? {
-                edited.push(nth);
-            } else if exists(&root.join(&now)) {
-                displaced.push((nth, now));
+            match places.find(|place| exists(&root.join(place))) {
+                // Something like `git checkout` may have brought the old bytes back already.
+                Some(now) if is_free || at(&target, are_alike(&root.join(&now), &target))? => {
+                    displaced.push((nth, now))
+                }
+                Some(_) => edited.push(nth),
+                None if is_free && edited.is_empty() => {
+                    return refuse(
+                        &target,
+                        "an interrupted run moved it, and it has been deleted since; put a copy of it back here",
+                    );
+                }
+                None => {}
             }
         }
         if let Some(&first) = edited.first() {
             let names = list(edited.iter().take(20).map(|&nth| quote(&files[nth].path)), "and");
-            let why =
-                format!("after an apply was cut short, somebody has edited {names}; move each of them away");
+            let why = format!(
+                "a rollback would lose the edits that were made to {names} after a run was interrupted; move the \
+                 edited files to another folder, and run this again"
+            );
             return refuse(&root.join(&files[first].path), why);
         }
         Ok(Self { journal, installed, displaced })
@@ -145,6 +158,9 @@ impl Writer<'_> {
         for &nth in &survey.installed {
             let target = resolve(self.root, &layout.files[nth].path)?;
             self.write(&target, || fs::rename(&target, self.root.join(new_slot(nth, &layout.files[nth]))))?;
+        }
+        for (nth, spare) in survey.displaced.iter().filter(|(nth, now)| *now == spare_slot(*nth)) {
+            self.write(&self.work, || fs::rename(self.root.join(spare), self.root.join(old_slot(*nth))))?;
         }
         if exists(&moving) {
             sync_folder(&self.work);

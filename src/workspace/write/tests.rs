@@ -203,8 +203,26 @@ fn edits_after_a_kill_are_all_named_and_not_undone() {
     ["gone/deep/new", "kept"].iter().for_each(|path| fs::write(project.root.join(path), "mine").unwrap());
     let before = project.tree();
     let error = project.workspace.undo().unwrap_err().to_string();
-    assert!(error.contains(r#"edited "gone/deep/new" and "kept""#), "{error}");
+    assert!(error.contains(r#"made to "gone/deep/new" and "kept""#), "{error}");
     assert_eq!(project.tree(), before);
+}
+
+#[test]
+fn a_moved_file_comes_back_after_git_clean() {
+    let (project, old) = half_made();
+    fs::remove_dir_all(project.root.join("e")).unwrap();
+    project.recover_by_inches();
+    assert_eq!(project.tree(), old);
+}
+
+#[test]
+fn a_moved_file_that_is_nowhere_is_named() {
+    let (project, _) = half_made();
+    ["e/private", &super::journal::spare_slot(0)]
+        .iter()
+        .for_each(|path| _ = fs::remove_file(project.root.join(path)));
+    let error = project.workspace.undo().unwrap_err().to_string();
+    assert!(error.contains("private: an interrupted run moved it"), "{error}");
 }
 
 #[test]

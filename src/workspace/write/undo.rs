@@ -26,13 +26,20 @@ pub enum UndoError {
     /// No apply in this root is on record.
     #[error("there is nothing to undo: no apply in this folder is on record")]
     Nothing,
-    /// These files have changed since the apply, and an undo would lose that work.
+    /// Files have changed since the apply, and an undo would lose that work.
     #[error(
-        "{} changed since the last apply, so nothing is undone: {}",
-        count(.0.len(), "file") + if .0.len() == 1 { " has" } else { " have" },
-        list(.0.iter().take(20).map(|path| quote(path)), "and")
+        "{} changed since the last apply, so nothing is undone: {}; copies of the old files are in {}",
+        count(paths.len(), "file") + if paths.len() == 1 { " has" } else { " have" },
+        list(paths.iter().take(20).map(|path| quote(path)), "and"),
+        record.display()
     )]
-    Changed(Vec<String>),
+    #[non_exhaustive]
+    Changed {
+        /// The files that have changed.
+        paths: Vec<String>,
+        /// The folder of the undo record.
+        record: std::path::PathBuf,
+    },
     /// The workspace could not be written.
     #[error(transparent)]
     Write(#[from] WriteError),
@@ -62,7 +69,7 @@ impl Writer<'_> {
         let record = self.history.newest()?.ok_or(UndoError::Nothing)?;
         let changed = record.changed_since(self.root);
         if !changed.is_empty() {
-            return Err(UndoError::Changed(changed));
+            return Err(UndoError::Changed { paths: changed, record: record.folder });
         }
         // The clean-up after the commit drops the record, as its files are then as they were before the apply.
         self.commit(&record.reversed(self.root)?, |_| Ok(()))?;
