@@ -2,7 +2,7 @@
 //!
 //! `cargo run --release --example false_alarms -- files FOLDER…` writes each distinct text file whole, under its
 //! own name. `… -- edits OLD NEW [OLD NEW…]` turns each difference between two versions of a package into a pair,
-//! and plays it on the old file. Both print every hazard, then the counts.
+//! and simulates it on the old file. Both print every hazard, then the counts.
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -89,7 +89,7 @@ fn whole_files(folders: &[PathBuf], tally: &mut Tally) {
     for (path, name, text) in folders.iter().flat_map(|folder| texts(folder)) {
         let plan = format!("{HEADER}### `CREATE`\n- File Path: `{name}`\n{}", block(&text));
         if seen.insert(text) {
-            tally.add(&path, &plan, &validator.check(&plan));
+            tally.add(&path, &plan, &validator.judge(Request::new(&plan).allow_hazards()));
         }
     }
 }

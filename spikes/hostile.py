@@ -23,7 +23,7 @@ ON_ANY_TEXT = [
 ON_PLANS = [
     "preview --root .",
     "parse --stream --fix --deny-hazards --root .",
-    "apply --root . --allow-hazards",
+    "apply --root . --allow-hazards --stop-reason stop",
 ]
 ON_DOCUMENTS = ["check --format auto", "parse --fix --format auto"]
 
@@ -149,6 +149,10 @@ def edits() -> Iterator[Case]:
     yield case("every line", edit + everywhere + PAIR.format("a", "b"), "a\n")
     yield case("many misses", (edit + PAIR.format("z\nz", "y")) * 5000, "a@\n")
     yield case("many misses after a slip", "---\n" + (edit + PAIR.format("z", "y") + "- a\n") * 5000, "a@\n")
+    for unit in ["password=", "token: 'a", 'secret = ["a", ', "curl mysql ", 'variable "password" {\n']:
+        yield case(f"misses among {unit!r}", (edit + PAIR.format("x" + unit * 2 + "z", "y")) * 5000, unit)
+        lines = unit * 3 + "\n"
+        yield case(f"misses among lines of {unit!r}", (edit + PAIR.format(unit * 3 + "z", "y")) * 5000, lines)
     masks = "x\n# ... rest of code\nk = your_\n<|im_end|> "
     yield case("many hazards", (edit + PAIR.format("x", masks)) * 5000, "k@ =\n")
     for path in ["@", "@/a", "d/" * 39 + "@", "@/" + "d/" * 38 + "a", "@/" + "d/" * 1900 + "a"]:

@@ -3,6 +3,7 @@
 python3 spikes/kills.py PLANGATE
 """
 
+import os
 import random
 import shutil
 import subprocess
@@ -41,7 +42,7 @@ def main(binary: str, scratch: Path) -> bool:
     root, plan, idle = scratch / "root", scratch / "plan.md", scratch / "idle.md"
     plan.write_text(HEADER + "".join(map(action, range(FILES))))
     idle.write_text(HEADER + "### `READ`\n- Resource: old\n")
-    command = [binary, "apply", "--format", "coding", "--root", str(root)]
+    command = [binary, "apply", "--format", "coding", "--stop-reason", "stop", "--root", str(root)]
     reset(root)
     old, start = tree(root), time.perf_counter()
     subprocess.run([*command, str(plan)], check=True, stdout=subprocess.DEVNULL)
@@ -67,4 +68,5 @@ def main(binary: str, scratch: Path) -> bool:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
+        os.environ["XDG_STATE_HOME"] = str(Path(folder) / "state")
         sys.exit(main(sys.argv[1], Path(folder)))

@@ -3,6 +3,7 @@
 `python3 spikes/limits.py PLANGATE [FAMILY…]`. It needs GNU time and prlimit.
 """
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -40,8 +41,9 @@ def measure(binary: Path, command: str, case: Case, files: dict[str, str]) -> Ru
             (root / path).parent.mkdir(parents=True, exist_ok=True)
             (root / path).write_bytes(text.encode(errors="surrogateescape"))
         line = [CAPPED[0], "-o", str(cost), *CAPPED[1:], str(binary), *command.split(), next(iter(files))]
+        env = os.environ | {"XDG_STATE_HOME": str(Path(folder, "state"))}
         done = subprocess.run(
-            line, cwd=root, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=False
+            line, cwd=root, env=env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=False
         )
         seconds, kilobytes = map(float, cost.read_text().split(","))
     return Run(f"{command} on {case.name}", done.returncode, seconds, kilobytes / 1024)

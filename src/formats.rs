@@ -72,13 +72,14 @@ impl Formats {
         }
     }
 
-    /// Whether a file would be judged as an action plan, though nothing but the words in its headings says that it is one.
+    /// How sure it is that a file was meant as what it would be judged as.
     #[cfg(feature = "cli")]
-    pub(crate) fn only_resembles_a_plan(&self, path: &str, source: &Source) -> bool {
-        let Choice::Plan(format) = self.choose(path, source) else { return false };
+    pub(crate) fn intent(&self, path: &str, source: &Source) -> Intent {
+        let Choice::Plan(format) = self.choose(path, source) else { return Intent::Sure };
         let (definitions, mut sections) = (&format.definitions, Vec::new());
-        !fence::telling_lines(source).into_iter().any(|line| match definitions.heading(source, line) {
-            Some(heading) => match heading.target {
+        let signs = fence::telling_lines(source).into_iter().filter_map(|line| {
+            let heading = definitions.heading(source, line)?;
+            let is_sign = match heading.target {
                 Target::Action(_) => {
                     let is_in_place = heading.is_certain && sections.contains(&SectionBody::Actions);
                     definitions.fields_follow(source, line)
@@ -94,9 +95,10 @@ impl Formats {
                         && sections.contains(&SectionBody::Text)
                 }
                 _ => false,
-            },
-            None => false,
-        })
+            };
+            is_sign.then_some(if heading.is_exact { Intent::Sure } else { Intent::Likely })
+        });
+        signs.max().unwrap_or(Intent::Unlikely)
     }
 
     /// The format of documents that a file surely is in. The user's own comes before the shipped ones.
@@ -154,4 +156,15 @@ fn is_action_plan(source: &Source, format: &PlanFormat) -> bool {
 fn block_follows(source: &Source, line: Line) -> bool {
     let next = source.filled((line + 1).up_to(source.all().end)).next();
     next.is_some_and(|next| fence::Fence::parse(source.line(next)).is_some())
+}
+
+/// Whether a file was meant as an action plan.
+#[cfg(feature = "cli")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Intent {
+    /// Only the words in its headings say so.
+    Unlikely,
+    /// It has the parts of a plan, under headings that are spelled in another way.
+    Likely,
+    Sure,
 }

@@ -1,8 +1,10 @@
 //! The hazards of touching a file that holds secrets, or one that governs the agent.
 
+use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::path::Path;
 
+use super::aliases::{Links, hook_scripts};
 use crate::config::Policy;
 use crate::diagnostic::{Diagnostic, Findings, Rule};
 use crate::paths::{self, fold};
@@ -21,6 +23,9 @@ pub(crate) struct Guards<'a> {
     /// The configuration and schema files in use that lie in the workspace, by their folded paths.
     settings_files: Vec<String>,
     hooks: Option<Hooks<'a>>,
+    /// These two are read from the disk when they are first needed.
+    links: OnceCell<Links>,
+    hook_scripts: OnceCell<Vec<String>>,
 }
 
 impl<'a> Guards<'a> {
@@ -34,13 +39,22 @@ impl<'a> Guards<'a> {
             policies: &validator.config.policies,
             settings_files: inside.map(|file| fold(&paths::tidy(&paths::with_slashes(file)))).collect(),
             hooks: root.map(Hooks::new),
+            links: OnceCell::new(),
+            hook_scripts: OnceCell::new(),
             root,
         }
     }
 
+    /// The other paths that lead to a file, through a link in the root.
+    fn aliases(&self, path: &str) -> Vec<String> {
+        self.root.map_or_else(Vec::new, |root| self.links.get_or_init(|| Links::in_root(root)).aliases(path))
+    }
+
     /// Whether no report may quote the file at `path`.
     pub(crate) fn withholds(&self, path: &str) -> bool {
-        is_secret_file(path) || self.policies.iter().any(|policy| policy.hides(path, self.root).is_some())
+        is_secret_file(path)
+            || self.aliases(path).iter().any(|alias| is_secret_file(alias))
+            || self.policies.iter().any(|policy| policy.hides(path, self.root).is_some())
     }
 
     /// Each file gets a fault of its own, as the caller may allow one of them and not the next.
@@ -54,20 +68,27 @@ impl<'a> Guards<'a> {
                     findings.push(fault.about(path).help(help));
                 }
             };
+            // An alias that the action spells out is reported under that name.
+            let mut aliases = self.aliases(path);
+            aliases.retain(|alias| touches.first().is_none_or(|written| written.path != *alias));
+            let names = || aliases.iter().chain([path]);
+            let is_secret = || names().any(|name| is_secret_file(name));
             match access {
-                Access::Read if is_secret_file(path) => report(
+                Access::Read if is_secret() => report(
                     Rule::SecretFile,
                     "holds secrets, and to read it would hand them to the model",
                     "read an example file such as .env.example, or ask the user for what you need to know",
                 ),
-                Access::MoveTo(to) if is_secret_file(path) && !is_secret_file(to) => report(
+                Access::MoveTo(to) if is_secret() && !is_secret_file(to) => report(
                     Rule::SecretFile,
                     &format!("holds secrets, and as {} it would be taken for an ordinary file", quote(to)),
                     "leave it where it is, or give it a name of the same kind",
                 ),
                 _ => {}
             }
-            if let Some(role) = self.control(path).filter(|_| *access != Access::Read) {
+            if let Some(role) =
+                names().filter(|_| *access != Access::Read).find_map(|name| self.control(name))
+            {
                 report(
                     Rule::ControlFile,
                     role,
@@ -79,8 +100,11 @@ impl<'a> Guards<'a> {
 
     /// What the file at `path` controls, if anything.
     fn control(&self, path: &str) -> Option<&'static str> {
+        let scripts = self.root.map_or(&[][..], |root| self.hook_scripts.get_or_init(|| hook_scripts(root)));
         if let Some(role) = paths::control_file(path) {
             Some(role)
+        } else if !scripts.is_empty() && scripts.contains(&fold(path)) {
+            Some("is run unasked by a coding agent's hook")
         } else if !self.settings_files.is_empty() && self.settings_files.contains(&fold(path)) {
             Some("holds the settings or the schema that plans are checked against")
         } else if self.hooks.as_ref().is_some_and(|hooks| hooks.contains(path)) {

@@ -2,6 +2,7 @@
 //!
 //! A whole plan and a stream both use [`Checks::step`], so they find the same faults.
 
+mod aliases;
 mod guards;
 mod policy;
 pub(crate) mod repeat;

@@ -111,7 +111,7 @@ pub(super) struct Parse {
 }
 
 #[derive(Debug, Args)]
-#[command(mut_arg("root", |root| root.required(true)))]
+#[command(mut_arg("root", |root| root.required(true).help("The folder whose files the plan changes")))]
 pub(super) struct OnFiles {
     #[command(flatten)]
     pub(super) plan: OnePlan,

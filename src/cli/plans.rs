@@ -11,6 +11,7 @@ use super::rewrite::{Mode, rewrite};
 use super::setup::Setup;
 use super::status::{Failure, Status};
 use super::{batch, files, inputs, stream};
+use crate::formats::Intent;
 use crate::job::Job;
 use crate::source::text::count;
 use crate::source::{self, Source};
@@ -104,15 +105,16 @@ impl<'a> Judge<'a> {
         let Some(location) = self.takes(path, text, is_named)? else { return Ok(None) };
         let (validator, request) = (&self.setup.validator, self.setup.request(text, &location));
         // A repair would respell the headings of any prose that has words such as "Execute" in them.
-        let may_be_prose = request.fixes.is_some()
-            && !is_named
-            && !self.setup.names_its_plans()
-            && validator.formats.only_resembles_a_plan(request.path.unwrap_or_default(), &Source::new(text));
-        let mut report =
-            validator.judge(Request { fixes: request.fixes.filter(|_| !may_be_prose), ..request });
-        if may_be_prose {
+        let intent = match request.fixes.is_none() || is_named || self.setup.names_its_plans() {
+            true => Intent::Sure,
+            false => validator.formats.intent(request.path.unwrap_or_default(), &Source::new(text)),
+        };
+        let repaired = (intent != Intent::Unlikely).then(|| validator.judge(request));
+        let report = repaired.filter(|report| report.valid || intent == Intent::Sure).unwrap_or_else(|| {
+            let mut report = validator.judge(Request { fixes: None, ..request });
             report.diagnostics.iter_mut().for_each(|found| found.fix = None);
-        }
+            report
+        });
         Ok(Some(report))
     }
 

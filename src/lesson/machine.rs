@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::line::{Line, classify, is_space};
-use super::notes::{is_note_label, is_private, is_styled_heading, suggests_notes};
+use super::notes::{is_bracketed_note, is_note_label, is_private, is_styled_heading, suggests_notes};
 use super::scan::{Scanner, Visible};
 use super::{Block, BlockKind, Day, Lesson, Note, NoteKind, Section, Stats};
 use crate::markdown::line::{is_rule, split_hashes};
@@ -111,6 +111,11 @@ impl Machine {
                     open.rules += usize::from(line == Line::Marks);
                 }
             }
+            Line::Text(_) if !visible.is_fenced && is_bracketed_note(text) => self.notes.push(Note {
+                kind: NoteKind::Aside,
+                content: text.trim().to_owned(),
+                line_number: number,
+            }),
             Line::Text(_) if !visible.is_fenced && is_note_label(text, self.is_shown()) => {
                 self.start_aside(number, text)
             }

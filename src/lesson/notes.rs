@@ -67,3 +67,9 @@ pub(super) fn is_note_label(line: &str, is_shown: bool) -> bool {
         || is_private(line)
         || (!is_shown && spaced == " notes " && words(rest).next().is_none())
 }
+
+/// Whether a line is one whole note in brackets, such as `(Teacher note: wait here)`.
+pub(super) fn is_bracketed_note(line: &str) -> bool {
+    let inside = line.trim().trim_matches(['*', '_']).strip_prefix(['(', '[']);
+    inside.and_then(|it| it.strip_suffix([')', ']'])).is_some_and(|note| is_note_label(note, true))
+}

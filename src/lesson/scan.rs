@@ -42,6 +42,16 @@ impl<'a> Scanner<'a> {
                 scanner.number = opener.number();
             }
         }
+        // A generator may put a comment above the front matter.
+        while scanner.rest.starts_with(OPENER) {
+            let from_line = scanner.rest;
+            let line = split_ending(split_lines(from_line).next().unwrap_or_default()).0;
+            if line.find(CLOSER).is_none_or(|end| end + CLOSER.len() != line.trim_end().len()) {
+                break;
+            }
+            scanner.next_line();
+            scanner.strip_comments(line, from_line);
+        }
         if let Some(found) = front_matter::find(scanner.rest) {
             let line_number = scanner.number + found.blank_lines + 1;
             scanner.notes.push(Note { kind: NoteKind::FrontMatter, content: found.content, line_number });

@@ -65,6 +65,8 @@ pub(crate) fn control_file(path: &str) -> Option<&'static str> {
         Some("holds the policy that plans must follow")
     } else if AGENT_FILES.iter().any(is_listed) {
         Some("sets what a coding agent may do, or what it runs")
+    } else if name == ".gitconfig" {
+        Some("may name programs that git runs unasked")
     } else if (folder.ends_with("/.husky") && is_hook_name(name)) || folder.ends_with("/.husky/_") {
         // Husky turns these on as soon as the project's packages are installed.
         Some("is a git hook, which runs unasked")

@@ -1,10 +1,25 @@
 //! Keeping secrets out of reports, which go to model providers and into CI logs.
 //!
 //! A file that holds secrets by its name is never quoted. A line of any other file is quoted with its
-//! credentials masked.
+//! credentials masked. A credential is known by its shape, or as the value of a key such as `password`.
 
-mod credentials;
+mod harmless;
+mod keys;
+mod mask;
 mod names;
+mod shapes;
+mod values;
 
-pub(crate) use credentials::{MASK, masked};
+pub(crate) use mask::{MASK, masked};
 pub(crate) use names::is_secret_file;
+
+fn compile(pattern: &str) -> regex::Regex {
+    // Unicode classes would make each pattern many times slower to compile, and credentials are ASCII.
+    let ascii = pattern.replace(r"\w", "[0-9A-Za-z_]").replace(r"\b", r"(?-u:\b)");
+    regex::Regex::new(&ascii).expect("the patterns are constants")
+}
+
+/// Whether `word` is in a list that has spaces between its words.
+fn is_among(word: &str, list: &str) -> bool {
+    list.split(' ').any(|known| known == word)
+}

@@ -93,6 +93,7 @@ fn may_follow_an_article(after: &str) -> bool {
     let next = after.trim_start();
     let word = next.split(|c: char| !c.is_alphanumeric() && c != '-').next().unwrap_or_default();
     after.starts_with(char::is_whitespace)
+        && !next.is_empty()
         && !next.starts_with(|c: char| c.is_alphabetic() && c >= '\u{2e80}')
         && !NOT_AFTER_AN_ARTICLE.contains(&word)
 }

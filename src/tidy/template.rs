@@ -61,11 +61,18 @@ fn pair(text: &str, tags: &[Range<usize>], mentions: &mut Mentions) -> Vec<Range
     // For each name, the places of the tags that are still open. The empty name is that of a bare `end`.
     let mut open: HashMap<&str, Vec<usize>> = HashMap::new();
     for tag in tags {
-        let inside = text[tag.start + 2..tag.end - 2].trim_matches(|c: char| {
+        let inside = &text[tag.start + 2..tag.end - 2];
+        let inside = inside.strip_prefix("php").unwrap_or(inside).trim_matches(|c: char| {
             c.is_whitespace() || matches!(c, '<' | '>' | '%' | '#' | '^' | '-' | '+' | '~' | '=')
         });
         let name = first_word(inside.trim_start_matches(['/', ' ']));
-        let closed = if inside.starts_with('/') { Some(name) } else { name.strip_prefix("end") };
+        // In EJS and PHP, braces hold a body too.
+        let has_braces = text[tag.clone()].starts_with('<');
+        let closed = match inside.as_bytes() {
+            [b'/', ..] => Some(name),
+            [b'}', ..] if has_braces && !inside.ends_with('{') => Some("{"),
+            _ => name.strip_prefix("end"),
+        };
         // Code in the body can put an end tag into a block or a span, so an end tag counts anywhere.
         if let Some(start) = closed.and_then(|name| open.get_mut(name.trim_start_matches('_'))?.pop()) {
             found.push(start..tag.end);
@@ -81,6 +88,9 @@ fn pair(text: &str, tags: &[Range<usize>], mentions: &mut Mentions) -> Vec<Range
                 && !text[..tag.start].ends_with("{{");
         if !name.is_empty() && !is_variable {
             open.entry(name).or_default().push(tag.start);
+        }
+        if has_braces && inside.ends_with('{') && !inside.starts_with('}') {
+            open.entry("{").or_default().push(tag.start);
         }
         if CLOSED_BY_END.contains(&name) || inside.split_whitespace().any(|word| word == "do") {
             open.entry("").or_default().push(tag.start);

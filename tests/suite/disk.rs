@@ -217,7 +217,7 @@ fn a_resume_tells_the_plans_changes_from_the_users(
     let (project, mut seen) = (project(), Seen::default());
     seen.record("a", b"one\n");
     let text = whole(&[&append("a"), &run(command), &delete("a")]);
-    let results = [1, 3].map(|action| {
+    let is_refused = [1, 3].into_iter().any(|action| {
         if action == edited_before {
             project.write("a", project.text("a") + "mine\n");
         }
@@ -226,7 +226,7 @@ fn a_resume_tells_the_plans_changes_from_the_users(
             .apply(request, &project.workspace)
             .is_err_and(|error| error.to_string().contains("stale-file"))
     });
-    assert_eq!((results.contains(&true), project.root.join("a").exists()), (is_stale, is_stale));
+    assert_eq!((is_refused, project.root.join("a").exists()), (is_stale, is_stale));
 }
 
 #[cfg(unix)]

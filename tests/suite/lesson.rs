@@ -179,6 +179,8 @@ fn content_is_kept_as_written(#[case] text: &str, #[case] content: &str) {
 #[case::an_unclosed_comment("Say: A\nAsk: B\n<!--\nSay: hidden", Comment, 1)]
 #[case::a_link_comment("Say: A\n[//]: # (hidden)\nAsk: B", Comment, 0)]
 #[case::yaml("---\n# a comment\nactivity: hidden\ntags:\n  - a\n...\nSay: A\nAsk: B", FrontMatter, 0)]
+#[case::a_note_in_brackets("Say: A\n\n(Teacher note: hidden)\nAsk: B", Aside, 0)]
+#[case::yaml_under_a_comment("<!-- hidden -->\n---\nby: me\n---\nSay: A\nAsk: B", Comment, 0)]
 #[case::toml("\n+++\nauthor = 'hidden'\n+++\nSay: A\nAsk: B", FrontMatter, 0)]
 #[case::wrapped_yaml("```md\n---\nby: hidden\n---\nSay: A\nAsk: B\n```", FrontMatter, 0)]
 #[case::unclosed_yaml("---\nby: hidden\n\nSay: A\n---\nAsk: B", FrontMatter, 0)]
@@ -274,4 +276,10 @@ proptest! {
             prop_assert_eq!(kept.matches(&word).count(), 1, "{} of {:?} in {}", word, text, kept);
         }
     }
+}
+
+#[test]
+fn speech_goes_on_after_a_note_in_brackets() {
+    let lesson = parse("Say: A\n(Teacher note: hidden)\n(a note of music)\nB");
+    assert_eq!(lesson.days[0].blocks[0].content, "A\n(a note of music)\nB");
 }

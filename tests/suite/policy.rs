@@ -134,6 +134,8 @@ fn a_configuration_that_cannot_be_read_accepts_no_plan() {
 #[case(".Claude/settings.local.json", "control-file")]
 #[case(".cursor/hooks/guard.sh", "control-file")]
 #[case(".husky/pre-commit", "control-file")]
+#[case("tools/guard.py", "control-file")]
+#[case("src/linted.js", "")]
 #[case(".hg/store/x", "unsafe-path")]
 #[case("sub/.jj/repo/x", "unsafe-path")]
 #[case("store/config", "unsafe-path")]
@@ -149,6 +151,10 @@ fn what_governs_the_agent_is_guarded(#[case] path: &str, #[case] code: &str) {
     let project = Scratch::new(&[
         ("plangate.toml", "schema = 'formats/own.toml'"),
         ("formats/own.toml", "extends = 'coding'"),
+        (
+            ".claude/settings.json",
+            r#"{"hooks": {"Stop": [{"hooks": [{"command": "uv run \"$DIR\"/tools/guard.py src/linted.js"}]}]}}"#,
+        ),
     ]);
     ["store/HEAD", "store/objects/x", "store/refs/x"].iter().for_each(|path| project.write(path, ""));
     assert_eq!(errors(&project.check(&[&create(path, "extends = 'builtin'\n")])).join(" "), code);
@@ -169,6 +175,15 @@ fn a_live_git_hook_is_a_control_file(#[case] path: &str, #[case] is_live: bool) 
         errors(&project.check(&[&create(path, "y\n")])),
         if is_live { &["control-file"][..] } else { &[] }
     );
+}
+
+#[cfg(unix)]
+#[test]
+fn the_target_of_a_link_with_a_control_files_name_is_guarded() {
+    let project = Scratch::new(&[("agents/settings.json", "{}\n"), ("agents/notes.md", "x\n")]);
+    project.link(".claude", "agents");
+    assert_eq!(errors(&project.check(&[&append("agents/settings.json")])), ["control-file"]);
+    assert!(project.check(&[&append("agents/notes.md")]).valid);
 }
 
 #[rstest]

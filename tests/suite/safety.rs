@@ -90,6 +90,26 @@ const PRELUDE: &str = r####"mkdir w; cd w; echo one > a
     1,
     "0 files changed"
 )]
+#[case::a_runbook_in_a_folder(
+    "printf '# Outage\\n## Action plan\\n### Execute\\n~~~sh\\nmake\\n~~~\\n### Tell users\\nBy mail.\\n' > p.md; plangate fix .",
+    1,
+    "0 files changed"
+)]
+#[case::the_end_line_can_be_copied_from_feedback(
+    "plan \"$DELETE\" > ../p; pg apply --output-format agent",
+    1,
+    "`<!-- end of plan -->`"
+)]
+#[case::a_read_is_still_due(
+    "plan \"### 'READ'\\n- Resource: a\\n\" > ../p; pg apply --stop-reason stop --output-format agent",
+    0,
+    "not yet served: 1 read"
+)]
+#[case::an_apply_without_a_record_says_so(
+    "plan \"$APPEND\" > ../p; export XDG_STATE_HOME=$PWD/state; pg apply --stop-reason stop",
+    0,
+    "no undo record"
+)]
 #[case::a_plan_in_a_folder(
     "sed 's/`READ`/Read/' ../good.md > p.md; cp ../bad.md .; plangate fix .",
     0,

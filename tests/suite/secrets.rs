@@ -115,11 +115,11 @@ fn a_secret_file_would_be_exposed(#[case] actions: String, #[case] is_exposed: b
 #[rstest]
 #[case::a_link_to_a_secret(".env", "notes.txt")]
 #[case::a_secret_name_on_a_link("notes.txt", ".env")]
-fn a_link_hides_no_secret(#[case] file: &str, #[case] link: &str) {
+fn a_link_hides_no_secret(#[case] file: &str, #[case] link: &str, #[values(".env", "notes.txt")] path: &str) {
     let project = Scratch::new(&[(file, "PORT=80\nA=madeup7\n")]);
     project.link(link, file);
-    assert_eq!(errors(&project.check(&[&read(link)])), ["secret-file"]);
-    assert!(!project.check(&[&edit(link, "PORT=80\nA=x\n", "y\n")]).to_string().contains("madeup7"));
-    let diff = coding().preview(&whole(&[&append(link)]), &project.workspace).unwrap().diff();
+    assert_eq!(errors(&project.check(&[&read(path)])), ["secret-file"]);
+    assert!(!project.check(&[&edit(path, "PORT=80\nA=x\n", "y\n")]).to_string().contains("madeup7"));
+    let diff = coding().preview(&whole(&[&append(path)]), &project.workspace).unwrap().diff();
     assert!(!String::from_utf8(diff).unwrap().contains("madeup7"));
 }
