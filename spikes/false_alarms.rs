@@ -114,7 +114,11 @@ fn edits(old_folder: &Path, new_folder: &Path, tally: &mut Tally) {
                 block(&replace.concat())
             );
             let plan = format!("{HEADER}### `EDIT`\n- File Path: `{name}`\n{pair}");
-            tally.add(&path, &plan, &validator.judge(Request::new(&plan).workspace(&workspace)));
+            tally.add(
+                &path,
+                &plan,
+                &validator.judge(Request::new(&plan).workspace(&workspace).allow_hazards()),
+            );
         }
     }
 }

@@ -229,6 +229,10 @@ fn a_path_that_repeats_the_root(#[case] path: &str, #[case] meant: Option<&str>)
     ["src", "home"].iter().for_each(|name| std::fs::create_dir_all(root.join(name)).unwrap());
     let text = plan(&create(&path.replace("ROOT", root.to_str().unwrap()), "x = 1\n"));
     let report = Validator::new().check_in(&text, &DiskWorkspace::open(&root).unwrap());
+    if cfg!(windows) && path.starts_with("ROOT") {
+        // A path with a drive letter cannot be taken for one in the project.
+        return assert_eq!(crate::errors(&report), ["unsafe-path"]);
+    }
     let help =
         report.diagnostics.iter().find(|found| found.code.is_hazard()).and_then(|found| found.help.clone());
     assert_eq!(help, meant.map(|meant| format!("write \"{meant}\"")));

@@ -157,7 +157,8 @@ impl<'a> Overlay<'a> {
 
     pub(super) fn set_executable(&mut self, file: &Located, is_executable: bool) -> Result<(), Obstacle> {
         self.load(file)?;
-        self.file(file).map(|file| file.is_executable = is_executable)
+        let has_modes = !cfg!(windows) || self.workspace.as_disk().is_none();
+        self.file(file).map(|file| file.is_executable = is_executable && has_modes)
     }
 
     /// Deletes a file or a link, or a folder that has been emptied.
