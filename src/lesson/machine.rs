@@ -51,6 +51,8 @@ struct Machine {
     aside: Option<Note>,
     /// The level of that note's heading, if it has one. A deeper heading is part of the note.
     aside_level: Option<usize>,
+    /// The last line of text was skipped.
+    is_skipping: bool,
     /// What the line above was.
     previous: Option<Line>,
     warnings: Vec<String>,
@@ -254,11 +256,19 @@ impl Machine {
             None if is_kept => {
                 self.start(BlockKind::Say, text.trim_start_matches(is_space).to_owned(), number, true)
             }
-            None => {
-                let content = text.trim_matches(is_space).to_owned();
-                self.notes.push(Note { kind: NoteKind::Skipped, content, line_number: number })
-            }
+            None => self.skip(number, text.trim_matches(is_space)),
         }
+    }
+
+    /// Keeps a line that is no speech as a note. Such lines in a row are one note, which bounds memory.
+    fn skip(&mut self, line_number: usize, text: &str) {
+        match self.notes.last_mut() {
+            Some(note) if self.is_skipping && note.kind == NoteKind::Skipped => {
+                note.content.extend(["\n", text])
+            }
+            _ => self.notes.push(Note { kind: NoteKind::Skipped, content: text.to_owned(), line_number }),
+        }
+        self.is_skipping = true;
     }
 
     fn day(&mut self, line: usize, number: u32, title: Option<String>) {
@@ -298,7 +308,7 @@ impl Machine {
     }
 
     fn close(&mut self) {
-        self.aside_level = None;
+        (self.aside_level, self.is_skipping) = (None, false);
         if let Some(mut aside) = self.aside.take() {
             aside.content.truncate(aside.content.trim_end().len());
             self.notes.push(aside);

@@ -283,3 +283,9 @@ fn speech_goes_on_after_a_note_in_brackets() {
     let lesson = parse("Say: A\n(Teacher note: hidden)\n(a note of music)\nB");
     assert_eq!(lesson.days[0].blocks[0].content, "A\n(a note of music)\nB");
 }
+
+#[test]
+fn skipped_lines_in_a_row_are_one_note() {
+    let lesson = parse("a\n\nb\n## Hook\nc\nSay: A");
+    assert_eq!(lesson.notes.iter().map(|note| &*note.content).collect::<Vec<_>>(), ["a\nb", "c"]);
+}
