@@ -89,7 +89,7 @@ fn whole_files(folders: &[PathBuf], tally: &mut Tally) {
     for (path, name, text) in folders.iter().flat_map(|folder| texts(folder)) {
         let plan = format!("{HEADER}### `CREATE`\n- File Path: `{name}`\n{}", block(&text));
         if seen.insert(text) {
-            tally.add(&path, &plan, &validator.judge(Request::new(&plan).allow_hazards()));
+            tally.add(&path, &plan, &validator.check(Request::new(&plan).allow_hazards()));
         }
     }
 }
@@ -117,7 +117,7 @@ fn edits(old_folder: &Path, new_folder: &Path, tally: &mut Tally) {
             tally.add(
                 &path,
                 &plan,
-                &validator.judge(Request::new(&plan).workspace(&workspace).allow_hazards()),
+                &validator.check(Request::new(&plan).workspace(&workspace).allow_hazards()),
             );
         }
     }

@@ -164,6 +164,28 @@ def edits() -> Iterator[Case]:
         yield case(f"{files} files such as {path[:20]}", actions, "a")
 
 
+def chat_answers() -> Iterator[Case]:
+    block = "<<<<<<< SEARCH\n{}\n=======\n{}\n>>>>>>> REPLACE\n"
+    units = [
+        "\n",
+        "a.py\n",
+        "```\n",
+        "a@.py\n```\nx\n```\n",
+        "a.md\n```\n```sh\nx\n```\n```\n",
+        "<<<<<<< SEARCH\n",
+    ]
+    units += ["=======\n", "</think>\n", "<", "a/", "a@.py\n```\n" + block.format("", "x") + "```\n"]
+    units += [block.format("x", "y"), "a.py\n" + block.format("a@", "b"), "a.py\n" + block.format("z", "y")]
+    for name in ["search-replace", "whole-file"]:
+        commands = [f"{it} --format {name} --root ." for it in ["preview --fix", "parse --stream --fix"]]
+        for unit in units:
+            yield repeated(commands, ("answer.md", "", unit, ""), ("a.py", "", "  a@\n", ""))
+    commands = ["preview --fix --format search-replace --root ."]
+    for old, line in [("a\n", "  a\n"), ("a\n", "a\n"), ("a", "a")]:
+        answer = ("answer.md", "a.py\n<<<<<<< SEARCH\n", old, "b\n=======\n>>>>>>> REPLACE\n")
+        yield repeated(commands, answer, ("a.py", "", line, ""))
+
+
 def documents() -> Iterator[Case]:
     added, spec = "## ADDED Requirements\n", (MAIN, "## Purpose\nWhy.\n## Requirements\n", REQUIREMENT, "")
     for section in ["ADDED", "MODIFIED", "REMOVED"]:
@@ -201,4 +223,10 @@ def documents() -> Iterator[Case]:
             yield repeated(ON_DOCUMENTS, (path, added, unit, ""))
 
 
-FAMILIES = {"markup": markup, "hazards": hazards, "edits": edits, "documents": documents}
+FAMILIES = {
+    "markup": markup,
+    "hazards": hazards,
+    "edits": edits,
+    "chat": chat_answers,
+    "documents": documents,
+}

@@ -37,76 +37,53 @@
 // Only the code that napi generates may lift the ban.
 #![cfg_attr(not(feature = "node"), forbid(unsafe_code))]
 
-mod apply;
 #[cfg(any(feature = "node", feature = "python"))]
 mod bindings;
 mod checks;
 #[cfg(feature = "cli")]
-mod choices;
-#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-mod command;
 mod config;
 mod diagnostic;
 mod document;
 mod driver;
-mod effects;
 mod fences;
-mod formats;
 #[cfg(test)]
-mod generated_docs;
-#[cfg(test)]
-#[cfg(feature = "cli")]
-mod generated_types;
-mod index;
-mod job;
+mod generated;
 mod language;
 pub mod lesson;
 mod markdown;
-#[cfg(feature = "node")]
-mod node;
 mod paths;
 mod plan;
-mod preview;
-mod printing;
-mod project;
-#[cfg(feature = "python")]
-mod python;
+mod readers;
 mod report;
-mod request;
 mod schema;
 mod secrets;
-mod settings;
 mod source;
-mod stages;
-mod stream;
 pub mod tidy;
 mod validator;
 mod workspace;
 
-pub use apply::{Applied, ApplyError};
-pub use command::Command;
 pub use config::{Allow, AllowError, Config, LoadError};
 pub use diagnostic::{AppliedFix, Diagnostic, Fix, Related, Rule, Safety, Severity, TextEdit, UnknownRule};
 pub use document::{Document, Node};
 pub use driver::{Answer, CommandRun, Driver, DriverError, Exit, FileRead, Outcome, Status};
-pub use plan::{Action, Block, Body, Edit, Map, Memo, MemoOp, Plan, StopReason, StopWord, Value};
-pub use preview::Preview;
-pub use printing::PrintError;
-pub use report::{DiffRow, DiffStatus, InvalidPlanError, Report};
-pub use request::Request;
-pub use schema::{Effect, Schema, UnknownFormat};
-pub use settings::SettingsError;
+pub use markdown::{DiffRow, DiffStatus};
+pub use plan::{
+    Action, Block, Body, Command, Edit, Effect, Map, Memo, MemoOp, Plan, StopReason, StopWord, Value,
+};
+pub use report::{InvalidPlanError, Report};
+pub use schema::{Schema, UnknownFormat};
+pub use source::toml_file::SettingsError;
 pub use source::{Position, Span};
-pub use stream::{Event, Stream};
-pub use validator::{Fixed, Validator};
+pub use validator::stream::{Event, Stream};
+pub use validator::{Applied, ApplyError, Fixed, Preview, PrintError, Request, Validator};
 pub use workspace::write::{UndoError, Undone, WriteError};
 pub use workspace::{
     Change, ChangeKind, DiskWorkspace, Entry, FileInfo, MemoryWorkspace, Seen, SeenError, Workspace,
 };
 
-/// Judges a plan in the built-in format.
+/// Validates a plan in the built-in format.
 ///
 /// ```
 /// let report = plangate::check("Sure, I can help with that!");

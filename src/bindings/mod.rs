@@ -1,16 +1,20 @@
 //! What the Python and npm packages share: a call's options, and the ways in which it can fail.
 
+#[cfg(feature = "node")]
+mod node;
 mod options;
+#[cfg(feature = "python")]
+mod python;
 
 use std::borrow::Cow;
 use std::io;
 use std::path::{Path, PathBuf};
 
 pub(crate) use self::options::Method;
-use crate::choices::ChoiceError;
 use crate::driver::{Limits, Need, Session};
-use crate::job::Job;
-use crate::stream::Progress;
+use crate::validator::job::Job;
+use crate::validator::settings::ChoiceError;
+use crate::validator::stream::Progress;
 use crate::{
     Applied, ApplyError, DiskWorkspace, Event, InvalidPlanError, LoadError, MemoryWorkspace, Preview,
     PrintError, Report, Request, StopReason, UndoError, Validator, Workspace,
@@ -101,7 +105,7 @@ impl Call {
     }
 
     pub(crate) fn check(&self, validator: &Validator, text: &str) -> Result<Report> {
-        about_the_plan(self.configure(validator)?.judge(self.request(text)))
+        about_the_plan(self.configure(validator)?.check(self.request(text)))
     }
 
     pub(crate) fn preview(&self, validator: &Validator, text: &str) -> Result<Preview> {

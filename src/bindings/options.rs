@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::{Call, Failure, Result, Root};
 use crate::driver::Limits;
-use crate::job::Job;
+use crate::validator::job::Job;
 use crate::{Safety, paths};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

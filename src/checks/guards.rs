@@ -2,16 +2,16 @@
 
 use std::cell::OnceCell;
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::aliases::{Links, hook_scripts};
+use super::context::Context;
+use super::touch::{Access, Touch};
 use crate::config::Policy;
-use crate::diagnostic::{Diagnostic, Findings, Rule};
+use crate::diagnostic::{Findings, Rule};
 use crate::paths::{self, fold};
-use crate::plan::{Access, Context, Touch};
 use crate::secrets::is_secret_file;
 use crate::source::text::quote;
-use crate::validator::Validator;
 use crate::workspace::git::Hooks;
 use crate::workspace::{DiskWorkspace, Workspace};
 
@@ -29,14 +29,19 @@ pub(crate) struct Guards<'a> {
 }
 
 impl<'a> Guards<'a> {
-    pub(crate) fn new(validator: &'a Validator, workspace: Option<&'a dyn Workspace>) -> Self {
+    /// `settings_files` are the configuration and schema files in use.
+    pub(crate) fn new(
+        policies: &'a [Policy],
+        settings_files: &[PathBuf],
+        workspace: Option<&'a dyn Workspace>,
+    ) -> Self {
         let root = workspace.and_then(Workspace::as_disk).map(DiskWorkspace::path);
-        let inside = validator.settings_files.iter().filter_map(|file| match root {
+        let inside = settings_files.iter().filter_map(|file| match root {
             Some(root) => file.strip_prefix(root).ok(),
             None => file.is_relative().then_some(file.as_path()),
         });
         Self {
-            policies: &validator.config.policies,
+            policies,
             settings_files: inside.map(|file| fold(&paths::tidy(&paths::with_slashes(file)))).collect(),
             hooks: root.map(Hooks::new),
             links: OnceCell::new(),
@@ -63,8 +68,7 @@ impl<'a> Guards<'a> {
         for Touch { path, line, access } in touches.iter().filter(|touch| !touch.path.ends_with('/')) {
             let mut report = |rule, wrong: &str, help: &str| {
                 if reported.insert((rule, fold(path))) {
-                    let fault =
-                        Diagnostic::new(rule, cx.source.line_span(*line), format!("{} {wrong}", quote(path)));
+                    let fault = cx.fault(rule, *line, format!("{} {wrong}", quote(path)));
                     findings.push(fault.about(path).help(help));
                 }
             };

@@ -1,76 +1,155 @@
-//! The checks of one action that follow parsing: hazards, pre-flight and policy.
+//! The checks on a plan's operations: hazards, pre-flight and policy. They know no syntax.
 //!
-//! A whole plan and a stream both use [`Checks::step`], so they find the same faults.
+//! [`Checks::run`] is the one loop over a plan's steps. A whole answer passes through it at once, and a stream one
+//! part at a time, so both find the same faults.
 
 mod aliases;
+mod context;
+pub(crate) mod effects;
 mod guards;
+mod hazards;
 mod policy;
+mod preflight;
 pub(crate) mod repeat;
+mod touch;
 
+pub(crate) use self::context::Context;
+use self::effects::Effects;
 pub(crate) use self::guards::Guards;
+use self::hazards::{Before, Hazards};
+use self::preflight::{Preflight, Simulated};
 use crate::diagnostic::Findings;
-use crate::plan::hazards::{Before, Hazards};
-use crate::plan::{Context, Place, Step};
-use crate::workspace::{Played, Preflight};
+use crate::plan::{Operation, Step, Structure};
+use crate::workspace::{Seen, Versions, Workspace};
 
+/// What the steps are checked against.
+#[derive(Clone, Copy)]
 pub(crate) struct Checks<'a> {
-    cx: Context<'a>,
-    guards: &'a Guards<'a>,
-    hazards: Hazards<'a>,
-    /// `None` without a workspace.
-    pub(crate) preflight: Option<Preflight<'a>>,
+    pub(crate) cx: Context<'a>,
+    pub(crate) guards: &'a Guards<'a>,
+    pub(crate) workspace: Option<&'a dyn Workspace>,
+    /// The files as the model saw them, and what the actions before a resume have made of them.
+    pub(crate) seen: Option<&'a Seen>,
+    pub(crate) versions: Option<&'a Versions>,
     /// The number of the first action that has not been carried out.
-    from: usize,
+    pub(crate) from: usize,
+    /// Pre-flight runs only if the structure is sure.
+    pub(crate) structure: Structure,
+    /// Whether the answer ends with these steps. Some faults count only if no later step takes them back.
+    pub(crate) is_last_part: bool,
+}
+
+/// What the checks keep from the earlier parts of an answer.
+#[derive(Default)]
+pub(crate) struct Checked {
+    steps: usize,
+    preflight: preflight::State,
+    /// The numbers of the actions that pre-flight could not simulate.
+    pub(crate) unchecked: Vec<usize>,
+}
+
+impl Checked {
+    /// The bytes of files that pre-flight has searched so far.
+    pub(crate) fn searched(&self) -> u64 {
+        self.preflight.searched()
+    }
 }
 
 impl<'a> Checks<'a> {
-    pub(crate) fn new(
-        cx: Context<'a>,
-        guards: &'a Guards<'a>,
-        preflight: Option<Preflight<'a>>,
-        from: usize,
-    ) -> Self {
-        Self { cx, guards, hazards: Hazards::new(cx), preflight, from }
-    }
-
-    pub(crate) fn length(&self, places: &[Place], findings: &mut Findings) {
-        self.guards.policies.iter().for_each(|it| policy::check_length(it, self.cx, places, findings));
-    }
-
-    /// Checks the action with this number. `None` is an action that the format does not have.
-    pub(crate) fn step(&mut self, number: usize, step: Option<Step<'a>>, findings: &mut Findings) -> Played {
-        let sound = step.filter(|step| step.place.is_sound);
-        let (known, mut played) = (findings.len(), Played::default());
-        match (&mut self.preflight, sound) {
-            (Some(preflight), Some(step)) if number < self.from => preflight.note_done(step),
-            _ if number < self.from => {}
-            (Some(preflight), Some(step)) => {
-                preflight.check_hazards(step, &mut self.hazards, findings);
-                played = preflight.play(step, findings);
+    /// Checks the steps that follow those in `checked`, and fills in `effects` if they are asked for.
+    pub(crate) fn run(
+        self,
+        steps: impl ExactSizeIterator<Item = Step<'a>>,
+        checked: &mut Checked,
+        findings: &mut Findings,
+        mut effects: Option<&mut Effects>,
+    ) {
+        let (total, mut hazards) =
+            (checked.steps + steps.len(), Hazards::new(self.cx, self.workspace.is_some()));
+        let mut preflight = match (self.workspace, self.structure) {
+            (Some(workspace), Structure::Sure) => {
+                Some(Preflight::resume(self, workspace, std::mem::take(&mut checked.preflight)))
             }
-            (Some(preflight), None) => {
-                preflight.skip(step);
-                played.is_unchecked = true;
+            _ => None,
+        };
+        for step in steps {
+            checked.steps += 1;
+            let number = checked.steps;
+            if self.structure != Structure::Unknown {
+                policy::check_length(self.guards.policies, self.cx, &step, [number, total], findings);
             }
-            (None, Some(step)) => {
-                self.hazards.check_action(step, None, findings);
-                self.hazards.check_blocks(step, Before::Unknown, findings);
+            if let Some(preflight) = &mut preflight
+                && number >= self.from
+            {
+                // A command such as `git add -A` acts on the files as they are then.
+                if step.scripts().next().is_some() {
+                    preflight.check_ignored_secrets(findings);
+                }
+                effects.iter_mut().for_each(|effects| effects.before_step(number, &step, preflight));
             }
-            (None, None) => {}
+            let simulated = self.check_step(number, &step, preflight.as_mut(), &mut hazards, findings);
+            effects.iter_mut().for_each(|effects| effects.after_step(&simulated));
+            if simulated.is_unchecked {
+                checked.unchecked.push(number);
+            }
         }
-        let Some(step) = sound else { return played };
-        let mut touches = step.touches();
-        touches.extend(played.touches.iter().cloned());
-        if number >= self.from {
+        let Some(mut preflight) = preflight else { return };
+        if self.is_last_part {
+            preflight.check_ignored_secrets(findings);
+            effects.into_iter().for_each(|effects| effects.finish(&preflight));
+        }
+        checked.preflight = preflight.pause();
+    }
+
+    fn check_step(
+        self,
+        number: usize,
+        step: &Step<'a>,
+        preflight: Option<&mut Preflight<'a>>,
+        hazards: &mut Hazards<'a>,
+        findings: &mut Findings,
+    ) -> Simulated {
+        let (known, mut simulated) = (findings.len(), Simulated::default());
+        let (is_done, is_sound) = (number < self.from, step.place.is_sound);
+        match preflight {
+            Some(preflight) if is_done && is_sound => preflight.note_done(step),
+            _ if is_done => {}
+            Some(preflight) if is_sound => simulated = preflight.simulate(step, hazards, findings),
+            Some(preflight) => {
+                preflight.skip(step);
+                simulated.is_unchecked = true;
+            }
+            None => {
+                let has_path = step.operations.iter().any(|operation| operation.path().is_some());
+                simulated.is_unchecked = self.workspace.is_some() && (has_path || !is_sound);
+                for operation in step.operations.iter().filter(|_| is_sound) {
+                    hazards.check(step, operation, None, Before::Unknown, findings);
+                }
+            }
+        }
+        if !is_sound {
+            return simulated;
+        }
+        let mut touches = touch::as_written(step);
+        touches.extend(simulated.touches.iter().cloned());
+        if !is_done {
+            hazards.check_repetition(step, findings);
             self.guards.check(self.cx, &touches, findings);
         }
         for it in self.guards.policies {
-            policy::check_step(it, self.cx, &step, findings);
+            policy::check_step(it, self.cx, step, findings);
             policy::check_paths(it, self.cx, &touches, self.guards.root, findings);
         }
-        if let Some((path, _)) = step.target() {
-            findings.attribute_since(known, path);
+        let target =
+            step.operations.iter().filter(|it| !matches!(it, Operation::Enter(_))).find_map(Operation::path);
+        for found in findings.since(known) {
+            if let (None, Some(target)) = (&found.path, target) {
+                found.path = Some(target.as_str().trim_end_matches('/').to_owned());
+            }
+            if let Some(help) = self.cx.wording.help(found.code) {
+                found.help = Some(help.to_owned());
+            }
         }
-        played
+        simulated
     }
 }

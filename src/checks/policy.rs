@@ -2,16 +2,25 @@
 
 use std::path::Path;
 
+use super::context::Context;
+use super::touch::{Access, Touch};
 use crate::config::Policy;
-use crate::diagnostic::{Diagnostic, Findings, Rule};
-use crate::plan::{Access, Context, Place, Step, Touch};
+use crate::diagnostic::{Findings, Rule};
+use crate::plan::{Script, Step};
 use crate::source::count_breaks;
 use crate::source::text::{list, quote};
 
-pub(super) fn check_length(policy: &Policy, cx: Context, places: &[Place], findings: &mut Findings) {
-    if let Some((limit, first)) = policy.max_actions.and_then(|limit| Some((limit, places.get(limit)?))) {
-        let message = format!("the plan has {} actions, and the policy allows {limit}", places.len());
-        let fault = Diagnostic::new(Rule::TooManyActions, cx.source.line_span(first.lines.start), message);
+/// Reports the step with this `number` among `total`, if it is the first that a policy has no room for.
+pub(super) fn check_length(
+    policies: &[Policy],
+    cx: Context,
+    step: &Step,
+    [number, total]: [usize; 2],
+    findings: &mut Findings,
+) {
+    if policies.iter().any(|policy| policy.max_actions == Some(number - 1)) {
+        let message = format!("the plan has {total} actions, and the policy allows {}", number - 1);
+        let fault = cx.fault(Rule::TooManyActions, step.place.lines.start, message);
         findings.push(fault.help("leave this action and those after it for a later plan"));
     }
 }
@@ -19,13 +28,13 @@ pub(super) fn check_length(policy: &Policy, cx: Context, places: &[Place], findi
 /// Checks the kind of an action, and its commands.
 pub(super) fn check_step(policy: &Policy, cx: Context, step: &Step, findings: &mut Findings) {
     let mut report = |rule, line, message: String, help: &str| {
-        findings.push(Diagnostic::new(rule, cx.source.line_span(line), message).help(help));
+        findings.push(cx.fault(rule, line, message).help(help));
     };
-    if policy.denies(step.def) {
-        let message = format!("the policy denies {}", step.def.name);
+    if policy.denies(step.names()) {
+        let message = format!("the policy denies {}", step.name);
         report(Rule::DeniedAction, step.place.lines.start, message, "reach the goal without this action");
     }
-    for (script, first_line) in step.commands() {
+    for &Script { text: script, first_line, .. } in step.scripts() {
         let line_at = |offset| first_line + count_breaks(&script[..offset]);
         for pattern in &policy.denied_commands {
             if let Some(found) = pattern.find(script) {
@@ -64,9 +73,7 @@ pub(super) fn check_paths(
 ) {
     let mut report = |rule, (touch, pattern): (&Touch, &str), wrong: &str, help: &str| {
         let message = format!("{} {wrong} by the policy's pattern {}", quote(&touch.path), quote(pattern));
-        findings.push(
-            Diagnostic::new(rule, cx.source.line_span(touch.line), message).about(&touch.path).help(help),
-        );
+        findings.push(cx.fault(rule, touch.line, message).about(&touch.path).help(help));
     };
     let mut written = touches.iter().filter(|touch| touch.access != Access::Read);
     if let Some(found) = written.find_map(|touch| Some((touch, policy.protects(&touch.path, root)?))) {

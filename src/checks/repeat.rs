@@ -4,8 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::json;
 
-use crate::plan::Action;
-use crate::schema::Effect;
+use crate::plan::{Action, Effect};
 use crate::workspace::sha256;
 use crate::workspace::write::{History, Summary};
 

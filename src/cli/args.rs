@@ -7,9 +7,9 @@ use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 
 use super::files;
 use super::status::Failure;
-use crate::choices::Choices;
-use crate::job::Job;
 use crate::report::FEEDBACK_BYTES;
+use crate::validator::job::Job;
+use crate::validator::settings::Choices;
 use crate::{Allow, Rule, Safety, StopReason, tidy};
 
 const HOOK_SETUP: &str = r#"For Claude Code, in .claude/settings.json:
@@ -88,7 +88,7 @@ pub(super) struct Check {
     #[arg(long)]
     pub(super) no_ignore: bool,
     #[command(flatten)]
-    pub(super) judging: Judging,
+    pub(super) validation: Validation,
 }
 
 #[derive(Debug, Args)]
@@ -98,7 +98,7 @@ pub(super) struct OnePlan {
     #[command(flatten)]
     pub(super) repair: Repair,
     #[command(flatten)]
-    pub(super) judging: Judging,
+    pub(super) validation: Validation,
 }
 
 #[derive(Debug, Args)]
@@ -189,7 +189,7 @@ pub(super) struct Fix {
     #[arg(long, value_name = "CODE", value_delimiter = ',')]
     extend_safe_fixes: Vec<Rule>,
     #[command(flatten)]
-    pub(super) judging: Judging,
+    pub(super) validation: Validation,
 }
 
 #[derive(Debug, Args)]
@@ -253,7 +253,7 @@ pub(super) struct Repair {
 }
 
 #[derive(Debug, Args)]
-pub(super) struct Judging {
+pub(super) struct Validation {
     /// Also check that the plan fits the files in this folder
     #[arg(long, value_name = "DIR")]
     pub(super) root: Option<PathBuf>,
@@ -349,7 +349,7 @@ impl Rules {
     }
 }
 
-impl Judging {
+impl Validation {
     pub(super) fn choices(&self) -> Choices {
         Choices { deny_hazards: self.hazards.deny_hazards, ..self.rules.choices() }
     }
@@ -373,7 +373,7 @@ impl OnePlan {
 
     /// Where the plan lies, or would lie.
     pub(super) fn location(&self) -> Option<&Path> {
-        if files::is_stdin(&self.path) { self.judging.stdin_filename.as_deref() } else { Some(&self.path) }
+        if files::is_stdin(&self.path) { self.validation.stdin_filename.as_deref() } else { Some(&self.path) }
     }
 }
 
@@ -403,21 +403,21 @@ impl Command {
     /// Refuses an option that would have no effect beside the others, as its user would rely on it in vain.
     pub(super) fn refuse_idle_options(&self) -> Result<(), Failure> {
         use OutputFormat::{Agent, Json};
-        let (paths, judging, reporting, with_feedback): (&[PathBuf], _, _, &[_]) = match self {
-            Self::Check(Check { paths, judging, .. }) | Self::Fix(Fix { paths, judging, .. }) => {
-                (paths, Some(judging), &judging.reporting, &[Some(Agent)])
+        let (paths, validation, reporting, with_feedback): (&[PathBuf], _, _, &[_]) = match self {
+            Self::Check(Check { paths, validation, .. }) | Self::Fix(Fix { paths, validation, .. }) => {
+                (paths, Some(validation), &validation.reporting, &[Some(Agent)])
             }
             Self::Parse(Parse { plan, .. }) => (
                 std::slice::from_ref(&plan.path),
-                Some(&plan.judging),
-                &plan.judging.reporting,
+                Some(&plan.validation),
+                &plan.validation.reporting,
                 &[Some(Agent), Some(Json), None],
             ),
             Self::Preview(Preview { on_files: OnFiles { plan, .. }, .. })
             | Self::Apply(Apply { on_files: OnFiles { plan, .. }, .. }) => (
                 std::slice::from_ref(&plan.path),
-                Some(&plan.judging),
-                &plan.judging.reporting,
+                Some(&plan.validation),
+                &plan.validation.reporting,
                 &[Some(Agent), Some(Json)],
             ),
             Self::Tidy(Tidy { paths, reporting, .. }) => (paths, None, reporting, &[Some(Agent)]),
@@ -427,7 +427,7 @@ impl Command {
             Err(Failure::new(
                 "--max-feedback needs a report with feedback in it, such as --output-format agent",
             ))
-        } else if judging.is_some_and(|it| it.stdin_filename.is_some())
+        } else if validation.is_some_and(|it| it.stdin_filename.is_some())
             && !paths.iter().any(|it| files::is_stdin(it))
         {
             Err(Failure::new("--stdin-filename needs - among the paths"))

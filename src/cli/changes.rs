@@ -8,10 +8,10 @@ use super::files;
 use super::publish::Run;
 use super::setup::Setup;
 use super::status::{Failure, Status};
-use crate::job::Job;
 use crate::report::{Printed, progress};
 use crate::source;
 use crate::source::text::{count, escape};
+use crate::validator::job::Job;
 use crate::workspace::write::HeldSignals;
 use crate::{Applied, ApplyError, Change, ChangeKind, Command, Preview, Report, Request};
 
@@ -96,9 +96,9 @@ impl<'a> AppliedJson<'a> {
 }
 
 pub(super) fn preview(args: &args::Preview, console: &Console) -> Result<Status, Failure> {
-    let (plan, options) = (&args.on_files.plan, &args.on_files.plan.judging.reporting);
+    let (plan, options) = (&args.on_files.plan, &args.on_files.plan.validation.reporting);
     let setup =
-        Setup::for_plans(&plan.judging, Job { shows_secrets: args.show_secrets, ..args.on_files.job() })?;
+        Setup::for_plans(&plan.validation, Job { shows_secrets: args.show_secrets, ..args.on_files.job() })?;
     let outcome = with_request(plan, &setup, |request| {
         setup.validator.preview_request(request).map_err(|error| Box::new(error.report().clone()))
     })?;
@@ -178,7 +178,7 @@ pub(super) fn apply(args: &args::Apply, console: &Console) -> Result<Status, Fai
         no_undo: args.no_undo,
         ..args.on_files.job()
     };
-    let setup = Setup::for_plans(&plan.judging, job)?;
+    let setup = Setup::for_plans(&plan.validation, job)?;
     let root = setup.root.as_ref().ok_or_else(|| Failure::new("apply needs --root"))?;
     files::survive_size_limit();
     // Once writing starts, Ctrl-C waits until the change is whole and has been reported.
@@ -207,7 +207,7 @@ pub(super) fn apply(args: &args::Apply, console: &Console) -> Result<Status, Fai
 fn report_applied(applied: &Applied, args: &args::Apply, console: &Console) -> Result<(), Failure> {
     const RECOVERED: &str = "Rolled back a change that an earlier run left half made.\n";
     let Applied { report, changes, removed_folders, commands, next, recovered, undoable } = applied;
-    let (plan, options) = (&args.on_files.plan, &args.on_files.plan.judging.reporting);
+    let (plan, options) = (&args.on_files.plan, &args.on_files.plan.validation.reporting);
     if !undoable && !args.no_undo && !changes.is_empty() {
         console.print(
             Stream::Err,
@@ -242,7 +242,7 @@ fn report_applied(applied: &Applied, args: &args::Apply, console: &Console) -> R
 }
 
 fn report_refusal(report: &Report, plan: &OnePlan, console: &Console) -> Result<(), Failure> {
-    let options = &plan.judging.reporting;
+    let options = &plan.validation.reporting;
     if options.output_format == Some(OutputFormat::Json) {
         return console
             .json(Stream::Out, &AppliedJson::new(report.printed(options.max_feedback()), &[], &[], &[]));

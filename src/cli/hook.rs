@@ -7,12 +7,12 @@ use serde_json::json;
 
 use super::args::Hook;
 use super::console::{Console, Stream};
-use super::plans::Judge;
+use super::plans::Checker;
 use super::setup::Setup;
 use super::status::{Failure, Status};
 use super::{files, inputs};
-use crate::choices::Choices;
 use crate::source::text::escape;
+use crate::validator::settings::Choices;
 
 /// Claude Code's event. Gemini CLI's is `AfterTool`.
 const POST_TOOL_USE: &str = "PostToolUse";
@@ -51,7 +51,7 @@ fn answer(args: &Hook, console: &Console) -> Result<(), Failure> {
     if setup.validator.formats.takes_all() && !setup.names_its_plans() {
         setup.validator = setup.validator.detect_format();
     }
-    let Some(report) = Judge::of(setup).file(&path, false)?.filter(|report| !report.diagnostics.is_empty())
+    let Some(report) = Checker::of(setup).file(&path, false)?.filter(|report| !report.diagnostics.is_empty())
     else {
         return Ok(());
     };

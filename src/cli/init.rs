@@ -6,15 +6,15 @@ use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use super::console::{Console, Stream};
-use super::plans::Judge;
+use super::plans::Checker;
 use super::setup::Setup;
 use super::status::{Failure, Status};
 use super::{batch, inputs};
-use crate::choices::Choices;
 use crate::config::search;
 use crate::paths::CONFIG_FILE;
 use crate::schema::AUTO;
 use crate::source::text::{count, escape};
+use crate::validator::settings::Choices;
 
 const CONFIG: &str = "\
 version = 1
@@ -30,11 +30,12 @@ Wrote plangate.toml. Next:
 ";
 
 pub(super) fn run(console: &Console) -> Result<Status, Failure> {
-    let judge =
-        Judge::of(Setup::search(&Choices { format: Some(AUTO.to_owned()), ..Choices::default() }, &[])?);
+    let checker =
+        Checker::of(Setup::search(&Choices { format: Some(AUTO.to_owned()), ..Choices::default() }, &[])?);
     let found = inputs::expand(&[".".into()], None, true, inputs::is_markdown);
     let mut formats: BTreeMap<String, usize> = BTreeMap::new();
-    for format in batch::map(&found.files, |path| judge.file(path, false).ok()??.format).into_iter().flatten()
+    for format in
+        batch::map(&found.files, |path| checker.file(path, false).ok()??.format).into_iter().flatten()
     {
         *formats.entry(format).or_default() += 1;
     }

@@ -5,27 +5,28 @@ use super::console::{Console, Stream};
 use super::files;
 use super::status::{Failure, Status};
 use crate::lesson;
-use crate::source::{self, DecodeError};
+use crate::source::{DecodeError, MAX_INPUT, count_breaks};
 
 pub(super) fn run(args: &args::Lesson, console: &Console) -> Result<Status, Failure> {
     let bytes = files::read(&args.path)?;
-    let lesson = match source::decode(&bytes) {
-        Ok((text, _)) => lesson::parse(&text),
-        Err(error @ DecodeError::TooLarge) => {
-            console.complain(&Failure::at(&args.path, "read", format!("limit-exceeded: {error}")));
-            return Ok(Status::Faulty);
-        }
-        // A lesson never fails, so what can be read is, under a warning that comes first.
-        Err(DecodeError::NotText { cause, span }) => {
-            let mut lesson = lesson::parse(&encoding_rs::UTF_8.decode(&bytes).0);
-            let warning = format!(
-                "Line {}: the file has {cause}, so characters may be wrong; save it as UTF-8",
-                span.start.line
-            );
-            lesson.warnings.insert(0, warning);
-            lesson
-        }
-    };
+    if bytes.len() > MAX_INPUT {
+        console.complain(&Failure::at(
+            &args.path,
+            "read",
+            format!("limit-exceeded: {}", DecodeError::TooLarge),
+        ));
+        return Ok(Status::Faulty);
+    }
+    let (text, _, has_bad_bytes) = encoding_rs::UTF_8.decode(&bytes);
+    let mut lesson = lesson::parse(&text);
+    // A lesson never fails, so a damaged file is read as far as it can be, under a warning that comes first.
+    if let Some(at) = text.find(|c| c == '\0' || (has_bad_bytes && c == char::REPLACEMENT_CHARACTER)) {
+        let line = count_breaks(&text[..at]) + 1;
+        let warning = format!(
+            "Line {line}: the file has bytes that are not UTF-8 text, so characters may be wrong; save it as UTF-8"
+        );
+        lesson.warnings.insert(0, warning);
+    }
     match args.output_format {
         PlainFormat::Human => console.print(Stream::Out, &format!("{lesson}\n"))?,
         PlainFormat::Json => console.json(Stream::Out, &lesson)?,

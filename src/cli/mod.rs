@@ -64,16 +64,23 @@ fn dispatch(command: Command, console: &Console) -> Result<Status, Failure> {
         }
         Command::Formats { name: Some(name) } => {
             let schema = Schema::named(&name).map_err(Failure::new)?;
-            schema.0.about()[2].to_owned()
+            match schema.0.about()[2] {
+                "" => {
+                    return Err(Failure::new(format!(
+                        "{name} has no schema file; `plangate prompt --format {name}` describes it"
+                    )));
+                }
+                file => file.to_owned(),
+            }
         }
         Command::Formats { name: None } => {
             let shipped = Format::names().filter_map(Format::shipped).map(Format::about);
             let rows = shipped.chain([[AUTO, "Tells each file's format by its path and content.", ""]]);
-            rows.map(|[name, description, _]| format!("{name:<13}{description}\n")).collect()
+            rows.map(|[name, description, _]| format!("{name:<16}{description}\n")).collect()
         }
         Command::Explain { code: Some(code) } => manual::explain(code.parse::<Rule>().map_err(Failure::new)?),
         Command::Explain { code: None } => {
-            Rule::ALL.iter().map(|rule| format!("{:<27}{}\n", rule.code(), rule.entry().summary)).collect()
+            Rule::ALL.iter().map(|rule| format!("{:<27}{}\n", rule.code(), rule.info().summary)).collect()
         }
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::args::{self, Judging, OutputFormat};
+use super::args::{self, OutputFormat, Validation};
 use super::console::{Console, Stream};
 use super::inputs::Inputs;
 use super::location::Location;
@@ -11,17 +11,17 @@ use super::rewrite::{Mode, rewrite};
 use super::setup::Setup;
 use super::status::{Failure, Status};
 use super::{batch, files, inputs, stream};
-use crate::formats::Intent;
-use crate::job::Job;
 use crate::source::text::count;
 use crate::source::{self, Source};
+use crate::validator::formats::Intent;
+use crate::validator::job::Job;
 use crate::{DiskWorkspace, Report, Request};
 
 pub(super) fn check(args: &args::Check, console: &Console) -> Result<Status, Failure> {
-    let judge = Judge::new(&args.judging, Job::default())?;
-    let inputs = judge.inputs(&args.paths, args.no_ignore);
+    let checker = Checker::new(&args.validation, Job::default())?;
+    let inputs = checker.inputs(&args.paths, args.no_ignore);
     let results = batch::map(&inputs.files, |path| {
-        let mut report = judge.file(path, inputs.is_named(path))?;
+        let mut report = checker.file(path, inputs.is_named(path))?;
         // A folder's reports are all kept until the end, so each keeps only what is printed.
         if let Some(report) = &mut report {
             (report.plan, report.document) = (None, None);
@@ -34,16 +34,16 @@ pub(super) fn check(args: &args::Check, console: &Console) -> Result<Status, Fai
     let mut run = Run { failures: inputs.failures, ignored: inputs.ignored, ..Run::default() };
     inputs.files.into_iter().zip(results).for_each(|(path, result)| run.add(path, result));
     run.require_a_plan();
-    run.publish(console, Stream::Out, &args.judging.reporting, &run.summary())
+    run.publish(console, Stream::Out, &args.validation.reporting, &run.summary())
 }
 
 pub(super) fn parse(args: &args::Parse, console: &Console) -> Result<Status, Failure> {
     let args::Parse { plan: args, stream: is_streamed } = args;
-    let (options, mut run) = (&args.judging.reporting, Run::default());
+    let (options, mut run) = (&args.validation.reporting, Run::default());
     let report = match (is_streamed, options.output_format) {
         (true, None | Some(OutputFormat::Json)) => Some(stream::read(args, console)?),
         (true, _) => return Err(Failure::new("--stream prints only JSON; the last line has the feedback")),
-        (false, _) => Judge::new(&args.judging, args.job())?.file(&args.path, true)?,
+        (false, _) => Checker::new(&args.validation, args.job())?.file(&args.path, true)?,
     };
     run.add(args.path.clone(), Ok(report));
     match options.output_format {
@@ -55,11 +55,11 @@ pub(super) fn parse(args: &args::Parse, console: &Console) -> Result<Status, Fai
 }
 
 pub(super) fn fix(args: &args::Fix, console: &Console) -> Result<Status, Failure> {
-    let (judge, options) = (Judge::new(&args.judging, args.job())?, &args.judging.reporting);
-    let inputs = judge.inputs(&args.paths, args.no_ignore);
+    let (checker, options) = (Checker::new(&args.validation, args.job())?, &args.validation.reporting);
+    let inputs = checker.inputs(&args.paths, args.no_ignore);
     let mode = if args.diff { Mode::Diff } else { Mode::Write };
     let mut done =
-        rewrite(&inputs, mode, console, |path, text| judge.text(path, text, inputs.is_named(path)))?;
+        rewrite(&inputs, mode, console, |path, text| checker.text(path, text, inputs.is_named(path)))?;
     done.run.require_a_plan();
     let changed = format!(
         "{} {}",
@@ -69,19 +69,22 @@ pub(super) fn fix(args: &args::Fix, console: &Console) -> Result<Status, Failure
     done.run.publish(console, done.stream, options, &format!("{changed}\n{}", done.run.summary()))
 }
 
-/// Judges the files of one run.
-pub(super) struct Judge<'a> {
+/// Validates the files of one run.
+pub(super) struct Checker<'a> {
     setup: Setup,
     stdin_filename: Option<&'a Path>,
 }
 
-impl<'a> Judge<'a> {
+impl<'a> Checker<'a> {
     pub(super) fn of(setup: Setup) -> Self {
         Self { setup, stdin_filename: None }
     }
 
-    fn new(judging: &'a Judging, job: Job) -> Result<Self, Failure> {
-        Ok(Self { setup: Setup::for_plans(judging, job)?, stdin_filename: judging.stdin_filename.as_deref() })
+    fn new(validation: &'a Validation, job: Job) -> Result<Self, Failure> {
+        Ok(Self {
+            setup: Setup::for_plans(validation, job)?,
+            stdin_filename: validation.stdin_filename.as_deref(),
+        })
     }
 
     fn inputs(&self, paths: &[PathBuf], reads_ignored: bool) -> Inputs {
@@ -96,7 +99,7 @@ impl<'a> Judge<'a> {
             Ok((text, _)) => self.text(path, &text, is_named),
             // A note in another encoding is no reason to fail a folder of plans.
             Err(error) => Ok(self
-                .takes(path, &String::from_utf8_lossy(&bytes), is_named)?
+                .takes(path, &encoding_rs::UTF_8.decode(&bytes).0, is_named)?
                 .map(|_| Report::refusal(error))),
         }
     }
@@ -109,16 +112,16 @@ impl<'a> Judge<'a> {
             true => Intent::Sure,
             false => validator.formats.intent(request.path.unwrap_or_default(), &Source::new(text)),
         };
-        let repaired = (intent != Intent::Unlikely).then(|| validator.judge(request));
+        let repaired = (intent != Intent::Unlikely).then(|| validator.check(request));
         let report = repaired.filter(|report| report.valid || intent == Intent::Sure).unwrap_or_else(|| {
-            let mut report = validator.judge(Request { fixes: None, ..request });
+            let mut report = validator.check(Request { fixes: None, ..request });
             report.diagnostics.iter_mut().for_each(|found| found.fix = None);
             report
         });
         Ok(Some(report))
     }
 
-    /// The file's location, if it is to be judged.
+    /// The file's location, if it is to be validated.
     fn takes(&self, path: &Path, text: &str, is_named: bool) -> Result<Option<Location>, Failure> {
         let location =
             self.setup.locate(if files::is_stdin(path) { self.stdin_filename } else { Some(path) })?;

@@ -2,13 +2,12 @@
 
 use std::path::Path;
 
-use super::args::Judging;
+use super::args::Validation;
 use super::location::Location;
 use super::status::Failure;
 use super::{files, inputs};
-use crate::choices::Choices;
-use crate::config::search;
-use crate::job::Job;
+use crate::validator::job::Job;
+use crate::validator::settings::Choices;
 use crate::{DiskWorkspace, Request, Schema, Seen, Validator, Workspace, source};
 
 pub(super) struct Setup {
@@ -31,19 +30,22 @@ impl Setup {
 
     /// With the configuration that is named, or else the nearest from the first of `starts` that has one.
     pub(super) fn search(choices: &Choices, starts: &[&Path]) -> Result<Self, Failure> {
-        let nearest = || starts.iter().find_map(|start| search::from_folder(start).transpose()).transpose();
-        let validator = Validator { has_config: true, ..choices.open(nearest).map_err(Failure::new)? };
-        Ok(Self { validator, job: Job::default(), root: None })
+        Ok(Self { validator: choices.open(starts).map_err(Failure::new)?, job: Job::default(), root: None })
     }
 
     /// For a command that validates plans. `job` has what only that command's own options say.
-    pub(super) fn for_plans(judging: &Judging, job: Job) -> Result<Self, Failure> {
-        let mut setup = Self::load(&judging.choices(), judging.root.as_deref())?;
+    pub(super) fn for_plans(validation: &Validation, job: Job) -> Result<Self, Failure> {
+        let mut setup = Self::load(&validation.choices(), validation.root.as_deref())?;
         setup.job = Job {
-            stop_reason: judging.stop_reason,
-            denies_warnings: judging.reporting.deny_warnings,
-            seen: judging.seen.as_deref().map(|file| setup.read_seen(file)).transpose()?.unwrap_or_default(),
-            ..judging.hazards.add_to(job)
+            stop_reason: validation.stop_reason,
+            denies_warnings: validation.reporting.deny_warnings,
+            seen: validation
+                .seen
+                .as_deref()
+                .map(|file| setup.read_seen(file))
+                .transpose()?
+                .unwrap_or_default(),
+            ..validation.hazards.add_to(job)
         };
         Ok(setup)
     }
@@ -73,7 +75,7 @@ impl Setup {
         })
     }
 
-    /// The request to judge `text`.
+    /// The request to validate `text`.
     pub(super) fn request<'a>(&'a self, text: &'a str, location: &'a Location) -> Request<'a> {
         let [workspace, neighbours] =
             [&self.root, &location.disk].map(|root| root.as_ref().map(|root| root as &dyn Workspace));

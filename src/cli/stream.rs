@@ -11,7 +11,7 @@ use crate::source::MAX_INPUT;
 use crate::{Event, Report};
 
 pub(super) fn read(args: &OnePlan, console: &Console) -> Result<Report, Failure> {
-    let (setup, path) = (Setup::for_plans(&args.judging, args.job())?, args.path.as_path());
+    let (setup, path) = (Setup::for_plans(&args.validation, args.job())?, args.path.as_path());
     let input: Box<dyn Read> =
         if files::is_stdin(path) { Box::new(io::stdin()) } else { Box::new(files::open(path)?) };
     let (mut input, location) =

@@ -15,14 +15,15 @@ use toml::Spanned;
 use self::file::{ConfigFile, Level};
 pub(crate) use self::levels::Levels;
 pub use self::levels::{Allow, AllowError};
+pub(crate) use self::patterns::Patterns;
 pub(crate) use self::policy::Policy;
 pub use self::search::LoadError;
 use crate::diagnostic::{Kind, Rule};
 use crate::paths;
 use crate::schema::documents::glob;
 use crate::schema::{AUTO, Format, Schema, same_key};
-use crate::settings::{self, Fault, SettingsError};
 use crate::source::text::suggestion;
+use crate::source::toml_file::{self, Fault, SettingsError};
 
 /// The key under `[rules]` that stands for every hazard.
 const HAZARDS: &str = "hazards";
@@ -59,7 +60,7 @@ impl Config {
     /// # Errors
     /// If the text is not TOML, has an unknown key or rule, a bad pattern, or lowers a rule that cannot be lowered.
     pub fn from_toml(text: &str) -> Result<Self, SettingsError> {
-        settings::read(text, |file: ConfigFile| {
+        toml_file::read(text, |file: ConfigFile| {
             let by_name = file.rules.iter().filter(|(code, _)| code.get_ref() != HAZARDS);
             Ok(Self {
                 path: PathBuf::new(),
@@ -148,7 +149,7 @@ fn rule_level(code: &Spanned<String>, level: Level) -> Result<(Rule, Level), Fau
     let near = || suggestion(code.get_ref(), Rule::codes().chain([HAZARDS]));
     let rule = Rule::from_code(code.get_ref())
         .ok_or_else(|| Fault::at(code, format!("unknown rule `{code}`{}", near())))?;
-    if level != Level::Error && rule.entry().kind == Kind::Fixed {
+    if level != Level::Error && rule.info().kind == Kind::Fixed {
         return Err(Fault::at(
             code,
             format!("`{rule}` cannot be lowered, as a plan that breaks it cannot be trusted"),

@@ -4,7 +4,7 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use toml::Spanned;
 
 use crate::paths::{self, fold, folders_above, windows};
-use crate::settings::Fault;
+use crate::source::toml_file::Fault;
 
 const MAX_LENGTH: usize = 1024;
 

@@ -9,8 +9,8 @@ use super::file::PolicyTable;
 use super::patterns::{Patterns, Verdict};
 use crate::language::shell::{self, SimpleCommand};
 use crate::paths;
-use crate::schema::{ActionDef, same_key};
-use crate::settings::Fault;
+use crate::schema::same_key;
+use crate::source::toml_file::Fault;
 
 /// The `[policy]` of one configuration file.
 #[derive(Debug, Clone, Default)]
@@ -39,8 +39,9 @@ impl Policy {
         })
     }
 
-    pub(crate) fn denies(&self, action: &ActionDef) -> bool {
-        action.names().any(|name| self.denied_actions.iter().any(|denied| same_key(denied.get_ref(), name)))
+    /// Whether the policy denies the action that has these names.
+    pub(crate) fn denies<'a>(&self, mut names: impl Iterator<Item = &'a str>) -> bool {
+        names.any(|name| self.denied_actions.iter().any(|denied| same_key(denied.get_ref(), name)))
     }
 
     /// The pattern that keeps plans from writing `path`, which counts from `root`.

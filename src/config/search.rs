@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::Config;
 use crate::paths::{self, CONFIG_FILE};
 use crate::schema::Schema;
-use crate::settings::SettingsError;
+use crate::source::toml_file::SettingsError;
 use crate::source::{self, MAX_INPUT};
 use crate::workspace::disk::read_at_most;
 use crate::workspace::{Workspace, git};

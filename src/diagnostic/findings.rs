@@ -25,11 +25,13 @@ impl Findings {
         }
     }
 
-    /// Says which file the diagnostics after the first `known` are about, where they do not say it themselves.
-    pub(crate) fn attribute_since(&mut self, known: usize, path: &str) {
-        for diagnostic in &mut self.kept[known..] {
-            diagnostic.path.get_or_insert_with(|| path.trim_end_matches('/').to_owned());
-        }
+    pub(crate) fn extend(&mut self, diagnostics: impl IntoIterator<Item = Diagnostic>) {
+        diagnostics.into_iter().for_each(|diagnostic| self.push(diagnostic));
+    }
+
+    /// The diagnostics after the first `known`.
+    pub(crate) fn since(&mut self, known: usize) -> &mut [Diagnostic] {
+        &mut self.kept[known..]
     }
 
     pub(crate) fn len(&self) -> usize {

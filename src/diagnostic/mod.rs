@@ -20,7 +20,7 @@ use crate::source::{DecodeError, Source, Span, Splice};
 
 /// One fault, at its cause.
 #[derive(Debug, Clone, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
 #[non_exhaustive]
 pub struct Diagnostic {
     /// The rule that was broken.
@@ -48,7 +48,7 @@ pub struct Diagnostic {
 
 /// A second place that takes part in a fault.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
 #[non_exhaustive]
 pub struct Related {
     /// Its part in the fault.
@@ -59,7 +59,7 @@ pub struct Related {
 
 /// Edits that repair one fault.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
 #[non_exhaustive]
 pub struct Fix {
     /// Whether the result is certain.
@@ -72,7 +72,7 @@ pub struct Fix {
 
 /// How sure a fix is. As an argument, the least sure fixes to apply.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Safety {
@@ -84,7 +84,7 @@ pub enum Safety {
 
 /// Replaces a stretch of the text.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
 #[non_exhaustive]
 pub struct TextEdit {
     /// What to remove.
@@ -95,7 +95,7 @@ pub struct TextEdit {
 
 /// A fix that was made.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
 #[non_exhaustive]
 pub struct AppliedFix {
     /// The rule that was broken.

@@ -25,6 +25,8 @@ pub(crate) enum Setting {
     RequiredEnd,
     /// The examples are documents of this format, alone in their workspace at this path.
     Document(&'static str, &'static str),
+    /// The examples are answers in this format.
+    Answer(&'static str),
     /// The examples are documents for tidy.
     Tidy,
     /// The fault cannot be printed, so the examples describe it.
@@ -43,7 +45,7 @@ pub(crate) enum Kind {
 
 #[derive(Debug)]
 #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the command prints explanations"))]
-pub(crate) struct Entry {
+pub(crate) struct RuleInfo {
     code: &'static str,
     severity: Severity,
     pub(crate) kind: Kind,
@@ -59,7 +61,7 @@ macro_rules! rules {
        fix $fix:expr, bad $bad:expr, good $good:expr;)*) => {
         /// A rule that input can break. It displays as its code.
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-        #[cfg_attr(test, derive(schemars::JsonSchema))]
+        #[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
         #[non_exhaustive]
         pub enum Rule {
             $(#[doc = $summary] #[serde(rename = $code)] $name,)*
@@ -68,9 +70,9 @@ macro_rules! rules {
         impl Rule {
             pub(crate) const ALL: &[Self] = &[$(Self::$name),*];
 
-            pub(crate) fn entry(self) -> &'static Entry {
+            pub(crate) fn info(self) -> &'static RuleInfo {
                 use Setting::*;
-                const ENTRIES: &[Entry] = &[$(Entry {
+                const TABLE: &[RuleInfo] = &[$(RuleInfo {
                     code: $code,
                     severity: Severity::$severity,
                     kind: Kind::$kind,
@@ -80,7 +82,7 @@ macro_rules! rules {
                     bad: $bad,
                     good: $good,
                 }),*];
-                &ENTRIES[self as usize]
+                &TABLE[self as usize]
             }
         }
     };
@@ -107,12 +109,12 @@ impl Rule {
 
     /// The name in reports and configuration, such as `misnested-fence`.
     pub fn code(self) -> &'static str {
-        self.entry().code
+        self.info().code
     }
 
     /// Whether the rule is about a well-formed plan that would still do harm. The caller can [allow](crate::Allow) it.
     pub fn is_hazard(self) -> bool {
-        self.entry().kind == Kind::Hazard
+        self.info().kind == Kind::Hazard
     }
 
     pub(crate) fn is_about_a_fence(self) -> bool {
@@ -128,7 +130,7 @@ impl Rule {
     }
 
     pub(crate) fn severity(self) -> Severity {
-        self.entry().severity
+        self.info().severity
     }
 }
 
@@ -145,6 +147,8 @@ const RUN: &str = "### `EXECUTE`\n```sh\nmake\n```\n";
 const CREATE: &str = "### `CREATE`\n- **File Path:** b.txt\n```\nhi\n```\n";
 const EDIT: &str =
     "### `EDIT`\n- **File Path:** a.txt\n#### `FIND:`\n```\ny\n```\n#### `REPLACE:`\n```\nz\n```\n";
+const SEARCH_REPLACE: &str = "a.py\n```python\n<<<<<<< SEARCH\nn = 1\n=======\nn = 2\n>>>>>>> REPLACE\n```\n";
+const WHOLE_FILE: &str = "a.py\n```python\nn = 2\n```\n";
 
 /// A plan's action that writes `a.py`.
 macro_rules! write_code {
@@ -252,6 +256,22 @@ rules! {
     UnsafePath "unsafe-path", Error, Fixed, Actions, fix NONE,
     bad "### `READ`\n- **Resource:** ../a.txt\n", good READ;
 
+    /// In a chat answer, something looks like a change and cannot be read: a marker out of turn, a block with no end or with two dividers, or a path over text with no markers.
+    MalformedChange "malformed-change", Error, Fixed, Answer("search-replace"), fix NONE,
+    bad "a.py\n```python\nn = 1\n=======\nn = 2\n>>>>>>> REPLACE\n```\n", good SEARCH_REPLACE;
+
+    /// In a chat answer, a block has no path above it. A sentence is never taken for a path.
+    MissingPath "missing-path", Error, Fixed, Answer("whole-file"), fix NONE,
+    bad "Change a.py to this:\n```python\nn = 2\n```\n", good WHOLE_FILE;
+
+    /// In a chat answer, one file's whole text is given twice.
+    DuplicatePath "duplicate-path", Error, Fixed, Answer("whole-file"), fix NONE,
+    bad "a.py\n```python\nn = 1\n```\n\na.py\n```python\nn = 2\n```\n", good WHOLE_FILE;
+
+    /// A chat answer has a change in another format than the one asked for. The message names that format.
+    WrongFormat "wrong-format", Error, Fixed, Answer("search-replace"), fix NONE,
+    bad "```diff\n--- a/a.py\n+++ b/a.py\n@@\n-n = 1\n+n = 2\n```\n", good SEARCH_REPLACE;
+
     /// The input is not text in UTF-8, or in UTF-16 with a byte-order mark.
     InvalidEncoding "invalid-encoding", Error, Fixed, Described, fix NONE,
     bad "A plan saved as Windows-1252.", good "The same plan saved as UTF-8.";
@@ -289,11 +309,12 @@ rules! {
     UnreadableFile "unreadable-file", Error, Lowerable, Described, fix NONE,
     bad "An edit of a file without read permission.", good "The same edit once the file can be read.";
 
-    /// FIND does not occur in the file. Matching is exact.
-    FindNotFound "find-not-found", Error, Lowerable, Workspace, fix NONE,
+    /// FIND or SEARCH does not occur in the file. Matching is exact.
+    FindNotFound "find-not-found", Error, Lowerable, Workspace,
+    fix "Safe in `search-replace` if every line of the block lacks the same indent, and SEARCH then matches in one place.",
     bad "### `EDIT`\n- **File Path:** a.txt\n#### `FIND:`\n```\nY\n```\n#### `REPLACE:`\n```\nz\n```\n", good EDIT;
 
-    /// FIND occurs more than once, and Match All is not true.
+    /// FIND or SEARCH occurs more than once, and Match All is not true.
     FindAmbiguous "find-ambiguous", Error, Lowerable, Workspace, fix NONE,
     bad "### `EDIT`\n- **File Path:** a.txt\n#### `FIND:`\n```\nx\n```\n#### `REPLACE:`\n```\nz\n```\n", good EDIT;
 

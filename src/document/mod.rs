@@ -17,13 +17,13 @@ pub use model::{Document, Node};
 use self::machine::{Reading, read};
 use self::neighbours::Neighbours;
 use crate::diagnostic::Findings;
+use crate::markdown::Departure;
 use crate::markdown::{Budget, TooComplex};
-use crate::plan::Departure;
 use crate::schema::documents::{DocumentFormat, FileKind, Merge};
 use crate::source::Source;
 use crate::workspace::Workspace;
 
-/// A file to judge as a document.
+/// A file to validate as a document.
 #[derive(Clone, Copy)]
 pub(crate) struct File<'a> {
     pub(crate) source: &'a Source<'a>,
@@ -34,22 +34,26 @@ pub(crate) struct File<'a> {
     pub(crate) place: Option<(&'a str, &'a dyn Workspace)>,
 }
 
-pub(crate) struct Judged {
+pub(crate) struct CheckedDocument {
     /// To be trusted only if `findings` has no error.
     pub(crate) document: Document,
     pub(crate) findings: Findings,
     pub(crate) departures: Vec<Departure>,
 }
 
-pub(crate) fn judge(file: File, budget: &Budget) -> Result<Judged, TooComplex> {
+pub(crate) fn check(file: File, budget: &Budget) -> Result<CheckedDocument, TooComplex> {
     let Reading { tree, references, mut findings, departures } =
         read(file.source, file.format, file.kind, budget)?;
     let neighbours = Neighbours { format: file.format, place: file.place, budget };
-    // A change that is misread would be merged wrongly, which would only add debris to its faults.
+    // A change that is misread would be merged wrongly, which would only add false faults to its true ones.
     if file.kind.and_then(|kind| kind.merge) == Some(Merge::Openspec) && findings.errors() == 0 {
-        openspec::play(file.source, &tree, &neighbours, &mut findings);
+        openspec::simulate(file.source, &tree, &neighbours, &mut findings);
     }
     references::resolve(file.source, &tree, &references, &neighbours, &mut findings);
     let kind = file.kind.map(|kind| kind.name.get_ref().clone());
-    Ok(Judged { document: Document { kind, nodes: tree.into_nodes(file.source) }, findings, departures })
+    Ok(CheckedDocument {
+        document: Document { kind, nodes: tree.into_nodes(file.source) },
+        findings,
+        departures,
+    })
 }

@@ -7,7 +7,7 @@ use crate::source::Span;
 
 /// A valid plan document.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
 #[non_exhaustive]
 pub struct Document {
     /// Which of its format's kinds of file it is, such as `tasks`. `None` if only its fences were checked.
@@ -18,7 +18,7 @@ pub struct Document {
 
 /// A section, item or line that the format knows.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
 #[non_exhaustive]
 pub struct Node {
     /// Such as `requirement`, `task` or `section`.

@@ -1,20 +1,20 @@
 //! The nodes of a document, in a flat list, as the checks that follow reading want them.
 
 use super::model::Node;
-use crate::index::index_type;
 use crate::plan::{Block, Map};
 use crate::schema::documents::NodeDef;
+use crate::source::index::index_type;
 use crate::source::text::quote;
 use crate::source::{Lines, Source};
 
 /// In the order of the text, so that each node comes after the one that holds it.
 #[derive(Debug, Default)]
 pub(super) struct Tree<'a> {
-    pub(super) entries: Vec<Entry<'a>>,
+    pub(super) entries: Vec<DraftNode<'a>>,
 }
 
 #[derive(Debug)]
-pub(super) struct Entry<'a> {
+pub(super) struct DraftNode<'a> {
     pub(super) def: &'a NodeDef,
     pub(super) parent: Option<EntryId>,
     pub(super) id: Option<String>,
@@ -27,9 +27,9 @@ pub(super) struct Entry<'a> {
     pub(super) level: usize,
 }
 
-index_type!(pub(super) EntryId for <'a> [Entry<'a>]);
+index_type!(pub(super) EntryId for <'a> [DraftNode<'a>]);
 
-impl<'a> Entry<'a> {
+impl<'a> DraftNode<'a> {
     pub(super) fn name(&self) -> &'a str {
         self.def.name.get_ref()
     }
@@ -51,18 +51,18 @@ impl<'a> Entry<'a> {
 }
 
 impl<'a> Tree<'a> {
-    pub(super) fn iter(&self) -> impl Iterator<Item = (EntryId, &Entry<'a>)> {
+    pub(super) fn iter(&self) -> impl Iterator<Item = (EntryId, &DraftNode<'a>)> {
         self.entries.iter().enumerate().map(|(index, entry)| (EntryId::new(index), entry))
     }
 
     /// The nodes inside one, at any depth.
-    pub(super) fn inside(&self, id: EntryId) -> impl Iterator<Item = &Entry<'a>> {
+    pub(super) fn inside(&self, id: EntryId) -> impl Iterator<Item = &DraftNode<'a>> {
         let end = self.entries[id].lines.end;
         self.entries[id.index() + 1..].iter().take_while(move |entry| entry.lines.start < end)
     }
 
     /// The nodes that hold one, innermost first.
-    pub(super) fn around(&self, entry: &Entry) -> impl Iterator<Item = &Entry<'a>> {
+    pub(super) fn around(&self, entry: &DraftNode) -> impl Iterator<Item = &DraftNode<'a>> {
         std::iter::successors(entry.parent, |&id| self.entries[id].parent).map(|id| &self.entries[id])
     }
 
@@ -72,7 +72,7 @@ impl<'a> Tree<'a> {
         while let (Some(entry), Some(mut own)) = (self.entries.pop(), children.pop()) {
             own.reverse();
             let mut fields = Map::default();
-            entry.fields.into_iter().for_each(|(key, value)| fields.push(key, value));
+            entry.fields.into_iter().for_each(|(key, value)| _ = fields.insert(key, value));
             entry.parent.map_or(&mut outermost, |parent| &mut children[parent.index()]).push(Node {
                 kind: entry.def.kind().to_owned(),
                 id: entry.id,

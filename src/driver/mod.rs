@@ -13,7 +13,7 @@ use std::fmt;
 
 pub use self::outcome::{CommandRun, Exit, FileRead, Outcome, Status};
 pub(crate) use self::session::{Limits, Need, Session};
-use crate::job::Job;
+use crate::validator::job::Job;
 use crate::{Allow, ApplyError, Command, Diagnostic, DiskWorkspace, Safety, Seen, StopReason, Validator};
 
 type CallerError = Box<dyn Error + Send + Sync>;

@@ -6,11 +6,10 @@ use std::mem::take;
 use super::outcome::{CommandRun, Exit, Outcome, Status};
 use super::reads::Reader;
 use super::transcript::{self, Transcript};
-use crate::checks::Guards;
-use crate::job::Job;
-use crate::plan::path::is_url;
+use crate::paths::is_url;
 use crate::source::MAX_INPUT;
-use crate::stream::Progress;
+use crate::validator::job::Job;
+use crate::validator::stream::Progress;
 use crate::workspace::sha256;
 use crate::{
     Action, Allow, Applied, ApplyError, Change, Command, Diagnostic, DiskWorkspace, Effect, Event, Report,
@@ -89,12 +88,12 @@ impl Session {
         validator.formats.detects = false;
         if validator.formats.of_documents().is_some() {
             return Err(ApplyError::Request(
-                "a document changes no file, so the driver needs a format of action plans".into(),
+                "a document changes no file, so the driver needs a format of answers".into(),
             ));
         } else if limits.tries == 0 || limits.turns == 0 {
             return Err(ApplyError::Request("the driver needs at least one try and one turn".into()));
         }
-        let transcript = Transcript::new(&validator.prompt(), task);
+        let transcript = Transcript::new(&validator, task);
         let need = Need::Answer(transcript.prompt());
         let (rejected, turn, outcome) = Default::default();
         Ok((Self { validator, root, job, limits, can_ask, transcript, rejected, turn, outcome }, need))
@@ -232,7 +231,7 @@ impl Session {
 
     fn serve_reads_before(&mut self, number: usize) {
         let Some(report) = &self.outcome.report else { return };
-        let guards = Guards::new(&self.validator, Some(&self.root));
+        let guards = self.validator.guards(Some(&self.root));
         let mut reader = Reader { root: &self.root, guards: &guards, report, seen: &mut self.job.seen };
         let actions = report.plan.iter().flat_map(|plan| &plan.actions);
         for action in actions.take(number - 1).skip(self.turn.served) {

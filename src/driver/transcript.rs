@@ -4,10 +4,11 @@ use std::fmt::Write;
 
 use super::outcome::{CommandRun, FileRead};
 use crate::markdown::fence::enclose;
+use crate::readers::Reader;
 use crate::report::progress;
 use crate::secrets::{self, MASK};
 use crate::source::text::{escape, quote};
-use crate::{Change, Command, Value};
+use crate::{Change, Command, Validator, Value};
 
 /// Only the end of a command's output is passed on, as that is where its verdict stands.
 const MAX_OUTPUT: usize = 16 << 10;
@@ -18,6 +19,12 @@ const LOOP: &str = "\
 Your plan is checked, and then carried out in order. You are asked again if it is rejected, if a command fails, or \
 if it reads a file. Otherwise it ends the task. So to see a file or a command's output first, send a plan that reads.
 ";
+/// A chat answer can neither read a file nor run a command.
+const CHAT_LOOP: &str = "\
+## What happens next
+
+Your answer is checked, and then applied. You are asked again if it is rejected. Otherwise it ends the task.
+";
 
 pub(super) struct Transcript {
     prompt: String,
@@ -26,8 +33,10 @@ pub(super) struct Transcript {
 }
 
 impl Transcript {
-    pub(super) fn new(format: &str, task: &str) -> Self {
-        Self { prompt: format!("{format}\n{LOOP}\n# Task\n\n{}\n", task.trim_end()), results: String::new() }
+    pub(super) fn new(validator: &Validator, task: &str) -> Self {
+        let next = if matches!(validator.formats.reader(), Reader::Chat(_)) { CHAT_LOOP } else { LOOP };
+        let format = validator.prompt();
+        Self { prompt: format!("{format}\n{next}\n# Task\n\n{}\n", task.trim_end()), results: String::new() }
     }
 
     /// The prompt for the next answer, with the last answer, its results, and what to do about them.

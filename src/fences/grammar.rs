@@ -1,6 +1,7 @@
 //! What the engine needs to know of a format: its headings, and what may follow what.
 
 use crate::language::Language;
+use crate::markdown::fence::Fence;
 use crate::source::Line;
 
 pub(crate) trait Grammar {
@@ -22,6 +23,11 @@ pub(crate) trait Grammar {
 
     /// What a block would hold here, and the state after it. `None` if no block may stand here.
     fn after_block(&self, state: Self::State) -> Option<(Slot, Self::State)>;
+
+    /// Whether the block that may stand here may have this opening fence.
+    fn admits(&self, _state: Self::State, _opener: Fence) -> bool {
+        true
+    }
 
     /// `None` if no prose may stand here.
     fn after_text(&self, state: Self::State) -> Option<Self::State>;
@@ -62,11 +68,11 @@ pub(crate) enum Move<S> {
 pub(crate) struct Slot {
     /// If this is unknown, the fence's own tag says.
     pub(crate) language: Language,
-    pub(crate) role: Role,
+    pub(crate) role: BlockRole,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Role {
+pub(crate) enum BlockRole {
     /// A whole file, command or text.
     Whole,
     /// Some lines of a file, whose fences need not balance.
@@ -96,7 +102,7 @@ impl Grammar for Prose {
     }
 
     fn after_block(&self, (): ()) -> Option<(Slot, ())> {
-        Some((Slot { language: Language::Unknown, role: Role::Example }, ()))
+        Some((Slot { language: Language::Unknown, role: BlockRole::Example }, ()))
     }
 
     fn after_text(&self, (): ()) -> Option<()> {

@@ -1,9 +1,9 @@
 //! The lines that are structure under some reading: fences, and the format's headings.
 
 use super::grammar::{FoundHeading, Grammar, Rank};
-use crate::index::index_type;
 use crate::markdown::fence::Fence;
 use crate::markdown::line::{Tag, is_rule};
+use crate::source::index::index_type;
 use crate::source::{Line, Lines, Source};
 
 /// Bounds the search's memory.

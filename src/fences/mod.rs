@@ -51,9 +51,9 @@ mod wrapper;
 
 pub(crate) use containers::{Collision, margin, read_document};
 pub(crate) use diagnose::diagnose;
-pub(crate) use grammar::{FoundHeading, Grammar, Move, Rank, Role, Slot};
+pub(crate) use grammar::{BlockRole, FoundHeading, Grammar, Move, Rank, Slot};
 pub(crate) use hidden::HiddenOpener;
 pub(crate) use reading::{Ending, Input, Reading};
 pub(crate) use search::best_reading;
-pub(crate) use witness::follows_lead_in;
+pub(crate) use witness::{follows_lead_in, has_text_below};
 pub(crate) use wrapper::{Wrapper, read_wrapped, whole_wrapper};

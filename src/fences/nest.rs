@@ -11,7 +11,7 @@ pub(super) struct Nest<'a> {
 
 /// What a fence line does in a [`Nest`].
 #[derive(Debug, Clone, Copy)]
-pub(super) enum Effect<'a> {
+pub(super) enum Nesting<'a> {
     Opens,
     /// It closes the block that this fence opened on this line.
     Closes(Line, Fence<'a>),
@@ -20,19 +20,19 @@ pub(super) enum Effect<'a> {
 }
 
 impl<'a> Nest<'a> {
-    pub(super) fn effect(&self, fence: &Fence) -> Effect<'a> {
+    pub(super) fn effect(&self, fence: &Fence) -> Nesting<'a> {
         match self.open.last() {
-            Some((_, top)) if !fence.collides_with(top) => Effect::IsText,
-            Some(&(line, top)) if fence.is_bare() => Effect::Closes(line, top),
-            _ => Effect::Opens,
+            Some((_, top)) if !fence.collides_with(top) => Nesting::IsText,
+            Some(&(line, top)) if fence.is_bare() => Nesting::Closes(line, top),
+            _ => Nesting::Opens,
         }
     }
 
     pub(super) fn feed(&mut self, line: Line, fence: Fence<'a>) {
         match self.effect(&fence) {
-            Effect::Opens => self.open.push((line, fence)),
-            Effect::Closes(..) => _ = self.open.pop(),
-            Effect::IsText => {}
+            Nesting::Opens => self.open.push((line, fence)),
+            Nesting::Closes(..) => _ = self.open.pop(),
+            Nesting::IsText => {}
         }
     }
 

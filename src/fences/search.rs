@@ -11,7 +11,7 @@ use super::reading::{Ending, Input, Reading, Stretch};
 use super::walk;
 use super::weight::{self, Weight};
 use super::witness::Witness;
-use crate::index::index_type;
+use crate::source::index::index_type;
 use crate::source::{Line, Lines};
 
 /// The search gives up after walking over this many bytes, and `PASSES` times the text on top of that.
@@ -27,7 +27,7 @@ pub(crate) fn best_reading<G: Grammar>(input: Input, grammar: &G) -> Option<Read
         newest: vec![None; marks.len() + 1],
         work_left: BASE_WORK + PASSES * input.source.lines(input.lines).len(),
     };
-    let start = Place { mark: MarkId::new(0), state: grammar.start(), old: None };
+    let start = Vertex { mark: MarkId::new(0), state: grammar.start(), old: None };
     search.arrive(start, Arrival { total: 0, from: None, edge: Edge::Other });
     for mark in (0..marks.len()).map(MarkId::new) {
         let here: Vec<NodeId> = search.nodes_at(mark).collect();
@@ -44,7 +44,7 @@ pub(crate) fn best_reading<G: Grammar>(input: Input, grammar: &G) -> Option<Read
 
 /// Where a reader stands, just before a mark.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-struct Place<S> {
+struct Vertex<S> {
     mark: MarkId,
     state: S,
     /// The first block of a pair whose second is still to come.
@@ -53,7 +53,7 @@ struct Place<S> {
 
 #[derive(Debug)]
 struct Node<S> {
-    place: Place<S>,
+    place: Vertex<S>,
     best: Arrival,
     /// Another way here that is just as light.
     tie: Option<Arrival>,
@@ -103,7 +103,7 @@ impl<G: Grammar> Search<'_, G> {
 
     /// Follows every edge from a node. `None` if that takes the search past its limit.
     fn leave(&mut self, from: NodeId) -> Option<()> {
-        let (grammar, Place { mark: here, state, old }) = (self.text.grammar, self.nodes[from].place);
+        let (grammar, Vertex { mark: here, state, old }) = (self.text.grammar, self.nodes[from].place);
         let (mark, mut total) = (self.text.marks[here], self.nodes[from].best.total);
         let after_text = if mark.follows_text { grammar.after_text(state) } else { Some(state) };
         total += if after_text.is_some() { 0 } else { weight::STRAY_TEXT };
@@ -115,7 +115,7 @@ impl<G: Grammar> Search<'_, G> {
         };
         match mark.kind {
             MarkKind::End => {
-                let goal = Place { mark: here.next(), state: grammar.start(), old: None };
+                let goal = Vertex { mark: here.next(), state: grammar.start(), old: None };
                 let is_cut_off =
                     self.nodes[from].best.edge.end().is_some_and(|end| end.ending == Ending::CutOff);
                 go(self, goal, unless(is_cut_off || grammar.may_end(state)) + debt, Edge::Other);
@@ -127,10 +127,10 @@ impl<G: Grammar> Search<'_, G> {
                     Move::Misplaced(next) => (next, None, doubt + weight::MISPLACED + debt, Edge::Heading),
                     Move::Text => (grammar.after_text(state).unwrap_or(state), old, 0, Edge::Other),
                 };
-                go(self, Place { mark: here.next(), state, old }, weight, edge);
+                go(self, Vertex { mark: here.next(), state, old }, weight, edge);
             }
             MarkKind::Fence(outer) | MarkKind::ItemFence(outer) => {
-                let slot = grammar.after_block(state);
+                let slot = grammar.after_block(state).filter(|_| grammar.admits(state, outer));
                 let (ends, reached) = match slot {
                     Some(slot) => walk::ends(&self.text, (here, outer), slot, old),
                     None => self.text.stray_ends(here, outer, state),
@@ -142,14 +142,14 @@ impl<G: Grammar> Search<'_, G> {
                         Some((_, after)) => (after, end.old, Edge::Block(end)),
                         None => (state, old, Edge::StrayBlock(end)),
                     };
-                    go(self, Place { mark: end.next, state, old }, end.weight, edge);
+                    go(self, Vertex { mark: end.next, state, old }, end.weight, edge);
                 }
             }
         }
         Some(())
     }
 
-    fn arrive(&mut self, place: Place<G::State>, arrival: Arrival) {
+    fn arrive(&mut self, place: Vertex<G::State>, arrival: Arrival) {
         let Some(known) = self.nodes_at(place.mark).find(|&node| self.nodes[node].place == place) else {
             let sibling = self.newest[place.mark.index()].replace(NodeId::new(self.nodes.len()));
             return self.nodes.push(Node { place, best: arrival, tie: None, sibling });

@@ -2,7 +2,7 @@
 
 use rstest::rstest;
 
-use super::grammar::{FoundHeading, Grammar, Move, Prose, Rank, Role, Slot};
+use super::grammar::{BlockRole, FoundHeading, Grammar, Move, Prose, Rank, Slot};
 use super::reading::{Ending, Input};
 use super::search::best_reading;
 use super::witness::Witness;
@@ -31,7 +31,7 @@ impl Grammar for Toy<'_> {
     }
 
     fn after_block(&self, due: Self::State) -> Option<(Slot, Self::State)> {
-        due.map(|language| (Slot { language, role: Role::Whole }, None))
+        due.map(|language| (Slot { language, role: BlockRole::Whole }, None))
     }
 
     fn after_text(&self, _: Self::State) -> Option<Self::State> {

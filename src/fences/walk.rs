@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::ends::{End, Text};
-use super::grammar::{Grammar, Rank, Role, Slot};
+use super::grammar::{BlockRole, Grammar, Rank, Slot};
 use super::marks::{MarkId, MarkKind};
 use super::nest::Nest;
 use super::pair::{OldBlock, Pair};
@@ -32,7 +32,7 @@ pub(super) fn ends<'a, G: Grammar>(
         role: slot.role,
         after,
         evidence: Evidence::new(text.input.source, text.marks[opener].line, outer, language),
-        pair: old.filter(|_| slot.role == Role::New).map(|old| Pair::new(text.marks, old, outer)),
+        pair: old.filter(|_| slot.role == BlockRole::New).map(|old| Pair::new(text.marks, old, outer)),
         collisions: 0,
         first_closer: None,
         passed_closer: None,
@@ -41,7 +41,7 @@ pub(super) fn ends<'a, G: Grammar>(
         fences: 0,
         ends: Vec::new(),
     };
-    walk.evidence.is_example = slot.role == Role::Example;
+    walk.evidence.is_example = slot.role == BlockRole::Example;
     let reached = opener.until(text.last().next()).find(|&here| walk.visit(here).is_break());
     (walk.ends, reached.unwrap_or(text.last()))
 }
@@ -51,7 +51,7 @@ struct Walk<'t, 'a, G: Grammar> {
     text: &'t Text<'a, G>,
     opener: MarkId,
     outer: Fence<'a>,
-    role: Role,
+    role: BlockRole,
     /// The state after the block.
     after: G::State,
     evidence: Evidence<'a>,
@@ -112,21 +112,23 @@ impl<'a, G: Grammar> Walk<'_, 'a, G> {
 
         // The first block of a pair is left unproved, as the second may yet prove it.
         let before_remark =
-            self.evidence.rival_of(line).filter(|_| self.role != Role::Old && self.is_closed_by(&fence));
+            self.evidence.rival_of(line).filter(|_| self.role != BlockRole::Old && self.is_closed_by(&fence));
         let ending = match self.witness(line, &fence).filter(|_| !(is_unsure && follower.follows_text)) {
             _ if self.collisions == 0 => Some(Ending::Sound),
             Some(_) if self.may_be_cut_off(here, &fence) => Some(Ending::MayGoOn),
             Some(witness) => Some(Ending::Proved(witness)),
             None if !(is_first || is_balanced || self.is_fragment()) => None,
-            None => Some(match self.passed_closer.filter(|_| self.role != Role::Old).or(before_remark) {
-                Some(rival) => Ending::Ambiguous { rival },
-                None => Ending::Unproved { is_balanced },
-            }),
+            None => {
+                Some(match self.passed_closer.filter(|_| self.role != BlockRole::Old).or(before_remark) {
+                    Some(rival) => Ending::Ambiguous { rival },
+                    None => Ending::Unproved { is_balanced },
+                })
+            }
         };
         // Among prose a sound block is taken as it is, unless the next fence can only close what its closer opens.
         let is_bare_and_last =
             |next: Fence| next.is_bare() && !has_text_below(self.text.input.source, follower.line);
-        let opens_inner_block = self.role == Role::Example
+        let opens_inner_block = self.role == BlockRole::Example
             && is_unsure
             && self.evidence.is_markdown()
             && follower.fence().is_some_and(is_bare_and_last);
@@ -144,11 +146,11 @@ impl<'a, G: Grammar> Walk<'_, 'a, G> {
         }
 
         let is_free_standing = is_balanced && !may_be_text;
-        let may_hold_any_fence = self.evidence.is_markdown() || self.role == Role::Old;
+        let may_hold_any_fence = self.evidence.is_markdown() || self.role == BlockRole::Old;
         if is_free_standing {
             self.passed_closer.get_or_insert(line);
         }
-        let is_settled = (self.role == Role::Example && self.collisions == 0 && !opens_inner_block)
+        let is_settled = (self.role == BlockRole::Example && self.collisions == 0 && !opens_inner_block)
             || (is_free_standing && !may_hold_any_fence)
             || (fits_format && !may_be_text && ending.is_some());
         if is_settled { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -234,7 +236,7 @@ impl<'a, G: Grammar> Walk<'_, 'a, G> {
         let unproved = if is_proved { 0 } else { self.evidence.unexplained.saturating_sub(glued).max(1) };
         let is_fixable = is_proved
             && !seems_quoted
-            && self.role != Role::Example
+            && self.role != BlockRole::Example
             && (self.hidden_headings == 0 || remains.is_some());
         let weight = weight::LOST_CLOSER + if seems_quoted { weight::UNPROVED } else { 0 };
         self.offer(End::new(Ending::Lost { remains, is_fixable }, here, weight), here, unproved);
@@ -247,7 +249,7 @@ impl<'a, G: Grammar> Walk<'_, 'a, G> {
         let Some(remains) = Remains::at_end(source, inside, &self.outer) else {
             // In code, a lone fence before a gap is the closer even if the model chatted on after it.
             let only = marks[self.opener.next()].line;
-            let is_lone = self.fences == 1 && self.role == Role::Whole && self.evidence.is_code();
+            let is_lone = self.fences == 1 && self.role == BlockRole::Whole && self.evidence.is_code();
             let is_closer = is_lone && source.is_blank(only + 1);
             return is_closer.then(|| Remains::on(source, only, &self.outer)).flatten();
         };
@@ -274,7 +276,7 @@ impl<'a, G: Grammar> Walk<'_, 'a, G> {
             (Some(_), _) if end.repeats_old && unproved == 0 => {}
             (Some(_), _) if end.repeats_old && end.ending == Ending::CutOff => {}
             (Some(pair), _) => end.weight += debt + pair.old.debt,
-            (None, Role::Old) if end.ending != Ending::CutOff => {
+            (None, BlockRole::Old) if end.ending != Ending::CutOff => {
                 let ends_in_string = self.evidence.is_in_string(self.text.marks[text_end].line);
                 end.old = Some(OldBlock { opener: self.opener, end: text_end, debt, ends_in_string });
             }
@@ -286,7 +288,7 @@ impl<'a, G: Grammar> Walk<'_, 'a, G> {
     /// Whether no later end can be the best. In a fragment the pair may yet excuse any number of fences.
     fn is_hopeless(&self) -> bool {
         let may_be_excused =
-            self.role == Role::Old || self.pair.as_ref().is_some_and(|pair| !pair.has_differed());
+            self.role == BlockRole::Old || self.pair.as_ref().is_some_and(|pair| !pair.has_differed());
         let fences = if may_be_excused { 0 } else { self.evidence.unexplained * weight::UNPROVED };
         fences + self.headings_weight() > weight::HOPELESS
     }
@@ -296,6 +298,6 @@ impl<'a, G: Grammar> Walk<'_, 'a, G> {
     }
 
     fn is_fragment(&self) -> bool {
-        matches!(self.role, Role::Old | Role::New)
+        matches!(self.role, BlockRole::Old | BlockRole::New)
     }
 }

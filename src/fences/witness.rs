@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::grammar::Rank;
-use super::nest::{Effect, Nest};
+use super::nest::{Nest, Nesting};
 use super::remark::{self, Between};
 use crate::language::{Language, Lexer};
 use crate::markdown::fence::Fence;
@@ -131,9 +131,11 @@ impl<'a> Evidence<'a> {
     pub(super) fn explains(&self, line: Line, fence: &Fence) -> bool {
         match &self.rules {
             Rules::Markdown => match self.nest.effect(fence) {
-                Effect::Opens => names_language(self.source.line(line), fence) || self.stands_as_opener(line),
-                Effect::Closes(opener, inner) => self.between(opener, &inner, line) != Between::Remark,
-                Effect::IsText => true,
+                Nesting::Opens => {
+                    names_language(self.source.line(line), fence) || self.stands_as_opener(line)
+                }
+                Nesting::Closes(opener, inner) => self.between(opener, &inner, line) != Between::Remark,
+                Nesting::IsText => true,
             },
             Rules::Code { lexer, .. } => lexer.quotes(self.source.line(line)),
             Rules::Titles => self.is_underline(line, fence) || self.is_overline(line, fence),
@@ -147,10 +149,10 @@ impl<'a> Evidence<'a> {
         let is_unexplained = collides && !self.explains(line, &fence);
         // An inner block is one fault, not one for each of its two fences.
         let closes_unexplained =
-            !self.is_markdown() && matches!(self.nest.effect(&fence), Effect::Closes(..));
+            !self.is_markdown() && matches!(self.nest.effect(&fence), Nesting::Closes(..));
         self.unexplained += u32::from(is_unexplained && !closes_unexplained);
         if self.is_markdown()
-            && let Effect::Closes(opener, inner) = self.nest.effect(&fence)
+            && let Nesting::Closes(opener, inner) = self.nest.effect(&fence)
             && self.between(opener, &inner, line) == Between::Unclear
         {
             self.unclear_opener.get_or_insert(opener);
@@ -283,7 +285,7 @@ pub(crate) fn follows_lead_in(source: &Source, line: Line) -> bool {
     is_blank(above) || is_heading(above.trim_start()) || is_underlined || ends_in_colon(above)
 }
 
-pub(super) fn has_text_below(source: &Source, line: Line) -> bool {
+pub(crate) fn has_text_below(source: &Source, line: Line) -> bool {
     let below = source.line(line + 1);
     !is_blank(below) && !Fence::parse(below).is_some_and(|fence| fence.is_bare())
 }

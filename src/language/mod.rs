@@ -9,5 +9,5 @@ mod syntax;
 mod table;
 
 pub(crate) use lexer::Lexer;
-pub(crate) use quoting::{ends_in_string, unquoted};
+pub(crate) use quoting::{enclosed_language, ends_in_string, unquoted};
 pub(crate) use table::Language;

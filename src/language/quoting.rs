@@ -33,6 +33,12 @@ pub(crate) fn ends_in_string(language: Language, text: &str) -> bool {
     lexer.is_inside("text at the margin")
 }
 
+/// If a text's first line opens a code block and its last line closes that block: the language that the fence names.
+pub(crate) fn enclosed_language(first_line: &str, last_line: &str) -> Option<Language> {
+    let (opener, closer) = (Fence::parse(first_line)?, Fence::parse(last_line)?);
+    closer.closes(&opener).then(|| Language::Unknown.or_tag(opener.language()))
+}
+
 enum Reader<'a> {
     Code(Lexer<'a>),
     Prose(Tracker),

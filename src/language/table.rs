@@ -14,6 +14,8 @@ pub(crate) enum Language {
 
 impl Language {
     pub(crate) const SHELL: Self = Self::Code(&syntax::SHELL);
+    pub(crate) const POWERSHELL: Self = Self::Code(&syntax::POWERSHELL);
+    pub(crate) const HASH_COMMENTS: Self = Self::Code(&syntax::HASH_COMMENTS);
     pub(crate) const YAML: Self = Self::Code(&syntax::YAML);
     pub(crate) const MARKUP: Self = Self::Code(&syntax::MARKUP);
 

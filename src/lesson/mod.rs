@@ -23,7 +23,7 @@ pub use machine::parse;
 
 /// A parsed lesson. It displays as an outline, and serializes as `plangate lesson` prints it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Lesson {
@@ -45,7 +45,7 @@ pub struct Lesson {
 
 /// One day of a lesson.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Day {
@@ -59,10 +59,10 @@ pub struct Day {
 
 /// Something to say or do, or a section heading.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
-#[cfg_attr(test, schemars(rename = "LessonBlock"))]
+#[cfg_attr(test, schemars(rename = "LessonBlock"), ts(rename = "LessonBlock"))]
 pub struct Block {
     /// What it is.
     #[serde(rename = "type")]
@@ -81,10 +81,10 @@ pub struct Block {
 
 /// Text of the lesson that belongs to no block.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
-#[cfg_attr(test, schemars(rename = "LessonNote"))]
+#[cfg_attr(test, schemars(rename = "LessonNote"), ts(rename = "LessonNote"))]
 pub struct Note {
     /// What it is.
     #[serde(rename = "type")]
@@ -97,7 +97,7 @@ pub struct Note {
 
 /// What a [`Note`] is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum NoteKind {
@@ -125,7 +125,7 @@ impl NoteKind {
 
 /// What a [`Block`] is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum BlockKind {
@@ -156,7 +156,7 @@ impl BlockKind {
 
 /// A phase of a day.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS), ts(type = "string"))]
 #[serde(into = "&str")]
 #[non_exhaustive]
 pub enum Section {
@@ -193,7 +193,7 @@ impl From<Section> for &'static str {
 
 /// Counts over the whole lesson.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Stats {

@@ -1,15 +1,17 @@
 //! Markdown structure: the only code that names comrak, and the one scanner of fence lines.
 
 mod budget;
+mod diff;
 pub(crate) mod fence;
 pub(crate) mod line;
 mod node;
 mod outline;
-mod plain;
 mod skeleton;
 pub(crate) mod tree;
 
 pub(crate) use budget::{Budget, TooComplex};
+pub(crate) use diff::{Departure, align};
+pub use diff::{DiffRow, DiffStatus};
 pub(crate) use node::{Kind, Node};
 pub(crate) use outline::{outline, outline_with};
 pub(crate) use skeleton::{Cut, StandIn};

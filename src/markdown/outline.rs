@@ -5,7 +5,6 @@ use comrak::{Arena, Options};
 
 use super::budget::{Budget, TooComplex};
 use super::node::{Kind, MAX_NODES, Node};
-use super::plain;
 use super::skeleton::{Cut, Piece, StandIn, likely_blocks};
 use crate::source::{Line, Source};
 
@@ -13,19 +12,9 @@ const PIECE_SIZE: usize = 8 << 10;
 
 /// The top-level nodes as CommonMark reads them. Together they cover every non-blank line.
 pub(crate) fn outline(source: &Source, budget: &Budget) -> Result<Vec<Node>, TooComplex> {
-    let blocks = likely_blocks(source);
-    let (mut nodes, runs) = plain::runs(source, &blocks, budget)?;
-    if let Read { nodes: others, whole: true, cuts_hold: true } = read(source, &runs, PIECE_SIZE, budget)? {
-        let is_run =
-            |node: &Node| runs.binary_search_by_key(&node.lines.start, |run| run.lines.start).is_ok();
-        nodes.extend(others.into_iter().filter(|node| !is_run(node)));
-        nodes.sort_by_key(|node| node.lines.start);
-        return if nodes.len() > MAX_NODES { Err(TooComplex) } else { Ok(nodes) };
-    }
-    // HTML or an indented fence hides a run, and may hide a block too.
-    drop(nodes);
-    match read(source, &blocks, PIECE_SIZE, budget)? {
+    match read(source, &likely_blocks(source), PIECE_SIZE, budget)? {
         Read { nodes, whole: true, cuts_hold: true } => Ok(nodes),
+        // HTML or a list hides a fence line, so the blocks were not where they seemed to be.
         _ => Ok(read(source, &[], usize::MAX, budget)?.nodes),
     }
 }
@@ -150,7 +139,6 @@ fn restore(nodes: &mut [Node], cut: &Cut) -> bool {
     let kind = match (cut.stand_in, node.kind) {
         (StandIn::Fenced { closed }, Kind::Fenced { .. }) => Kind::Fenced { closed },
         (StandIn::Html, Kind::Rule) => Kind::Html,
-        (StandIn::Run, Kind::Rule) => Kind::Rule,
         (StandIn::Nothing, _) if node.lines.end > cut.lines.start => {
             // The node reached over the hidden lines when it was extended to the next one.
             node.lines.end = node.lines.end.min(cut.lines.start).max(node.lines.start + 1);
@@ -208,9 +196,6 @@ mod tests {
             let source = Source::new(&text);
             let expected = whole(&source);
             prop_assert_eq!(&outline(&source, &Budget::default()).unwrap(), &expected);
-            let (_, runs) = plain::runs(&source, &likely_blocks(&source), &Budget::default()).unwrap();
-            let [in_pieces, at_once] = [1, usize::MAX].map(|size| read(&source, &runs, size, &Budget::default()).unwrap());
-            prop_assert!(!in_pieces.whole || in_pieces.nodes == at_once.nodes);
             let pieces = read(&source, &likely_blocks(&source), 1, &Budget::default()).unwrap();
             if pieces.whole && pieces.cuts_hold {
                 prop_assert_eq!(&pieces.nodes, &expected);

@@ -17,13 +17,9 @@ pub(crate) struct Cut {
 /// What stands in for a [`Cut`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum StandIn {
-    Fenced {
-        closed: bool,
-    },
+    Fenced { closed: bool },
     Heading,
     Html,
-    /// Several [plain](super::plain) nodes.
-    Run,
     Nothing,
 }
 
@@ -56,7 +52,7 @@ pub(super) struct Piece<'c> {
 }
 
 impl<'c> Piece<'c> {
-    /// Builds the piece that starts at line `first`, up to a heading or a run after `size` bytes.
+    /// Builds the piece that starts at line `first`, up to a heading after `size` bytes.
     pub(super) fn build(source: &Source, first: Line, cuts: &'c [Cut], size: usize) -> Self {
         let cuts = &cuts[cuts.partition_point(|cut| cut.lines.start < first)..];
         let mut piece =
@@ -64,9 +60,11 @@ impl<'c> Piece<'c> {
         let (mut line, mut used) = (first, 0);
         while line < source.all().end && piece.next.is_none() {
             let cut = cuts.get(used).filter(|cut| cut.lines.start == line);
-            let may_end_piece =
-                || cut.map_or(is_outer_heading(source.line(line)), |cut| cut.stand_in == StandIn::Run);
-            if piece.text.len() >= size && line > first && may_end_piece() {
+            if piece.text.len() >= size
+                && line > first
+                && cut.is_none()
+                && is_outer_heading(source.line(line))
+            {
                 piece.next = Some(line);
                 piece.push(line, "#");
             } else if let Some(cut) = cut {
@@ -96,7 +94,7 @@ impl<'c> Piece<'c> {
             }
             StandIn::Heading => self.push(first, "#"),
             // A real tag would swallow the lines after it, or end a comment that is open.
-            StandIn::Html | StandIn::Run => self.push(first, "***"),
+            StandIn::Html => self.push(first, "***"),
             StandIn::Nothing => self.push(first, ""),
         }
     }

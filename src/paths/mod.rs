@@ -2,6 +2,7 @@
 
 mod control;
 mod reserved;
+mod safe;
 pub(crate) mod windows;
 
 use caseless::Caseless;
@@ -9,6 +10,9 @@ use unicode_normalization::UnicodeNormalization;
 
 pub(crate) use control::{CONFIG_FILE, control_file, is_hook_name};
 pub(crate) use reserved::{WORK_FOLDER, reserved_folder};
+pub(crate) use safe::{
+    MAX_PATH, PathFault, SafePath, Usage, has_extension, is_url, normalize, normalize_full, refuse_tokens,
+};
 
 /// The path of each folder that holds `path`, from the outermost.
 pub(crate) fn folders_above(path: &str) -> impl DoubleEndedIterator<Item = &str> {

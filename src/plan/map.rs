@@ -1,25 +1,25 @@
 //! Keys and values in the order of the text.
 
 use std::ops::Index;
-use std::sync::Arc;
 
 use indexmap::IndexMap;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
 /// Keys and values in the order in which the plan gives them.
-// A list, as most have two or three keys, and an `IndexMap` would allocate twice for each action.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct Map<V>(Vec<(Arc<str>, V)>);
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "OrderedMap"))]
+#[serde(transparent)]
+pub struct Map<V>(IndexMap<String, V>);
 
 impl<V> Map<V> {
     /// The value of `key`.
     pub fn get(&self, key: &str) -> Option<&V> {
-        self.iter().find_map(|(found, value)| (found == key).then_some(value))
+        self.0.get(key)
     }
 
     /// Every key with its value.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, &V)> {
-        self.0.iter().map(|(key, value)| (&**key, value))
+        self.0.iter().map(|(key, value)| (key.as_str(), value))
     }
 
     /// How many keys it has.
@@ -34,21 +34,12 @@ impl<V> Map<V> {
 
     /// Sets a key, and returns the value that it had. A new key goes last.
     pub fn insert(&mut self, key: &str, value: impl Into<V>) -> Option<V> {
-        match self.0.iter_mut().find(|(found, _)| **found == *key) {
-            Some((_, old)) => return Some(std::mem::replace(old, value.into())),
-            None => self.push(key, value.into()),
-        }
-        None
+        self.0.insert(key.to_owned(), value.into())
     }
 
     /// Takes a key out, and returns its value.
     pub fn remove(&mut self, key: &str) -> Option<V> {
-        let at = self.iter().position(|(found, _)| found == key)?;
-        Some(self.0.remove(at).1)
-    }
-
-    pub(crate) fn push(&mut self, key: impl Into<Arc<str>>, value: V) {
-        self.0.push((key.into(), value));
+        self.0.shift_remove(key)
     }
 
     pub(crate) fn reserve(&mut self, more: usize) {
@@ -58,7 +49,7 @@ impl<V> Map<V> {
 
 impl<V> Default for Map<V> {
     fn default() -> Self {
-        Self(Vec::new())
+        Self(IndexMap::new())
     }
 }
 
@@ -67,15 +58,13 @@ impl<V> Index<&str> for Map<V> {
     type Output = V;
 
     fn index(&self, key: &str) -> &V {
-        self.get(key).unwrap_or_else(|| panic!("the map has no key {key:?}"))
+        &self.0[key]
     }
 }
 
 impl<K: AsRef<str>, V> FromIterator<(K, V)> for Map<V> {
     fn from_iter<I: IntoIterator<Item = (K, V)>>(pairs: I) -> Self {
-        let unique: IndexMap<_, _> =
-            pairs.into_iter().map(|(key, value)| (key.as_ref().into(), value)).collect();
-        Self(unique.into_iter().collect())
+        Self(pairs.into_iter().map(|(key, value)| (key.as_ref().to_owned(), value)).collect())
     }
 }
 
@@ -85,17 +74,5 @@ impl<'a, V> IntoIterator for &'a Map<V> {
 
     fn into_iter(self) -> Self::IntoIter {
         Box::new(self.iter())
-    }
-}
-
-impl<V: Serialize> Serialize for Map<V> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.iter())
-    }
-}
-
-impl<'de, V: Deserialize<'de>> Deserialize<'de> for Map<V> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        IndexMap::<String, V>::deserialize(deserializer).map(Self::from_iter)
     }
 }

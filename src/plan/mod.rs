@@ -1,25 +1,20 @@
-//! Action plans: what they say, the state machine that reads them, and their repair.
+//! What a plan says, in any format: the public model, and the operations that the checks work on.
 
 mod build;
-mod context;
-mod ending;
-pub(crate) mod hazards;
+mod command;
+mod effect;
 mod map;
 mod model;
-mod parsed;
-mod parser;
-pub(crate) mod path;
-mod print;
-mod repair;
+mod operation;
 mod step;
+mod stop_reason;
+mod wording;
 
-pub(crate) use context::Context;
-pub(crate) use ending::{END_MARKER, EndOfAnswer};
-pub use ending::{StopReason, StopWord};
+pub use command::Command;
+pub use effect::Effect;
 pub use map::Map;
 pub use model::{Action, Block, Body, Edit, Memo, MemoOp, Plan, Value};
-pub(crate) use parsed::{Departure, Parsed, Place, place_at};
-pub(crate) use parser::parse;
-pub(crate) use print::print;
-pub(crate) use repair::{Structure, find_causes};
-pub(crate) use step::{Access, Step, Touch};
+pub(crate) use operation::{Hunk, IfExists, Operation, PathRef, Placement, Script, Text};
+pub(crate) use step::{Place, Step, Structure, place_at};
+pub use stop_reason::{StopReason, StopWord};
+pub(crate) use wording::Wording;

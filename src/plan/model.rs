@@ -2,13 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::effect::Effect;
 use super::map::Map;
-use crate::schema::Effect;
 use crate::source::Span;
 
 /// A valid plan.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Plan {
@@ -30,7 +30,7 @@ pub struct Plan {
 
 /// A fact to remember or forget.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
 #[non_exhaustive]
 pub struct Memo {
     /// Which of the two.
@@ -43,7 +43,7 @@ pub struct Memo {
 
 /// What a memo does.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum MemoOp {
@@ -55,7 +55,7 @@ pub enum MemoOp {
 
 /// One step of a plan.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Action {
@@ -107,7 +107,7 @@ impl Action {
         self.blocks.iter().chain(self.edits.iter().flat_map(|edit| [&edit.find, &edit.replace]))
     }
 
-    pub(crate) fn all_blocks_mut(&mut self) -> impl Iterator<Item = &mut Block> {
+    fn all_blocks_mut(&mut self) -> impl Iterator<Item = &mut Block> {
         self.blocks
             .iter_mut()
             .chain(self.edits.iter_mut().flat_map(|edit| [&mut edit.find, &mut edit.replace]))
@@ -122,7 +122,7 @@ impl Action {
 
 /// A fenced block.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Block {
@@ -136,7 +136,7 @@ pub struct Block {
 
 /// A FIND and REPLACE pair.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
 #[non_exhaustive]
 pub struct Edit {
     /// The text to look for.
@@ -147,7 +147,7 @@ pub struct Edit {
 
 /// A field's value.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum Value {

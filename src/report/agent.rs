@@ -5,8 +5,9 @@ use std::fmt::Write;
 
 use super::{Report, ast_diff, progress};
 use crate::diagnostic::Diagnostic;
-use crate::markdown::fence::enclose;
-use crate::plan::{END_MARKER, place_at};
+use crate::markdown::fence::{Fence, enclose};
+use crate::plan::place_at;
+use crate::readers::END_MARKER;
 use crate::source::text::{clip, count, escape};
 use crate::source::{Line, Source};
 
@@ -21,7 +22,7 @@ pub(super) fn render(whole: &Report, limit: usize) -> String {
     // A hazard that the caller has lowered matters more than another warning, in case there is no room for all.
     let (hazards, others): (Vec<_>, Vec<_>) = warnings.into_iter().partition(|found| found.code.is_hazard());
     if report.diagnostics.is_empty() {
-        return format!("The {} is valid.\n", if report.is_document { "document" } else { "plan" });
+        return format!("The {} is valid.\n", report.noun());
     }
     let mut out = opening(report, errors.len(), hazards.len());
     if whole.before_stop.is_some() {
@@ -49,7 +50,7 @@ pub(super) fn render(whole: &Report, limit: usize) -> String {
             closing,
             "\n{} left out. Look for the same faults in the other {}.",
             count(faults.len() - shown, &format!("more {noun}")),
-            if report.is_document { "parts" } else { "actions" }
+            if report.is_document { "parts".to_owned() } else { format!("{}s", part_noun(report)) }
         );
     }
     if !report.valid && report.is_document {
@@ -57,6 +58,10 @@ pub(super) fn render(whole: &Report, limit: usize) -> String {
     } else if !report.valid {
         closing += &sound_actions(report);
         closing += &match report.done {
+            0 if report.is_chat_answer() => {
+                "\nReply with the whole corrected answer: every block again, also those with no error.\n"
+                    .to_owned()
+            }
             0 => "\nReply with the whole corrected plan, and nothing before or after it.\n".to_owned(),
             done => format!(
                 "\nReply with a new plan that has only the corrected actions from {} on, and nothing before or after it.\n",
@@ -70,17 +75,23 @@ pub(super) fn render(whole: &Report, limit: usize) -> String {
     out + &closing
 }
 
+fn part_noun(report: &Report) -> &'static str {
+    if report.is_chat_answer() { "block" } else { "action" }
+}
+
 fn opening(report: &Report, errors: usize, hazards: usize) -> String {
     let (errors, warnings) = (count(errors, "error"), count(report.diagnostics.len(), "warning"));
+    let noun = report.noun();
     let verdict = match (report.valid, report.is_document) {
-        (true, true) => format!("The document is valid, with {warnings}."),
         (false, true) => format!("The document was rejected with {errors}."),
-        (true, false) if hazards == 0 => format!("The plan is valid, with {warnings}."),
-        (true, false) => {
-            format!("The plan is valid, but has {} that may damage files.", count(hazards, "hazard"))
+        (true, is_document) if is_document || hazards == 0 => {
+            format!("The {noun} is valid, with {warnings}.")
+        }
+        (true, _) => {
+            format!("The {noun} is valid, but has {} that may damage files.", count(hazards, "hazard"))
         }
         (false, false) if report.done == 0 => {
-            format!("The plan was rejected with {errors}, and none of it was carried out.")
+            format!("The {noun} was rejected with {errors}, and none of it was carried out.")
         }
         (false, false) => format!(
             "Already carried out, and not to be repeated: {}. The rest of the plan was rejected with {errors}, and \
@@ -98,8 +109,10 @@ fn opening(report: &Report, errors: usize, hazards: usize) -> String {
 
 fn section(report: &Report, source: &Source, fault: &Diagnostic, number: usize) -> String {
     let line = fault.span.first_line();
-    let place = place_at(&report.places, line)
-        .map(|(number, place)| format!(" in action {number}, {}", inert(&place.label)));
+    let place = place_at(&report.places, line).map(|(number, place)| match report.is_chat_answer() {
+        true => format!(" in {}", inert(&place.label)),
+        false => format!(" in action {number}, {}", inert(&place.label)),
+    });
     let mut out = format!(
         "\n## {number}. {}{}\n\n{}.\n",
         fault.code,
@@ -112,8 +125,9 @@ fn section(report: &Report, source: &Source, fault: &Diagnostic, number: usize) 
         evidence.push(
             quote(line) + &fault.label.as_ref().map(|label| format!("  <- {label}")).unwrap_or_default(),
         );
-        // A fence line looks like every other, so the text after it says which block is meant.
-        if crate::markdown::fence::Fence::parse(source.line(line)).is_some() && line < source.all().last() {
+        // A fence or a marker looks like every other, so the text after it says which block is meant.
+        let opens_block = Fence::parse(source.line(line)).is_some() || source.line(line).starts_with("<<<<<");
+        if opens_block && line < source.all().last() {
             evidence.push(quote(line + 1));
         }
     }
@@ -161,7 +175,8 @@ fn sound_actions(report: &Report) -> String {
         false => format!("{first} to {last}"),
     };
     match clip(&runs.iter().take(20).map(describe).collect::<Vec<_>>().join(", "), 200) {
-        listed if listed.is_empty() => String::new(),
+        // The model has not numbered its blocks, and is asked to send all of them again.
+        listed if listed.is_empty() || report.is_chat_answer() => String::new(),
         listed => format!(
             "\nActions with no error, to keep as they are: {listed}{}.\n",
             if runs.len() > 20 { " and more" } else { "" }
@@ -171,10 +186,15 @@ fn sound_actions(report: &Report) -> String {
 
 /// Keeps quoted tags from becoming HTML in the report.
 fn inert(text: &str) -> String {
+    let text = escape(&clip(text, 400)).into_owned();
+    let mut inert = String::with_capacity(text.len());
+    for (at, c) in text.char_indices() {
+        let opens_tag =
+            c == '<' && text[at + 1..].starts_with(|next: char| !next.is_whitespace() && next != '<');
+        inert.extend(opens_tag.then_some('\\').into_iter().chain([c]));
+    }
     // A model copies the end line from the report, so that line must have no backslash.
-    escape(&clip(text, 400))
-        .replace('<', "\\<")
-        .replace(&format!("\"\\{END_MARKER}\""), &format!("`{END_MARKER}`"))
+    inert.replace(&format!("\"\\{END_MARKER}\""), &format!("`{END_MARKER}`"))
 }
 
 fn sentence(message: &str) -> String {

@@ -5,9 +5,10 @@ use std::fmt::Write;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use anstyle::{AnsiColor, Style};
 
-use super::{DiffStatus, Report, ast_diff};
+use super::{Report, ast_diff};
 use crate::config::Allow;
 use crate::diagnostic::{Diagnostic, Rule, Safety};
+use crate::markdown::DiffStatus;
 use crate::source::text::{clip, count, escape, indent};
 use crate::source::{Line, Source, Span};
 

@@ -12,15 +12,12 @@ pub(crate) mod json;
 pub(crate) mod manual;
 pub(crate) mod patch;
 pub(crate) mod progress;
-pub(crate) mod prompt;
 #[cfg(feature = "cli")]
 pub(crate) mod sarif;
 mod verdict;
 
 use std::fmt;
 
-pub(crate) use ast_diff::align;
-pub use ast_diff::{DiffRow, DiffStatus};
 #[cfg(feature = "cli")]
 pub(crate) use verdict::JSON_VERSION;
 pub use verdict::Report;
@@ -33,7 +30,7 @@ pub(crate) const FEEDBACK_BYTES: usize = 4000;
 /// The verdict on one plan, as the command prints it.
 #[cfg(feature = "cli")]
 #[derive(serde::Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS), ts(rename = "Report"))]
 pub(crate) struct Printed<'a> {
     #[serde(flatten)]
     report: &'a Report,
@@ -78,8 +75,7 @@ impl Report {
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match human::render(self, "plan", human::Look::LIBRARY).trim_end() {
-            "" if self.is_document => f.write_str("the document is valid"),
-            "" => f.write_str("the plan is valid"),
+            "" => write!(f, "the {} is valid", self.noun()),
             rendered => f.write_str(rendered),
         }
     }

@@ -3,9 +3,9 @@
 use std::fmt::Write;
 
 use super::Report;
-use crate::command::Command;
 use crate::markdown::fence::enclose;
-use crate::schema::Effect;
+use crate::plan::Command;
+use crate::plan::Effect;
 use crate::source::text::{clip, count, escape};
 use crate::workspace::{Change, ChangeKind};
 
@@ -36,7 +36,7 @@ pub(crate) fn applied(
     next: Option<usize>,
 ) -> String {
     let mut out = match next {
-        None => "The plan is valid, and all of its file changes are made.\n".to_owned(),
+        None => format!("The {} is valid, and all of its file changes are made.\n", report.noun()),
         Some(next) => format!("The plan is valid, and its file changes before action {next} are made.\n"),
     };
     let mut lines = change_lines(changes);

@@ -21,8 +21,8 @@ pub(crate) fn log<'a>(
     let rule = |rule: &Rule| {
         json!({
             "id": rule.code(),
-            "shortDescription": message(rule.entry().summary),
-            "fullDescription": message(&format!("{} Fix: {}", rule.entry().summary, rule.entry().fix)),
+            "shortDescription": message(rule.info().summary),
+            "fullDescription": message(&format!("{} Fix: {}", rule.info().summary, rule.info().fix)),
             "help": message(&super::manual::explain(*rule)),
             "defaultConfiguration": {"level": rule.severity()},
         })

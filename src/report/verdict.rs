@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::ast_diff::DiffRow;
 use crate::diagnostic::{AppliedFix, Diagnostic, Rule};
 use crate::document::Document;
+use crate::markdown::DiffRow;
 use crate::plan::{Place, Plan};
+use crate::schema::ChatFormat;
 use crate::source::Span;
 use crate::source::text::escape;
 
@@ -15,14 +16,14 @@ pub(crate) const JSON_VERSION: u32 = 1;
 /// The verdict on one plan. It displays as a report for people, and serializes as `plangate parse` prints it, less
 /// the feedback. One that is deserialized lacks the plan's text, and so quotes no lines.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS), ts(rename = "Verdict"))]
 #[non_exhaustive]
 pub struct Report {
     /// The version of this document's format.
     pub(super) version: u32,
     /// Whether no diagnostic is an error.
     pub valid: bool,
-    /// The name of the format that the text was judged in. `None` if it could not be read at all.
+    /// The name of the format that the text was validated in. `None` if it could not be read at all.
     pub format: Option<String>,
     /// The plan, only if it is valid, so that nothing can act on half of one.
     pub plan: Option<Plan>,
@@ -31,8 +32,9 @@ pub struct Report {
     /// Errors and warnings, in source order.
     pub diagnostics: Vec<Diagnostic>,
     /// The top-level nodes around each structural fault, beside what the format expected.
+    #[cfg_attr(test, ts(rename = "astDiff"))]
     pub ast_diff: Vec<DiffRow>,
-    /// The numbers, from 1, of the actions that pre-flight could not play. Empty without a workspace.
+    /// The numbers, from 1, of the actions that pre-flight could not simulate. Empty without a workspace.
     #[serde(default)]
     pub unchecked: Vec<usize>,
     /// What was repaired before the check.
@@ -127,6 +129,20 @@ impl Report {
         self.unchecked
             .iter()
             .filter_map(|&number| Some((number, self.places.get(number - 1)?.label.as_str())))
+    }
+
+    /// Whether the text is prose with blocks in it, and no plan with actions.
+    pub(crate) fn is_chat_answer(&self) -> bool {
+        self.format.as_deref().and_then(ChatFormat::named).is_some()
+    }
+
+    /// What reports call the text.
+    pub(crate) fn noun(&self) -> &'static str {
+        match (self.is_document, self.is_chat_answer()) {
+            (true, _) => "document",
+            (false, true) => "answer",
+            (false, false) => "plan",
+        }
     }
 
     pub(crate) fn errors(&self) -> impl Iterator<Item = &Diagnostic> {

@@ -8,9 +8,10 @@ use toml::Spanned;
 use super::definition::{
     ActionDef, Definitions, FieldDef, FieldId, Pattern, SectionDef, find_field, same_key, snake_case,
 };
-use super::file::{self, Body, Effect, FieldType, Role, SchemaFile, SectionBody};
-use crate::settings::Fault;
+use super::file::{self, Body, FieldType, Role, SchemaFile, SectionBody};
+use crate::plan::Effect;
 use crate::source::text::{is_invisible, suggestion, words};
+use crate::source::toml_file::Fault;
 
 /// The field that every action has.
 const DESCRIPTION: &str = "Description";

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use regex::Regex;
 
-use super::file::{Body, Effect, FieldType, Role, SectionBody};
-use crate::index::index_type;
+use super::file::{Body, FieldType, Role, SectionBody};
 use crate::language::Language;
+use crate::plan::Effect;
+use crate::source::index::index_type;
 use crate::source::text::words;
 
 index_type!(pub(crate) SectionId for [SectionDef]);

@@ -1,9 +1,10 @@
 //! A schema file as it is written. The comments here become its JSON Schema.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use toml::Spanned;
 
 use super::documents::{DocumentKeys, FileKind, NearMiss, NodeDef, ReferenceDef, TextRule};
+use crate::plan::Effect;
 
 /// A format of action plans or of plan documents, for plangate.
 #[derive(Debug, Deserialize)]
@@ -143,37 +144,6 @@ pub(crate) enum Body {
     Edits,
     /// Free Markdown.
     Message,
-}
-
-/// What an action does, as pre-flight plays it and policy guards it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Effect {
-    /// Writes the block to the target.
-    Create,
-    /// Applies the pairs to the target.
-    Edit,
-    /// Needs the target to exist.
-    Read,
-    /// Removes the target.
-    Delete,
-    /// Runs the blocks as commands, which may make any file.
-    Run,
-    /// Renames the target to the destination.
-    Move,
-    /// Adds the block to the end of the target, on a new line.
-    Append,
-    /// Sets whether the target may be run.
-    SetMode,
-}
-
-impl Effect {
-    /// Whether it changes a file.
-    pub fn writes(self) -> bool {
-        !matches!(self, Self::Read | Self::Run)
-    }
 }
 
 #[derive(Debug, Deserialize)]

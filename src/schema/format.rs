@@ -3,7 +3,7 @@
 use super::definition::Definitions;
 use super::file::{Body, SectionBody};
 use super::heading::{Heading, Target};
-use super::transitions::{Position, State, Token, Transitions};
+use super::transitions::{Location, State, Token, Transitions};
 
 #[derive(Debug)]
 pub(crate) struct PlanFormat {
@@ -25,16 +25,16 @@ impl PlanFormat {
     pub(crate) fn token(&self, state: State, heading: &Heading) -> Token {
         let position = self.transitions.position(state);
         let action = match position {
-            Position::Action(action, _) => Some(&self.definitions.actions[action]),
+            Location::Action(action, _) => Some(&self.definitions.actions[action]),
             _ => None,
         };
         match (heading.target, position) {
-            (Target::Section(section), Position::ClosingMessage)
+            (Target::Section(section), Location::ClosingMessage)
                 if heading.is_exact && self.definitions.sections[section].body == SectionBody::Actions =>
             {
                 Token::Section(section)
             }
-            (_, Position::ClosingMessage) => Token::Text,
+            (_, Location::ClosingMessage) => Token::Text,
             _ if action.is_some_and(|action| action.body == Body::Message) && !heading.ends_message() => {
                 Token::Text
             }

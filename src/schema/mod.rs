@@ -1,6 +1,7 @@
 //! Formats as data: what an action plan or a plan document may hold, and in what order.
 
 mod build;
+mod chat;
 mod definition;
 pub(crate) mod documents;
 pub(crate) mod file;
@@ -10,21 +11,22 @@ mod sample;
 mod shipped;
 mod transitions;
 
+pub(crate) use chat::ChatFormat;
 pub(crate) use definition::{
     ActionDef, ActionId, Definitions, FieldDef, FieldId, Half, SectionDef, SectionId, find_field, same_key,
 };
-pub use file::Effect;
+
 pub(crate) use file::{Body, FieldType, Role, SectionBody};
 pub(crate) use format::PlanFormat;
 pub(crate) use heading::{Heading, Target, is_crossed_out};
 pub(crate) use shipped::{AUTO, BUILTIN, Format, MARKDOWN};
-pub(crate) use transitions::{Position, Stage, State, Step, Token, Transitions};
+pub(crate) use transitions::{Location, Stage, State, Token, Transition, Transitions};
 
 use self::shipped::Trust;
-use crate::settings::SettingsError;
 use crate::source::text::{list, quote, suggestion};
+use crate::source::toml_file::SettingsError;
 
-/// A format of action plans, or of plan documents. The default is the built-in one.
+/// A format of answers, or of plan documents. The default is the built-in one.
 ///
 /// ```
 /// let schema = plangate::Schema::from_toml(r#"
@@ -56,7 +58,7 @@ impl Schema {
         Format::read(text, Trust::None).map(Self)
     }
 
-    /// A format that comes with plangate, such as `coding` or `openspec`.
+    /// A format that comes with plangate, such as `coding`, `search-replace` or `openspec`.
     ///
     /// # Errors
     /// If none has this name.
@@ -69,7 +71,7 @@ impl Schema {
         Format::names()
     }
 
-    /// The format for action plans: this one, unless it is one of documents.
+    /// The format for action plans: this one, or else the built-in one.
     pub(crate) fn of_plans(&self) -> &PlanFormat {
         if let Format::Plans(format) = &self.0 { format } else { Format::builtin() }
     }

@@ -3,11 +3,12 @@
 use std::sync::{Arc, OnceLock};
 
 use super::build;
+use super::chat::ChatFormat;
 use super::documents::{DocumentFormat, DocumentKeys};
 use super::file::SchemaFile;
 use super::format::PlanFormat;
-use crate::settings::{self, Fault, SettingsError};
 use crate::source::text::suggestion;
+use crate::source::toml_file::{self, Fault, SettingsError};
 
 pub(crate) const BUILTIN: &str = "builtin";
 /// The name that is no format, and asks for each file's to be detected.
@@ -33,17 +34,23 @@ const FILES: [(&str, &str); 9] = [
 #[derive(Debug, Clone)]
 pub(crate) enum Format {
     Plans(Arc<PlanFormat>),
+    Chat(ChatFormat),
     Documents(Arc<DocumentFormat>),
 }
 
 impl Format {
     pub(crate) fn names() -> impl Iterator<Item = &'static str> + Clone {
-        FILES.iter().map(|&(name, _)| name)
+        let [of_plans, of_documents] =
+            [&FILES[..OF_PLANS], &FILES[OF_PLANS..]].map(|files| files.iter().map(|&(name, _)| name));
+        of_plans.chain(ChatFormat::ALL.map(ChatFormat::name)).chain(of_documents)
     }
 
     pub(crate) fn shipped(name: &str) -> Option<&'static Self> {
+        static CHAT: [Format; 2] = [Format::Chat(ChatFormat::ALL[0]), Format::Chat(ChatFormat::ALL[1])];
         static READ: [OnceLock<Format>; FILES.len()] = [const { OnceLock::new() }; FILES.len()];
-        let at = Self::names().position(|known| known == name)?;
+        let Some(at) = FILES.iter().position(|&(known, _)| known == name) else {
+            return CHAT.iter().find(|format| format.about()[0] == name);
+        };
         Some(READ[at].get_or_init(|| {
             Self::read(FILES[at].1, Trust::Tested).expect("a test reads every shipped schema")
         }))
@@ -56,6 +63,15 @@ impl Format {
         }
     }
 
+    /// The names of the actions in all shipped formats.
+    pub(crate) fn action_names<'a>() -> impl Iterator<Item = &'a str> {
+        let of_plans = Self::names().take(OF_PLANS).filter_map(|name| match Self::shipped(name)? {
+            Self::Plans(format) => Some(&format.definitions),
+            Self::Chat(_) | Self::Documents(_) => None,
+        });
+        of_plans.flat_map(|definitions| definitions.action_names()).map(|name| -> &'a str { name })
+    }
+
     /// The shipped formats of documents.
     pub(crate) fn of_documents() -> impl Iterator<Item = &'static DocumentFormat> {
         Self::names().skip(OF_PLANS).filter_map(|name| Self::shipped(name)?.documents())
@@ -65,21 +81,26 @@ impl Format {
         if let Self::Documents(format) = self { Some(format) } else { None }
     }
 
-    /// Its name, what it is for, and its schema file.
+    /// Its name, what it is for, and its schema file, which is empty for a format of chat answers.
     pub(crate) fn about(&self) -> [&str; 3] {
         match self {
             Self::Plans(format) => [&format.name, &format.description, &format.text],
+            Self::Chat(format) => [format.name(), format.description(), ""],
             Self::Documents(format) => [&format.name, &format.description, &format.text],
         }
     }
 
     pub(super) fn read(text: &str, trust: Trust) -> Result<Self, SettingsError> {
-        settings::read(text, |mut file: SchemaFile| {
+        toml_file::read(text, |mut file: SchemaFile| {
             let base = file.extends.as_ref().map(|name| {
                 let near = || suggestion(name.get_ref(), Self::names());
-                Self::shipped(name.get_ref()).ok_or_else(|| {
-                    Fault::at(name, format!("there is no format `{name}` to extend{}", near()))
-                })
+                match Self::shipped(name.get_ref()) {
+                    Some(Self::Chat(_)) => {
+                        Err(Fault::at(name, format!("the format `{name}` has no schema to extend")))
+                    }
+                    Some(base) => Ok(base),
+                    None => Err(Fault::at(name, format!("there is no format `{name}` to extend{}", near()))),
+                }
             });
             let (base, keys) = (base.transpose()?, file.take_document_keys());
             let [base_name, base_description, _] = base.map_or(["custom", "", ""], Self::about);
@@ -145,7 +166,7 @@ mod tests {
                 let glob =
                     kind.signs.iter().find_map(|sign| sign.path.as_ref()).map_or("", |path| path.as_str());
                 let path = glob.replace("[0-9]", "1").replace('*', "a");
-                let report = validator.judge(crate::Request::new(example).path(&path));
+                let report = validator.check(crate::Request::new(example).path(&path));
                 let is_about_neighbours = |found: &crate::Diagnostic| found.code == crate::Rule::FileNotFound;
                 assert!(
                     report.valid && report.diagnostics.iter().all(is_about_neighbours),

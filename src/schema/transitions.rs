@@ -2,7 +2,7 @@
 
 use super::definition::{ActionDef, ActionId, Definitions, Half, SectionDef, SectionId};
 use super::file::{Body, SectionBody};
-use crate::index::index_type;
+use crate::source::index::index_type;
 
 /// A part of a plan, as far as its place in the plan goes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -18,7 +18,7 @@ pub(crate) enum Token {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Step {
+pub(crate) enum Transition {
     Allowed(State),
     /// Something is missing before the token, or it is wrong itself. Reading goes on from this state.
     Recovered(State),
@@ -28,7 +28,7 @@ pub(crate) enum Step {
 
 /// What a state means.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Position {
+pub(crate) enum Location {
     /// The title and the metadata.
     Start,
     /// Under a section's heading, before its block.
@@ -58,7 +58,7 @@ pub(crate) enum Stage {
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Row {
-    position: Position,
+    position: Location,
     /// Whether the open section or action lacks nothing.
     is_complete: bool,
     /// The first section that may still come.
@@ -67,7 +67,7 @@ pub(crate) struct Row {
     on_text: Option<State>,
     on_waiver: Option<State>,
     /// For each half. One that is out of turn still leads to its own block.
-    on_label: [Step; 2],
+    on_label: [Transition; 2],
 }
 
 index_type!(pub(crate) State for [Row]);
@@ -95,8 +95,8 @@ impl Transitions {
             actions: Vec::new(),
             actions_section: SectionId::new(actions_section),
         };
-        table.add(Row::new(Position::Start, SectionId::new(0)).complete());
-        let skipping = Row::new(Position::Skipping, table.after_actions_section());
+        table.add(Row::new(Location::Start, SectionId::new(0)).complete());
+        let skipping = Row::new(Location::Skipping, table.after_actions_section());
         table.add(skipping.complete().with_prose(Self::SKIPPING));
         for (index, section) in definitions.sections.iter().enumerate() {
             let entry = table.add_section(SectionId::new(index), section);
@@ -109,7 +109,7 @@ impl Transitions {
         table
     }
 
-    pub(crate) fn position(&self, state: State) -> Position {
+    pub(crate) fn position(&self, state: State) -> Location {
         self.rows[state].position
     }
 
@@ -137,24 +137,28 @@ impl Transitions {
         between.filter(|&index| self.sections[index].1).map(SectionId::new)
     }
 
-    pub(crate) fn step(&self, state: State, token: Token) -> Step {
+    pub(crate) fn step(&self, state: State, token: Token) -> Transition {
         let row = &self.rows[state];
-        let to = |next, is_allowed| if is_allowed { Step::Allowed(next) } else { Step::Recovered(next) };
-        let or_stray = |next: Option<State>| next.map_or(Step::Stray, Step::Allowed);
+        let to = |next, is_allowed| {
+            if is_allowed { Transition::Allowed(next) } else { Transition::Recovered(next) }
+        };
+        let or_stray = |next: Option<State>| next.map_or(Transition::Stray, Transition::Allowed);
         match token {
             // A plan has actions or a closing message, never both.
-            Token::Section(_) if row.position == Position::ClosingMessage => Step::Recovered(Self::SKIPPING),
-            Token::Section(section) if section < row.next_section => Step::Stray,
-            Token::Section(_) if self.is_past_header(state) => Step::Recovered(Self::SKIPPING),
+            Token::Section(_) if row.position == Location::ClosingMessage => {
+                Transition::Recovered(Self::SKIPPING)
+            }
+            Token::Section(section) if section < row.next_section => Transition::Stray,
+            Token::Section(_) if self.is_past_header(state) => Transition::Recovered(Self::SKIPPING),
             Token::Section(section) => {
                 let is_in_turn = row.is_complete && self.skipped(state, section).next().is_none();
                 to(self.sections[section.index()].0, is_in_turn)
             }
             Token::Action(action) => {
-                let is_in_turn = row.position == Position::BeforeActions || self.may_end(state);
+                let is_in_turn = row.position == Location::BeforeActions || self.may_end(state);
                 to(self.actions[action.index()], is_in_turn)
             }
-            Token::UnknownAction => Step::Recovered(Self::SKIPPING),
+            Token::UnknownAction => Transition::Recovered(Self::SKIPPING),
             Token::Label(half) => row.on_label[half as usize],
             Token::Waiver => or_stray(row.on_waiver),
             Token::Block => or_stray(row.on_block),
@@ -165,8 +169,8 @@ impl Transitions {
     /// The state after a token, whether or not it is allowed.
     pub(crate) fn after(&self, state: State, token: Token) -> State {
         match self.step(state, token) {
-            Step::Allowed(next) | Step::Recovered(next) => next,
-            Step::Stray => state,
+            Transition::Allowed(next) | Transition::Recovered(next) => next,
+            Transition::Stray => state,
         }
     }
 
@@ -174,18 +178,18 @@ impl Transitions {
         let row = |position| Row::new(position, SectionId::new(section.index() + 1));
         match def.body {
             SectionBody::Text | SectionBody::Memos => {
-                let after = self.add(row(Position::AfterSection).complete());
+                let after = self.add(row(Location::AfterSection).complete());
                 let mut on_text = None;
                 if def.allow_prose {
                     // No block may follow prose, as it could be the body of an action that lost its heading.
                     on_text = Some(self.coming(0));
-                    self.add(Row { on_text, ..row(Position::InProse(section)).complete() });
+                    self.add(Row { on_text, ..row(Location::InProse(section)).complete() });
                 }
-                self.add(Row { on_block: Some(after), on_text, ..row(Position::InSection(section)) })
+                self.add(Row { on_block: Some(after), on_text, ..row(Location::InSection(section)) })
             }
-            SectionBody::Actions => self.add(row(Position::BeforeActions)),
+            SectionBody::Actions => self.add(row(Location::BeforeActions)),
             SectionBody::Message => {
-                let empty = row(Position::ClosingMessage).with_prose(self.coming(0));
+                let empty = row(Location::ClosingMessage).with_prose(self.coming(0));
                 self.add(empty.complete());
                 self.add(empty)
             }
@@ -194,7 +198,7 @@ impl Transitions {
 
     fn add_action(&mut self, action: ActionId, def: &ActionDef) -> State {
         let next_section = self.after_actions_section();
-        let row = |stage| Row::new(Position::Action(action, stage), next_section);
+        let row = |stage| Row::new(Location::Action(action, stage), next_section);
         let (body, mut fields) = (self.coming(0), row(Stage::Fields));
         match def.body {
             Body::None => fields = fields.complete(),
@@ -207,8 +211,8 @@ impl Transitions {
             }
             Body::Edits => {
                 let [find, between, replace] = [1, 2, 3].map(|later| self.coming(later));
-                let out_of_turn = [Step::Recovered(find), Step::Recovered(replace)];
-                fields.on_label = [Step::Allowed(find), Step::Recovered(replace)];
+                let out_of_turn = [Transition::Recovered(find), Transition::Recovered(replace)];
+                fields.on_label = [Transition::Allowed(find), Transition::Recovered(replace)];
                 self.add(Row { on_label: fields.on_label, ..row(Stage::Body).complete() });
                 self.add(Row {
                     on_block: Some(between),
@@ -216,7 +220,7 @@ impl Transitions {
                     ..row(Stage::Label(Half::Find))
                 });
                 self.add(Row {
-                    on_label: [Step::Recovered(find), Step::Allowed(replace)],
+                    on_label: [Transition::Recovered(find), Transition::Allowed(replace)],
                     ..row(Stage::BetweenHalves)
                 });
                 self.add(Row {
@@ -248,7 +252,7 @@ impl Transitions {
 }
 
 impl Row {
-    fn new(position: Position, next_section: SectionId) -> Self {
+    fn new(position: Location, next_section: SectionId) -> Self {
         let (on_block, on_text, on_waiver) = (None, None, None);
         Self {
             position,
@@ -257,7 +261,7 @@ impl Row {
             on_block,
             on_text,
             on_waiver,
-            on_label: [Step::Stray; 2],
+            on_label: [Transition::Stray; 2],
         }
     }
 

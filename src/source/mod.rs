@@ -1,12 +1,14 @@
 //! Text, its lines, and positions in it.
 
 mod decode;
+pub(crate) mod index;
 mod line;
 mod span;
 mod splice;
 mod table;
 pub(crate) mod text;
 pub(crate) mod token;
+pub(crate) mod toml_file;
 
 #[cfg(feature = "cli")]
 pub(crate) use decode::encode;

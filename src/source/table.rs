@@ -147,25 +147,8 @@ pub(crate) fn split_ending(line: &str) -> (&str, &str) {
 
 fn line_ends(text: &str) -> impl Iterator<Item = usize> {
     let bytes = text.as_bytes();
-    let breaks = bytes.chunks(64).enumerate().flat_map(|(nth, chunk)| {
-        let mut bits = break_bits(chunk);
-        std::iter::from_fn(move || {
-            let at = (bits != 0).then(|| 64 * nth + bits.trailing_zeros() as usize)?;
-            bits &= bits - 1;
-            Some(at)
-        })
-    });
+    let breaks = memchr::memchr2_iter(b'\n', b'\r', bytes);
     breaks.filter(|&at| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n')).map(|at| at + 1)
-}
-
-/// A bit for each CR and LF among up to 64 bytes. Lines are short, so this beats a search for each one's end.
-fn break_bits(chunk: &[u8]) -> u64 {
-    /// Moves the lowest bit of each of eight bytes into the top byte.
-    const GATHER: u64 = 0x0102_0408_1020_4080;
-    let mut flags = [0; 64];
-    flags.iter_mut().zip(chunk).for_each(|(flag, byte)| *flag = u8::from(matches!(byte, b'\n' | b'\r')));
-    let words = flags.as_chunks().0.iter().rev();
-    words.fold(0, |bits, &word| bits << 8 | u64::from_le_bytes(word).wrapping_mul(GATHER) >> 56)
 }
 
 #[cfg(test)]
@@ -182,16 +165,6 @@ mod tests {
     fn lines_end_as_in_commonmark(#[case] text: &str, #[case] expected: &[&str]) {
         let source = Source::new(text);
         assert_eq!(source.all().iter().map(|line| source.line(line)).collect::<Vec<_>>(), expected);
-    }
-
-    #[test]
-    fn a_line_break_counts_once_at_any_byte() {
-        for (length, ending) in
-            (0..130).flat_map(|length| ["\n", "\r", "\r\n"].map(|ending| (length, ending)))
-        {
-            let first = "x".repeat(length) + ending;
-            assert_eq!(split_lines(&format!("{first}é")).collect::<Vec<_>>(), [&first, "é"]);
-        }
     }
 
     #[rstest]

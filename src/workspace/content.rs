@@ -11,14 +11,14 @@ use crate::source::{BOM, Line, split_ending, split_lines};
 const MAX_HISTORY: usize = 64;
 
 #[derive(Debug)]
-pub(super) struct Content {
+pub(crate) struct Content {
     /// With LF endings and no byte-order mark.
-    pub(super) text: String,
+    pub(crate) text: String,
     has_bom: bool,
     /// The real ending of each line. Empty if all are LF.
     endings: Vec<Ending>,
     /// The latest pairs that were applied, oldest first.
-    pub(super) history: Vec<Applied>,
+    pub(crate) history: Vec<Applied>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -30,16 +30,16 @@ enum Ending {
 
 /// A pair that was applied, with enough to undo it.
 #[derive(Debug)]
-pub(super) struct Applied {
+pub(crate) struct Applied {
     /// The line of its FIND block in the plan.
-    pub(super) line: Line,
+    pub(crate) line: Line,
     /// Where its first replacement stands in the new text, and what stood there.
-    pub(super) bytes: Range<usize>,
-    pub(super) removed: String,
+    pub(crate) bytes: Range<usize>,
+    pub(crate) removed: String,
 }
 
 impl Content {
-    pub(super) fn new(stored: &str) -> Self {
+    pub(crate) fn new(stored: &str) -> Self {
         let body = stored.strip_prefix(BOM).unwrap_or(stored);
         let text = with_lf(body);
         let ending = |line| match split_ending(line).1 {
@@ -56,7 +56,7 @@ impl Content {
         Self { text: text.into_owned(), has_bom: body.len() < stored.len(), endings, history: Vec::new() }
     }
 
-    pub(super) fn bytes(&self) -> Vec<u8> {
+    pub(crate) fn bytes(&self) -> Vec<u8> {
         let mut stored = String::with_capacity(self.text.len() + self.endings.len() + 3);
         stored.extend(self.has_bom.then_some(BOM));
         let mut lines = self.text.split_inclusive('\n');
@@ -68,8 +68,8 @@ impl Content {
     }
 
     /// Where `find` starts, overlaps included.
-    pub(super) fn occurrences(&self, find: &str) -> impl Iterator<Item = usize> {
-        let (finder, mut from) = (Finder::new(find), 0);
+    pub(crate) fn occurrences(&self, find: &str) -> impl Iterator<Item = usize> + use<'_> {
+        let (finder, mut from) = (Finder::new(find).into_owned(), 0);
         std::iter::from_fn(move || {
             let at = from + finder.find(self.text.as_bytes().get(from..)?)?;
             from = at + 1;
@@ -77,13 +77,24 @@ impl Content {
         })
     }
 
+    /// Where `find` starts as whole lines, overlaps included.
+    pub(crate) fn whole_lines(&self, find: &str) -> impl Iterator<Item = usize> {
+        // To seek the line breaks along with the text keeps the time linear, however often the text occurs in lines.
+        let (text, framed) = (self.text.as_str(), format!("\n{find}\n"));
+        let has_open_end = !text.is_empty() && !text.ends_with('\n');
+        let first = (text.starts_with(&framed[1..]) || (has_open_end && text == find)).then_some(0);
+        let last =
+            (has_open_end && text.ends_with(&framed[..framed.len() - 1])).then(|| text.len() - find.len());
+        first.into_iter().chain(self.occurrences(&framed).map(|at| at + 1)).chain(last)
+    }
+
     /// What to add to a line number, so that nobody looks for it in the file on disk.
-    pub(super) fn line_note(&self) -> &'static str {
-        if self.history.is_empty() { "" } else { " (counted after the plan's earlier edits)" }
+    pub(crate) fn line_note(&self) -> &'static str {
+        if self.history.is_empty() { "" } else { " (counted after the earlier edits)" }
     }
 
     /// Adds lines at the end, which end as the file's last line does.
-    pub(super) fn append(&mut self, lines: &str) {
+    pub(crate) fn append(&mut self, lines: &str) {
         let start = self.text.len();
         self.text.extend((start > 0 && !self.text.ends_with('\n')).then_some('\n'));
         self.text.push_str(&with_lf(lines));
@@ -92,8 +103,15 @@ impl Content {
         }
     }
 
-    /// Replaces every occurrence of `find`, from the left. With no replacement, whole lines go with their break.
-    pub(super) fn replace(&mut self, find: &str, replacement: Option<&str>, line: Line) {
+    /// Replaces up to `most` occurrences of `find`, from the byte `from` on. With no replacement, whole lines go with
+    /// their break.
+    pub(crate) fn replace(
+        &mut self,
+        find: &str,
+        replacement: Option<&str>,
+        (from, most): (usize, usize),
+        line: Line,
+    ) {
         let (removes_lines, replacement) = (replacement.is_none(), replacement.unwrap_or_default());
         let (old, old_endings) = (std::mem::take(&mut self.text), std::mem::take(&mut self.endings));
         let breaks = |text: &str| {
@@ -102,7 +120,7 @@ impl Content {
         let (mut copied, mut passed, mut first) = (0, 0, None);
         let (added, mut drops_last_break) = (breaks(replacement), false);
         self.text.reserve(old.len() + replacement.len());
-        for at in Finder::new(find).find_iter(old.as_bytes()) {
+        for at in Finder::new(find).find_iter(&old.as_bytes()[from..]).map(|at| from + at).take(most) {
             let (start, mut end) = (at.max(copied), at + find.len());
             let is_whole_lines = (at == 0 || old[..at].ends_with('\n'))
                 && matches!(old.as_bytes().get(end), None | Some(b'\n'));
@@ -135,7 +153,7 @@ impl Content {
 }
 
 /// What a FIND or REPLACE block asks for: its text less the final line break.
-pub(super) fn pattern(block: &str) -> Cow<'_, str> {
+pub(crate) fn pattern(block: &str) -> Cow<'_, str> {
     let text = split_ending(block).0;
     with_lf(text.strip_prefix(BOM).unwrap_or(text))
 }
@@ -148,7 +166,7 @@ fn with_lf(text: &str) -> Cow<'_, str> {
 }
 
 /// The line, counted from 1, that holds a byte.
-pub(super) fn line_of(text: &str, offset: usize) -> usize {
+pub(crate) fn line_of(text: &str, offset: usize) -> usize {
     memchr::memchr_iter(b'\n', &text.as_bytes()[..offset]).count() + 1
 }
 
@@ -157,6 +175,16 @@ mod tests {
     use rstest::rstest;
 
     use super::Content;
+
+    #[rstest]
+    #[case("a\nab\nba\na", "a", &[0, 8])]
+    #[case("a\na\na\n", "a\na", &[0, 2])]
+    #[case("a", "a", &[0])]
+    #[case("\na\n\n", "", &[0, 3])]
+    #[case("", "", &[])]
+    fn whole_lines(#[case] text: &str, #[case] find: &str, #[case] starts: &[usize]) {
+        assert_eq!(Content::new(text).whole_lines(find).collect::<Vec<_>>(), starts);
+    }
 
     #[rstest]
     #[case("\u{feff}a\r\nb\r\n", "a", "x\ny", "\u{feff}x\r\ny\r\nb\r\n")]
@@ -168,7 +196,12 @@ mod tests {
     #[case("aaa", "aa", "x", "xa")]
     fn replace(#[case] stored: &str, #[case] find: &str, #[case] replacement: &str, #[case] expected: &str) {
         let mut content = Content::new(stored);
-        content.replace(find, Some(replacement).filter(|text| !text.is_empty()), super::Line::FIRST);
+        content.replace(
+            find,
+            Some(replacement).filter(|text| !text.is_empty()),
+            (0, usize::MAX),
+            super::Line::FIRST,
+        );
         assert_eq!(String::from_utf8(content.bytes()).unwrap(), expected);
     }
 }

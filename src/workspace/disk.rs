@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 use super::files::{Entry, FileInfo, Workspace};
 
 /// Folders full of files that no plan means to name.
-pub(super) const UNSEARCHED: [&str; 6] = [".git", "node_modules", "target", ".venv", "venv", "__pycache__"];
+pub(crate) const UNSEARCHED: [&str; 6] = [".git", "node_modules", "target", ".venv", "venv", "__pycache__"];
 
 /// A folder on disk. Only [`apply`](crate::Validator::apply) and [`undo`](Self::undo) write to it.
 #[derive(Debug, Clone)]

@@ -1,19 +1,12 @@
-//! The files that a plan acts on, and what it would do to them.
+//! The files that a plan acts on: reading them, an overlay of changes in memory, and the one writer.
 
 mod change;
-mod closest;
-mod commands;
-mod content;
+pub(crate) mod content;
 pub(crate) mod disk;
-mod edit;
 mod files;
 pub(crate) mod git;
-mod ignoring;
-mod miss;
-mod near;
-mod obstacle;
-mod overlay;
-mod preflight;
+pub(crate) mod obstacle;
+pub(crate) mod overlay;
 mod seen;
 mod text;
 pub(crate) mod write;
@@ -22,7 +15,7 @@ pub use change::{Change, ChangeKind};
 pub(crate) use change::{Changes, sha256};
 pub use disk::DiskWorkspace;
 pub use files::{Entry, FileInfo, MemoryWorkspace, Workspace};
-pub(crate) use preflight::{Caller, Paused, Played, Preflight, needs_workspace};
+pub(crate) use obstacle::Obstacle;
 pub(crate) use seen::Versions;
 pub use seen::{Seen, SeenError};
 pub(crate) use text::{Unreadable, locate, read_text};

@@ -7,17 +7,17 @@ use crate::source::MAX_INPUT;
 use crate::source::text::quote;
 
 /// The longest name that Linux file systems take.
-pub(super) const MAX_NAME: usize = 255;
-pub(super) const MAX_HELD: u64 = 96 << 20;
+pub(crate) const MAX_NAME: usize = 255;
+pub(crate) const MAX_HELD: u64 = 96 << 20;
 /// Bounds time, in bytes searched or their equivalent.
-pub(super) const MAX_WORK: u64 = 12 << 30;
+pub(crate) const MAX_WORK: u64 = 12 << 30;
 /// These bound the time of an apply, which flushes each path to the disk and checks each folder above it for links.
-pub(super) const MAX_PATHS: usize = 10_000;
-pub(super) const MAX_DEPTH: usize = 40;
+pub(crate) const MAX_PATHS: usize = 10_000;
+pub(crate) const MAX_DEPTH: usize = 40;
 
 /// Why a path cannot be used. It displays as the words that follow the path in a sentence.
 #[derive(Debug, thiserror::Error)]
-pub(super) enum Obstacle {
+pub(crate) enum Obstacle {
     #[error("leads out of the project through the symbolic link {}", quote(.0))]
     Escapes(String),
     #[error("leads into a loop of symbolic links")]
@@ -49,7 +49,7 @@ pub(super) enum Obstacle {
 }
 
 impl Obstacle {
-    pub(super) fn advice(&self) -> (Rule, &'static str) {
+    pub(crate) fn advice(&self) -> (Rule, &'static str) {
         match self {
             Self::Escapes(_) | Self::Loops => {
                 (Rule::UnsafePath, "use a path that stays in the project's own files")
@@ -69,7 +69,7 @@ impl Obstacle {
     }
 
     /// Whether no later action can be simulated either.
-    pub(super) fn is_final(&self) -> bool {
+    pub(crate) fn is_final(&self) -> bool {
         matches!(self, Self::TooMany | Self::Exhausted)
     }
 }

@@ -79,7 +79,7 @@ impl Seen {
     }
 
     /// The same hashes by each file's real path from `root`, however the caller has spelled it.
-    pub(super) fn by_real_path(&self, root: &Path) -> Self {
+    pub(crate) fn by_real_path(&self, root: &Path) -> Self {
         let real = |path| {
             let real = dunce::canonicalize(root.join(path)).ok()?;
             Some(paths::with_slashes(real.strip_prefix(root).ok()?))

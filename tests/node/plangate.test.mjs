@@ -131,3 +131,15 @@ test("the command", () => {
   const status = (input) => spawnSync(process.execPath, ["dist/cli.js", "check", "-"], { input }).status;
   assert.deepEqual([good, bad].map(status), [0, 1]);
 });
+
+test("a chat answer is applied", async (t) => {
+  const blocks = { "search-replace": "<<<<<<< SEARCH\nx = 1\n=======\nx = 2\n>>>>>>> REPLACE\n", "whole-file": "x = 2\n" };
+  for (const [format, block] of Object.entries(blocks)) {
+    const [root, text] = [folder(t), `a.py\n\`\`\`python\n${block}\`\`\`\n`];
+    writeFileSync(join(root, "a.py"), "x = 1\n");
+    assert.equal(parse(text, { format, root: undefined }).actions[0].target, "a.py");
+    assert.equal(check(text.slice(0, -8), { format }).valid, false);
+    const outcome = await drive("Go.", { format, root, model: () => ({ text, stopReason: "stop" }), run: assert.fail });
+    assert.deepEqual([outcome.status, readFileSync(join(root, "a.py"), "utf8")], ["done", "x = 2\n"]);
+  }
+});

@@ -358,3 +358,19 @@ def test_unsafe_fixes_need_fix():
         with pytest.raises(ValueError, match="only if fix"):
             check(GOOD, extend_safe_fixes=["stray-content"])
         assert check("Sure.\n\n" + GOOD, fix=True, extend_safe_fixes=["stray-content"]).valid
+
+
+@pytest.mark.parametrize(
+    ("format", "block"),
+    [
+        ("search-replace", "<<<<<<< SEARCH\nx = 1\n=======\nx = 2\n>>>>>>> REPLACE\n"),
+        ("whole-file", "x = 2\n"),
+    ],
+)
+def test_a_chat_answer_is_applied(tmp_path, format, block):
+    (tmp_path / "a.py").write_text("x = 1\n")
+    answer = f"a.py\n```python\n{block}```\n"
+    assert plangate.parse(answer, format=format).actions[0].target == "a.py"
+    assert not plangate.check(answer[:-8], format=format)
+    outcome = plangate.drive("Go.", tmp_path, lambda prompt: (answer, "stop"), None, format=format)
+    assert (outcome.status, (tmp_path / "a.py").read_text()) == ("done", "x = 2\n")

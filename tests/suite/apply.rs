@@ -75,7 +75,7 @@ fn it_stops_at_commands_and_resumes() {
 fn a_request_that_does_not_fit_the_plan_is_an_error(#[values(0, 2)] action: usize) {
     let (project, text) = (project(), whole(&[&append("a")]));
     let request = Request::new(&text).resume_from(action);
-    assert_eq!(errors(&coding().judge(request)), ["invalid-request"]);
+    assert_eq!(errors(&coding().check(request)), ["invalid-request"]);
     assert!(coding().preview_request(request.workspace(&project.workspace)).is_err());
     assert!(matches!(coding().apply(request, &project.workspace), Err(ApplyError::Request(_))));
     assert!(coding().preview_request(Request::new(&text)).is_err(), "it has no workspace");
@@ -227,7 +227,7 @@ proptest! {
             let blocks = action.blocks.iter().chain(action.edits.iter().map(|edit| &edit.replace));
             (action.kind.clone(), action.fields.clone(), blocks.map(|block| block.text.clone()).collect::<Vec<_>>())
         };
-        let read = coding().judge(Request::new(&print(actions.clone())).allow_hazards()).into_plan().unwrap();
+        let read = coding().check(Request::new(&print(actions.clone())).allow_hazards()).into_plan().unwrap();
         prop_assert_eq!(read.actions.iter().map(said).collect::<Vec<_>>(), actions.iter().map(said).collect::<Vec<_>>());
     }
 

@@ -199,7 +199,7 @@ fn a_file_that_has_changed_since_it_was_seen(#[case] actions: String, #[case] is
     let (project, mut seen) = (project(), Seen::default());
     ["./a", "d/b", "d/e/c"].iter().for_each(|path| seen.record(path, project.text(path).as_bytes()));
     ["a", "d/e/c", "unseen"].iter().for_each(|path| project.write(path, "one\nmine\n"));
-    let report = coding().judge(Request::new(&whole(&[&actions])).workspace(&project.workspace).seen(&seen));
+    let report = coding().check(Request::new(&whole(&[&actions])).workspace(&project.workspace).seen(&seen));
     assert_eq!(errors(&report), if is_stale { &["stale-file"][..] } else { &[] });
 }
 
@@ -238,7 +238,7 @@ fn a_seen_file_may_have_any_spelling(
     project.link("alias", "a");
     seen.record(&path.replace("ROOT", project.root.to_str().unwrap()), b"older\n");
     let check = |path| {
-        coding().judge(Request::new(&whole(&[&delete(path)])).workspace(&project.workspace).seen(&seen))
+        coding().check(Request::new(&whole(&[&delete(path)])).workspace(&project.workspace).seen(&seen))
     };
     assert_eq!([errors(&check("a")), errors(&check("d/b"))], [&["stale-file"][..], &[]]);
 }

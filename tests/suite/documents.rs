@@ -25,7 +25,7 @@ fn project() -> MemoryWorkspace {
 }
 
 fn judge(path: &str, text: &str) -> Report {
-    Validator::new().detect_format().judge(Request::new(text).path(path).workspace(&project()))
+    Validator::new().detect_format().check(Request::new(text).path(path).workspace(&project()))
 }
 
 /// Each diagnostic as `code@line`, with a `?` after a warning.
@@ -208,7 +208,7 @@ fn a_users_format_needs_no_code(#[case] text: &str, #[case] expected: &str) {
 fn a_shipped_format_can_be_extended() {
     let schema = "extends = 'kiro'\n[[node]]\nname = 'risks'\nfiles = ['tasks']\npattern = '^Risks$'\nmissing = 'error'";
     let validator = Validator::new().with_schema(Schema::from_toml(schema).unwrap());
-    let report = validator.judge(Request::new("- [ ] 1. A\n- [ ] 1. B\n").path(KIRO_TASKS));
+    let report = validator.check(Request::new("- [ ] 1. A\n- [ ] 1. B\n").path(KIRO_TASKS));
     assert_eq!(faults(&report), "missing-section@1 duplicate-id@2");
 }
 

@@ -24,7 +24,7 @@ const READ: &str = "### `READ`\n- Resource: a\n";
 fn the_stop_reason_decides(#[case] word: &str, #[case] codes: &[&str]) {
     let text = plan(READ);
     let request = Request::new(&text).fix(Safety::Unsafe).stop_reason(word.parse().unwrap());
-    assert_eq!(errors(&Validator::new().judge(request)), codes);
+    assert_eq!(errors(&Validator::new().check(request)), codes);
 }
 
 #[rstest]
@@ -40,7 +40,7 @@ fn a_last_fence_under_a_lead_in(
     let text =
         plan(&format!("### `CREATE`\n- File Path: a.md\n```markdown\n```sh\nmake\n```\nRun:\n```{end}"));
     let request = reason.into_iter().fold(Request::new(&text).fix(Safety::Safe), Request::stop_reason);
-    assert_eq!(Validator::new().judge(request).valid, is_valid);
+    assert_eq!(Validator::new().check(request).valid, is_valid);
 }
 
 #[rstest]
@@ -86,7 +86,7 @@ fn the_prompt_always_teaches_the_marker() {
 #[case::when_the_model_finished("### `DELETE`\n- File Path: app.py", Some(StopReason::Finished), true)]
 fn a_text_that_stops(#[case] actions: &str, #[case] reason: Option<StopReason>, #[case] is_valid: bool) {
     let text = format!("# T\n## Action Plan\n{actions}");
-    let report = scratch::coding().judge(reason.into_iter().fold(Request::new(&text), Request::stop_reason));
+    let report = scratch::coding().check(reason.into_iter().fold(Request::new(&text), Request::stop_reason));
     assert_eq!(errors(&report), if is_valid { &[][..] } else { &["cut-off"] });
 }
 

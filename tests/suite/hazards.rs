@@ -242,7 +242,7 @@ fn a_path_that_repeats_the_root(#[case] path: &str, #[case] meant: Option<&str>)
 fn a_finished_answer_is_not_cut_off() {
     let text = plan(&create("a.md", "Run:\n"));
     assert!(
-        hazards(&Validator::new().judge(Request::new(&text).stop_reason(StopReason::Finished))).is_empty()
+        hazards(&Validator::new().check(Request::new(&text).stop_reason(StopReason::Finished))).is_empty()
     );
     assert!(hazards(&check(&format!("{text}\n<!-- end of plan -->\n"))).is_empty());
 }

@@ -2,6 +2,8 @@
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod apply;
+mod chat;
+mod chat_properties;
 mod check;
 #[cfg(all(feature = "cli", unix))]
 mod cli;

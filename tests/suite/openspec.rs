@@ -28,7 +28,7 @@ fn validator() -> Validator {
 
 fn play(delta: &str, files: &[(&str, &str)]) -> Report {
     let workspace = MemoryWorkspace::from_iter(files.iter().copied());
-    validator().judge(Request::new(delta).path(DELTA_PATH).workspace(&workspace))
+    validator().check(Request::new(delta).path(DELTA_PATH).workspace(&workspace))
 }
 
 #[rstest]
@@ -100,7 +100,7 @@ fn an_archived_change_is_never_played() {
     let (delta, workspace) =
         (section("MODIFIED", "Gone", "S"), MemoryWorkspace::from_iter([(MAIN_PATH, MAIN)]));
     let request = Request::new(&delta).path("openspec/changes/archive/c/specs/cart/spec.md");
-    assert_eq!(faults(&validator().judge(request.workspace(&workspace))), "");
+    assert_eq!(faults(&validator().check(request.workspace(&workspace))), "");
 }
 
 #[rstest]

@@ -219,7 +219,7 @@ fn the_defaults_then_the_configuration_then_the_caller(
         }
     }
     let verdicts = [
-        validator.judge(request).valid,
+        validator.check(request).valid,
         validator.stream(request).finish(None).1.valid,
         validator.preview_request(request.workspace(&project.workspace)).is_ok(),
         validator.apply(request, &project.workspace).is_ok(),
@@ -231,6 +231,6 @@ fn the_defaults_then_the_configuration_then_the_caller(
 fn each_control_file_needs_its_own_permission() {
     let project = Scratch::new(&[("web/.mcp.json", "{}\n"), ("web/plangate.toml", "")]);
     let (text, allowed) = (whole(&[&delete("web/")]), ["control-file:web/.mcp.json".parse().unwrap()]);
-    let report = coding().judge(Request::new(&text).workspace(&project.workspace).allow(&allowed));
+    let report = coding().check(Request::new(&text).workspace(&project.workspace).allow(&allowed));
     assert_eq!((errors(&report), report.diagnostics.len()), (vec!["control-file"], 2));
 }

@@ -77,7 +77,7 @@ proptest! {
     #[test]
     fn a_sound_plan_reads_back_and_is_left_alone(actions in actions(awkward()), fence in select(&["`````", "~~~~~~~"][..])) {
         let text = render(&actions, fence);
-        let read = Validator::new().judge(Request::new(&text).allow_hazards()).into_plan().unwrap();
+        let read = Validator::new().check(Request::new(&text).allow_hazards()).into_plan().unwrap();
         prop_assert_eq!(meaning(&read), actions);
         prop_assert_eq!(fix(&text, Safety::Unsafe).text, text);
     }
@@ -87,7 +87,7 @@ proptest! {
         let text = render(&actions, "```");
         let is_markdown = actions.iter().all(|(_, path, _)| path.is_empty() || path.ends_with(".md"));
         for level in [Safety::Safe, Safety::Unsafe] {
-            let report = Validator::new().judge(Request::new(&text).fix(level).allow_hazards().stop_reason(StopReason::Finished));
+            let report = Validator::new().check(Request::new(&text).fix(level).allow_hazards().stop_reason(StopReason::Finished));
             match &report.plan {
                 Some(plan) => prop_assert_eq!(&meaning(plan), &actions),
                 None => prop_assert!(text.contains("uoted") || !is_markdown, "Markdown has a witness: {report}"),

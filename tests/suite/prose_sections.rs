@@ -48,14 +48,14 @@ fn prose_becomes_the_rationale_and_prints_back(#[case] prose: &str) {
 #[case::a_bold_word_over_the_actions("It could be this.\n\n**Action Plan**\n\nNone yet.\n")]
 fn what_is_not_only_prose_is_refused_and_left_as_it_is(#[case] rationale: &str) {
     let text = plan(rationale);
-    let report = coding().judge(Request::new(&text).fix(Safety::Safe));
+    let report = coding().check(Request::new(&text).fix(Safety::Safe));
     assert!(!report.valid && report.fixes.is_empty(), "{report:#?}");
 }
 
 #[test]
 fn a_bold_word_in_prose_does_not_start_the_message() {
     let text = "# T\n\n## Rationale\nThe log shows this.\n\n**Message:**\n\nOut of memory.\n";
-    assert!(!coding().judge(Request::new(text).fix(Safety::Safe)).valid);
+    assert!(!coding().check(Request::new(text).fix(Safety::Safe)).valid);
     let parsed = coding().parse(&text.replace("**Message:**", "## Message")).unwrap();
     assert_eq!(parsed.message.as_deref(), Some("Out of memory."));
 }
@@ -64,7 +64,7 @@ fn a_bold_word_in_prose_does_not_start_the_message() {
 fn the_rest_of_the_plan_is_still_repaired() {
     let nested = "\n### `CREATE`\n- File Path: a.md\n```md\n```sh\nmake\n```\ntext\n```\n";
     let text = plan("Why.\n\n---\n").replace("## Action Plan", "**Action Plan**") + nested;
-    let parsed = coding().judge(Request::new(&text).fix(Safety::Safe)).plan.unwrap();
+    let parsed = coding().check(Request::new(&text).fix(Safety::Safe)).plan.unwrap();
     assert_eq!((parsed.rationale.as_deref(), parsed.actions.len()), (Some("Why.\n"), 3));
 }
 

@@ -101,7 +101,7 @@ proptest! {
         let (text, validator, files) = (format!("{start}{}{end}", plan(&parts.concat())).replace('\n', ending), Validator::new(), workspace());
         let request = |text| fixes.into_iter().fold(Request::new(text).workspace(&files).extend_safe_fixes(&also), Request::fix);
         let (early, late, report) = run(&validator, request(""), &text, size);
-        prop_assert_eq!(&report, &validator.judge(request(&text)));
+        prop_assert_eq!(&report, &validator.check(request(&text)));
         let events = [early, late].concat();
         prop_assert_eq!(doom(&events).is_none(), report.valid, "{}", text);
         if let Some(plan) = report.plan {

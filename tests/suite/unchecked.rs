@@ -71,7 +71,7 @@ fn a_slip_hides_nothing_from_the_policy() {
 fn a_line_number_says_if_it_counts_after_an_edit(#[case] before: String, #[case] says_so: bool) {
     for find in ["two", "token = made-up-secrets"] {
         let report = judge("", &format!("{before}{}", edit("a.py", find)));
-        assert_eq!(report.to_string().contains("after the plan's earlier edits"), says_so, "{report}");
+        assert_eq!(report.to_string().contains("after the earlier edits"), says_so, "{report}");
     }
 }
 

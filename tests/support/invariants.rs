@@ -67,20 +67,53 @@ fn is_as_comrak_reads_it(text: &str, plan: &Plan) {
 
 /// A stream ends in the whole text's report, is doomed only if that is invalid, and else announces the plan's actions.
 pub fn stream(text: &str) {
-    let (validator, files) = (Validator::new(), files());
+    stream_of(&Validator::new(), text);
+}
+
+fn stream_of(validator: &Validator, text: &str) {
+    let files = files();
     for fixes in [None, Some(Safety::Safe), Some(Safety::Unsafe)] {
         let request = |text| fixes.into_iter().fold(Request::new(text).workspace(&files), Request::fix);
         let mut stream = validator.stream(request(""));
         let early: Vec<_> =
             text.as_bytes().chunks(1 + text.len() % 23).flat_map(|chunk| stream.push(chunk)).collect();
         let (late, report) = stream.finish(None);
-        assert_eq!(report, validator.judge(request(text)));
+        assert_eq!(report, validator.check(request(text)));
         let announced = early.into_iter().chain(late).map(|event| match event {
             Event::Action { action, .. } => Some(action),
             _ => None,
         });
         assert_eq!(announced.collect::<Option<Vec<_>>>(), report.plan.map(|plan| plan.actions), "{fixes:?}");
     }
+}
+
+/// In a format of chat answers, the verdict is consistent, a stream agrees with it, and no line is lost or invented.
+pub fn chat_answer(format: &str, text: &str) {
+    let (validator, files) =
+        (Validator::new().with_schema(Schema::named(format).expect("a format")), files());
+    let report = validator.check(Request::new(text).allow_hazards());
+    consistent(text, &report);
+    consistent(text, &validator.check_in(text, &files));
+    stream_of(&validator, text);
+    for action in report.plan.iter().flat_map(|plan| &plan.actions) {
+        let halves = action.edits.iter().flat_map(|edit| [&edit.find, &edit.replace]);
+        for block in action.blocks.iter().chain(halves).filter(|_| !text.contains('\r')) {
+            let written = &text[block.span.start.offset..block.span.end.offset];
+            let inside = written
+                .find('\n')
+                .zip(written.rfind('\n'))
+                .map(|(first, last)| &written[first + 1..last + 1]);
+            assert!(written.starts_with(' ') || inside == Some(&*block.text), "{block:?}");
+        }
+    }
+    if let Some(plan) = report.plan.as_ref().filter(|_| format == "search-replace") {
+        let markers = text.lines().filter(|line| line.trim_end() == "<<<<<<< SEARCH").count();
+        assert!(plan.actions.len() >= markers || text.contains("<<<<<<<<"), "a block was dropped");
+    }
+    let fix = |text| validator.fix(Request::new(text).workspace(&files), Safety::Safe);
+    let fixed = fix(text);
+    assert_eq!(letters(&fixed.text), letters(text));
+    assert!(!fixed.report.valid || fix(&fixed.text).text == fixed.text);
 }
 
 fn consistent(text: &str, report: &Report) {
@@ -144,12 +177,12 @@ fn document_in(validator: &Validator, path: &str, text: &str) {
         ("specs/001-a/spec.md", text),
     ]);
     let request = |text| Request::new(text).path(path).workspace(&workspace);
-    let report = validator.judge(request(text));
+    let report = validator.check(request(text));
     consistent(text, &report);
     report.document.iter().for_each(|document| nested(&document.nodes, 0..text.len()));
-    let fixed = validator.judge(request(text).fix(Safety::Safe));
+    let fixed = validator.check(request(text).fix(Safety::Safe));
     if let Some(after) = &fixed.text {
-        assert_eq!(validator.judge(request(after).fix(Safety::Safe)).text, None);
+        assert_eq!(validator.check(request(after).fix(Safety::Safe)).text, None);
         let only_fences = fixed.fixes.iter().all(|made| made.code == Rule::MisnestedFence);
         assert!(!only_fences || letters(after) == letters(text));
     }

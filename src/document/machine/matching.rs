@@ -5,8 +5,8 @@ use regex::Captures;
 use super::state::Machine;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::document::rows::Prose;
-use crate::document::tree::Entry;
-use crate::plan::Departure;
+use crate::document::tree::DraftNode;
+use crate::markdown::Departure;
 use crate::schema::documents::{Level, NearMiss, NodeDef, Pattern, Shape};
 use crate::schema::is_crossed_out;
 use crate::source::text::{list, quote};
@@ -131,7 +131,7 @@ impl<'a> Machine<'a> {
         self.report(near.severity, fault);
     }
 
-    pub(super) fn entry(&self, line: Line, prose: Prose, found: Match<'a>) -> Entry<'a> {
+    pub(super) fn entry(&self, line: Line, prose: Prose, found: Match<'a>) -> DraftNode<'a> {
         let Match { def, level, groups } = found;
         let group = |name| {
             groups.as_ref().and_then(|(_, groups)| groups.name(name)).map(|group| group.as_str().trim())
@@ -151,7 +151,7 @@ impl<'a> Machine<'a> {
                 .replace("{parent}", parent.unwrap_or_default())
                 .replace("{title}", title)
         });
-        let mut entry = Entry {
+        let mut entry = DraftNode {
             def,
             parent: self.open.last().map(|open| open.entry),
             id: made_id.or(group("id").map(str::to_owned)),

@@ -12,9 +12,10 @@ use super::rows::{Prose, Row, rows};
 use super::tool::Tool;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::fences::{self, Collision, Ending, HiddenOpener, margin};
+use crate::markdown::Departure;
 use crate::markdown::fence::Fence;
 use crate::markdown::{Budget, TooComplex};
-use crate::plan::{Block, Departure};
+use crate::plan::Block;
 use crate::schema::documents::{DocumentFormat, FileKind, Shape};
 use crate::source::text::strip_margin;
 use crate::source::{Line, Lines, Source};
@@ -26,7 +27,7 @@ const MAX_NODES: usize = 200_000;
 /// A line is tried against many patterns, which costs about as much as this many steps of the Markdown parser.
 const STEPS_PER_LINE: usize = 8;
 
-/// Reads a document as it was meant, so that a fence fault is reported and its debris is not.
+/// Reads a document as it was meant, so that a fence fault is reported and its side effects are not.
 pub(super) fn read<'a>(
     source: &'a Source<'a>,
     format: &'a DocumentFormat,

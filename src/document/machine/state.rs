@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use crate::diagnostic::{Diagnostic, Findings, Rule};
-use crate::document::tree::{Entry, EntryId, Tree};
-use crate::plan::Departure;
+use crate::document::tree::{DraftNode, EntryId, Tree};
+use crate::markdown::Departure;
 use crate::schema::documents::{
     DocumentFormat, FileKind, Level, NearMiss, NodeDef, ReferenceDef, Scope, TextRule,
 };
@@ -113,7 +113,7 @@ impl<'a> Machine<'a> {
     }
 
     /// The open nodes, innermost first.
-    pub(super) fn open_entries(&self) -> impl Iterator<Item = &Entry<'a>> {
+    pub(super) fn open_entries(&self) -> impl Iterator<Item = &DraftNode<'a>> {
         self.open.iter().rev().map(|open| &self.out.tree.entries[open.entry])
     }
 
@@ -135,7 +135,7 @@ impl<'a> Machine<'a> {
         self.ids.contains_key(&self.id_key(def, id))
     }
 
-    pub(super) fn push(&mut self, entry: Entry<'a>, extent: Extent) {
+    pub(super) fn push(&mut self, entry: DraftNode<'a>, extent: Extent) {
         let (def, line) = (entry.def, entry.lines.start);
         if let Some(id) = &entry.id {
             let key = self.id_key(def, id);

@@ -1,4 +1,4 @@
-//! OpenSpec's merge, played in memory: a delta that passes here is one that `openspec archive` takes.
+//! OpenSpec's merge, simulated in memory: a delta that passes here is one that `openspec archive` takes.
 
 mod merge;
 mod requirement;
@@ -10,20 +10,20 @@ use self::requirement::{Delta, Requirement};
 use self::settings::Settings;
 use super::machine::Reading;
 use super::neighbours::{Neighbours, unchecked};
-use super::tree::{Entry, Tree};
+use super::tree::{DraftNode, Tree};
 use crate::diagnostic::{Diagnostic, Findings, Rule};
 use crate::source::text::quote;
 use crate::source::{Source, Span};
 
 /// Where a delta lies.
-struct Place {
+struct DeltaPath {
     /// From the delta's folder to that of its change.
     to_change: String,
     /// The folders between `specs` and the file.
     capability: String,
 }
 
-impl Place {
+impl DeltaPath {
     fn of(path: &str) -> Option<Self> {
         let parts: Vec<&str> = path.split('/').collect();
         let start = parts.windows(4).rposition(|four| matches!(four, ["openspec", "changes", _, "specs"]))?;
@@ -32,7 +32,7 @@ impl Place {
     }
 }
 
-pub(super) fn play(source: &Source, tree: &Tree, neighbours: &Neighbours, findings: &mut Findings) {
+pub(super) fn simulate(source: &Source, tree: &Tree, neighbours: &Neighbours, findings: &mut Findings) {
     let delta = Delta::read(source, tree, findings);
     if findings.errors() == 0 {
         play_on_main(source, &delta, neighbours, findings).unwrap_or_else(|fault| findings.push(*fault));
@@ -46,7 +46,9 @@ fn play_on_main(
     findings: &mut Findings,
 ) -> Result<(), Box<Diagnostic>> {
     let span = source.line_span(delta.first_line);
-    let Some(Place { to_change, capability }) = neighbours.place.and_then(|(path, _)| Place::of(path)) else {
+    let Some(DeltaPath { to_change, capability }) =
+        neighbours.place.and_then(|(path, _)| DeltaPath::of(path))
+    else {
         let message =
             "the merge is not checked, as this is not known to lie in openspec/changes/NAME/specs".to_owned();
         return Err(unchecked(span, message, false).into());
@@ -59,7 +61,7 @@ fn play_on_main(
         ));
     }
     let settings = neighbours.open(&format!("{to_change}.openspec.yaml"), ".openspec.yaml", span)?;
-    let settings = Settings(settings.map(|file| file.text).unwrap_or_default());
+    let settings = Settings::read(&settings.map(|file| file.text).unwrap_or_default());
     if settings.value("skip_specs").is_some_and(|value| !value.eq_ignore_ascii_case("false")) {
         return Err(refusal(
             span,
@@ -137,7 +139,7 @@ fn blocker(main: Reading, requirements: &[Requirement], delta: &Delta) -> Option
 
 /// OpenSpec takes each level-3 heading among the requirements for one, and refuses the result.
 fn stray_heading(source: &Source, tree: &Tree) -> Option<Diagnostic> {
-    let is_stray = |entry: &&Entry| {
+    let is_stray = |entry: &&DraftNode| {
         entry.level == 3
             && entry.name() != "requirement"
             && tree.around(entry).any(|outer| outer.name() == "requirements")

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::diagnostic::{Diagnostic, Findings, Rule};
-use crate::document::tree::{Entry, Tree};
+use crate::document::tree::{DraftNode, Tree};
 use crate::markdown::line::split_hashes;
 use crate::source::text::{indent, quote};
 use crate::source::{Line, Lines, Source};
@@ -33,11 +33,11 @@ pub(super) struct Delta<'a> {
 impl<'a> Requirement<'a> {
     /// The requirements in the sections that the schema calls `section`.
     pub(super) fn all(source: &Source<'a>, tree: &Tree, section: &str) -> Vec<Self> {
-        let is_wanted = |entry: &Entry| {
+        let is_wanted = |entry: &DraftNode| {
             entry.def.kind() == "requirement" && tree.around(entry).any(|outer| outer.name() == section)
         };
-        let read = |(id, entry): (_, &Entry)| {
-            let scenario = |inner: &Entry| {
+        let read = |(id, entry): (_, &DraftNode)| {
+            let scenario = |inner: &DraftNode| {
                 let title = split_hashes(source.line(inner.lines.start)).1;
                 title
                     .split_once(':')
@@ -52,7 +52,7 @@ impl<'a> Requirement<'a> {
 }
 
 /// The node's id, as it stands in the source.
-fn name<'a>(source: &Source<'a>, entry: &Entry) -> &'a str {
+fn name<'a>(source: &Source<'a>, entry: &DraftNode) -> &'a str {
     let (line, id) = (source.line(entry.lines.start), entry.id.as_deref().unwrap_or_default());
     line.rfind(id).map_or("", |at| &line[at..at + id.len()])
 }
@@ -63,7 +63,8 @@ impl<'a> Delta<'a> {
         let mut refuse = |line, message: String, help: &str| {
             findings.push(Diagnostic::new(Rule::WillNotApply, source.line_span(line), message).help(help));
         };
-        let is_section = |entry: &&Entry| ["added", "modified", "removed", "renamed"].contains(&entry.name());
+        let is_section =
+            |entry: &&DraftNode| ["added", "modified", "removed", "renamed"].contains(&entry.name());
         let mut delta = Self {
             first_line: tree.entries.iter().find(is_section).map_or(Line::FIRST, |entry| entry.lines.start),
             renamed: Vec::new(),
@@ -142,7 +143,7 @@ impl<'a> Delta<'a> {
 /// Each heading of level 1 or 3 that is no node and directly follows an added or modified requirement.
 fn headings_after_requirements<'t, 'a>(
     tree: &'t Tree<'a>,
-) -> impl Iterator<Item = (&'t Entry<'a>, &'t Entry<'a>)> {
+) -> impl Iterator<Item = (&'t DraftNode<'a>, &'t DraftNode<'a>)> {
     let headings = || tree.entries.iter().filter(|entry| (1..=3).contains(&entry.level));
     headings().zip(headings().skip(1)).filter(|(before, heading)| {
         before.name() == "requirement" && heading.level != 2 && heading.def.kind() != "requirement"

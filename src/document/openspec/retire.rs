@@ -1,6 +1,6 @@
 //! Whether OpenSpec would delete a main spec that has lost its last requirement.
 
-use crate::document::tree::{Entry, Tree};
+use crate::document::tree::{DraftNode, Tree};
 use crate::markdown::line::strip_bullet;
 use crate::source::text::indent;
 use crate::source::{Line, Source};
@@ -18,7 +18,7 @@ pub(super) fn holds_only_requirements(source: &Source, tree: &Tree) -> bool {
 }
 
 /// Looks at a node's own lines, which stop at `end`.
-fn is_plain(source: &Source, entry: &Entry, end: Line, is_first: bool) -> bool {
+fn is_plain(source: &Source, entry: &DraftNode, end: Line, is_first: bool) -> bool {
     let lines = source.trim_end(entry.lines.start.up_to(end).after_first());
     let mut texts = lines.iter().map(|line| source.line(line)).skip_while(|text| text.trim().is_empty());
     let is_markup =

@@ -1,43 +1,70 @@
 //! The switches in a change's `.openspec.yaml`.
 
+use saphyr_parser::{Event, Parser, ScalarStyle};
+
 /// The one workflow that OpenSpec always has.
 const USUAL_SCHEMA: &str = "spec-driven";
+const KEYS: [&str; 4] = ["schema", "created", "skip_specs", "retire_capabilities"];
 
-pub(super) struct Settings(pub(super) String);
+#[derive(Default)]
+pub(super) struct Settings {
+    /// The value of each of [`KEYS`], if the file gives it a scalar.
+    values: [Option<String>; KEYS.len()],
+    has_syntax_error: bool,
+}
 
 impl Settings {
-    /// Each line as its key and value, or `None` if it is more than a plain `key: value`.
-    fn lines(&self) -> impl Iterator<Item = Option<(&str, &str)>> {
-        let lines = self.0.lines().filter(|line| !line.trim().is_empty() && !line.starts_with(['#', '-']));
-        lines.map(|line| {
-            let (key, value) = line.split_once(": ")?;
-            let value = value.split(" #").next()?.trim();
-            (!value.starts_with(['[', '{', '|', '>', '&', '*', '!']) && !value.contains(": "))
-                .then_some((key, value))
-        })
+    /// This reads the parser's events and builds no tree, so neither nesting nor aliases can exhaust memory.
+    pub(super) fn read(yaml: &str) -> Self {
+        let (mut settings, mut depth) = (Self::default(), 0);
+        // At the top level, keys and values take turns. A key that is not among ours has no index.
+        let mut key: Option<Option<usize>> = None;
+        for event in Parser::new_from_str(yaml.trim_start_matches(crate::source::BOM)) {
+            let scalar = match event {
+                Err(_) => return Self { has_syntax_error: true, ..settings },
+                Ok((Event::MappingStart(..) | Event::SequenceStart(..), _)) => {
+                    depth += 1;
+                    continue;
+                }
+                Ok((Event::MappingEnd | Event::SequenceEnd, _)) => {
+                    depth -= 1;
+                    None
+                }
+                // In quotes, `true` is a string and no switch.
+                Ok((Event::Scalar(text, style, ..), _)) if style != ScalarStyle::Plain && text == "true" => {
+                    None
+                }
+                Ok((Event::Scalar(text, ..), _)) => Some(text),
+                Ok(_) => None,
+            };
+            match key.take_if(|_| depth == 1) {
+                Some(Some(index)) => settings.values[index] = scalar.map(Into::into),
+                None if depth == 1 => {
+                    key = Some(KEYS.iter().position(|&known| Some(known) == scalar.as_deref()))
+                }
+                _ => {}
+            }
+        }
+        settings
     }
 
     pub(super) fn value(&self, key: &str) -> Option<&str> {
-        self.lines().flatten().find(|&(found, _)| found == key).map(|(_, value)| value)
+        self.values[KEYS.iter().position(|&known| known == key)?].as_deref()
     }
 
     /// The workflow, if it is one that the project must define.
     pub(super) fn own_schema(&self) -> Option<&str> {
-        self.value("schema").map(unquote).filter(|&name| name != USUAL_SCHEMA)
+        self.value("schema").filter(|&name| name != USUAL_SCHEMA)
     }
 
-    /// OpenSpec ignores the switch if anything else in the file is wrong, so only a plain file counts.
+    /// OpenSpec ignores the switch if anything else in the file is wrong.
     pub(super) fn retires(&self) -> bool {
         let is_date = |text: &str| {
             text.bytes().map(|byte| if byte.is_ascii_digit() { b'0' } else { byte }).eq(*b"0000-00-00")
         };
         self.value("retire_capabilities").is_some_and(|value| value.eq_ignore_ascii_case("true"))
             && self.value("schema").is_some()
-            && self.value("created").map(unquote).is_none_or(is_date)
-            && self.lines().all(|line| line.is_some())
+            && self.value("created").is_none_or(is_date)
+            && !self.has_syntax_error
     }
-}
-
-fn unquote(value: &str) -> &str {
-    value.trim_matches(['"', '\''])
 }

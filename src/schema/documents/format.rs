@@ -5,9 +5,9 @@ use std::cell::OnceCell;
 use super::keys::{DocumentKeys, FileKind, Name, Sign};
 use super::pattern::{PathPattern, Pattern};
 use crate::markdown::fence;
-use crate::settings::Fault;
 use crate::source::Source;
 use crate::source::text::suggestion;
+use crate::source::toml_file::Fault;
 
 /// Each line is tried against the tables in turn, so this bounds its cost.
 const MAX_TABLES: usize = 256;

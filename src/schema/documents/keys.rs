@@ -81,7 +81,7 @@ table! {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Merge {
-    /// Plays the file on its main spec, as `openspec archive` would.
+    /// Simulates the file on its main spec, as `openspec archive` would.
     Openspec,
 }
 

@@ -7,7 +7,7 @@ use regex::{Captures, Regex, RegexBuilder};
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::settings::Fault;
+use crate::source::toml_file::Fault;
 
 /// globset panics on a pattern that is too large to compile.
 const MAX_GLOB: usize = 500;

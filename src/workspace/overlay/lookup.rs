@@ -26,11 +26,7 @@ pub(super) struct Spellings {
 
 impl Overlay<'_> {
     /// Follows the links in `path`, one part at a time, so that nothing outside the root is touched.
-    pub(in crate::workspace) fn locate(
-        &mut self,
-        path: &str,
-        follow_last: bool,
-    ) -> Result<Located, Obstacle> {
+    pub(crate) fn locate(&mut self, path: &str, follow_last: bool) -> Result<Located, Obstacle> {
         let mut pending: Vec<String> =
             path.rsplit('/').filter(|part| !part.is_empty()).map(str::to_owned).collect();
         let (mut here, mut entry) = (String::new(), Some(Entry::Folder));
@@ -114,7 +110,7 @@ impl Overlay<'_> {
     }
 
     /// What is at a path that has no link above it.
-    pub(in crate::workspace) fn entry(&mut self, path: &str) -> Result<Option<Entry>, Obstacle> {
+    pub(crate) fn entry(&mut self, path: &str) -> Result<Option<Entry>, Obstacle> {
         self.spend(LOOKUP_WORK, 0)?;
         let (name, folder) = (self.layer.names.get(path), self.layer.folders.get(path));
         Ok(match name.and_then(|name| name.file.as_ref()) {
@@ -134,7 +130,7 @@ impl Overlay<'_> {
     }
 
     /// A folder and all that lies in it, each folder before its content. Links are not followed.
-    pub(in crate::workspace) fn tree(&mut self, top: &Located) -> Result<Vec<Located>, Obstacle> {
+    pub(crate) fn tree(&mut self, top: &Located) -> Result<Vec<Located>, Obstacle> {
         let (mut tree, mut next) = (vec![top.clone()], 0);
         while let Some(Located { path: folder, entry }) = tree.get(next).cloned() {
             next += 1;

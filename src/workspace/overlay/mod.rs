@@ -10,15 +10,15 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::content::Content;
 use super::files::{Entry, FileInfo, Workspace};
-use super::obstacle::{MAX_DEPTH, MAX_HELD, MAX_PATHS, MAX_WORK, Obstacle};
+use super::obstacle::{MAX_HELD, MAX_PATHS, MAX_WORK, Obstacle};
 use crate::paths::{self, folders_above};
 use crate::source::{self, MAX_INPUT};
 
 /// A path without links in it, spelled as the workspace spells it, and what is there now.
 #[derive(Debug, Clone)]
-pub(super) struct Located {
-    pub(super) path: String,
-    pub(super) entry: Option<Entry>,
+pub(crate) struct Located {
+    pub(crate) path: String,
+    pub(crate) entry: Option<Entry>,
 }
 
 /// A path at which the plan has touched a file or a link.
@@ -54,30 +54,30 @@ struct Folder {
     origin: Option<String>,
 }
 
-pub(super) struct Overlay<'a> {
-    pub(super) workspace: &'a dyn Workspace,
-    pub(super) layer: Layer,
+pub(crate) struct Overlay<'a> {
+    pub(crate) workspace: &'a dyn Workspace,
+    pub(crate) layer: Layer,
 }
 
 /// What the overlay holds apart from its workspace.
 #[derive(Default)]
-pub(super) struct Layer {
+pub(crate) struct Layer {
     names: BTreeMap<String, Name>,
     folders: BTreeMap<String, Folder>,
     /// The bytes that have been read from the workspace, by path.
     originals: HashMap<String, Vec<u8>>,
     spellings: lookup::Spellings,
     held: u64,
-    pub(super) work: u64,
+    pub(crate) work: u64,
 }
 
 impl<'a> Overlay<'a> {
-    pub(super) fn new(workspace: &'a dyn Workspace) -> Self {
+    pub(crate) fn new(workspace: &'a dyn Workspace) -> Self {
         Self { workspace, layer: Layer::default() }
     }
 
     /// Counts bytes searched and bytes newly held against the limits.
-    pub(super) fn spend(&mut self, searched: usize, held: usize) -> Result<(), Obstacle> {
+    pub(crate) fn spend(&mut self, searched: usize, held: usize) -> Result<(), Obstacle> {
         self.layer.work = self.layer.work.saturating_add(searched as u64);
         self.layer.held = self.layer.held.saturating_add(held as u64);
         if self.layer.work > MAX_WORK || self.layer.held > MAX_HELD {
@@ -88,7 +88,7 @@ impl<'a> Overlay<'a> {
     }
 
     /// The path in the workspace of the file that is now at `file`. `None` if the plan has created it.
-    pub(super) fn origin<'s>(&'s self, file: &'s Located) -> Option<&'s str> {
+    pub(crate) fn origin<'s>(&'s self, file: &'s Located) -> Option<&'s str> {
         match self.layer.names.get(&file.path) {
             Some(name) => name.file.as_ref()?.origin.as_deref(),
             None => matches!(file.entry, Some(Entry::File(_))).then_some(&file.path),
@@ -96,7 +96,7 @@ impl<'a> Overlay<'a> {
     }
 
     /// The text of a file, to edit.
-    pub(super) fn text(&mut self, file: &Located) -> Result<&mut Content, Obstacle> {
+    pub(crate) fn text(&mut self, file: &Located) -> Result<&mut Content, Obstacle> {
         let mut decoded = None;
         if self.file(file)?.text.is_none() {
             decoded = Some(match self.load(file)? {
@@ -111,7 +111,7 @@ impl<'a> Overlay<'a> {
     }
 
     /// What can be read of a file, even if it is not UTF-8.
-    pub(super) fn readable(&mut self, file: &Located) -> Option<Cow<'_, str>> {
+    pub(crate) fn readable(&mut self, file: &Located) -> Option<Cow<'_, str>> {
         if self.text(file).is_ok() {
             return self.text(file).ok().map(|content| content.text.as_str().into());
         }
@@ -120,7 +120,7 @@ impl<'a> Overlay<'a> {
     }
 
     /// What can be read of the workspace's file at `path`, if the plan has deleted it.
-    pub(super) fn deleted_text(&mut self, path: &str) -> Option<Cow<'_, str>> {
+    pub(crate) fn deleted_text(&mut self, path: &str) -> Option<Cow<'_, str>> {
         let origin = self.layer.names.get(path)?.deleted_origin.clone()?;
         self.stored_text(&origin)
     }
@@ -133,7 +133,7 @@ impl<'a> Overlay<'a> {
         Some(source::decode(bytes).map_or_else(valid_parts, |(text, _)| text))
     }
 
-    pub(super) fn write(&mut self, file: &Located, text: &str) -> Result<(), Obstacle> {
+    pub(crate) fn write(&mut self, file: &Located, text: &str) -> Result<(), Obstacle> {
         self.spend(0, text.len())?;
         if file.entry.is_some() {
             self.load(file)?;
@@ -145,7 +145,7 @@ impl<'a> Overlay<'a> {
         Ok(())
     }
 
-    pub(super) fn append(&mut self, file: &Located, lines: &str) -> Result<(), Obstacle> {
+    pub(crate) fn append(&mut self, file: &Located, lines: &str) -> Result<(), Obstacle> {
         self.spend(0, lines.len())?;
         let content = self.text(file)?;
         if content.text.len() + lines.len() > MAX_INPUT {
@@ -155,14 +155,14 @@ impl<'a> Overlay<'a> {
         Ok(())
     }
 
-    pub(super) fn set_executable(&mut self, file: &Located, is_executable: bool) -> Result<(), Obstacle> {
+    pub(crate) fn set_executable(&mut self, file: &Located, is_executable: bool) -> Result<(), Obstacle> {
         self.load(file)?;
         let has_modes = !cfg!(windows) || self.workspace.as_disk().is_none();
         self.file(file).map(|file| file.is_executable = is_executable && has_modes)
     }
 
     /// Deletes a file or a link, or a folder that has been emptied.
-    pub(super) fn delete(&mut self, located: &Located) -> Result<(), Obstacle> {
+    pub(crate) fn delete(&mut self, located: &Located) -> Result<(), Obstacle> {
         if located.entry == Some(Entry::Folder) {
             return self.set_folder(&located.path, false).map(drop);
         }
@@ -176,7 +176,7 @@ impl<'a> Overlay<'a> {
     /// Moves files, links and folders to new paths. A folder comes before what it holds.
     ///
     /// All are taken away before any is put down, as an old and a new path may differ only in letter case.
-    pub(super) fn rename(&mut self, moves: &[(Located, String)]) -> Result<(), Obstacle> {
+    pub(crate) fn rename(&mut self, moves: &[(Located, String)]) -> Result<(), Obstacle> {
         let (mut files, mut folders) = (Vec::new(), Vec::new());
         for (from, to) in moves {
             if from.entry == Some(Entry::Folder) {
@@ -198,9 +198,6 @@ impl<'a> Overlay<'a> {
     }
 
     fn make_folders_above(&mut self, path: &str) -> Result<(), Obstacle> {
-        if path.matches('/').count() > MAX_DEPTH {
-            return Err(Obstacle::TooDeep);
-        }
         for folder in folders_above(path).rev() {
             if self.entry(folder)? == Some(Entry::Folder) {
                 break;
@@ -275,7 +272,7 @@ impl<'a> Overlay<'a> {
     }
 
     /// The files that exist now, up to `limit` of the workspace's.
-    pub(super) fn files(&self, limit: usize) -> Vec<String> {
+    pub(crate) fn files(&self, limit: usize) -> Vec<String> {
         let untouched =
             self.workspace.files(limit).into_iter().filter(|path| !self.layer.names.contains_key(path));
         let touched =
@@ -284,12 +281,12 @@ impl<'a> Overlay<'a> {
     }
 
     /// The path of each file with this name that the plan has touched.
-    pub(super) fn touched<'s>(&'s self, file_name: &'s str) -> impl Iterator<Item = &'s str> {
+    pub(crate) fn touched<'s>(&'s self, file_name: &'s str) -> impl Iterator<Item = &'s str> {
         self.layer.names.keys().map(String::as_str).filter(move |path| paths::file_name(path) == file_name)
     }
 
     /// The path in the workspace of each file that has been moved, and its path now.
-    pub(super) fn moves(&self) -> impl Iterator<Item = (&str, &str)> {
+    pub(crate) fn moves(&self) -> impl Iterator<Item = (&str, &str)> {
         self.layer.names.iter().filter_map(|(path, name)| {
             let origin = name.file.as_ref()?.origin.as_deref()?;
             (origin != path).then_some((origin, path.as_str()))

@@ -11,7 +11,7 @@ use crate::workspace::files::{Entry, FileInfo};
 const MAX_READ: usize = 48 << 20;
 
 impl Overlay<'_> {
-    pub(in crate::workspace) fn changes(&self) -> Changes {
+    pub(crate) fn changes(&self) -> Changes {
         let moved_away: HashSet<&str> = self.moves().map(|(origin, _)| origin).collect();
         let unedited = self.read_unedited(&moved_away);
         let stored = |path: &str| self.layer.originals.get(path).or(unedited.get(path));

@@ -9,14 +9,22 @@ use super::access::Access;
 /// Writes a file that must not exist yet, and flushes it to the disk.
 pub(super) fn stage(
     path: &Path,
+    content: impl Read,
+    access: &Access,
+    executable: Option<bool>,
+) -> io::Result<()> {
+    fill(&mut File::create_new(path)?, content, access, executable)
+}
+
+fn fill(
+    file: &mut File,
     mut content: impl Read,
     access: &Access,
     executable: Option<bool>,
 ) -> io::Result<()> {
-    let mut file = File::create_new(path)?;
     // The permissions come first, so that private text is never open to others.
-    access.give_to(&file, executable)?;
-    io::copy(&mut content, &mut file)?;
+    access.give_to(file, executable)?;
+    io::copy(&mut content, file)?;
     file.sync_all()
 }
 
@@ -66,14 +74,12 @@ pub(super) fn sync_folder(folder: &Path) {
 /// Gives a file new bytes, if it still has the old ones. A symbolic link stays, and its target is replaced.
 #[cfg(feature = "cli")]
 pub(crate) fn replace(path: &Path, before: &[u8], after: &[u8]) -> io::Result<()> {
-    use std::hash::{BuildHasher, RandomState};
-
     use super::fingerprint::Fingerprint;
     let target = fs::canonicalize(path)?;
     require_writable(&target)?;
-    let new = target.with_file_name(format!(".plangate-{:016x}", RandomState::new().hash_one(&target)));
-    stage(&new, after, &Access::of(&target)?, None)
-        .and_then(|()| Fingerprint::File(crate::workspace::sha256(before)).require(&target))
-        .and_then(|()| fs::rename(&new, &target))
-        .inspect_err(|_| _ = fs::remove_file(&new))
+    let (access, folder) = (Access::of(&target)?, target.parent().unwrap_or(&target));
+    let mut new = tempfile::Builder::new().prefix(".plangate-").tempfile_in(folder)?;
+    fill(new.as_file_mut(), after, &access, None)?;
+    Fingerprint::File(crate::workspace::sha256(before)).require(&target)?;
+    new.persist(&target).map(drop).map_err(|refusal| refusal.error)
 }

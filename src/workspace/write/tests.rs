@@ -12,7 +12,7 @@ use tempfile::TempDir;
 
 use super::access::Access;
 use super::{Summary, UndoError, Writer};
-use crate::effects::{Effects, Wanted};
+use crate::checks::effects::{Effects, Wanted};
 use crate::workspace::Changes;
 use crate::{DiskWorkspace, Request, Schema, Validator};
 

@@ -8,7 +8,7 @@ use crate::workspace::DiskWorkspace;
 
 /// What [`DiskWorkspace::undo`] did.
 #[derive(Debug, Clone, Default, PartialEq, Eq, serde::Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
 #[non_exhaustive]
 pub struct Undone {
     /// The files that have their old content again, by path.

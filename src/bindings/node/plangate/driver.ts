@@ -1,0 +1,47 @@
+/** Serving the driver's needs with the caller's functions. */
+
+import { Chunks, read, whole, write } from "./crossing";
+import type { NativeSession, NativeValidator } from "./native";
+import type { Command, Diagnostic } from "./reports";
+import type { DriveOptions, Outcome, Reply } from "./shapes";
+import { holdingSignals } from "./signals";
+
+type Need = { prompt: string } | { hazard: Diagnostic } | { command: Command } | Outcome;
+
+export async function drive(validator: NativeValidator, task: string, options: DriveOptions): Promise<Outcome> {
+  const { model, run, ask, ...rest } = options;
+  const session = validator.drive(whole(task), write(rest), ask !== undefined);
+  const next = (step: () => unknown): Need => read(holdingSignals(step));
+  let need = read<Need>(session.start());
+  for (;;) {
+    if ("prompt" in need) {
+      const stopReason = await take(await model(need.prompt), session);
+      need = next(() => session.answered(stopReason));
+    } else if ("hazard" in need) {
+      const isAllowed = (await ask?.(need.hazard)) === true;
+      need = next(() => session.decided(isAllowed));
+    } else if ("command" in need) {
+      const { status, output } = await run(need.command);
+      // A process that a signal has ended has no status.
+      need = next(() => session.exited(status ?? -1, output));
+    } else {
+      return need;
+    }
+  }
+}
+
+/** Pushes a reply, whole or in chunks, until it ends or can no longer be valid. Returns its stop reason. */
+async function take(reply: Reply | Iterable<Reply> | AsyncIterable<Reply>, session: NativeSession): Promise<string | null> {
+  const wrong = (): Error => new TypeError("the model must return { text, stopReason }, or an iterable of those");
+  if (typeof reply !== "object" || reply === null) throw wrong();
+  const chunks = new Chunks();
+  let stopReason: string | null = null;
+  for await (const chunk of Symbol.asyncIterator in reply || Symbol.iterator in reply ? reply : [reply]) {
+    if (typeof chunk !== "object" || chunk === null) throw wrong();
+    stopReason = chunk.stopReason ?? stopReason;
+    if (!session.push(chunks.encode(chunk.text ?? ""))) return stopReason;
+  }
+  // A stream that was dropped may well end in half of a character.
+  if (stopReason !== null) chunks.end();
+  return stopReason;
+}

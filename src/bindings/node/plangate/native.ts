@@ -1,0 +1,34 @@
+/** The native half. Its results are typed, and its refusals thrown, by `read`. */
+
+export interface NativeStream {
+  push(chunk: Uint8Array): unknown;
+  finish(stopReason?: string | null): unknown;
+}
+
+/** Each method but `push` returns what the loop needs next. */
+export interface NativeSession {
+  start(): unknown;
+  push(chunk: Uint8Array): boolean;
+  answered(stopReason: string | null): unknown;
+  decided(isAllowed: boolean): unknown;
+  exited(status: number, output: string): unknown;
+}
+
+export interface NativeValidator {
+  prompt(options: object): string;
+  drive(task: string, options: object, canAsk: boolean): NativeSession;
+  check(text: string, options: object): unknown;
+  parse(text: string, options: object): unknown;
+  preview(text: string, options: object): unknown;
+  apply(text: string, options: object): unknown;
+  print(plan: object): unknown;
+  stream(options: object): NativeStream;
+  tidy(text: string, options: object): unknown;
+}
+
+export const native: {
+  Validator: new (settings: object) => NativeValidator;
+  undo(options: object): unknown;
+  parseLesson(text: string): unknown;
+  run(args: string[]): number;
+} = require(`./plangate.${process.platform}-${process.arch}.node`);

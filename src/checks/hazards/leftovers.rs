@@ -1,0 +1,258 @@
+//! What was around a file when the model saw or wrote it, and is no part of it.
+
+use super::hint::{Hint, Suspect};
+use super::payload::{Hazard, Payload, Purpose};
+use crate::diagnostic::Rule;
+use crate::language::{Language, enclosed_language};
+use crate::plan::Wording;
+use crate::source::text::{indent, quote};
+use crate::source::token;
+
+/// Files that hold diffs, or the output of a program that may print one.
+const PATCH_FILES: &str = "patch diff rej dpatch snap out stdout stderr expected golden";
+/// Files that spell out a model's chat format.
+const TEMPLATE_FILES: &str = "jinja jinja2 j2 tmpl gotmpl tpl template modelfile";
+/// The lines that tell a listing or a diff from a file. More would only cost time.
+const SAMPLE: usize = 30;
+const TOOL_CALL_ENDS: [&str; 7] = [
+    "</parameter>",
+    "</invoke>",
+    "</function_calls>",
+    "</tool_call>",
+    "</write_to_file>",
+    "</content>",
+    "</think>",
+];
+
+pub(super) fn edit_markers(payload: &Payload) -> Option<Hazard> {
+    let is_marker = |suspect: &Suspect| {
+        let line = suspect.line.trim();
+        let word_after =
+            |run: &str| line.strip_prefix(run).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '));
+        let is_marker = word_after("<<<<<<<")
+            || word_after(">>>>>>>")
+            || ["------- SEARCH", "+++++++ REPLACE", "*** Begin Patch", "*** End Patch"].contains(&line)
+            // In prose, and in a docstring that a fragment starts in, this underlines a title.
+            || (line == "=======" && payload.is_code() && payload.has_known_start());
+        is_marker && indent(suspect.line) < 4 && payload.is_unquoted(suspect.start)
+    };
+    let found =
+        payload.suspects(Hint::EditMarker).find(is_marker).filter(|_| !payload.has_extension(PATCH_FILES))?;
+    Some(Hazard {
+        rule: Rule::EditMarkers,
+        at: found.start,
+        message: format!(
+            "the marker {} would go into {} as a line of its text",
+            quote(found.line),
+            payload.place()
+        ),
+        help: "leave the marker out: a block holds only the text itself",
+    })
+}
+
+pub(super) fn diff_as_content(payload: &Payload) -> Option<Hazard> {
+    let (_, first) = payload.first_line.filter(|(_, first)| first.starts_with(['d', '@', '+', '-', ' ']))?;
+    let sample = payload.lines().take(SAMPLE).map(|(_, line)| line);
+    let has_header = first.starts_with("diff --git ")
+        || first.starts_with("@@ ")
+        || (first.starts_with("--- ")
+            && sample.clone().nth(1).is_some_and(|second| second.starts_with("+++ ")));
+    let has_signs = || {
+        let is_all_signed = sample.clone().all(|line| line.starts_with(['+', '-', ' ']));
+        let removes_old_line = |line: &str| {
+            line.strip_prefix('-')
+                .is_some_and(|old| old.contains(char::is_alphanumeric) && !payload.is_new(old))
+        };
+        let is_all_added = payload.is_code()
+            && sample.clone().all(|line| line.starts_with('+'))
+            && sample.clone().count() > 1;
+        is_all_signed
+            && sample.clone().any(|line| line.starts_with('+'))
+            && (is_all_added || sample.clone().any(removes_old_line))
+    };
+    let may_hold_diff = || {
+        payload.purpose == Purpose::Command
+            || payload.has_extension(PATCH_FILES)
+            || payload.path.contains("patches/")
+    };
+    ((has_header || has_signs()) && !may_hold_diff() && payload.is_new(first)).then(|| Hazard {
+        rule: Rule::EditMarkers,
+        at: 0,
+        message: format!(
+            "this diff would not be applied: it would go into {} with its + and - signs",
+            payload.place()
+        ),
+        help: "write the new text itself, with no diff header and no signs",
+    })
+}
+
+pub(super) fn numbered_lines(payload: &Payload) -> Option<Hazard> {
+    let (at, first) = payload.first_line?;
+    let (mut expected, gap) = line_number(first)?;
+    let (mut numbered, mut all) = (0, 0);
+    for (_, line) in payload.lines().take(SAMPLE) {
+        all += 1;
+        if let Some((number, _)) = line_number(line).filter(|&(number, _)| number.abs_diff(expected) <= 1) {
+            (numbered, expected) = (numbered + 1, number + 1);
+        }
+    }
+    // Tables and maps number their rows too, but with no bar and no padding.
+    let is_listing = match gap {
+        '|' | '│' | '→' => numbered >= 2 && !payload.has_extension("psv csv tbl dat"),
+        '\t' if first.starts_with("   ") => numbered >= 2,
+        _ => numbered >= 3 && payload.is_code() && payload.language != Language::YAML,
+    };
+    let was_numbered = || payload.replaced().and_then(|old| line_number(old.lines().next()?)).is_some();
+    (is_listing && 3 * numbered >= 2 * all && !was_numbered()).then(|| Hazard {
+        rule: Rule::NumberedLines,
+        at,
+        message: format!("the line numbers of a listing would go into {}", payload.place()),
+        help: "write each line without its number",
+    })
+}
+
+/// The number that a line starts with, and the character that sets it apart.
+fn line_number(line: &str) -> Option<(u32, char)> {
+    let line = line.trim_start_matches(' ');
+    let rest = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    let number = line[..line.len() - rest.len()].parse().ok().filter(|&number| number < 1_000_000)?;
+    let bar = rest.trim_start_matches(' ').chars().next().filter(|c| ['|', '│', '→'].contains(c));
+    let gap = bar.or(rest.chars().next()).unwrap_or(' ');
+    (bar.is_some() || [':', '\t', ' '].contains(&gap)).then_some((number, gap))
+}
+
+pub(super) fn leaked_token(payload: &Payload) -> Option<Hazard> {
+    let end = payload.text.trim_end().len();
+    let in_line = |suspect: Suspect| {
+        let tokens =
+            token::find(suspect.line).map(|bytes| suspect.start + bytes.start..suspect.start + bytes.end);
+        // At the very end, not even a comment excuses one. Where strings are unknown, only the end counts.
+        let knows_strings = payload.is_code() || payload.language == Language::Markdown;
+        tokens
+            .into_iter()
+            .find(|bytes| bytes.end == end || (knows_strings && payload.is_unquoted(bytes.start)))
+    };
+    let tool_call_end = || {
+        payload.text[..end].ends_with('>').then_some(())?;
+        let (at, line) =
+            payload.lines().next_back().filter(|(_, line)| TOOL_CALL_ENDS.contains(&line.trim()))?;
+        let is_opened = payload.text.contains(&line.trim().replace(['/', '>'], ""));
+        let is_fragment_of_markup = !payload.is_whole_file() && payload.language == Language::MARKUP;
+        (!is_opened && !is_fragment_of_markup && payload.is_new(line)).then_some(at..at + line.len())
+    };
+    let bytes = payload.suspects(Hint::Token).find_map(in_line).or_else(tool_call_end)?;
+    let is_template = payload.has_extension(TEMPLATE_FILES)
+        || (!payload.is_code() && payload.text.contains("<|im_start|>"));
+    (!is_template).then(|| Hazard {
+        rule: Rule::LeakedToken,
+        at: bytes.start,
+        message: format!(
+            "the model's own token {} would go into {}",
+            quote(&payload.text[bytes]),
+            payload.place()
+        ),
+        help: "leave the token out; if the text is about it, put it in quotes or backticks",
+    })
+}
+
+pub(super) fn citation_mark(payload: &Payload) -> Option<Hazard> {
+    // Icon fonts use the same private characters, but not before a word.
+    let is_before_word = |line: &str| {
+        line.split(['\u{e200}', '\u{e202}'])
+            .skip(1)
+            .any(|rest| rest.starts_with(|c: char| c.is_ascii_lowercase()))
+    };
+    let is_citation = |suspect: &Suspect| {
+        let mark = suspect.line.find("†source】").or(suspect.line.find("[oaicite:"));
+        is_before_word(suspect.line) || mark.is_some_and(|at| payload.is_unquoted(suspect.start + at))
+    };
+    Some(Hazard {
+        rule: Rule::LeakedToken,
+        at: payload.suspects(Hint::Citation).find(is_citation)?.start,
+        message: format!(
+            "a chat product's citation mark would go into {}, where it shows as garbage",
+            payload.place()
+        ),
+        help: "leave the mark out, or cite the source in plain words",
+    })
+}
+
+pub(super) fn wrapped_twice(payload: &Payload) -> Option<Hazard> {
+    let (at, first) = payload.first_line?;
+    let enclosed = enclosed_language(first, payload.lines().next_back().filter(|&(last, _)| last > at)?.1)?;
+    let is_wrapper = payload.language != Language::Markdown || enclosed == Language::Markdown;
+    let may_be_example = !(payload.is_whole_file() || (payload.is_code() && payload.is_unquoted(at)));
+    (is_wrapper && !may_be_example && payload.is_new(first)).then(|| Hazard {
+        rule: Rule::FenceInCode,
+        at,
+        message: format!(
+            "the text is wrapped in a second pair of fences, which would go into {}",
+            payload.place()
+        ),
+        help: "write one opening and one closing fence around the text",
+    })
+}
+
+pub(super) fn fence_in_code(payload: &Payload) -> Option<Hazard> {
+    // Markup and YAML hold prose outside any string, so there only a fence at the margin is out of place.
+    let holds_prose = [Language::MARKUP, Language::YAML].contains(&payload.language);
+    let is_in_code = |suspect: &Suspect| {
+        let at = suspect.line.find("```").unwrap_or_default();
+        let is_fence = suspect.line[at..]
+            .trim_start_matches('`')
+            .trim_end()
+            .chars()
+            .all(|c| c.is_alphanumeric() || "+#-".contains(c));
+        is_fence && (at == 0 || !holds_prose) && payload.is_unquoted(suspect.start + at)
+    };
+    let mut fences = payload.suspects(Hint::Fence).filter(|_| payload.is_code());
+    let found = fences.find(is_in_code)?;
+    // A fragment may lie in a docstring, where an example has two fences.
+    let may_be_example = !payload.has_known_start() && fences.count() % 2 == 1;
+    (!may_be_example).then(|| Hazard {
+        rule: Rule::FenceInCode,
+        at: found.start,
+        message: format!("a code fence would go into {}, outside any string or comment", payload.place()),
+        help: "write the code once from start to end, with no fence inside the block",
+    })
+}
+
+pub(super) fn quoted_action(payload: &Payload, format: &dyn Wording) -> Option<Hazard> {
+    let is_action = |suspect: &Suspect| {
+        format.starts_with_action(&payload.text[suspect.start..]) && payload.is_unquoted(suspect.start)
+    };
+    let found = payload.suspects(Hint::Heading).filter(|_| payload.is_code()).find(is_action)?;
+    Some(Hazard {
+        rule: Rule::QuotedAction,
+        at: found.start,
+        message: format!(
+            "{} would not be carried out: it would go into {} as code",
+            quote(found.line),
+            payload.place()
+        ),
+        help: "close the block before this heading, with a fence as long as the one that opens it",
+    })
+}
+
+pub(super) fn label_in_content(payload: &Payload) -> Option<Hazard> {
+    let (at, first) = payload.first_line.filter(|_| payload.is_whole_file())?;
+    let label = first.trim().trim_matches(['*', '`', ':']);
+    let label =
+        ["File:", "Filename:", "Path:"].iter().find_map(|key| label.strip_prefix(key)).unwrap_or(label);
+    let label = label.trim_matches(['*', '`', ' ']).trim_start_matches(['.', '/']);
+    if label != payload.path && label != payload.file_name() {
+        return None;
+    }
+    // A list of files may name itself, and a text may have its name for a title.
+    let is_title = payload
+        .lines()
+        .nth(1)
+        .is_none_or(|(_, next)| ["==", "---", "***", "___"].iter().any(|run| next.starts_with(run)));
+    let is_plain_label = payload.is_code() || payload.language == Language::Markdown || label.contains('/');
+    (is_plain_label && !is_title && payload.is_new(first)).then(|| Hazard {
+        rule: Rule::LabelInContent,
+        at,
+        message: format!("the file's own name would become the first line of {}", payload.place()),
+        help: "start the block with the file's real first line",
+    })
+}

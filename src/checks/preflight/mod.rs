@@ -1,0 +1,242 @@
+//! Pre-flight: simulates a plan's operations on an overlay of the workspace. Nothing is written or run.
+
+mod closest;
+mod commands;
+mod edit;
+mod ignoring;
+mod indent;
+mod miss;
+mod near;
+mod operations;
+mod paths;
+mod stale;
+
+use std::collections::{HashMap, HashSet};
+
+use self::commands::Commands;
+use self::edit::Explanations;
+use self::ignoring::{RULES_FILE, exposed_secrets};
+use super::hazards::{Before, Hazards, Surroundings};
+use super::touch::{Access, Touch};
+use super::{Checks, Context};
+use crate::diagnostic::{Diagnostic, Findings, Rule};
+use crate::paths::file_name;
+use crate::plan::{IfExists, Operation, PathRef, Step};
+use crate::secrets::is_secret_file;
+use crate::source::Line;
+use crate::source::text::quote;
+use crate::workspace::overlay::{Layer, Overlay};
+use crate::workspace::{Changes, Obstacle, Seen, Workspace};
+
+pub(super) struct Preflight<'a> {
+    cx: Context<'a>,
+    checks: Checks<'a>,
+    overlay: Overlay<'a>,
+    /// The root's own paths on the machine, without their leading `/`.
+    roots: Vec<String>,
+    memory: Memory,
+}
+
+/// A pre-flight between two parts of an answer.
+#[derive(Default)]
+pub(super) struct State(Layer, Memory);
+
+impl State {
+    pub(super) fn searched(&self) -> u64 {
+        self.0.work
+    }
+}
+
+/// What pre-flight keeps from the actions so far, apart from the files.
+#[derive(Default)]
+struct Memory {
+    commands: Commands,
+    /// The files that an action with an error would have written. Their content is unknown.
+    unknown_files: HashSet<String>,
+    /// An action with an error did not even say which file it writes.
+    has_unknown_write: bool,
+    /// The paths that were written by the actions before a resume, and so differ from what the model saw.
+    done_paths: HashSet<String>,
+    done_commands: Commands,
+    seen_by_real_path: Option<Seen>,
+    /// Files whose own names are ordinary, but which the plan has reached by the name of a secret file.
+    secret_files: HashSet<String>,
+    /// The last line that may have changed which secret files git ignores, if that is still to be checked.
+    changed_ignoring: Option<Line>,
+    exposed_secrets: HashSet<String>,
+    /// For each folder that has been looked at, whether it is a git repository's own.
+    git_folders: HashMap<String, bool>,
+    /// A limit has been reached, so no further action is simulated.
+    is_exhausted: bool,
+    known_paths: Option<Vec<String>>,
+    explanations: Explanations,
+}
+
+/// The result of simulating one step.
+#[derive(Debug, Default)]
+pub(super) struct Simulated {
+    /// Some part of the step could not be simulated.
+    pub(super) is_unchecked: bool,
+    /// The paths that the step would read and write, behind any links and with all that lies in its folders.
+    pub(super) touches: Vec<Touch>,
+    faults: Vec<Diagnostic>,
+}
+
+impl<'a> Preflight<'a> {
+    /// Goes on from where an earlier pre-flight has [paused](Self::pause). The default state is the start.
+    pub(super) fn resume(
+        checks: Checks<'a>,
+        workspace: &'a dyn Workspace,
+        State(layer, memory): State,
+    ) -> Self {
+        let plain = |root| crate::paths::with_slashes(root).trim_matches('/').to_owned();
+        let roots = workspace.locations().into_iter().map(plain).collect();
+        Self { cx: checks.cx, checks, overlay: Overlay { workspace, layer }, roots, memory }
+    }
+
+    pub(super) fn pause(self) -> State {
+        State(self.overlay.layer, self.memory)
+    }
+
+    pub(super) fn changes(&self) -> Changes {
+        let mut changes = self.overlay.changes();
+        for change in &mut changes.files {
+            change.secret = change.moved_from.iter().chain([&change.path]).any(|path| self.is_secret(path));
+        }
+        changes
+    }
+
+    fn is_secret(&self, path: &str) -> bool {
+        self.memory.secret_files.contains(path) || self.checks.guards.withholds(path)
+    }
+
+    /// Notes an action that was carried out before this resume.
+    pub(super) fn note_done(&mut self, step: &Step) {
+        let paths = step.written_paths().map(|path| path.as_str().trim_end_matches('/').to_owned());
+        self.memory.done_paths.extend(paths);
+        step.scripts().for_each(|script| self.memory.done_commands.add(script.text));
+    }
+
+    /// Passes over an action that has an error, and notes what can then no longer be known.
+    pub(super) fn skip(&mut self, step: &Step) {
+        self.note_commands(step);
+        self.memory.unknown_files.extend(step.written_paths().map(|path| path.as_str().to_owned()));
+        self.memory.has_unknown_write |=
+            step.operations.iter().any(|it| matches!(it, Operation::UnknownWrite(None)));
+    }
+
+    /// Checks each operation for hazards against the files as they are by then, and applies it to the overlay.
+    pub(super) fn simulate(
+        &mut self,
+        step: &Step<'a>,
+        hazards: &Hazards<'a>,
+        findings: &mut Findings,
+    ) -> Simulated {
+        let mut simulated = Simulated::default();
+        for operation in &step.operations {
+            self.check_hazards(step, operation, hazards, findings);
+            let Some(path) = operation.path() else { continue };
+            if self.memory.is_exhausted || self.memory.unknown_files.contains(path.as_str()) {
+                simulated.is_unchecked = true;
+                continue;
+            }
+            if let Err(obstacle) = self.apply(step, operation, path, &mut simulated) {
+                simulated.faults.push(self.obstacle_fault(path.as_str(), path.line, &obstacle));
+            }
+            for fault in std::mem::take(&mut simulated.faults) {
+                simulated.is_unchecked |= !fault.code.is_hazard();
+                findings.extend(self.allowing_for_the_unknown(fault, path));
+            }
+        }
+        for Touch { path, line, access } in &simulated.touches {
+            let is_secret_moved = matches!(access, Access::MoveTo(_)) && is_secret_file(path);
+            if is_secret_moved || (*access != Access::Read && file_name(path) == RULES_FILE) {
+                self.memory.changed_ignoring = Some(*line);
+            }
+        }
+        self.note_commands(step);
+        simulated
+    }
+
+    fn check_hazards(
+        &mut self,
+        step: &Step<'a>,
+        operation: &Operation<'a>,
+        hazards: &Hazards<'a>,
+        findings: &mut Findings,
+    ) {
+        let overlay = &mut self.overlay;
+        let around = operation.path().map(|path| {
+            Surroundings::of(path.as_str(), &self.roots, |path| {
+                overlay.locate(path, true).is_ok_and(|file| file.entry.is_some())
+            })
+        });
+        // Whatever stands in the way of the file is reported when the operation is applied.
+        let file = match operation {
+            Operation::Create { path, .. } | Operation::Edit { path, .. } => {
+                overlay.locate(path.as_str(), true).ok()
+            }
+            _ => None,
+        };
+        let is_absent = file.as_ref().is_some_and(|file| file.entry.is_none());
+        let text = match (operation, &file) {
+            // To delete a file and create it again is to overwrite it.
+            (Operation::Create { .. }, Some(file)) if is_absent => overlay.deleted_text(&file.path),
+            (
+                Operation::Create { if_exists: IfExists::Overwrite, .. } | Operation::Edit { .. },
+                Some(file),
+            ) if !is_absent => overlay.readable(file),
+            _ => None,
+        };
+        let before = match &text {
+            Some(text) => Before::Text(text),
+            None if is_absent => Before::Absent,
+            None => Before::Unknown,
+        };
+        hazards.check(step, operation, around, before, findings);
+    }
+
+    /// Reports the secret files that git would no longer ignore. Call it before each command, and at the end.
+    pub(super) fn check_ignored_secrets(&mut self, findings: &mut Findings) {
+        let Some(line) = self.memory.changed_ignoring.take() else { return };
+        let exposed = exposed_secrets(&mut self.overlay).unwrap_or_else(|obstacle| {
+            findings.push(self.obstacle_fault(RULES_FILE, line, &obstacle));
+            Vec::new()
+        });
+        for path in exposed.into_iter().filter(|path| self.memory.exposed_secrets.insert(path.clone())) {
+            let message = format!("git would no longer ignore {}, which holds secrets", quote(&path));
+            let fault = self.cx.fault(Rule::SecretFile, line, message).about(&path);
+            findings.push(fault.help("keep a line in .gitignore that matches this file"));
+        }
+    }
+
+    fn note_commands(&mut self, step: &Step) {
+        for operation in &step.operations {
+            match operation {
+                Operation::Run(Some(script)) => self.memory.commands.add(script.text),
+                Operation::Run(None) => self.memory.commands.may_have_written = true,
+                _ => {}
+            }
+        }
+    }
+
+    fn obstacle_fault(&mut self, path: &str, line: Line, obstacle: &Obstacle) -> Diagnostic {
+        self.memory.is_exhausted |= obstacle.is_final();
+        let (rule, help) = obstacle.advice();
+        self.cx.fault(rule, line, format!("{} {obstacle}", quote(path))).help(help)
+    }
+
+    /// Lowers or drops a fault that an earlier action, which could not be simulated, may explain.
+    fn allowing_for_the_unknown(&self, fault: Diagnostic, path: PathRef) -> Option<Diagnostic> {
+        match fault.code {
+            Rule::FileNotFound if self.memory.has_unknown_write => None,
+            Rule::FindNotFound | Rule::FileExists if self.memory.commands.mention(path.as_str()) => {
+                let help = fault.help.as_deref().unwrap_or_default();
+                let help =
+                    format!("this is fine only if the earlier command changes the file; if not, {help}");
+                Some(fault.warning().help(help))
+            }
+            _ => Some(fault),
+        }
+    }
+}

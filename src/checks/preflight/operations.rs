@@ -1,0 +1,239 @@
+//! What each operation does to the overlay.
+
+use super::edit::{HunkEdit, Outcome};
+use super::{Preflight, Simulated};
+use crate::checks::touch::{Access, Touch};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::paths;
+use crate::plan::{Hunk, IfExists, Operation, PathRef, Placement, Step};
+use crate::source::Line;
+use crate::source::text::quote;
+use crate::workspace::overlay::Located;
+use crate::workspace::{Entry, Obstacle};
+
+impl Preflight<'_> {
+    /// Applies an operation whose own path is `written`.
+    pub(super) fn apply(
+        &mut self,
+        step: &Step,
+        operation: &Operation,
+        written: PathRef,
+        simulated: &mut Simulated,
+    ) -> Result<(), Obstacle> {
+        let Some(file) = self.locate(operation, written, simulated)? else { return Ok(()) };
+        let (path, cx) = (written.as_str(), self.cx);
+        let fault = |rule, wrong: &str| cx.fault(rule, written.line, format!("{} {wrong}", quote(path)));
+        let needs_folder = path.ends_with('/') || matches!(operation, Operation::Enter(_));
+        match (operation, &file.entry) {
+            (&Operation::Create { text, if_exists, executable, .. }, _) => {
+                if let Some(help) = self.refusal_to_overwrite(step, &file, if_exists) {
+                    simulated.faults.push(fault(Rule::FileExists, "already exists").help(help));
+                    return Ok(());
+                }
+                simulated.faults.extend(self.look_alike(&file, written.line));
+                simulated.faults.extend(self.staleness(&file, written)?);
+                self.overlay.write(&file, text.text)?;
+                executable.into_iter().try_for_each(|is_set| self.overlay.set_executable(&file, is_set))?;
+                self.memory.known_paths.iter_mut().for_each(|known| known.push(file.path.clone()));
+            }
+            (Operation::UnknownWrite(_), _) => {}
+            (_, None) => {
+                let fault = fault(Rule::FileNotFound, "does not exist");
+                simulated.faults.push(self.not_found(fault, path.trim_end_matches('/')));
+            }
+            (_, Some(entry)) if needs_folder && *entry != Entry::Folder => {
+                let help = if operation.writes() {
+                    "leave out the final /"
+                } else {
+                    "name the folder that holds it"
+                };
+                simulated
+                    .faults
+                    .push(fault(Rule::FileNotFound, "is a file or a link, not a folder").help(help));
+            }
+            (
+                Operation::Delete { takes_folders: false, .. } | Operation::Move { takes_folders: false, .. },
+                Some(Entry::Folder),
+            ) => {
+                return Err(Obstacle::NotText("a folder"));
+            }
+            (Operation::Delete { .. }, Some(Entry::Folder)) if !needs_folder => {
+                let help =
+                    format!("to delete it with all that it holds, write {}", quote(&format!("{path}/")));
+                simulated.faults.push(fault(Rule::NotATextFile, "is a folder").help(help));
+            }
+            (Operation::Delete { .. }, _) => self.delete(&file, written, simulated)?,
+            (&Operation::Move { to, .. }, _) => self.rename(&file, [written, to], simulated)?,
+            (Operation::Edit { hunks, placement, .. }, _) => {
+                self.edit(step, &file, written.line, (hunks, *placement), simulated)?
+            }
+            (Operation::Append { text, .. }, _) => self.overlay.append(&file, text.text)?,
+            (&Operation::SetMode { executable, .. }, _) => self.overlay.set_executable(&file, executable)?,
+            (Operation::Read(_) | Operation::Enter(_) | Operation::Run(_), _) => {}
+        }
+        Ok(())
+    }
+
+    /// Finds the file behind any links, and notes the access to it. `None` if the operation cannot go on.
+    fn locate(
+        &mut self,
+        operation: &Operation,
+        written: PathRef,
+        simulated: &mut Simulated,
+    ) -> Result<Option<Located>, Obstacle> {
+        let (path, line) = (written.as_str(), written.line);
+        let follows_last_link = !matches!(operation, Operation::Delete { .. } | Operation::Move { .. });
+        let file = match (self.overlay.locate(path, follows_last_link), operation) {
+            (Ok(file), _) => file,
+            (Err(_), Operation::UnknownWrite(_)) => return Ok(None),
+            (Err(obstacle), Operation::Create { .. }) => return Err(obstacle),
+            (Err(Obstacle::BelowFile(_)), _) => Located { path: path.to_owned(), entry: None },
+            (Err(obstacle), _) => return Err(obstacle),
+        };
+        if self.is_secret(path) {
+            self.memory.secret_files.insert(file.path.clone());
+        }
+        if let Operation::Read(_) = operation {
+            simulated.touches.push(Touch { path: as_written(&file), line, access: Access::Read });
+        }
+        let is_allowed = !operation.writes() || self.claim(&file.path, line, Access::Write, simulated)?;
+        Ok(is_allowed.then_some(file))
+    }
+
+    /// The help for a create that may not replace what is at its path. `None` if it may go ahead.
+    fn refusal_to_overwrite(&mut self, step: &Step, file: &Located, if_exists: IfExists) -> Option<String> {
+        let is_file = matches!(file.entry.as_ref()?, Entry::File(_));
+        let is_allowed = match if_exists {
+            IfExists::Fail => false,
+            IfExists::FillIfBlank => is_file && self.is_blank(file).unwrap_or(false),
+            IfExists::Overwrite => true,
+        };
+        match self.cx.wording.overwrite_flag(step.name) {
+            _ if is_allowed => None,
+            Some(flag) if is_file => {
+                Some(format!("to replace it, add {flag}; otherwise edit it or choose another path"))
+            }
+            _ => Some("choose another path".to_owned()),
+        }
+    }
+
+    fn is_blank(&mut self, file: &Located) -> Result<bool, Obstacle> {
+        Ok(self.overlay.text(file)?.text.trim_start().is_empty())
+    }
+
+    fn edit(
+        &mut self,
+        step: &Step,
+        file: &Located,
+        line: Line,
+        (hunks, placement): (&[Hunk], Placement),
+        simulated: &mut Simulated,
+    ) -> Result<(), Obstacle> {
+        let (was_blank, is_secret) = (self.is_blank(file)?, self.is_secret(&file.path));
+        for &hunk in hunks {
+            let edit = HunkEdit { cx: self.cx, action: step.name, hunk, placement, file, is_secret };
+            match edit.apply(&mut self.overlay, &mut self.memory.explanations)? {
+                Outcome::Applied(hazard) => simulated.faults.extend(hazard),
+                Outcome::Failed(fault) => simulated.faults.push(fault),
+            }
+        }
+        if !was_blank && self.is_blank(file)? {
+            let fault = self.cx.fault(
+                Rule::ShrinkingOverwrite,
+                line,
+                format!("{} would be emptied", quote(&file.path)),
+            );
+            simulated
+                .faults
+                .push(fault.help("write the text that should stay; if none should, delete the file"));
+        }
+        Ok(())
+    }
+
+    fn delete(&mut self, top: &Located, written: PathRef, simulated: &mut Simulated) -> Result<(), Obstacle> {
+        let tree = self.overlay.tree(top)?;
+        for inner in &tree[1..] {
+            if !self.claim(&as_written(inner), written.line, Access::Write, simulated)? {
+                return Ok(());
+            }
+        }
+        for file in &tree {
+            simulated.faults.extend(self.staleness(file, written)?);
+            self.overlay.delete(file)?;
+        }
+        Ok(())
+    }
+
+    fn rename(
+        &mut self,
+        from: &Located,
+        [source, destination]: [PathRef; 2],
+        simulated: &mut Simulated,
+    ) -> Result<(), Obstacle> {
+        // In another folder, a link would lead somewhere else.
+        if matches!(from.entry, Some(Entry::Link(_))) {
+            return Err(Obstacle::NotText("a symbolic link"));
+        }
+        let to = match self.free_destination(from, destination.as_str(), destination.line) {
+            Ok(to) => to,
+            Err(fault) => {
+                simulated.faults.push(*fault);
+                return Ok(());
+            }
+        };
+        let mut moves = Vec::new();
+        for file in self.overlay.tree(from)? {
+            let new_path = format!("{to}{}", &file.path[from.path.len()..]);
+            let (old, new) =
+                (as_written(&file), as_written(&Located { path: new_path.clone(), ..file.clone() }));
+            if !self.claim(&new, destination.line, Access::Write, simulated)?
+                || !self.claim(&old, source.line, Access::MoveTo(new), simulated)?
+            {
+                return Ok(());
+            }
+            simulated.faults.extend(self.staleness(&file, source)?);
+            if self.is_secret(&file.path) {
+                self.memory.secret_files.insert(new_path.clone());
+            }
+            moves.push((file, new_path));
+        }
+        self.overlay.rename(&moves)
+    }
+
+    /// The real path that a move leads to, or the reason why nothing can be moved there.
+    fn free_destination(
+        &mut self,
+        from: &Located,
+        written: &str,
+        line: Line,
+    ) -> Result<String, Box<Diagnostic>> {
+        let to = self
+            .overlay
+            .locate(written, false)
+            .map_err(|obstacle| self.obstacle_fault(written, line, &obstacle))?;
+        let name = paths::file_name(written.trim_end_matches('/'));
+        let whole_path = "give the whole new path, with the name at its end";
+        let (rule, wrong, help) = match to.entry {
+            _ if written.ends_with('/') && from.entry != Some(Entry::Folder) => {
+                (Rule::InvalidValue, "is a folder", whole_path)
+            }
+            // The workspace ignores letter case, and only that is to change.
+            Some(_) if to.path == from.path && name != paths::file_name(&from.path) => {
+                return Ok(paths::join(paths::split(&to.path).0, name));
+            }
+            Some(Entry::Folder) => (Rule::FileExists, "is a folder", whole_path),
+            Some(_) => (Rule::FileExists, "already exists", "choose another path, or delete that file first"),
+            None if paths::below(&to.path, &from.path).is_some() => {
+                (Rule::InvalidValue, "lies in the folder that is moved", "choose a path outside it")
+            }
+            None => return Ok(to.path),
+        };
+        let message = format!("{} {wrong}", quote(written));
+        Err(self.cx.fault(rule, line, message).help(help).into())
+    }
+}
+
+/// A path as a plan would write it, with a final `/` for a folder.
+fn as_written(file: &Located) -> String {
+    if file.entry == Some(Entry::Folder) { format!("{}/", file.path) } else { file.path.clone() }
+}

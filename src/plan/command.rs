@@ -1,0 +1,70 @@
+//! A command that a plan asks for, with all that says how to run it.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use super::map::Map;
+use super::model::Value;
+use super::operation::Script;
+use crate::source::text::escape;
+use crate::source::{split_ending, split_lines};
+
+/// A command that a plan asks for. plangate never runs it. It displays as an approver should see it.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
+#[non_exhaustive]
+pub struct Command {
+    /// The number of its action, from 1.
+    pub action: usize,
+    /// The command.
+    pub text: String,
+    /// The folder to run it in, from the root. It is `.` for the root itself.
+    pub cwd: String,
+    /// The variables to add to its environment.
+    pub env: Map<String>,
+    /// The seconds after which to stop it.
+    pub timeout: Option<u64>,
+    /// Whether to go on without waiting for it.
+    pub background: bool,
+    /// Whether the plan goes on if it fails.
+    pub allow_failure: bool,
+    /// Its action's other fields, such as `tail`, apart from those that only describe it.
+    pub fields: Map<Value>,
+}
+
+impl Command {
+    pub(crate) fn new(action: usize, script: &Script) -> Self {
+        let (text, cwd) = (script.text.to_owned(), script.cwd.unwrap_or(".").to_owned());
+        let mut command = Self { action, text, cwd, ..Self::default() };
+        for &field in &script.fields {
+            match field {
+                ("env", Value::Map(variables)) => command.env = variables.clone(),
+                ("timeout", Value::Integer(seconds)) => command.timeout = Some(*seconds),
+                ("background", Value::Bool(is_set)) => command.background = *is_set,
+                ("allow_failure", Value::Bool(is_set)) => command.allow_failure = *is_set,
+                ("description" | "expected_outcome", _) => {}
+                (key, value) => _ = command.fields.insert(key, value.clone()),
+            }
+        }
+        command
+    }
+}
+
+impl fmt::Display for Command {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let mut lines: Vec<String> = Vec::new();
+        for line in split_lines(&self.text) {
+            lines.push(format!("{} {}", if lines.is_empty() { '$' } else { '>' }, split_ending(line).0));
+        }
+        if self.cwd != "." {
+            lines.push(format!("  cwd: {}", self.cwd));
+        }
+        lines.extend(self.env.iter().map(|(name, value)| format!("  env: {name}={value}")));
+        lines.extend(self.timeout.map(|seconds| format!("  timeout: {seconds} s")));
+        let flags = [("background", self.background), ("allow_failure", self.allow_failure)];
+        lines.extend(flags.iter().filter(|(_, is_set)| *is_set).map(|(name, _)| format!("  {name}: true")));
+        lines.extend(self.fields.iter().map(|(key, value)| format!("  {key}: {}", serde_json::json!(value))));
+        f.write_str(&lines.iter().map(|line| escape(line)).collect::<Vec<_>>().join("\n"))
+    }
+}

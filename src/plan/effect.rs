@@ -1,0 +1,34 @@
+//! The kinds of things that an action can do.
+
+use serde::{Deserialize, Serialize};
+
+/// What an action does, as pre-flight simulates it and policy guards it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Effect {
+    /// Writes the block to the target.
+    Create,
+    /// Applies the pairs to the target.
+    Edit,
+    /// Needs the target to exist.
+    Read,
+    /// Removes the target.
+    Delete,
+    /// Runs the blocks as commands, which may make any file.
+    Run,
+    /// Renames the target to the destination.
+    Move,
+    /// Adds the block to the end of the target, on a new line.
+    Append,
+    /// Sets whether the target may be run.
+    SetMode,
+}
+
+impl Effect {
+    /// Whether it changes a file.
+    pub fn writes(self) -> bool {
+        !matches!(self, Self::Read | Self::Run)
+    }
+}

@@ -1,0 +1,154 @@
+//! What an action does to the workspace, without the syntax that it was written in.
+
+use super::model::{Block, Edit, Value};
+use crate::paths::SafePath;
+use crate::source::{Line, Span};
+
+/// One thing that an action does. Readers make operations, and all checks work on them.
+#[derive(Debug, Clone)]
+pub(crate) enum Operation<'a> {
+    /// Writes a whole file. With `executable: None`, a file that exists keeps its mode.
+    Create {
+        path: PathRef<'a>,
+        text: Text<'a>,
+        if_exists: IfExists,
+        executable: Option<bool>,
+    },
+    /// Applies the hunks in order, each to the file as the earlier ones left it.
+    Edit {
+        path: PathRef<'a>,
+        hunks: Vec<Hunk<'a>>,
+        placement: Placement,
+    },
+    /// Adds lines at the end of a file.
+    Append {
+        path: PathRef<'a>,
+        text: Text<'a>,
+    },
+    Move {
+        from: PathRef<'a>,
+        to: PathRef<'a>,
+        takes_folders: bool,
+    },
+    Delete {
+        path: PathRef<'a>,
+        takes_folders: bool,
+    },
+    SetMode {
+        path: PathRef<'a>,
+        executable: bool,
+    },
+    /// Hands a file, or a folder's listing, to the model.
+    Read(PathRef<'a>),
+    /// Works in a folder, which must exist.
+    Enter(PathRef<'a>),
+    /// Writes in a way that cannot be simulated. With `None`, not even the path is known.
+    UnknownWrite(Option<PathRef<'a>>),
+    /// Runs a command. With `None`, the plan does not spell the command out.
+    Run(Option<Script<'a>>),
+}
+
+/// A path, and the line of the answer that gives it.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct PathRef<'a> {
+    pub(crate) path: SafePath<'a>,
+    pub(crate) line: Line,
+    /// The answer wrote it with a leading slash, and it was taken to count from the root.
+    pub(crate) had_leading_slash: bool,
+}
+
+/// Text from the answer. Its lines are those of the answer from `first_line` on.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Text<'a> {
+    pub(crate) text: &'a str,
+    pub(crate) first_line: Line,
+    /// The text with the lines that enclose it, for a diagnostic to point at.
+    pub(crate) span: Span,
+    /// The language that the answer names for it.
+    pub(crate) language: Option<&'a str>,
+}
+
+/// Old text, and the new text that takes its place.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Hunk<'a> {
+    pub(crate) old: Text<'a>,
+    pub(crate) new: Text<'a>,
+}
+
+/// Where a hunk's old text must occur.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Placement {
+    /// In exactly one place, which may be part of a line.
+    Once,
+    /// In one place or more, which are all replaced.
+    Everywhere,
+    /// In exactly one place, as whole lines.
+    WholeLines,
+}
+
+/// What a create does if the file is there already.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum IfExists {
+    Fail,
+    /// Fail, unless the file holds only white space.
+    FillIfBlank,
+    Overwrite,
+}
+
+/// A command, with how to run it.
+#[derive(Debug, Clone)]
+pub(crate) struct Script<'a> {
+    pub(crate) text: &'a str,
+    pub(crate) first_line: Line,
+    pub(crate) cwd: Option<&'a str>,
+    /// The action's other fields, such as `env` and `timeout`.
+    pub(crate) fields: Vec<(&'a str, &'a Value)>,
+}
+
+impl<'a> Operation<'a> {
+    /// The path that the operation acts on. For a move, that is the old path.
+    pub(crate) fn path(&self) -> Option<PathRef<'a>> {
+        match *self {
+            Self::Create { path, .. }
+            | Self::Edit { path, .. }
+            | Self::Append { path, .. }
+            | Self::Move { from: path, .. }
+            | Self::Delete { path, .. }
+            | Self::SetMode { path, .. }
+            | Self::Read(path)
+            | Self::Enter(path) => Some(path),
+            Self::UnknownWrite(path) => path,
+            Self::Run(_) => None,
+        }
+    }
+
+    pub(crate) fn writes(&self) -> bool {
+        !matches!(self, Self::Read(_) | Self::Enter(_) | Self::Run(_))
+    }
+
+    /// Every path that the operation may create, change or delete.
+    pub(crate) fn written_paths(&self) -> impl Iterator<Item = PathRef<'a>> + use<'a> {
+        let destination = if let Self::Move { to, .. } = *self { Some(to) } else { None };
+        self.path().filter(|_| self.writes()).into_iter().chain(destination)
+    }
+}
+
+impl<'a> PathRef<'a> {
+    pub(crate) fn as_str(&self) -> &'a str {
+        self.path.as_str()
+    }
+}
+
+/// A block's text starts on the line after the one that opens the block.
+impl<'a> From<&'a Block> for Text<'a> {
+    fn from(block: &'a Block) -> Self {
+        let (first_line, language) = (block.span.first_line() + 1, block.language.as_deref());
+        Self { text: &block.text, first_line, span: block.span, language }
+    }
+}
+
+impl<'a> From<&'a Edit> for Hunk<'a> {
+    fn from(edit: &'a Edit) -> Self {
+        Self { old: (&edit.find).into(), new: (&edit.replace).into() }
+    }
+}

@@ -1,0 +1,61 @@
+//! The exact text of blocks, and the faults that show in one block alone.
+
+use std::borrow::Cow;
+
+use super::state::Parser;
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::markdown::fence::{self, Fence};
+use crate::markdown::{Kind, Node};
+use crate::plan::Block;
+use crate::readers::block_text;
+use crate::source::text::dedent;
+use crate::source::{Line, Lines, Source, split_lines};
+
+pub(super) fn fenced(source: &Source, node: &Node) -> Block {
+    block_text::fenced(source, node.lines, as_read(source, node.inside(), node.lines.start))
+}
+
+pub(super) fn indented(source: &Source, node: &Node) -> String {
+    let text = as_read(source, node.lines, node.lines.start - 1);
+    split_lines(&text).map(|line| dedent(line, 3).strip_prefix('\t').unwrap_or(dedent(line, 4))).collect()
+}
+
+/// The text of `lines`. Carriage returns are line endings only if the plan's own lines have them: its first
+/// line, or the one that `introduces` these.
+pub(super) fn as_read<'a>(source: &Source<'a>, lines: Lines, introduces: Line) -> Cow<'a, str> {
+    let (own, first) = (source.ending(introduces), source.ending(Line::FIRST));
+    block_text::with_line_feeds(source.lines(lines), if own != "\r" && first == "\r\n" { first } else { own })
+}
+
+impl Parser<'_> {
+    /// Reports a block that never ends or holds an opening fence as long as its own, and says if it is sound.
+    ///
+    /// Repair usually finds the cause and replaces this report. This one is what keeps the plan out.
+    pub(super) fn check_fence(&mut self, node: &Node, owner: impl Fn() -> String) -> bool {
+        let source = self.cx.source;
+        let Some(opener) = Fence::parse(self.cx.first_line(node)) else { return true };
+        let collision = fence::scan(source, node.inside()).find(|(_, inner)| inner.collides_with(&opener));
+        let fault = match collision {
+            _ if node.kind == (Kind::Fenced { closed: false }) => {
+                self.expected(node.lines.end, format!("a closing fence of {opener}"));
+                let message = format!("the block of {} is never closed", owner());
+                Diagnostic::new(Rule::UnclosedFence, self.first_line_span(node), message)
+                    .help(format!("finish the block, and close it with a line of {opener}"))
+            }
+            Some((line, _)) => {
+                self.expected(node.lines.start, "a block with no fence as long as its own inside it");
+                let message = format!("the block of {} holds a fence as long as its own", owner());
+                Diagnostic::new(Rule::MisnestedFence, self.first_line_span(node), message)
+                    .related(source.line_span(line), "opens a block inside it")
+                    .help("close the block before this line, or give it a fence longer than every fence inside it")
+            }
+            // Repair ends a block without a closer where it has found, and reported, that one was lost.
+            None => {
+                return Fence::parse(source.line(node.lines.last())).is_some_and(|last| last.closes(&opener));
+            }
+        };
+        self.unexpected(node);
+        self.report(fault.label(format!("opened with {opener}")));
+        false
+    }
+}

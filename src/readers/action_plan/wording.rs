@@ -1,0 +1,47 @@
+//! The words that a schema gives to the checks' messages.
+
+use crate::markdown::fence::Fence;
+use crate::markdown::line::{code_span, split_hashes};
+use crate::plan::Wording;
+use crate::schema::{ActionDef, Definitions, FieldDef, Half, Role};
+
+impl Wording for Definitions {
+    fn halves(&self, action: &str) -> [&str; 2] {
+        named(self, action).map_or(["FIND", "REPLACE"], |def| Half::BOTH.map(|half| def.half_name(half)))
+    }
+
+    fn hunk(&self) -> &'static str {
+        "pair"
+    }
+
+    fn overwrite_flag(&self, action: &str) -> Option<String> {
+        flag(named(self, action)?, Role::Overwrite)
+    }
+
+    fn match_all_flag(&self, action: &str) -> Option<String> {
+        flag(named(self, action)?, Role::MatchAll)
+    }
+
+    fn starts_with_action(&self, text: &str) -> bool {
+        let mut lines = text.lines();
+        let name = lines
+            .next()
+            .filter(|line| line.starts_with('#'))
+            .and_then(|line| code_span(split_hashes(line).1));
+        let is_known =
+            |name| self.action_names().any(|known| known == name) || self.has_label(|label| label == name);
+        // In many languages the heading alone is a comment.
+        let is_content = |line: &str| self.is_field(line) || Fence::parse(line).is_some();
+        name.is_some_and(is_known)
+            && lines.take(3).map(str::trim_end).find(|line| !line.is_empty()).is_some_and(is_content)
+    }
+}
+
+fn named<'a>(format: &'a Definitions, action: &str) -> Option<&'a ActionDef> {
+    format.actions.iter().find(|def| def.name == action)
+}
+
+/// The line that sets the action's flag with this role.
+fn flag(action: &ActionDef, role: Role) -> Option<String> {
+    action.fields.iter().find(|field| field.role == Some(role)).map(FieldDef::model)
+}

@@ -1,0 +1,42 @@
+//! The signs that a block with no path line is meant as a file all the same, so that it must not be dropped as an example.
+
+use super::enclosure::Opener;
+use super::path_line::PathLine;
+use crate::language::Language;
+use crate::markdown::line::ends_in_colon;
+use crate::paths::has_extension;
+use crate::source::text::words;
+use crate::source::{Line, Source};
+
+const ANNOUNCING_WORDS: &str = "complete create new revised rewritten save updated";
+const ANNOUNCING_CHINESE: [&str; 4] = ["创建", "新建", "更新后", "保存"];
+
+/// The line that says which file the block that starts on `start` is: the fence, a first comment, or a sentence above.
+pub(in crate::readers) fn announcement(source: &Source, start: Line, opener: Opener) -> Option<Line> {
+    let language = Language::Unknown.or_tag(opener.language());
+    // A command may well be announced with the file that it acts on, but that file is then in another language.
+    let fits = |word: &str| {
+        let PathLine::Path(path) = PathLine::read(word) else { return false };
+        let is_same_language = Language::of_path(path) == language
+            || (opener.is_shell() && Language::of_path(path) == Language::HASH_COMMENTS);
+        has_extension(path) && language != Language::Unknown && is_same_language
+    };
+    let info = if let Opener::Fence(fence) = opener { fence.info } else { "" };
+    if info.split([' ', ':', '=', '"']).skip(1).any(fits) {
+        return Some(start);
+    }
+    let first = source.line(start + 1).trim();
+    let comment = ["#", "//", "--"].iter().find_map(|mark| first.strip_prefix(mark)).map(str::trim);
+    if comment.is_some_and(fits) || (!opener.is_shell() && !first.contains(' ') && fits(first)) {
+        return Some(start + 1);
+    }
+    let above = source.filled(Line::FIRST.up_to(start)).next_back()?;
+    let sentence = source.line(above).rsplit(". ").next().filter(|it| ends_in_colon(it) && it.len() < 200)?;
+    let is_announcing =
+        |word: &str| ANNOUNCING_WORDS.split(' ').any(|known| known.eq_ignore_ascii_case(word));
+    let has_verb =
+        words(sentence).any(is_announcing) || ANNOUNCING_CHINESE.iter().any(|verb| sentence.contains(verb));
+    let runs_it = sentence.split(' ').any(|word| word.eq_ignore_ascii_case("run"));
+    let mut names = sentence.split([' ', '`', ',', '：']);
+    (has_verb && names.any(fits) && !runs_it).then_some(above)
+}

@@ -1,0 +1,76 @@
+//! The signs of a change that is written in another format than the one asked for.
+
+use super::enclosure::Opener;
+use super::path_line::PathLine;
+use crate::markdown::line::{Tag, code_span, split_hashes};
+use crate::schema::ChatFormat;
+use crate::source::{Line, Source};
+
+/// What stands for the name of a format, for a change in tags that no format has.
+pub(super) const XML_TAGS: &str = "XML tags";
+const ACTIONS: [&str; 6] = ["CREATE", "EDIT", "APPEND", "MOVE", "DELETE", "CHMOD"];
+const TOOL_TAGS: [&str; 6] =
+    ["write_to_file", "replace_in_file", "apply_diff", "tool_call", "function_calls", "invoke"];
+const TOOL_KEYS: [&str; 4] = ["\"old_string\":", "\"old_str\":", "\"file_text\":", "\"tool_calls\":"];
+
+/// The format whose change starts on `line`, other than a format of chat answers.
+pub(super) fn format_at(source: &Source, line: Line) -> Option<&'static str> {
+    let (text, next) = (source.line(line).trim(), source.line(line + 1).trim());
+    let is_diff_block = Opener::parse(text)
+        .and_then(Opener::language)
+        .is_some_and(|tag| matches!(tag, "diff" | "patch" | "udiff"));
+    let has_diff_header = text.starts_with("diff --git ")
+        || text.starts_with("@@ -")
+        || (text.starts_with("--- ") && next.starts_with("+++ "));
+    let writes_a_file = || {
+        text.contains("\"file_path\":") && (text.contains("\"content\":") || next.starts_with("\"content\":"))
+    };
+    if text.starts_with("*** Begin Patch")
+        || text.starts_with("*** Update File:")
+        || next.starts_with("*** Begin Patch")
+    {
+        Some("apply-patch")
+    } else if is_diff_block || has_diff_header {
+        Some("unified-diff")
+    } else if text.starts_with("### ")
+        && code_span(split_hashes(text).1).is_some_and(|name| ACTIONS.contains(&name))
+    {
+        Some("coding")
+    } else if Tag::leading(text).is_some_and(|tag| TOOL_TAGS.contains(&tag.name))
+        || (text.contains("\":") && (TOOL_KEYS.iter().any(|key| text.contains(key)) || writes_a_file()))
+    {
+        Some("tool-calls")
+    } else if text.starts_with("<file path=") || text.starts_with("<file name=") || text == "<search>" {
+        Some(XML_TAGS)
+    } else {
+        None
+    }
+}
+
+/// Whether a line is a marker of a SEARCH/REPLACE block in any dialect, or a slip for one.
+pub(in crate::readers) fn is_like_a_marker(line: &str) -> bool {
+    let (line, word) = (line.trim(), line.trim_matches(|c: char| !c.is_alphabetic()));
+    // Test runners print banners such as `>>>>> traceback >>>>>`.
+    let is_banner = line.contains(' ') && line.ends_with(['<', '>']) && !line.contains("SEARCH");
+    let starts_as_one =
+        ["<<<<", ">>>>", "&lt;&lt;&lt;&lt;"].iter().any(|run| line.starts_with(run)) && !is_banner;
+    let is_glued = (line.ends_with("SEARCH") && line.contains("<<<<<"))
+        || (line.ends_with("REPLACE") && line.contains(">>>>>"));
+    starts_as_one || is_glued || matches!(word, "SEARCH" | "REPLACE")
+}
+
+/// The format of the first change in a text, for one that is no action plan.
+pub(crate) fn likely_format(source: &Source) -> Option<&'static str> {
+    let lines = || source.filled(source.all());
+    if lines().any(|line| source.line(line).starts_with("<<<<<<< SEARCH")) {
+        return Some(ChatFormat::SearchReplace.name());
+    }
+    let is_file = |line| {
+        Opener::parse(source.line(line + 1)).is_some()
+            && matches!(PathLine::read(source.line(line)), PathLine::Path(_))
+    };
+    let other = lines()
+        .find_map(|line| format_at(source, line))
+        .filter(|&format| format != "coding" && format != XML_TAGS);
+    other.or_else(|| lines().any(is_file).then(|| ChatFormat::WholeFile.name()))
+}

@@ -1,0 +1,132 @@
+//! The readers, one for each format of answers. A reader turns text into a plan and its operations.
+//!
+//! It also has all else that depends on the syntax: repair, the prompt, printing, and where a stream can be cut. It
+//! does not match text, look at files or write them.
+
+mod action_plan;
+mod block_text;
+mod chat;
+mod ending;
+mod fixes;
+mod parts;
+mod policy_rules;
+mod search_replace;
+mod whole_file;
+
+use std::path::Path;
+
+use self::action_plan::{Context, Layout};
+pub(crate) use self::chat::likely_format;
+pub(crate) use self::ending::{END_MARKER, EndOfAnswer};
+pub(crate) use self::parts::{Boundary, Splitter};
+use crate::config::Policy;
+use crate::diagnostic::{Diagnostic, Findings};
+use crate::markdown::{Budget, DiffRow, TooComplex};
+use crate::plan::{Place, Plan, Step, Structure, Wording};
+use crate::schema::{ChatFormat, PlanFormat};
+use crate::source::{Line, Source};
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Reader<'a> {
+    ActionPlan(&'a PlanFormat),
+    Chat(ChatFormat),
+}
+
+/// What a reader is given.
+#[derive(Clone, Copy)]
+pub(crate) struct Input<'a> {
+    pub(crate) source: &'a Source<'a>,
+    /// The workspace's full paths, by which a full path in the answer is known to lie in the project.
+    pub(crate) roots: &'a [&'a Path],
+    pub(crate) budget: &'a Budget,
+    /// What is known of the answer's end. `None` for one part of a stream, whose errors are only detected and not explained.
+    pub(crate) end: Option<EndOfAnswer>,
+}
+
+/// What a reader makes of a text. Bad input is data: there is always a plan so far, along with its faults.
+#[derive(Debug)]
+pub(crate) struct Reading {
+    /// It can be trusted only if `findings` has no error.
+    pub(crate) plan: Plan,
+    /// One for each action, also for those that could not be read.
+    pub(crate) places: Vec<Place>,
+    /// The faults of the syntax.
+    pub(crate) findings: Findings,
+    /// The faults of the answer as a whole, such as a missing end. They leave its actions readable.
+    pub(crate) overall: Vec<Diagnostic>,
+    pub(crate) ast_diff: Vec<DiffRow>,
+    pub(crate) structure: Structure,
+    /// Whether the text has an action or a message. If not, it may be in another format.
+    pub(crate) is_plan: bool,
+    layouts: Layouts,
+}
+
+/// For each place, what its reader needs to make a step of it.
+#[derive(Debug)]
+enum Layouts {
+    ActionPlan(Vec<Layout>),
+    /// The line that gives each change's path.
+    Chat(Vec<Line>),
+}
+
+impl<'a> Reader<'a> {
+    pub(crate) fn name(self) -> &'a str {
+        match self {
+            Self::ActionPlan(format) => &format.name,
+            Self::Chat(format) => format.name(),
+        }
+    }
+
+    pub(crate) fn read(self, input: Input) -> Result<Reading, TooComplex> {
+        match self {
+            Self::ActionPlan(format) => action_plan::read(format, input),
+            Self::Chat(ChatFormat::SearchReplace) => search_replace::read(input),
+            Self::Chat(ChatFormat::WholeFile) => whole_file::read(input),
+        }
+    }
+
+    /// The steps of a reading that this reader has made of `source`.
+    pub(crate) fn steps(
+        self,
+        source: &'a Source<'a>,
+        reading: &'a Reading,
+    ) -> Box<dyn ExactSizeIterator<Item = Step<'a>> + 'a> {
+        let Reading { plan, places, layouts, .. } = reading;
+        match (self, layouts) {
+            (Self::ActionPlan(format), Layouts::ActionPlan(layouts)) => {
+                Box::new(action_plan::steps(Context { source, format }, plan, places, layouts))
+            }
+            (_, Layouts::Chat(path_lines)) => Box::new(chat::steps(plan, places, path_lines)),
+            (Self::Chat(_), Layouts::ActionPlan(_)) => {
+                unreachable!("a reading goes back to the reader that made it")
+            }
+        }
+    }
+
+    pub(crate) fn wording(self) -> &'a dyn Wording {
+        match self {
+            Self::ActionPlan(format) => &format.definitions,
+            Self::Chat(ChatFormat::SearchReplace) => &search_replace::Words,
+            Self::Chat(ChatFormat::WholeFile) => &whole_file::Words,
+        }
+    }
+
+    /// The instructions that teach a model the format and the policies.
+    pub(crate) fn prompt(self, policies: &[Policy]) -> String {
+        match self {
+            Self::ActionPlan(format) => action_plan::prompt(&format.definitions, policies),
+            Self::Chat(ChatFormat::SearchReplace) => chat::prompt(search_replace::INSTRUCTIONS, policies),
+            Self::Chat(ChatFormat::WholeFile) => chat::prompt(whole_file::INSTRUCTIONS, policies),
+        }
+    }
+
+    /// The text of a plan. Only reading it back shows whether the format can hold all of the plan.
+    pub(crate) fn print(self, plan: &Plan) -> String {
+        let text = match self {
+            Self::ActionPlan(format) => action_plan::print(plan, &format.definitions),
+            Self::Chat(ChatFormat::SearchReplace) => chat::print(plan, search_replace::print),
+            Self::Chat(ChatFormat::WholeFile) => chat::print(plan, whole_file::print),
+        };
+        format!("{text}\n{END_MARKER}\n")
+    }
+}

@@ -1,0 +1,180 @@
+//! Which format a text is validated in.
+
+use crate::markdown::fence;
+use crate::markdown::line::{is_heading, split_hashes};
+use crate::readers::Reader;
+use crate::schema::documents::{DocumentFormat, FileKind, Subject};
+use crate::schema::{Format, MARKDOWN, PlanFormat, Schema, SectionBody, Target};
+use crate::source::{Line, Source};
+
+#[derive(Clone, Copy)]
+pub(crate) enum Choice<'a> {
+    Answer(Reader<'a>),
+    /// With the kind of file, if the format knows it.
+    Document(&'a DocumentFormat, Option<&'a FileKind>),
+}
+
+/// The chosen schema, and whether to detect the format.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Formats {
+    /// `None` is the built-in format, which is not read until it is needed.
+    pub(crate) schema: Option<Schema>,
+    pub(crate) detects: bool,
+}
+
+impl Formats {
+    fn own(&self) -> Option<&Format> {
+        self.schema.as_ref().map(|schema| &schema.0)
+    }
+
+    /// The reader of answers: that of the schema, unless the schema is one of documents.
+    pub(crate) fn reader(&self) -> Reader<'_> {
+        match self.own() {
+            Some(&Format::Chat(format)) => Reader::Chat(format),
+            _ => Reader::ActionPlan(self.of_plans()),
+        }
+    }
+
+    fn of_plans(&self) -> &PlanFormat {
+        self.schema.as_ref().map_or_else(|| Format::builtin(), Schema::of_plans)
+    }
+
+    pub(crate) fn of_documents(&self) -> Option<&DocumentFormat> {
+        self.own()?.documents()
+    }
+
+    /// The format of a file that is to be validated, whatever it is.
+    pub(crate) fn choose(&self, path: &str, source: &Source) -> Choice<'_> {
+        let file = Subject::new(path, source);
+        let named = |format| Choice::Document(format, format.kind_of(&file));
+        match (self.detects, self.of_documents()) {
+            (true, _) => {
+                self.detect(&file, source).or_else(|| Format::shipped(MARKDOWN)?.documents().map(named))
+            }
+            (false, format) => format.map(named),
+        }
+        .unwrap_or_else(|| Choice::Answer(self.reader()))
+    }
+
+    /// Whether every text is taken for an answer.
+    pub(crate) fn takes_all(&self) -> bool {
+        !self.detects && self.of_documents().is_none()
+    }
+
+    /// Whether a file that was only found in a folder is to be validated.
+    #[cfg(feature = "cli")]
+    pub(crate) fn takes(&self, path: &str, source: &Source) -> bool {
+        let file = Subject::new(path, source);
+        match (self.detects, self.of_documents()) {
+            (true, _) => self
+                .detect(&file, source)
+                .is_some_and(|found| !matches!(found, Choice::Document(_, Some(kind)) if kind.history)),
+            // A name such as tasks.md is a weak sign of several formats.
+            (false, Some(format)) => {
+                format.recognize(&file).is_some()
+                    || format
+                        .find_kind(&file)
+                        .is_some_and(|kind| kind.takes_any_file() || self.recognize(&file).is_none())
+            }
+            (false, None) => true,
+        }
+    }
+
+    /// How sure it is that a file was meant as what it would be validated as.
+    #[cfg(feature = "cli")]
+    pub(crate) fn intent(&self, path: &str, source: &Source) -> Intent {
+        let Choice::Answer(Reader::ActionPlan(format)) = self.choose(path, source) else {
+            return Intent::Sure;
+        };
+        let (definitions, mut sections) = (&format.definitions, Vec::new());
+        let signs = fence::telling_lines(source).into_iter().filter_map(|line| {
+            let heading = definitions.heading(source, line)?;
+            let is_sign = match heading.target {
+                Target::Action(_) => {
+                    let is_in_place = heading.is_certain && sections.contains(&SectionBody::Actions);
+                    definitions.fields_follow(source, line)
+                        || (is_in_place && (heading.is_exact || block_follows(source, line)))
+                }
+                Target::Section(section) => {
+                    let body = definitions.sections[section].body;
+                    if body != SectionBody::Text || block_follows(source, line) {
+                        sections.push(body);
+                    }
+                    body == SectionBody::Message
+                        && heading.is_certain
+                        && sections.contains(&SectionBody::Text)
+                }
+                _ => false,
+            };
+            is_sign.then_some(if heading.is_exact { Intent::Sure } else { Intent::Likely })
+        });
+        signs.max().unwrap_or(Intent::Unlikely)
+    }
+
+    /// The format of documents that a file surely is in. The user's own comes before the shipped ones.
+    pub(crate) fn recognize(&self, file: &Subject) -> Option<(&DocumentFormat, &FileKind)> {
+        let shipped = Format::of_documents().map(|format| -> &DocumentFormat { format });
+        self.of_documents()
+            .into_iter()
+            .chain(shipped)
+            .find_map(|format| Some((format, format.recognize(file)?)))
+    }
+
+    fn detect(&self, file: &Subject, source: &Source) -> Option<Choice<'_>> {
+        // A plan may write a document, and so have its signs in a block that is mis-nested.
+        if source.text.contains("##") && is_action_plan(source, self.of_plans()) {
+            return Some(Choice::Answer(Reader::ActionPlan(self.of_plans())));
+        }
+        self.recognize(file).map(|(format, kind)| Choice::Document(format, Some(kind)))
+    }
+}
+
+/// Whether a text has an action under the heading for actions, or a message after every required section.
+fn is_action_plan(source: &Source, format: &PlanFormat) -> bool {
+    let definitions = &format.definitions;
+    let mut headings = fence::telling_lines(source).into_iter().filter(|&line| is_heading(source.line(line)));
+    let mut sections = Vec::new();
+    headings.any(|line| {
+        // To read a heading that is not the format's takes long, and a document has many.
+        let (level, text) = split_hashes(source.line(line));
+        let may_count = (level == 2 && definitions.section_named(text).is_some())
+            || text.starts_with('`')
+            || sections.contains(&SectionBody::Actions);
+        let Some(heading) = may_count.then(|| definitions.heading(source, line)).flatten() else {
+            return false;
+        };
+        match heading.target {
+            Target::Section(section) if heading.is_certain => {
+                let def = &definitions.sections[section];
+                sections.extend(
+                    (def.ends_plan() || block_follows(source, line))
+                        .then_some(def.body)
+                        .filter(|body| !sections.contains(body)),
+                );
+                def.body == SectionBody::Message && sections.contains(&SectionBody::Text)
+            }
+            Target::Action(_) => {
+                heading.is_certain
+                    && (sections.contains(&SectionBody::Actions)
+                        || (heading.is_exact && definitions.fields_follow(source, line)))
+            }
+            _ => false,
+        }
+    })
+}
+
+fn block_follows(source: &Source, line: Line) -> bool {
+    let next = source.filled((line + 1).up_to(source.all().end)).next();
+    next.is_some_and(|next| fence::Fence::parse(source.line(next)).is_some())
+}
+
+/// Whether a file was meant as an action plan.
+#[cfg(feature = "cli")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Intent {
+    /// Only the words in its headings say so.
+    Unlikely,
+    /// It has the parts of a plan, under headings that are spelled in another way.
+    Likely,
+    Sure,
+}

@@ -1,0 +1,215 @@
+//! The library's entry point: a validator with its settings, and the order of its stages.
+
+mod apply;
+pub(crate) mod formats;
+pub(crate) mod job;
+mod preview;
+mod print;
+mod request;
+mod round;
+pub(crate) mod settings;
+pub(crate) mod stream;
+
+use std::path::PathBuf;
+
+pub use self::apply::{Applied, ApplyError};
+use self::formats::Formats;
+pub use self::preview::Preview;
+pub use self::print::PrintError;
+pub use self::request::Request;
+use self::round::Round;
+use crate::checks::Guards;
+use crate::checks::effects::{Effects, Wanted};
+use crate::config::{Config, Levels};
+use crate::diagnostic::{Diagnostic, Rule, Safety, apply_fixes};
+use crate::markdown::Budget;
+use crate::plan::Plan;
+use crate::report::{self, InvalidPlanError, Report};
+use crate::schema::Schema;
+use crate::source::{self, Span};
+use crate::workspace::Workspace;
+
+/// A fix can uncover another fault. Real plans settle in two or three rounds.
+const MAX_ROUNDS: usize = 12;
+
+/// A schema and a configuration, to check many plans with. It is `Send + Sync`.
+///
+/// Unless it is given a configuration, it follows the `plangate.toml` of each request's workspace.
+///
+/// ```
+/// use plangate::{MemoryWorkspace, Rule, Validator};
+///
+/// let plan = "# Look\n- **Agent:** A\n\n## Rationale\n```\nWhy.\n```\n\n## Action Plan\n\n### `READ`\n\
+///             - **Resource:** util.py\n";
+/// let workspace = MemoryWorkspace::from_iter([("src/util.py", "")]);
+/// let report = Validator::new().check_in(plan, &workspace);
+/// assert!(report.diagnostics.iter().any(|found| found.code == Rule::FileNotFound));
+/// assert!(report.feedback().contains("src/util.py"));
+/// ```
+#[derive(Debug, Clone, Default)]
+pub struct Validator {
+    pub(crate) formats: Formats,
+    pub(crate) config: Config,
+    /// The configuration is settled, so none is looked for in a workspace.
+    pub(crate) has_config: bool,
+    /// The configuration and schema files that it was read from.
+    pub(crate) settings_files: Vec<PathBuf>,
+    pub(crate) require_end: bool,
+    pub(crate) deny_hazards: bool,
+}
+
+/// A plan after repair.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Fixed {
+    /// The text with every allowed fix made.
+    pub text: String,
+    /// The verdict on that text, with what was done in [`Report::fixes`].
+    pub report: Report,
+}
+
+impl Fixed {
+    pub(crate) fn new(original: &str, report: Report) -> Self {
+        Self { text: report.text.as_deref().unwrap_or(original).to_owned(), report }
+    }
+}
+
+impl Validator {
+    /// A validator for the built-in format, with default settings.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Uses another format, of answers or of documents. Call this before [`with_config`](Self::with_config).
+    #[must_use]
+    pub fn with_schema(self, schema: Schema) -> Self {
+        Self { formats: Formats { schema: Some(schema), ..self.formats }, ..self }
+    }
+
+    /// Tells each text's format by its [path](Request::path) and content. A schema's own format is tried first,
+    /// and a text that is in none has only its fences checked.
+    #[must_use]
+    pub fn detect_format(self) -> Self {
+        Self { formats: Formats { detects: true, ..self.formats }, ..self }
+    }
+
+    /// Accepts only plans whose last line is `<!-- end of plan -->`, whatever their stop reason says.
+    #[must_use]
+    pub fn require_end(self) -> Self {
+        Self { require_end: true, ..self }
+    }
+
+    /// Keeps every [hazard](Rule::is_hazard) an error, even if the configuration lowers it. Only
+    /// [`Request::allow`] then lowers one.
+    #[must_use]
+    pub fn deny_hazards(self) -> Self {
+        Self { deny_hazards: true, ..self }
+    }
+
+    /// Validates a plan, with whatever workspace, fixes and stop reason its request has.
+    pub fn check<'a>(&self, request: impl Into<Request<'a>>) -> Report {
+        let request = request.into();
+        let mut effects = request.expected_digest.map(|_| Effects::new(Wanted::WholePlan));
+        self.evaluate(request, effects.as_mut())
+    }
+
+    /// Another name for [`check`](Self::check).
+    pub fn judge<'a>(&self, request: impl Into<Request<'a>>) -> Report {
+        self.check(request)
+    }
+
+    /// Validates a plan, and checks that it fits the files of `workspace`.
+    pub fn check_in<'a>(&self, request: impl Into<Request<'a>>, workspace: &'a dyn Workspace) -> Report {
+        self.check(request.into().workspace(workspace))
+    }
+
+    /// Reads a plan.
+    ///
+    /// # Errors
+    /// If it is not valid.
+    pub fn parse<'a>(&self, request: impl Into<Request<'a>>) -> Result<Plan, InvalidPlanError> {
+        self.check(request).into_plan()
+    }
+
+    /// Makes every fix that is at least as sure as `allowed`, and validates the result.
+    pub fn fix<'a>(&self, request: impl Into<Request<'a>>, allowed: Safety) -> Fixed {
+        let request = request.into();
+        Fixed::new(request.text, self.check(request.fix(allowed)))
+    }
+
+    /// Format instructions for a system prompt, with the policy and a valid example.
+    pub fn prompt(&self) -> String {
+        match self.formats.of_documents() {
+            Some(format) => report::document_prompt::render(format),
+            None => self.formats.reader().prompt(&self.config.policies),
+        }
+    }
+
+    pub(crate) fn needs_end_marker(&self) -> bool {
+        self.require_end || self.config.require_end
+    }
+
+    pub(crate) fn guards<'a>(&'a self, workspace: Option<&'a dyn Workspace>) -> Guards<'a> {
+        Guards::new(&self.config.policies, &self.settings_files, workspace)
+    }
+
+    pub(crate) fn levels<'a>(&'a self, request: &Request<'a>) -> Levels<'a> {
+        Levels {
+            config: &self.config,
+            denies_hazards: self.deny_hazards,
+            allows_hazards: request.allows_hazards,
+            allowed: request.allowed,
+            denies_warnings: request.denies_warnings,
+        }
+    }
+
+    /// Validates a request under its workspace's configuration, and fills in `effects` if they are asked for.
+    pub(crate) fn evaluate(&self, request: Request, mut effects: Option<&mut Effects>) -> Report {
+        let report = match self.in_workspace(request.workspace, request.path.is_some()) {
+            Ok(validator) => validator.check_in_rounds(request, effects.as_deref_mut()),
+            Err(error) => return Report::of_invalid_request(error),
+        };
+        let Some(effects) = effects.filter(|_| report.valid) else { return report };
+        match request.expected_digest {
+            _ if report.plan.is_none() => Report::of_invalid_request(
+                "a document changes no file, so a preview or an apply needs a format of answers",
+            ),
+            Some(expected) if !effects.digest().eq_ignore_ascii_case(expected.trim()) => {
+                let message = "these are not the changes that were approved, as the plan or a file is no longer the same";
+                let fault = Diagnostic::new(Rule::UnexpectedChanges, Span::START, message).help(
+                    "have the plan previewed and approved again, from the action that it is to start at",
+                );
+                report.refuse(request.text, vec![fault])
+            }
+            _ => report,
+        }
+    }
+
+    /// Validates and repairs until no fix is left. `effects` become those of the last round's plan.
+    fn check_in_rounds(&self, request: Request, mut effects: Option<&mut Effects>) -> Report {
+        let budget = Budget::default();
+        let mut round = |text: &str| match source::require_text(text) {
+            Ok(()) => Round { validator: self, request: Request { text, ..request }, budget: &budget }
+                .run(effects.as_deref_mut())
+                .unwrap_or_else(Report::refusal),
+            Err(error) => Report::refusal(error),
+        };
+        let (mut report, mut fixed, mut fixes) = (round(request.text), None::<String>, Vec::new());
+        for allowed in std::iter::repeat_n(request.fixes, MAX_ROUNDS).flatten() {
+            let text = fixed.as_deref().unwrap_or(request.text);
+            let Some(text) =
+                apply_fixes(text, &report.diagnostics, (allowed, request.also_fixes), &mut fixes)
+            else {
+                break;
+            };
+            // A large plan's report holds copies of it, so only one report lives at a time.
+            drop(report);
+            report = round(fixed.insert(text));
+        }
+        for found in report.diagnostics.iter_mut().filter(|found| request.also_fixes.contains(&found.code)) {
+            found.fix.iter_mut().for_each(|fix| fix.take_as_safe());
+        }
+        (report.fixes, report.text, report.done) = (fixes, fixed, request.from.saturating_sub(1));
+        report
+    }
+}
