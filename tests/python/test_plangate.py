@@ -151,7 +151,7 @@ def test_the_readme_loop_changes_a_real_package(tmp_path, capsys):
         prompts.append(prompt.rpartition("# What came of it")[2])
         return answers[len(prompts) - 1], "end_turn"
 
-    code = re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.DOTALL)[1]
+    code = re.search(r"```python\n(import .*?)```", (ROOT / "README.md").read_text("utf-8"), re.DOTALL)[1]
     (tmp_path / "loop.py").write_text(code)
     given = {"task": "Stamp it.", "root": root, "model": model}
     outcome = runpy.run_path(tmp_path / "loop.py", given)["outcome"]
