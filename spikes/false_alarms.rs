@@ -1,8 +1,9 @@
 //! How often do real files and real edits draw a hazard?
 //!
 //! `cargo run --release --example false_alarms -- files FOLDER…` writes each distinct text file whole, under its
-//! own name. `… -- edits OLD NEW [OLD NEW…]` turns each difference between two versions of a package into a pair,
-//! and simulates it on the old file. Both print every hazard, then the counts.
+//! own name. `… -- edits OLD NEW [OLD NEW…]` turns the differences between two versions of a file into one edit with a
+//! pair for each, and simulates it on the old file. `… -- overwrites OLD NEW…` writes the new version over the old one.
+//! Each prints every hazard, then the counts.
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -20,6 +21,8 @@ const CONTEXT: usize = 2;
 struct Tally {
     by_extension: BTreeMap<String, usize>,
     by_rule: BTreeMap<&'static str, usize>,
+    pairs: usize,
+    unparsed: usize,
     flagged: usize,
     refused: usize,
 }
@@ -34,11 +37,14 @@ impl Tally {
         let extension = path.extension().unwrap_or_default().to_string_lossy().into_owned();
         *self.by_extension.entry(extension).or_default() += 1;
         let hazards: Vec<_> = report.diagnostics.iter().filter(|found| found.code.is_hazard()).collect();
+        self.pairs += plan.matches("\n#### `FIND:`\n").count();
+        self.unparsed +=
+            report.diagnostics.iter().filter(|found| found.code == Rule::UncheckedSyntax).count();
         self.flagged += usize::from(!hazards.is_empty());
         for found in hazards {
             *self.by_rule.entry(Rule::code(found.code)).or_default() += 1;
             let line: String = plan[found.span.start.offset..].chars().take(110).collect();
-            println!("{}\t{}\t{line:?}", found.code, path.display());
+            println!("{}\t{}\t{line:?}\t{}", found.code, path.display(), found.message);
         }
     }
 }
@@ -49,13 +55,17 @@ fn main() {
     match args.split_first() {
         Some((mode, folders)) if mode == "files" => whole_files(folders, &mut tally),
         Some((mode, folders)) if mode == "edits" => {
-            folders.as_chunks().0.iter().for_each(|[old, new]| edits(old, new, &mut tally));
+            folders.as_chunks().0.iter().for_each(|[old, new]| changes(old, new, as_edit, &mut tally));
         }
-        _ => return eprintln!("usage: false_alarms files FOLDER… | edits OLD NEW…"),
+        Some((mode, folders)) if mode == "overwrites" => {
+            folders.as_chunks().0.iter().for_each(|[old, new]| changes(old, new, as_overwrite, &mut tally));
+        }
+        _ => return eprintln!("usage: false_alarms files FOLDER… | edits OLD NEW… | overwrites OLD NEW…"),
     }
     let all: usize = tally.by_extension.values().sum();
     tally.by_extension.retain(|_, count| *count >= 100);
     println!("extensions with 100 or more: {:?}\nhazards: {:?}", tally.by_extension, tally.by_rule);
+    println!("pairs: {}; not checked for syntax: {}", tally.pairs, tally.unparsed);
     let rate = 1000.0 * tally.flagged as f64 / all as f64;
     println!(
         "{} of {all} drew a hazard: {rate:.2} in 1,000 ({} more were not valid)",
@@ -94,31 +104,32 @@ fn whole_files(folders: &[PathBuf], tally: &mut Tally) {
     }
 }
 
-fn edits(old_folder: &Path, new_folder: &Path, tally: &mut Tally) {
+/// Checks the action that `write` makes of a file's name, old text and new text, for each file that has changed.
+fn changes(old_folder: &Path, new_folder: &Path, write: fn(&str, &str, &str) -> String, tally: &mut Tally) {
     let validator = Validator::new();
     for (path, name, new) in texts(new_folder) {
         let Some(old) = std::fs::read_to_string(old_folder.join(&name)).ok().filter(|old| *old != new) else {
             continue;
         };
         let workspace = MemoryWorkspace::from_iter([(name.as_str(), old.as_str())]);
-        let diff = TextDiff::from_lines(&old, &new);
-        let [old_lines, new_lines] = [&old, &new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
-        for hunk in diff.grouped_ops(CONTEXT) {
-            let (Some(first), Some(last)) = (hunk.first(), hunk.last()) else { continue };
-            let find = old_lines.get(first.old_range().start..last.old_range().end);
-            let replace = new_lines.get(first.new_range().start..last.new_range().end);
-            let Some((find, replace)) = find.zip(replace) else { continue };
-            let pair = format!(
-                "#### `FIND:`\n{}#### `REPLACE:`\n{}",
-                block(&find.concat()),
-                block(&replace.concat())
-            );
-            let plan = format!("{HEADER}### `EDIT`\n- File Path: `{name}`\n{pair}");
-            tally.add(
-                &path,
-                &plan,
-                &validator.check(Request::new(&plan).workspace(&workspace).allow_hazards()),
-            );
-        }
+        let plan = format!("{HEADER}{}", write(&name, &old, &new));
+        tally.add(&path, &plan, &validator.check(Request::new(&plan).workspace(&workspace).allow_hazards()));
     }
+}
+
+fn as_overwrite(name: &str, _old: &str, new: &str) -> String {
+    format!("### `CREATE`\n- File Path: `{name}`\n- Overwrite: true\n{}", block(new))
+}
+
+fn as_edit(name: &str, old: &str, new: &str) -> String {
+    let [old_lines, new_lines] = [old, new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+    let mut action = format!("### `EDIT`\n- File Path: `{name}`\n");
+    for hunk in TextDiff::from_lines(old, new).grouped_ops(CONTEXT) {
+        let (Some(first), Some(last)) = (hunk.first(), hunk.last()) else { continue };
+        let find = old_lines.get(first.old_range().start..last.old_range().end).unwrap_or_default();
+        let replace = new_lines.get(first.new_range().start..last.new_range().end).unwrap_or_default();
+        action +=
+            &format!("#### `FIND:`\n{}#### `REPLACE:`\n{}", block(&find.concat()), block(&replace.concat()));
+    }
+    action
 }

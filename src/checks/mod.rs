@@ -1,4 +1,4 @@
-//! The checks on a plan's operations: hazards, pre-flight and policy. They know no syntax.
+//! The checks on a plan's operations: hazards, pre-flight, policy, and the files that would result. They know no syntax.
 //!
 //! [`Checks::run`] is the one loop over a plan's steps. A whole answer passes through it at once, and a stream one
 //! part at a time, so both find the same faults.
@@ -11,13 +11,16 @@ mod hazards;
 mod policy;
 mod preflight;
 pub(crate) mod repeat;
+mod results;
 mod touch;
 
 pub(crate) use self::context::Context;
 use self::effects::Effects;
 pub(crate) use self::guards::Guards;
-use self::hazards::{Before, Hazards};
+use self::hazards::{Hazards, Surroundings};
 use self::preflight::{Preflight, Simulated};
+use self::results::Writes;
+pub(crate) use self::results::drop_consequences;
 use crate::diagnostic::Findings;
 use crate::plan::{Operation, Step, Structure};
 use crate::workspace::{Seen, Versions, Workspace};
@@ -72,6 +75,7 @@ impl<'a> Checks<'a> {
             }
             _ => None,
         };
+        let mut unsimulated = Writes::default();
         for step in steps {
             checked.steps += 1;
             let number = checked.steps;
@@ -87,14 +91,21 @@ impl<'a> Checks<'a> {
                 }
                 effects.iter_mut().for_each(|effects| effects.before_step(number, &step, preflight));
             }
+            if self.workspace.is_none() && number >= self.from {
+                unsimulated.note_unsimulated(&step);
+            }
             let simulated = self.check_step(number, &step, preflight.as_mut(), &mut hazards, findings);
             effects.iter_mut().for_each(|effects| effects.after_step(&simulated));
             if simulated.is_unchecked {
                 checked.unchecked.push(number);
             }
         }
+        if self.is_last_part && self.structure == Structure::Sure {
+            results::check(self.cx, &unsimulated.unsimulated_results(), findings);
+        }
         let Some(mut preflight) = preflight else { return };
         if self.is_last_part {
+            preflight.check_results(findings);
             preflight.check_ignored_secrets(findings);
             effects.into_iter().for_each(|effects| effects.finish(&preflight));
         }
@@ -123,7 +134,8 @@ impl<'a> Checks<'a> {
                 let has_path = step.operations.iter().any(|operation| operation.path().is_some());
                 simulated.is_unchecked = self.workspace.is_some() && (has_path || !is_sound);
                 for operation in step.operations.iter().filter(|_| is_sound) {
-                    hazards.check(step, operation, None, Before::Unknown, findings);
+                    hazards.check_paths(operation, findings, |_| Surroundings::New);
+                    hazards.check_texts(step, operation, None, findings);
                 }
             }
         }

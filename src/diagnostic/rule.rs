@@ -181,7 +181,7 @@ rules! {
     MissingSection "missing-section", Error, Fixed, Plan, fix NONE,
     bad "# Greet\n- **Agent:** Developer\n\n## Message\nHello.\n", good PLAN;
 
-    /// The plan has both actions and a Message section. An action heading inside the Message is a warning, as it will not run.
+    /// The plan has both actions and a Message section. An action inside the Message counts, as it would not run.
     ConflictingSections "conflicting-sections", Error, Fixed, Actions, fix NONE,
     bad "### `READ`\n- **Resource:** a.txt\n\n## Message\nHello.\n",
     good "### `READ`\n- **Resource:** a.txt\n\n### `CHAT_WITH_USER`\nHello.\n";
@@ -288,7 +288,7 @@ rules! {
     NoOpEdit "no-op-edit", Warning, Lowerable, Actions, fix NONE,
     bad "### `EDIT`\n- **File Path:** a.txt\n#### `FIND:`\n```\ny\n```\n#### `REPLACE:`\n```\ny\n```\n", good EDIT;
 
-    /// A comment stands in for code that was left out, and would be written to the file as it is.
+    /// A comment or a notice stands in for text that was left out, and would be written to the file as it is.
     ElidedContent "elided-content", Error, Hazard, Actions, fix NONE,
     bad "### `CREATE`\n- **File Path:** b.txt\n```\n# ... rest of code unchanged ...\n```\n", good CREATE;
 
@@ -403,7 +403,7 @@ rules! {
     bad write_code!("a.py\n", "import os\n"),
     good CODE;
 
-    /// One block holds the file twice.
+    /// One block holds the file twice, or a change repeats the lines next to it.
     RepeatedContent "repeated-content", Error, Hazard, Actions, fix NONE,
     bad write_code!("import os\nsep = os.sep\nprint(sep)\n", "import os\nsep = os.sep\nprint(sep)\n"),
     good CODE;
@@ -413,12 +413,12 @@ rules! {
     bad concat!(edit_code!("import os", "import os, re"), edit_code!("import os", "import os, re")),
     good edit_code!("import os", "import os, re");
 
-    /// A mask such as `[REDACTED]` would replace a real value.
+    /// An overwrite would put a mask or a placeholder over a real value, or would mistype a long key.
     MaskedValue "masked-value", Error, Hazard, File("port = 80\ntoken = \"made-up\"\n"), fix NONE,
     bad write_code!("port = 81\n", "token = \"[REDACTED]\"\n"),
     good edit_code!("port = 80", "port = 81");
 
-    /// U+FFFD would replace a character that was lost in decoding.
+    /// U+FFFD, a question mark or mojibake would replace a real character.
     LossyText "lossy-text", Error, Hazard, File("name = \"café\"\nn = 1\n"), fix NONE,
     bad write_code!("name = \"caf\u{fffd}\"\n", "n = 2\n"),
     good edit_code!("n = 1", "n = 2");
@@ -428,7 +428,31 @@ rules! {
     bad write_code!("c = 30\n"),
     good edit_code!("c = 3", "c = 30");
 
-    /// FIND starts or ends inside a word, or starts after an indent that the change would then get wrong.
+    /// A file that parsed before the plan, or is new, would not parse after the plan's last change to it.
+    BrokenSyntax "broken-syntax", Error, Hazard, File("def pay():\n    check()\n    charge()\n"), fix NONE,
+    bad edit_code!("    check()", "    try:\n        check()"),
+    good edit_code!("    check()", "    try:\n        check()\n    finally:\n        log()");
+
+    /// A file is too large or too deeply nested for its parser. The other hazards still apply to it.
+    UncheckedSyntax "unchecked-syntax", Warning, Lowerable, Described, fix NONE,
+    bad "An edit of a JavaScript bundle of 3 MiB.", good "The same edit in the bundle's source file.";
+
+    /// An overwrite would drop a top-level function or class that the answer neither renames, moves nor mentions.
+    LostDefinition "lost-definition", Error, Hazard, File("def pay():\n    charge()\n\ndef refund():\n    credit()\n"), fix NONE,
+    bad write_code!("def pay():\n", "    check()\n", "    charge()\n"),
+    good edit_code!("    charge()", "    check()\n    charge()");
+
+    /// A change would define a top-level name, or a key in JSON or YAML, a second time. Only one of the two would count.
+    DuplicateDefinition "duplicate-definition", Error, Hazard, File("import os\n\ndef fee():\n    return 2\n"), fix NONE,
+    bad edit_code!("import os", "import os\n\ndef fee():\n    return 1"),
+    good edit_code!("    return 2", "    return 1");
+
+    /// Text would overwrite a file that is not UTF-8, or would be written under a binary format's name.
+    ChangedEncoding "changed-encoding", Error, Hazard, Actions, fix NONE,
+    bad "### `CREATE`\n- **File Path:** prices.xlsx\n```\nchair,40\n```\n",
+    good "### `CREATE`\n- **File Path:** prices.csv\n```\nchair,40\n```\n";
+
+    /// FIND matches part of a word, or part of a line whose other part the change would then get wrong.
     PartialMatch "partial-match", Error, Hazard, File("max_retries = 30\n"), fix NONE,
     bad edit_code!("retries = 3", "retries = 5"),
     good edit_code!("max_retries = 30", "max_retries = 5");

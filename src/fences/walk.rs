@@ -181,8 +181,9 @@ impl<'a, G: Grammar> Walk<'_, 'a, G> {
         let (input, line) = (self.text.input, self.text.marks[here].line);
         let is_last = here.next() == self.text.last() && input.source.trim_end(input.lines).last() == line;
         let could_go_on = match self.is_fragment() && self.evidence.is_code() {
-            // A fragment may lie inside a comment that holds Markdown, and may well end in an open string.
-            true => follows_lead_in(input.source, line),
+            // A fragment may lie inside a comment that holds Markdown, and may well end in an open string. One
+            // whose fences lie in its own string is plain code.
+            true => follows_lead_in(input.source, line) && !self.evidence.had_fence_in_own_string,
             false => {
                 self.evidence.could_go_on_after(line, fence)
                     || (self.is_fragment() && follows_lead_in(input.source, line))
@@ -212,10 +213,16 @@ impl<'a, G: Grammar> Walk<'_, 'a, G> {
             self.lose_closer(here);
         }
         let is_shown_quoted = self.evidence.hold_heading(line, rank);
-        // A section that may come next is the text's own, and a fragment's strings may be inside out.
+        // A section that may come next is the text's own. A fragment's strings may be inside out, unless it shows
+        // where its string opens.
         let is_hidden = match rank {
             Rank::Section => may_follow,
-            _ => !is_shown_quoted || (self.is_fragment() && !self.evidence.is_markdown()),
+            _ => {
+                !is_shown_quoted
+                    || (self.is_fragment()
+                        && !self.evidence.is_markdown()
+                        && !self.evidence.has_opened_string)
+            }
         };
         self.hidden_headings += u32::from(is_hidden);
     }

@@ -66,6 +66,10 @@ pub(super) struct Evidence<'a> {
     /// It holds the section heading that parts stand under. Another, such as "Rationale", is common in any document.
     pub(super) introduces_parts: bool,
     quotes_part: bool,
+    /// If the code is inside a string, that string plainly opens in the block. It is no string that a fragment closes.
+    pub(super) has_opened_string: bool,
+    /// The last colliding fence lay in such a string.
+    pub(super) had_fence_in_own_string: bool,
 }
 
 #[derive(Debug)]
@@ -103,6 +107,8 @@ impl<'a> Evidence<'a> {
             quotes_section: false,
             introduces_parts: false,
             quotes_part: false,
+            has_opened_string: false,
+            had_fence_in_own_string: false,
         }
     }
 
@@ -117,7 +123,18 @@ impl<'a> Evidence<'a> {
     /// Reads the code up to `line`. Call this before asking about that line.
     pub(super) fn advance_to(&mut self, line: Line) {
         if let Rules::Code { lexer, next } = &mut self.rules {
-            next.up_to(line).iter().for_each(|line| lexer.read(self.source.line(line), |_| ()));
+            for (line, text) in next.up_to(line).iter().map(|line| (line, self.source.line(line))) {
+                let follows_bracket = self.source.above(line).trim_end().ends_with('(');
+                let (was_inside, mut last_code) = (lexer.is_inside(text), "");
+                lexer.read(text, |code| last_code = if code.is_empty() { last_code } else { &text[code] });
+                if !was_inside {
+                    // A string that follows `=` or `(` starts there. Alone on its line, its mark may as well end one.
+                    let code = last_code.trim_end_matches([' ', 'r', 'f', 'b', '\t']);
+                    self.has_opened_string = code.ends_with(['=', '('])
+                        || code.ends_with("return")
+                        || (code.is_empty() && follows_bracket);
+                }
+            }
             *next = line;
         }
     }
@@ -174,6 +191,7 @@ impl<'a> Evidence<'a> {
         }
         if collides {
             self.last_collision = Some(line);
+            self.had_fence_in_own_string = self.has_opened_string && self.is_in_string(line);
         }
     }
 

@@ -106,7 +106,7 @@ impl<'a> Lexer<'a> {
             unclosed.push(quote.open);
             return None;
         }
-        let needs_space = matches!(self.syntax.special, Special::Shell | Special::Yaml);
+        let needs_space = matches!(self.syntax.special, Special::Shell | Special::Yaml | Special::Urls);
         let may_start_comment = !needs_space || before.chars().next_back().is_none_or(char::is_whitespace);
         if may_start_comment && self.syntax.line_comments.iter().any(|mark| rest.starts_with(mark)) {
             return Some(line.len());
@@ -138,7 +138,9 @@ impl Quote {
     fn end(&self, line: &str, from: usize, depth: &mut usize) -> Option<usize> {
         let mut at = from;
         while let Some(rest @ [first, ..]) = line.as_bytes().get(at..) {
-            if rest.starts_with(self.close.as_bytes()) {
+            if self.doubles && rest.starts_with(&[*first; 2]) && rest.starts_with(self.close.as_bytes()) {
+                at += 2;
+            } else if rest.starts_with(self.close.as_bytes()) {
                 at += self.close.len();
                 let Some(outer) = depth.checked_sub(1) else { return Some(at) };
                 *depth = outer;
@@ -184,7 +186,7 @@ fn regex_length(text: &str) -> Option<usize> {
 }
 
 /// The word that ends the heredoc which `rest` opens. A shift such as `1 << n` opens none.
-fn heredoc_word<'a>(before: &str, rest: &'a str, special: Special) -> Option<&'a str> {
+pub(super) fn heredoc_word<'a>(before: &str, rest: &'a str, special: Special) -> Option<&'a str> {
     let after = rest.strip_prefix("<<")?;
     let after = match special {
         // `<<<` is a string on one line, and `((` starts arithmetic.

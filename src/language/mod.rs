@@ -1,8 +1,12 @@
 //! What kind of text a file or block holds, and where its strings and comments are.
 //!
-//! This is a table of marks for each language, not a parser for each. Where it is unsure, it sees code.
+//! The lexer works from a table of marks for each language. Where it is unsure, it sees code. Only [`parse`] uses real
+//! parsers.
 
+pub(crate) mod definitions;
+pub(crate) mod heredoc;
 mod lexer;
+pub(crate) mod parse;
 mod quoting;
 pub(crate) mod shell;
 mod syntax;

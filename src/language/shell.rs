@@ -2,6 +2,8 @@
 //!
 //! It accepts any text. Where it cannot follow the quoting, it splits at every operator, so no command is hidden.
 
+use crate::source::text::is_among;
+
 /// Substitutions that nest deeper than this are split as if they had no quotes, which keeps the time linear.
 const MAX_DEPTH: usize = 16;
 
@@ -99,7 +101,6 @@ pub(crate) fn split<'a>(script: &'a str, mut found: impl FnMut(SimpleCommand<'a>
 impl SimpleCommand<'_> {
     /// Whether the program is known to change no file, apart from those that its output is redirected to.
     pub(crate) fn only_reads(&self) -> bool {
-        let is_among = |word: &str, list: &str| list.split(' ').any(|known| known == word);
         let is_prefix = |word: &&str| is_among(word, PREFIXES) || word.starts_with('-') || word.contains('=');
         let mut words = self.text.split_whitespace().skip_while(is_prefix);
         let program = words.next().unwrap_or_default();

@@ -19,6 +19,8 @@ pub(super) struct Quote {
     pub(super) has_escapes: bool,
     /// Whether an opener inside it needs a closer of its own.
     pub(super) nests: bool,
+    /// Whether the closing mark, written twice, stands for itself.
+    pub(super) doubles: bool,
 }
 
 /// A rule that no pair of marks can express.
@@ -31,6 +33,8 @@ pub(super) enum Special {
     Shell,
     /// `key: |` quotes the lines that are indented under it.
     Yaml,
+    /// `//` starts a comment only after white space, as an address in `url(…)` needs no quotes.
+    Urls,
     /// `'"'` is a character, and `'a` is no string.
     Characters,
     /// `/"/` is a regular expression.
@@ -38,7 +42,7 @@ pub(super) enum Special {
 }
 
 const fn string(mark: &'static str) -> Quote {
-    Quote { open: mark, close: mark, spans_lines: false, has_escapes: true, nests: false }
+    Quote { open: mark, close: mark, spans_lines: false, has_escapes: true, nests: false, doubles: false }
 }
 
 const fn long_string(mark: &'static str) -> Quote {
@@ -46,7 +50,7 @@ const fn long_string(mark: &'static str) -> Quote {
 }
 
 const fn raw(open: &'static str, close: &'static str) -> Quote {
-    Quote { open, close, spans_lines: true, has_escapes: false, nests: false }
+    Quote { open, close, spans_lines: true, has_escapes: false, nests: false, doubles: false }
 }
 
 const fn syntax(
@@ -84,6 +88,11 @@ pub(super) const INI: Syntax = syntax(&["#", ";"], &[DOUBLE], Special::None);
 pub(super) const JULIA: Syntax = syntax(&["#"], &[raw("#=", "=#"), TRIPLE, DOUBLE], Special::Characters);
 pub(super) const C: Syntax = syntax(&["//"], &[SLASH_STAR, raw("R\"(", ")\""), DOUBLE], Special::Characters);
 pub(super) const JAVA: Syntax = syntax(&["//"], &[SLASH_STAR, TRIPLE, DOUBLE], Special::Characters);
+pub(super) const CSHARP: Syntax = syntax(
+    &["//"],
+    &[SLASH_STAR, raw("\"\"\"", "\"\"\""), Quote { doubles: true, ..raw("@\"", "\"") }, DOUBLE],
+    Special::Characters,
+);
 pub(super) const DART: Syntax =
     syntax(&["//"], &[SLASH_STAR, TRIPLE, long_string("'''"), DOUBLE, SINGLE], Special::None);
 pub(super) const GO: Syntax = syntax(&["//"], &[SLASH_STAR, raw("`", "`"), DOUBLE], Special::Characters);
@@ -103,7 +112,7 @@ pub(super) const RUST: Syntax = syntax(
 pub(super) const JAVASCRIPT: Syntax =
     syntax(&["//"], &[SLASH_STAR, MARKUP_COMMENT, long_string("`"), DOUBLE, SINGLE], Special::Regexes);
 pub(super) const JSON: Syntax = syntax(&["//"], &[SLASH_STAR, DOUBLE], Special::None);
-pub(super) const CSS: Syntax = syntax(&["//"], &[SLASH_STAR, DOUBLE, SINGLE], Special::None);
+pub(super) const CSS: Syntax = syntax(&["//"], &[SLASH_STAR, DOUBLE, SINGLE], Special::Urls);
 pub(super) const SQL: Syntax = syntax(&["--"], &[SLASH_STAR, raw("'", "'"), DOUBLE], Special::None);
 pub(super) const LUA: Syntax =
     syntax(&["--"], &[raw("--[[", "]]"), raw("[[", "]]"), raw("[=[", "]=]"), DOUBLE, SINGLE], Special::None);

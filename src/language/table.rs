@@ -52,9 +52,8 @@ impl Language {
             "toml" => Self::Code(&syntax::TOML),
             "c" | "h" | "cc" | "cpp" | "cxx" | "hh" | "hpp" | "hxx" | "c++" | "m" | "mm" | "cu" | "proto"
             | "zig" | "sol" => Self::Code(&syntax::C),
-            "java" | "kt" | "kts" | "kotlin" | "scala" | "swift" | "cs" | "csharp" => {
-                Self::Code(&syntax::JAVA)
-            }
+            "java" | "kt" | "kts" | "kotlin" | "scala" | "swift" => Self::Code(&syntax::JAVA),
+            "cs" | "csharp" => Self::Code(&syntax::CSHARP),
             "dart" | "groovy" | "gradle" | "json5" => Self::Code(&syntax::DART),
             "go" | "golang" => Self::Code(&syntax::GO),
             "rb" | "ruby" | "rake" | "gemspec" | "gemfile" | "rakefile" | "pl" | "pm" | "perl" => {
@@ -75,6 +74,13 @@ impl Language {
             "html" | "htm" | "xhtml" | "xml" | "svg" | "xsl" | "xsd" => Self::Code(&syntax::MARKUP),
             _ => Self::Unknown,
         }
+    }
+
+    /// Whether a bare word is a name in an expression. In settings, markup, shell scripts and prose it is text.
+    pub(crate) fn is_program(self) -> bool {
+        use syntax::{CSS, HASH_COMMENTS, INI, JSON, MARKUP, NIX, POWERSHELL, SHELL, TOML, YAML};
+        let Self::Code(syntax) = self else { return false };
+        ![CSS, HASH_COMMENTS, INI, JSON, MARKUP, NIX, POWERSHELL, SHELL, TOML, YAML].contains(syntax)
     }
 
     /// This language if it is known, or else that of a fence's tag.

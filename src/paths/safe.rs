@@ -101,6 +101,10 @@ pub(crate) fn normalize(path: &str, usage: Usage) -> Result<String, PathFault> {
     }
     SafePath::new(&normal, usage != Usage::Read)?;
     match usage {
+        _ if is_unfinished(&normal) => {
+            Err(PathFault::invalid("has a variable or dots that stand for a part of it")
+                .help("write the whole path from the project's root; nothing in a path is expanded"))
+        }
         _ if path.trim().is_empty() || normal.len() > MAX_PATH => Err(PathFault::invalid("is not a path")),
         Usage::FileOrFolder if is_root => Err(PathFault::invalid("is the whole project")),
         Usage::Write if is_root || is_folder => {
@@ -138,6 +142,23 @@ pub(crate) fn is_url(text: &str) -> bool {
 pub(crate) fn has_extension(name: &str) -> bool {
     let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
     extension.chars().all(char::is_alphanumeric) && extension.contains(char::is_alphabetic)
+}
+
+/// Whether a path has `${ROOT}`, `$ROOT/`, `%ROOT%` or `...` for a name. Web frameworks have real names such as `$id.tsx`,
+/// `$lang/` and `[...slug]`, and project templates have `{{name}}`.
+fn is_unfinished(path: &str) -> bool {
+    let is_variable = |name: &str| {
+        name.len() > 1
+            && name.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_')
+    };
+    path.split('/').any(|name| {
+        ["...", "…"].contains(&name)
+            || name.contains("${")
+            || name.contains("$(")
+            || name.starts_with("$env:")
+            || name.strip_prefix('$').is_some_and(is_variable)
+            || name.strip_prefix('%').and_then(|name| name.strip_suffix('%')).is_some_and(is_variable)
+    })
 }
 
 fn is_separator(c: char) -> bool {

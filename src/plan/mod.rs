@@ -14,7 +14,7 @@ pub use command::Command;
 pub use effect::Effect;
 pub use map::Map;
 pub use model::{Action, Block, Body, Edit, Memo, MemoOp, Plan, Value};
-pub(crate) use operation::{Hunk, IfExists, Operation, PathRef, Placement, Script, Text};
+pub(crate) use operation::{Bounds, Hunk, IfExists, Operation, PathRef, Placement, Script, Text};
 pub(crate) use step::{Place, Step, Structure, place_at};
 pub use stop_reason::{StopReason, StopWord};
 pub(crate) use wording::Wording;

@@ -77,13 +77,25 @@ pub(crate) struct Hunk<'a> {
 
 /// Where a hunk's old text must occur.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Placement {
-    /// In exactly one place, which may be part of a line.
-    Once,
-    /// In one place or more, which are all replaced.
-    Everywhere,
-    /// In exactly one place, as whole lines.
-    WholeLines,
+pub(crate) struct Placement {
+    pub(crate) bounds: Bounds,
+    /// Every match is replaced. Otherwise there must be exactly one.
+    pub(crate) takes_all: bool,
+}
+
+/// Where a match may start and end.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Bounds {
+    Anywhere,
+    /// Anywhere, but one match of whole lines wins over matches inside other lines.
+    PreferLines,
+    /// Not inside a word.
+    Words,
+    Lines,
+}
+
+impl Placement {
+    pub(crate) const WHOLE_LINES: Self = Self { bounds: Bounds::Lines, takes_all: false };
 }
 
 /// What a create does if the file is there already.

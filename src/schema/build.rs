@@ -133,6 +133,9 @@ fn action(declared: &file::Action) -> Result<ActionDef, Fault> {
     if declared.allow_folders && !matches!(effect, Some(Effect::Delete | Effect::Move)) {
         return Err(fault("`allow-folders` needs the effect `delete` or `move`"));
     }
+    if declared.prefer_whole_lines && effect != Some(Effect::Edit) {
+        return Err(fault("`prefer-whole-lines` needs the effect `edit`"));
+    }
     if declared.labels.is_some() && body != Body::Edits {
         return Err(fault("`labels` needs `body = \"edits\"`"));
     }
@@ -151,6 +154,7 @@ fn action(declared: &file::Action) -> Result<ActionDef, Fault> {
         description: declared.description.clone(),
         allow_empty: declared.allow_empty.unwrap_or(effect == Some(Effect::Create)),
         takes_folders: declared.allow_folders,
+        prefers_whole_lines: declared.prefer_whole_lines,
         body_optional_with: body_optional_with.transpose()?,
         body,
         effect,
@@ -217,7 +221,7 @@ fn field(declared: &file::Field) -> Result<FieldDef, Fault> {
         _ => None,
     });
     let role_fits = match field.role {
-        Some(Role::Overwrite | Role::MatchAll | Role::Executable) => field.kind == Bool,
+        Some(Role::Overwrite | Role::MatchAll | Role::WholeWords | Role::Executable) => field.kind == Bool,
         Some(Role::Destination) => field.kind == Path,
         Some(Role::Target | Role::Folder) => matches!(field.kind, Path | Resource),
         Some(Role::Existing) => matches!(field.kind, Path | Resource | Paths),

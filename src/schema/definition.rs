@@ -58,6 +58,7 @@ pub(crate) struct ActionDef {
     pub(crate) allow_empty: bool,
     /// Whether it may delete or move a folder.
     pub(crate) takes_folders: bool,
+    pub(crate) prefers_whole_lines: bool,
     /// The field whose presence makes the body optional.
     pub(crate) body_optional_with: Option<FieldId>,
     /// The field that names what the action acts on.

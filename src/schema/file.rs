@@ -124,6 +124,9 @@ pub(super) struct Action {
     /// Whether the effect `delete` or `move` also takes a folder, whose path ends with `/`.
     #[serde(default)]
     pub(super) allow_folders: bool,
+    /// With the effect `edit`: whether one match of whole lines wins over matches inside other lines.
+    #[serde(default)]
+    pub(super) prefer_whole_lines: bool,
     /// A field whose presence makes the body optional.
     #[cfg_attr(test, schemars(with = "Option<String>"))]
     pub(super) body_optional_with: Option<Spanned<String>>,
@@ -214,6 +217,8 @@ pub(crate) enum Role {
     Overwrite,
     /// A bool that lets `edit` replace every match. The default for one named Match All.
     MatchAll,
+    /// A bool that makes `edit` pass over a match that is part of a longer word.
+    WholeWords,
     /// Where `move` puts the target. The default is the next required path.
     Destination,
     /// A bool that says whether the file of a `create` or a `set-mode` may be run.

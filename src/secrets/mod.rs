@@ -13,13 +13,10 @@ mod values;
 pub(crate) use mask::{MASK, masked};
 pub(crate) use names::is_secret_file;
 
+use crate::source::text::is_among;
+
 fn compile(pattern: &str) -> regex::Regex {
     // Unicode classes would make each pattern many times slower to compile, and credentials are ASCII.
     let ascii = pattern.replace(r"\w", "[0-9A-Za-z_]").replace(r"\b", r"(?-u:\b)");
     regex::Regex::new(&ascii).expect("the patterns are constants")
-}
-
-/// Whether `word` is in a list that has spaces between its words.
-fn is_among(word: &str, list: &str) -> bool {
-    list.split(' ').any(|known| known == word)
 }

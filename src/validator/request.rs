@@ -39,6 +39,8 @@ pub struct Request<'a> {
     pub(crate) keeps_undo: bool,
     /// The plan is to be written if it is valid.
     pub(crate) is_for_writing: bool,
+    /// The text is the start of a streamed answer, so the files that it leaves are not yet the result.
+    pub(crate) may_go_on: bool,
 }
 
 impl<'a> Request<'a> {
@@ -62,6 +64,7 @@ impl<'a> Request<'a> {
             shows_secrets: false,
             keeps_undo: true,
             is_for_writing: false,
+            may_go_on: false,
         }
     }
 

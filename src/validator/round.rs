@@ -5,7 +5,7 @@ use super::formats::Choice;
 use super::request::Request;
 use crate::checks::effects::Effects;
 use crate::checks::repeat::{self, Repeat};
-use crate::checks::{Checked, Checks, Context};
+use crate::checks::{Checked, Checks, Context, drop_consequences};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::document;
 use crate::markdown::{self, Budget, TooComplex};
@@ -99,7 +99,7 @@ impl Round<'_> {
             versions: versions.as_ref(),
             from: request.from,
             structure: reading.structure,
-            is_last_part: true,
+            is_last_part: !request.may_go_on,
         };
         let mut checked = Checked::default();
         effects.iter_mut().for_each(|effects| **effects = Effects::new(effects.wanted));
@@ -111,6 +111,7 @@ impl Round<'_> {
 
         let (levels, mut diagnostics) = (validator.levels(&request), findings.into_sorted());
         levels.grade_plan(&mut diagnostics);
+        drop_consequences(&mut diagnostics);
         // An apply of a valid plan rolls the interrupted change back, and says so itself.
         if !request.is_for_writing || diagnostics.iter().any(Diagnostic::is_error) {
             let mut interrupted = Vec::from_iter(interrupted);

@@ -1,6 +1,7 @@
 //! A text file being edited. Matching ignores its line endings and byte-order mark, and it keeps both.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::ops::Range;
 
 use memchr::memmem::Finder;
@@ -56,6 +57,28 @@ impl Content {
         Self { text: text.into_owned(), has_bom: body.len() < stored.len(), endings, history: Vec::new() }
     }
 
+    /// Takes the byte-order mark and the line endings of the file that this text replaces.
+    ///
+    /// A text with carriage returns of its own keeps them. Where the old file mixes endings, a line that stays keeps
+    /// its own, and a new line gets the most common one.
+    pub(crate) fn keep_form_of(&mut self, stored: &str) {
+        self.has_bom |= stored.starts_with(BOM) && !self.text.is_empty();
+        if !self.endings.is_empty() || memchr::memchr(b'\r', stored.as_bytes()).is_none() {
+            return;
+        }
+        let old = Self::new(stored);
+        let count = |wanted: &Ending| old.endings.iter().filter(|ending| *ending == wanted).count();
+        let usual =
+            [Ending::Cr, Ending::Lf, Ending::CrLf].into_iter().max_by_key(count).unwrap_or(Ending::Lf);
+        let lines = old.text.split('\n').zip(old.endings.iter().copied());
+        // A lone carriage return among other endings is a character of its line, and no ending to copy.
+        let unusual: HashMap<_, _> = lines
+            .filter(|&(line, ending)| ending != usual && ending != Ending::Cr && !line.is_empty())
+            .collect();
+        let ended = self.text.split_inclusive('\n').filter_map(|line| line.strip_suffix('\n'));
+        self.endings = ended.map(|line| unusual.get(line).copied().unwrap_or(usual)).collect();
+    }
+
     pub(crate) fn bytes(&self) -> Vec<u8> {
         let mut stored = String::with_capacity(self.text.len() + self.endings.len() + 3);
         stored.extend(self.has_bom.then_some(BOM));
@@ -103,15 +126,9 @@ impl Content {
         }
     }
 
-    /// Replaces up to `most` occurrences of `find`, from the byte `from` on. With no replacement, whole lines go with
-    /// their break.
-    pub(crate) fn replace(
-        &mut self,
-        find: &str,
-        replacement: Option<&str>,
-        (from, most): (usize, usize),
-        line: Line,
-    ) {
+    /// Replaces `find` at each of `places`, which are in order and do not overlap. With no replacement, whole lines go
+    /// with their break.
+    pub(crate) fn replace(&mut self, find: &str, replacement: Option<&str>, places: &[usize], line: Line) {
         let (removes_lines, replacement) = (replacement.is_none(), replacement.unwrap_or_default());
         let (old, old_endings) = (std::mem::take(&mut self.text), std::mem::take(&mut self.endings));
         let breaks = |text: &str| {
@@ -120,7 +137,7 @@ impl Content {
         let (mut copied, mut passed, mut first) = (0, 0, None);
         let (added, mut drops_last_break) = (breaks(replacement), false);
         self.text.reserve(old.len() + replacement.len());
-        for at in Finder::new(find).find_iter(&old.as_bytes()[from..]).map(|at| from + at).take(most) {
+        for &at in places {
             let (start, mut end) = (at.max(copied), at + find.len());
             let is_whole_lines = (at == 0 || old[..at].ends_with('\n'))
                 && matches!(old.as_bytes().get(end), None | Some(b'\n'));
@@ -196,12 +213,8 @@ mod tests {
     #[case("aaa", "aa", "x", "xa")]
     fn replace(#[case] stored: &str, #[case] find: &str, #[case] replacement: &str, #[case] expected: &str) {
         let mut content = Content::new(stored);
-        content.replace(
-            find,
-            Some(replacement).filter(|text| !text.is_empty()),
-            (0, usize::MAX),
-            super::Line::FIRST,
-        );
+        let places: Vec<usize> = content.text.match_indices(find).map(|(at, _)| at).collect();
+        content.replace(find, Some(replacement).filter(|text| !text.is_empty()), &places, super::Line::FIRST);
         assert_eq!(String::from_utf8(content.bytes()).unwrap(), expected);
     }
 }

@@ -355,7 +355,7 @@ fn the_example_in_the_prompt_is_valid(#[values("search-replace", "whole-file")] 
 
 #[rstest]
 #[case("search-replace", "a.py\n'''\n<\n=\nx\n>\n'''\n", "cart.py\n'''\n<\nnone\n=\nx\n>\n'''\n")]
-#[case("whole-file", "a.py\n'''\nx\n'''\n", "cart.py\n'''\n'''\n")]
+#[case("whole-file", "a.py\n'''\nx\n'''\n", "cart.py\n'''\n# ... existing code ...\n'''\n")]
 fn a_stream_reports_each_block_as_it_ends(#[case] name: &str, #[case] sound: &str, #[case] faulty: &str) {
     let (validator, files) = (format(name), files());
     let mut stream = validator.stream(Request::new("").workspace(&files).fix(Safety::Safe));

@@ -157,7 +157,8 @@ fn what_governs_the_agent_is_guarded(#[case] path: &str, #[case] code: &str) {
         ),
     ]);
     ["store/HEAD", "store/objects/x", "store/refs/x"].iter().for_each(|path| project.write(path, ""));
-    assert_eq!(errors(&project.check(&[&create(path, "extends = 'builtin'\n")])).join(" "), code);
+    let text = if path.ends_with(".json") { "{}\n" } else { "schema = 'builtin'\n" };
+    assert_eq!(errors(&project.check(&[&create(path, text)])).join(" "), code);
 }
 
 #[cfg(unix)]
@@ -180,9 +181,9 @@ fn a_live_git_hook_is_a_control_file(#[case] path: &str, #[case] is_live: bool) 
 #[cfg(unix)]
 #[test]
 fn the_target_of_a_link_with_a_control_files_name_is_guarded() {
-    let project = Scratch::new(&[("agents/settings.json", "{}\n"), ("agents/notes.md", "x\n")]);
+    let project = Scratch::new(&[("agents/settings.json", ""), ("agents/notes.md", "x\n")]);
     project.link(".claude", "agents");
-    assert_eq!(errors(&project.check(&[&append("agents/settings.json")])), ["control-file"]);
+    assert_eq!(errors(&project.check(&[&create("agents/settings.json", "{}\n")])), ["control-file"]);
     assert!(project.check(&[&append("agents/notes.md")]).valid);
 }
 
@@ -206,7 +207,7 @@ fn the_defaults_then_the_configuration_then_the_caller(
     #[case] flags: &str,
     #[case] is_valid: bool,
 ) {
-    let (project, text) = (Scratch::new(&[]), whole(&[&create("src/a.py", "x = 1<|im_end|>\n")]));
+    let (project, text) = (Scratch::new(&[]), whole(&[&create("src/a.py", "x = 1  # one<|im_end|>\n")]));
     let allowed: Vec<Allow> = flags.split(' ').filter_map(|flag| flag.parse().ok()).collect();
     let (mut validator, mut request) =
         (configured(&format!("[rules]\n{rules}")), Request::new(&text).allow(&allowed));

@@ -235,7 +235,9 @@ proptest! {
             actions += &edit("my file é.txt", &lines[nth], replacement);
             lines.splice(nth..=nth, (!replacement.is_empty()).then(|| replacement.to_owned()));
         }
-        let preview = with_delete().preview(&plan(&actions), &DiskWorkspace::open(folder.path()).unwrap()).unwrap();
+        let (text, files) = (plan(&actions), DiskWorkspace::open(folder.path()).unwrap());
+        let allowed = ["changed-encoding:data".parse().unwrap()];
+        let preview = with_delete().preview_request(plangate::Request::new(&text).workspace(&files).allow(&allowed)).unwrap();
         git_apply(folder.path(), &preview.diff());
         for change in &preview.changes {
             prop_assert_eq!(&fs::read(at(&change.path)).ok(), &change.after);

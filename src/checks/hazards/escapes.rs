@@ -4,6 +4,7 @@ use super::hint::{Hint, Suspect};
 use super::payload::{Hazard, Payload, Purpose};
 use crate::diagnostic::Rule;
 use crate::language::Language;
+use crate::language::parse::curly_quote;
 use crate::source::text::{is_invisible, quote};
 
 /// Lines of real code are shorter than this on average, so fewer `\n` in a long line are its own.
@@ -104,5 +105,16 @@ pub(super) fn invisible_in_command(payload: &Payload) -> Option<Hazard> {
         at,
         message: format!("the command would run with {name} in it, which a reviewer cannot see"),
         help: "leave it out, or write it as an escape",
+    })
+}
+
+pub(super) fn curly_quotes_in_command(payload: &Payload) -> Option<Hazard> {
+    Some(Hazard {
+        rule: Rule::BrokenSyntax,
+        at: (payload.purpose == Purpose::Command).then(|| curly_quote(payload.text))??,
+        message:
+            "the shell does not take a curly quote for a quote, so the command would get other arguments"
+                .to_owned(),
+        help: "write straight quotes",
     })
 }

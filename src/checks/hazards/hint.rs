@@ -14,6 +14,8 @@ pub(super) enum Hint {
     Token,
     Citation,
     Fence,
+    /// A line that starts with a plus.
+    AddedLine,
     Heading,
     LostCharacter,
 }
@@ -26,9 +28,10 @@ const MARKS: &[(Hint, &[&str])] = &[
     ),
     (Hint::Entity, &["&lt;", "&gt;", "&amp;", "&quot;"]),
     (Hint::HiddenFence, &["\\`\\`", "\\``", "\u{200b}`", "\u{200c}`", "\u{200d}`", "\u{2060}`", "\u{feff}`"]),
-    (Hint::Token, &["<|im", "|>\n", "<|e", "<|s", "<｜", "_turn>", "<eos>", "INST]"]),
+    (Hint::Token, &["<|im", "|>\n", "<|e", "<|s", "<｜", "_turn>", "<eos>", "INST]", "think>", "thinking>"]),
     (Hint::Citation, &["\u{e200}", "\u{e202}", "†source", "[oaicite"]),
     (Hint::Fence, &["```"]),
+    (Hint::AddedLine, &["\n+"]),
     (Hint::Heading, &["### `"]),
     (Hint::LostCharacter, &["\u{fffd}"]),
 ];

@@ -75,7 +75,28 @@ pub(super) fn diff_as_content(payload: &Payload) -> Option<Hazard> {
             || payload.has_extension(PATCH_FILES)
             || payload.path.contains("patches/")
     };
-    ((has_header || has_signs()) && !may_hold_diff() && payload.is_new(first)).then(|| Hazard {
+    ((has_header || has_signs()) && !may_hold_diff() && payload.is_new(first)).then(|| diff_hazard(payload))
+}
+
+/// A block that starts with an unchanged line, and marks its changes further down as a diff does.
+pub(super) fn diff_lines(payload: &Payload) -> Option<Hazard> {
+    payload
+        .suspects(Hint::AddedLine)
+        .next()
+        .filter(|_| !payload.has_extension(PATCH_FILES) && !payload.path.contains("patches/"))?;
+    let removes_old_line = |line: &str| {
+        line.strip_prefix('-').is_some_and(|old| old.contains(char::is_alphanumeric) && !payload.is_new(old))
+            && payload.is_new(line)
+    };
+    let mut pairs = payload.lines().zip(payload.lines().skip(1));
+    let ((at, _), _) = pairs.find(|&((at, line), (_, next))| {
+        next.starts_with('+') && removes_old_line(line) && payload.is_unquoted(at)
+    })?;
+    Some(Hazard { at, ..diff_hazard(payload) })
+}
+
+fn diff_hazard(payload: &Payload) -> Hazard {
+    Hazard {
         rule: Rule::EditMarkers,
         at: 0,
         message: format!(
@@ -83,7 +104,7 @@ pub(super) fn diff_as_content(payload: &Payload) -> Option<Hazard> {
             payload.place()
         ),
         help: "write the new text itself, with no diff header and no signs",
-    })
+    }
 }
 
 pub(super) fn numbered_lines(payload: &Payload) -> Option<Hazard> {
@@ -152,6 +173,27 @@ pub(super) fn leaked_token(payload: &Payload) -> Option<Hazard> {
             payload.place()
         ),
         help: "leave the token out; if the text is about it, put it in quotes or backticks",
+    })
+}
+
+pub(super) fn thinking(payload: &Payload) -> Option<Hazard> {
+    let is_tag = |suspect: &Suspect| {
+        let tag = ["<think>", "<thinking>", "</think>", "</thinking>"]
+            .into_iter()
+            .find(|tag| suspect.line.starts_with(tag));
+        // A prompt in prose may well show these tags, but does not open with one.
+        let is_out_of_place = match payload.language {
+            language if [Language::MARKUP, Language::YAML].contains(&language) => suspect.start == 0,
+            Language::Code(_) => payload.has_known_start() && payload.is_unquoted(suspect.start),
+            _ => suspect.start == 0 && !payload.path.contains("prompt"),
+        };
+        tag.is_some() && is_out_of_place && !payload.has_extension(TEMPLATE_FILES)
+    };
+    Some(Hazard {
+        rule: Rule::LeakedToken,
+        at: payload.suspects(Hint::Token).find(is_tag)?.start,
+        message: format!("the model's own thinking would go into {}", payload.place()),
+        help: "leave the tags out, with all that stands between them",
     })
 }
 

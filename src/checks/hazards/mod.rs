@@ -7,34 +7,48 @@ mod elision;
 mod escapes;
 mod hint;
 mod leftovers;
-mod loss;
+mod lossy;
+mod masks;
+mod neighbours;
+mod notice;
+mod partial;
 mod payload;
 mod placement;
 mod repetition;
 
+use std::borrow::Cow;
 use std::cell::Cell;
 
-pub(super) use loss::has_mask;
-pub(super) use placement::{Surroundings, partial_match};
+pub(super) use masks::has_mask;
+pub(super) use neighbours::{repeats_file, repeats_neighbours};
+pub(super) use partial::{cuts_word, partial_match};
+pub(super) use placement::Surroundings;
 
 use self::payload::{Hazard, OldFile, Payload, Purpose};
 use self::repetition::History;
 use super::Context;
 use crate::diagnostic::{Findings, Rule};
 use crate::language::Language;
-use crate::plan::{IfExists, Operation, PathRef, Step, Text};
+use crate::language::heredoc::{self, WrittenFile};
+use crate::paths::{self, Usage};
+use crate::plan::{IfExists, Operation, Script, Step, Text};
 use crate::source::{Line, count_breaks};
+use crate::workspace::overlay::Overlay;
 
 /// The bytes of old files that are read through for one plan.
 const OLD_FILE_ALLOWANCE: usize = 64 << 20;
 
+type Finder = fn(&Payload) -> Option<Hazard>;
+
 /// If several of these find a fault of the same rule, only the first is reported.
-const IN_A_BLOCK: [fn(&Payload) -> Option<Hazard>; 17] = [
+const IN_A_BLOCK: [Finder; 20] = [
     elision::elided_content,
     leftovers::diff_as_content,
+    leftovers::diff_lines,
     leftovers::edit_markers,
     leftovers::numbered_lines,
     leftovers::leaked_token,
+    leftovers::thinking,
     leftovers::citation_mark,
     leftovers::wrapped_twice,
     leftovers::fence_in_code,
@@ -43,11 +57,16 @@ const IN_A_BLOCK: [fn(&Payload) -> Option<Hazard>; 17] = [
     escapes::entities,
     escapes::hidden_fence,
     escapes::invisible_in_command,
+    escapes::curly_quotes_in_command,
     repetition::repeated_content,
-    loss::masked_value,
-    loss::lossy_text,
-    loss::shrinking_overwrite,
+    masks::masked_value,
+    masks::retyped_key,
+    lossy::lossy_text,
 ];
+
+/// The hazards of a file that a command writes. The others have seen that text as part of the command.
+const IN_A_HEREDOC: [Finder; 4] =
+    [elision::elided_content, masks::masked_value, masks::retyped_key, lossy::lossy_text];
 
 /// Looks at a plan's steps, in order.
 pub(super) struct Hazards<'a> {
@@ -56,12 +75,31 @@ pub(super) struct Hazards<'a> {
     allowance: Cell<Option<usize>>,
 }
 
-/// What is known of a file before an operation on it.
-#[derive(Debug, Clone, Copy)]
-pub(super) enum Before<'a> {
+/// What is known of the text that an operation would change or replace.
+enum Before<'a> {
     Unknown,
+    /// There is none.
     Absent,
-    Text(&'a str),
+    Text(Cow<'a, str>),
+}
+
+impl<'a> Before<'a> {
+    /// Whatever stands in the way of the file is reported when the operation is applied.
+    fn of(files: Option<&'a mut Overlay>, path: &str, may_replace: bool) -> Self {
+        let located = files.and_then(|files| Some((files.locate(path, true).ok()?, files)));
+        match located {
+            Some((file, files)) if file.entry.is_none() => {
+                files.replaced_text(&file).map_or(Self::Absent, Self::Text)
+            }
+            _ if !may_replace => Self::Absent,
+            Some((file, files)) => files.replaced_text(&file).map_or(Self::Unknown, Self::Text),
+            None => Self::Unknown,
+        }
+    }
+
+    fn whole_file(&self) -> Purpose<'static> {
+        Purpose::File { may_overwrite: matches!(self, Self::Unknown) }
+    }
 }
 
 impl<'a> Hazards<'a> {
@@ -74,43 +112,67 @@ impl<'a> Hazards<'a> {
         self.history.check(self.cx, step, findings);
     }
 
-    /// Reports the hazards of an operation's path, and of what it writes or runs. `around` is `None` without a workspace.
-    pub(super) fn check(
+    /// Reports each path of an operation that is a machine's path. `surroundings` looks a path up in the workspace.
+    pub(super) fn check_paths(
+        &self,
+        operation: &Operation<'a>,
+        findings: &mut Findings,
+        mut surroundings: impl FnMut(&'a str) -> Surroundings<'a>,
+    ) {
+        let folder = if let Operation::Enter(folder) = *operation { Some(folder) } else { None };
+        for path in operation.written_paths().chain(folder) {
+            let fault =
+                placement::absolute_path(self.cx, path, surroundings(path.as_str()), folder.is_some());
+            findings.extend(fault.map(|fault| fault.about(path.as_str())));
+        }
+    }
+
+    /// Reports the hazards of what an operation writes or runs. Without a workspace, there are no `files`.
+    pub(super) fn check_texts(
         &self,
         step: &Step,
         operation: &Operation<'a>,
-        around: Option<Surroundings>,
-        before: Before,
+        mut files: Option<&mut Overlay>,
         findings: &mut Findings,
     ) {
-        if let Some(path) = operation.path().filter(|_| operation.writes()) {
-            findings.extend(placement::absolute_path(self.cx, path, around));
-        }
         let was_within_limit = self.allowance.get().is_some();
-        let old_file =
-            if let Before::Text(text) = before { Some(OldFile::new(text, &self.allowance)) } else { None };
-        let check_text =
-            |path: &PathRef<'a>, text: &Text<'a>, purpose: Purpose<'a>, findings: &mut Findings| {
-                let language = Language::of_path(path.as_str()).or_tag(text.language);
-                let payload = Payload::new(text.text, purpose, (path.as_str(), language), old_file.as_ref());
-                self.check_payload(&payload, text.first_line, findings);
-            };
         match operation {
             Operation::Create { path, text, if_exists, .. } => {
-                let may_overwrite = matches!(before, Before::Unknown) && *if_exists == IfExists::Overwrite;
-                check_text(path, text, Purpose::File { may_overwrite }, findings);
+                let before = Before::of(files, path.as_str(), *if_exists == IfExists::Overwrite);
+                self.check_blocks(
+                    path.as_str(),
+                    &before,
+                    [(before.whole_file(), *text)],
+                    &IN_A_BLOCK,
+                    findings,
+                );
             }
             // What is appended takes the place of nothing.
-            Operation::Append { path, text } => check_text(path, text, Purpose::Replacement(""), findings),
+            Operation::Append { path, text } => {
+                let blocks = [(Purpose::Replacement(""), *text)];
+                self.check_blocks(path.as_str(), &Before::Unknown, blocks, &IN_A_BLOCK, findings);
+            }
             Operation::Edit { path, hunks, .. } => {
-                for hunk in hunks {
-                    findings.extend(repetition::no_op(self.cx, step, hunk));
-                    check_text(path, &hunk.new, Purpose::Replacement(hunk.old.text), findings);
-                }
+                findings.extend(hunks.iter().filter_map(|hunk| repetition::no_op(self.cx, step, hunk)));
+                let blocks = hunks.iter().map(|hunk| (Purpose::Replacement(hunk.old.text), hunk.new));
+                self.check_blocks(
+                    path.as_str(),
+                    &Before::of(files, path.as_str(), true),
+                    blocks,
+                    &IN_A_BLOCK,
+                    findings,
+                );
             }
             Operation::Run(Some(script)) => {
                 let payload = Payload::new(script.text, Purpose::Command, ("", Language::SHELL), None);
-                self.check_payload(&payload, script.first_line, findings);
+                self.check_payload(&payload, script.first_line, &IN_A_BLOCK, findings);
+                let (mut counted, mut first_line) = (0, script.first_line);
+                for file in heredoc::written_files(script.text) {
+                    first_line = first_line + count_breaks(&script.text[counted..file.text.start]);
+                    counted = file.text.start;
+                    let text = Text { text: &script.text[file.text.clone()], first_line, ..Text::default() };
+                    self.check_heredoc(script, &file, text, files.as_deref_mut(), findings);
+                }
             }
             _ => {}
         }
@@ -124,8 +186,52 @@ impl<'a> Hazards<'a> {
         }
     }
 
-    fn check_payload(&self, payload: &Payload, first_line: Line, findings: &mut Findings) {
-        let mut found: Vec<Hazard> = IN_A_BLOCK.iter().filter_map(|hazard| hazard(payload)).collect();
+    fn check_heredoc(
+        &self,
+        script: &Script,
+        file: &WrittenFile,
+        text: Text,
+        files: Option<&mut Overlay>,
+        findings: &mut Findings,
+    ) {
+        // After `cd`, or behind a variable, the file is not known.
+        let is_plain =
+            !file.is_appended && !file.follows_cd && !file.path.starts_with('/') && !file.path.contains('$');
+        let path = Some(paths::join(script.cwd.filter(|cwd| *cwd != ".").unwrap_or_default(), file.path))
+            .filter(|_| is_plain)
+            .and_then(|path| paths::normalize(&path, Usage::Write).ok());
+        let before = path.as_ref().map_or(Before::Unknown, |path| Before::of(files, path, true));
+        let purpose = if file.is_appended { Purpose::Replacement("") } else { before.whole_file() };
+        let (path, known) = (path.as_deref().unwrap_or(file.path), findings.len());
+        self.check_blocks(path, &before, [(purpose, text)], &IN_A_HEREDOC, findings);
+        findings.since(known).iter_mut().for_each(|found| found.path = Some(path.to_owned()));
+    }
+
+    fn check_blocks<'t>(
+        &self,
+        path: &str,
+        before: &Before,
+        blocks: impl IntoIterator<Item = (Purpose<'t>, Text<'t>)>,
+        finders: &[Finder],
+        findings: &mut Findings,
+    ) {
+        let old_file =
+            if let Before::Text(text) = before { Some(OldFile::new(text, &self.allowance)) } else { None };
+        for (purpose, text) in blocks {
+            let language = Language::of_path(path).or_tag(text.language);
+            let payload = Payload::new(text.text, purpose, (path, language), old_file.as_ref());
+            self.check_payload(&payload, text.first_line, finders, findings);
+        }
+    }
+
+    fn check_payload(
+        &self,
+        payload: &Payload,
+        first_line: Line,
+        finders: &[Finder],
+        findings: &mut Findings,
+    ) {
+        let mut found: Vec<Hazard> = finders.iter().filter_map(|hazard| hazard(payload)).collect();
         found.dedup_by_key(|hazard| hazard.rule);
         found.extend(leftovers::quoted_action(payload, self.cx.wording));
         for Hazard { rule, at, message, help } in found {

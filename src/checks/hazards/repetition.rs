@@ -118,7 +118,7 @@ impl<'a> History<'a> {
                     // Models also write one hunk twice for two places. As whole lines must match in one place, only the
                     // file can show that both would apply there, and only if the first leaves its old lines standing.
                     let may_apply_twice = |Hunk { old, new }: &&Hunk| {
-                        *placement != Placement::WholeLines
+                        *placement != Placement::WHOLE_LINES
                             || (self.knows_files && new.text != old.text && new.text.contains(old.text))
                     };
                     for Hunk { old, new } in hunks.iter().filter(may_apply_twice) {

@@ -3,7 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 
 use crate::language::shell;
-use crate::paths::file_name;
+use crate::paths::{file_name, folders_above};
+use crate::workspace::obstacle::MAX_DEPTH;
 
 /// Only this many files of one name are compared with a path. A fault in any other is not excused.
 const MAX_NAMESAKES: usize = 256;
@@ -50,7 +51,12 @@ impl Commands {
     }
 
     fn add_words(&mut self, text: &str) {
+        // This command names a folder, and changes no file that is in it already.
+        if text.starts_with("mkdir ") {
+            return;
+        }
         for word in words(text).take(MAX_WORDS - self.count) {
+            let word = word.trim_end_matches(['/', '*']);
             self.count += 1;
             self.words
                 .entry(file_name(word).to_owned())
@@ -59,10 +65,16 @@ impl Commands {
         }
     }
 
+    /// Whether a command that may write names `path`, or a folder above it.
+    pub(super) fn may_change(&self, path: &str) -> bool {
+        self.mention(path)
+            || folders_above(path.trim_end_matches('/')).take(MAX_DEPTH).any(|folder| self.mention(folder))
+    }
+
     /// Whether a command that may write has `path` in it: in full, from a folder that it may run in, or from
     /// further out.
     pub(super) fn mention(&self, path: &str) -> bool {
-        let Some(path) = words(path).next_back() else { return false };
+        let Some(path) = words(path.trim_end_matches('/')).next_back() else { return false };
         let Some(words) = self.words.get(file_name(path)) else { return false };
         let mut tails = std::iter::successors(Some(path), |path| Some(path.split_once('/')?.1));
         let is_from_outside = |word: &String| {

@@ -1,11 +1,14 @@
 //! Applies one hunk to a file in the overlay.
 
+use std::ops::Range;
+
 use super::indent;
 use super::miss::{self, Missed};
 use crate::checks::Context;
-use crate::checks::hazards::{has_mask, partial_match};
+use crate::checks::hazards::{cuts_word, has_mask, partial_match, repeats_neighbours};
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::plan::{Hunk, Placement};
+use crate::language::Language;
+use crate::plan::{Bounds, Hunk, Placement};
 use crate::secrets;
 use crate::source::MAX_INPUT;
 use crate::source::text::{list, quote};
@@ -61,52 +64,88 @@ impl HunkEdit<'_> {
         let (find, replacement) = (pattern(self.hunk.old.text), pattern(self.hunk.new.text));
         let content = overlay.text(self.file)?;
         let size = content.text.len();
-        let places: Vec<usize> = match self.placement {
-            Placement::WholeLines => content.whole_lines(&find).take(LISTED_MATCHES + 1).collect(),
-            Placement::Once | Placement::Everywhere => {
-                content.occurrences(&find).take(LISTED_MATCHES + 1).collect()
+        let places = self.places(content, &find);
+        if places.is_empty() {
+            let is_in_lines = self.placement.bounds == Bounds::Lines;
+            if is_in_lines && let Some(shift) = indent::find_shift(&content.text, &find) {
+                return self.apply_shifted(overlay, &shift);
             }
-        };
-        let matches = match places.len() {
-            0 => {
-                if self.placement == Placement::WholeLines
-                    && let Some(shift) = indent::find_shift(&content.text, &find)
-                {
-                    return self.apply_shifted(overlay, &shift);
-                }
-                let fault = self.not_found(content, [&find, &replacement], explanations);
-                let passes = if self.placement == Placement::WholeLines { indent::PASSES } else { 1 };
-                return overlay.spend(passes * size, 0).map(|()| Outcome::Failed(fault));
-            }
-            1 => 1,
-            _ if self.placement == Placement::Everywhere && !find.is_empty() => {
-                content.text.matches(&*find).count()
-            }
-            _ => {
-                let fault = self.ambiguous(content, &places);
-                return overlay.spend(4 * size, 0).map(|()| Outcome::Failed(fault));
-            }
-        };
-        let growth = matches.saturating_mul(replacement.len().saturating_sub(find.len()));
+            let fault = self.not_found(content, [&find, &replacement], explanations);
+            let passes = if is_in_lines { indent::PASSES } else { 1 };
+            return overlay.spend(passes * size, 0).map(|()| Outcome::Failed(fault));
+        }
+        if places.len() > 1 && !self.takes_all(&find) {
+            let fault = self.ambiguous(content, &places);
+            return overlay.spend(4 * size, 0).map(|()| Outcome::Failed(fault));
+        }
+        let growth = places.len().saturating_mul(replacement.len().saturating_sub(find.len()));
         if size.saturating_add(growth) > MAX_INPUT {
             return Err(Obstacle::TooLarge);
         }
-        let may_quote = |bytes: std::ops::Range<usize>| {
-            let shown = secrets::masked(&content.text, bytes.clone(), &self.file.path, "");
-            !self.is_secret && shown == content.text[bytes]
-        };
-        let starts =
-            memchr::memmem::find_iter(&content.text.as_bytes()[places[0]..], &*find).map(|at| places[0] + at);
-        let hazard =
-            starts.take(if self.placement == Placement::WholeLines { 0 } else { matches }).find_map(|at| {
-                // To look for credentials is slow, so it counts as an explanation.
-                let may_quote = |bytes| explanations.allow(|| 0) && may_quote(bytes);
-                partial_match(&content.text, at..at + find.len(), &replacement, self.hunk.old.span, may_quote)
-            });
+        let hazard = self.hazard(&content.text, &places, [&find, &replacement], explanations);
         // A block of one blank line is a line, though nothing is left of it without its line break.
         let replacement = Some(&*replacement).filter(|_| !self.hunk.new.text.is_empty());
-        content.replace(&find, replacement, (places[0], matches), self.hunk.old.span.first_line());
-        overlay.spend(4 * size + 256 * matches, growth).map(|()| Outcome::Applied(hazard))
+        content.replace(&find, replacement, &places, self.hunk.old.span.first_line());
+        let passes = if self.placement.bounds == Bounds::Words { 64 } else { 4 };
+        overlay.spend(passes * size + 256 * places.len(), growth).map(|()| Outcome::Applied(hazard))
+    }
+
+    fn takes_all(&self, find: &str) -> bool {
+        self.placement.takes_all && !find.is_empty()
+    }
+
+    /// Where `find` matches. If there must be one match, only the first few are sought.
+    fn places(&self, content: &Content, find: &str) -> Vec<usize> {
+        let (text, language) = (content.text.as_str(), Language::of_path(&self.file.path));
+        // In a program, `a-b` is a subtraction and no name.
+        let is_words = |&at: &usize| !cuts_word(text, at..at + find.len(), !language.is_program());
+        let apart = memchr::memmem::find_iter(text.as_bytes(), find);
+        let first_few =
+            |places: &mut dyn Iterator<Item = usize>| places.take(LISTED_MATCHES + 1).collect::<Vec<_>>();
+        match self.placement.bounds {
+            Bounds::Words if self.takes_all(find) => apart.filter(is_words).collect(),
+            _ if self.takes_all(find) => apart.collect(),
+            Bounds::Words if !find.is_empty() => first_few(&mut apart.filter(is_words)),
+            Bounds::Lines => first_few(&mut content.whole_lines(find)),
+            bounds => {
+                let anywhere = first_few(&mut content.occurrences(find));
+                let may_prefer_lines =
+                    bounds == Bounds::PreferLines && anywhere.len() > 1 && !find.trim().is_empty();
+                let lines =
+                    if may_prefer_lines { first_few(&mut content.whole_lines(find)) } else { Vec::new() };
+                if lines.len() == 1 { lines } else { anywhere }
+            }
+        }
+    }
+
+    /// The hazard of replacing `find` at these places of `text`.
+    fn hazard(
+        &self,
+        text: &str,
+        places: &[usize],
+        [find, replacement]: [&str; 2],
+        explanations: &mut Explanations,
+    ) -> Option<Diagnostic> {
+        let may_be_partial = self.placement.bounds != Bounds::Lines;
+        let partial = places.iter().filter(|_| may_be_partial).find_map(|&at| {
+            // To look for credentials is slow, so it counts as an explanation.
+            let may_quote = |bytes: Range<usize>| {
+                !self.is_secret
+                    && explanations.allow(|| 0)
+                    && secrets::masked(text, bytes.clone(), &self.file.path, "") == text[bytes]
+            };
+            partial_match(text, at..at + find.len(), replacement, self.hunk.old.span, may_quote)
+        });
+        partial.or_else(|| {
+            let names = self.cx.wording.halves(self.action);
+            repeats_neighbours(
+                text,
+                places[0]..places[0] + find.len(),
+                replacement,
+                names,
+                self.hunk.new.span,
+            )
+        })
     }
 
     /// Reports a hunk whose old lines match only with more indent. If that can be repaired, later hunks see the result.
@@ -122,7 +161,7 @@ impl HunkEdit<'_> {
             );
             growth = new.len();
             let replacement = Some(&*new).filter(|_| !self.hunk.new.text.is_empty());
-            content.replace(&old, replacement, (shift.bytes.start, 1), self.hunk.old.span.first_line());
+            content.replace(&old, replacement, &[shift.bytes.start], self.hunk.old.span.first_line());
         }
         overlay.spend(indent::PASSES * size, growth).map(|()| Outcome::Failed(fault))
     }

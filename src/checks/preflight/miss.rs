@@ -4,7 +4,7 @@ use super::closest::{self, Closest, SHOWN_CHANGES};
 use crate::checks::Context;
 use crate::diagnostic::Diagnostic;
 use crate::paths::other_unicode_forms;
-use crate::plan::Placement;
+use crate::plan::{Bounds, Placement};
 use crate::secrets::{self, MASK};
 use crate::source::Line;
 use crate::source::text::{indent, is_invisible, list};
@@ -38,11 +38,13 @@ pub(super) fn explain(
         .filter(|closest| closest.score >= LEAST_SCORE);
     fault.detail = closest.as_ref().map(|closest| evidence(closest, file, find, find_name));
     let is_withheld = file.is_secret || fault.detail.as_ref().is_some_and(|detail| detail.contains(MASK));
-    let (cause, help) = if file.placement == Placement::WholeLines && content.text.contains(find) {
+    let (cause, help) = if file.placement == Placement::WHOLE_LINES && content.text.contains(find) {
         (
             "it matches only part of a line".to_owned(),
             format!("copy whole lines into {find_name}, each with its indentation"),
         )
+    } else if file.placement.bounds == Bounds::Words && content.text.contains(find) {
+        ("it matches only part of a longer word".to_owned(), format!("write the whole word in {find_name}"))
     } else if let Some(line) = earlier_hunk(content, find) {
         fault = fault.related(cx.source.line_span(line), format!("this {hunk} changed it"));
         (

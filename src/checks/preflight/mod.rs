@@ -16,12 +16,13 @@ use std::collections::{HashMap, HashSet};
 use self::commands::Commands;
 use self::edit::Explanations;
 use self::ignoring::{RULES_FILE, exposed_secrets};
-use super::hazards::{Before, Hazards, Surroundings};
+use super::hazards::{Hazards, Surroundings};
+use super::results::{self, FileResult, Writes};
 use super::touch::{Access, Touch};
 use super::{Checks, Context};
 use crate::diagnostic::{Diagnostic, Findings, Rule};
 use crate::paths::file_name;
-use crate::plan::{IfExists, Operation, PathRef, Step};
+use crate::plan::{Operation, PathRef, Step};
 use crate::secrets::is_secret_file;
 use crate::source::Line;
 use crate::source::text::quote;
@@ -35,6 +36,7 @@ pub(super) struct Preflight<'a> {
     /// The root's own paths on the machine, without their leading `/`.
     roots: Vec<String>,
     memory: Memory,
+    writes: Writes<'a>,
 }
 
 /// A pre-flight between two parts of an answer.
@@ -91,7 +93,14 @@ impl<'a> Preflight<'a> {
     ) -> Self {
         let plain = |root| crate::paths::with_slashes(root).trim_matches('/').to_owned();
         let roots = workspace.locations().into_iter().map(plain).collect();
-        Self { cx: checks.cx, checks, overlay: Overlay { workspace, layer }, roots, memory }
+        Self {
+            cx: checks.cx,
+            checks,
+            overlay: Overlay { workspace, layer },
+            roots,
+            memory,
+            writes: Writes::default(),
+        }
     }
 
     pub(super) fn pause(self) -> State {
@@ -145,7 +154,9 @@ impl<'a> Preflight<'a> {
             }
             for fault in std::mem::take(&mut simulated.faults) {
                 simulated.is_unchecked |= !fault.code.is_hazard();
-                findings.extend(self.allowing_for_the_unknown(fault, path));
+                // What stands in the way of a move is at its destination.
+                let needed = operation.written_paths().last().unwrap_or(path);
+                findings.extend(self.allowing_for_the_unknown(fault, needed));
             }
         }
         for Touch { path, line, access } in &simulated.touches {
@@ -158,6 +169,19 @@ impl<'a> Preflight<'a> {
         simulated
     }
 
+    /// Checks each file that the steps have written, as they leave it.
+    pub(super) fn check_results(&self, findings: &mut Findings) {
+        let known = self
+            .writes
+            .known()
+            .filter(|(path, _)| !self.memory.is_exhausted && !self.memory.unknown_files.contains(*path));
+        let files = known.filter_map(|(path, written)| {
+            let (text, original) = self.overlay.result(path)?;
+            Some(FileResult { path, text, original, written, is_secret: self.is_secret(path) })
+        });
+        results::check(self.cx, &files.collect::<Vec<_>>(), findings);
+    }
+
     fn check_hazards(
         &mut self,
         step: &Step<'a>,
@@ -166,34 +190,12 @@ impl<'a> Preflight<'a> {
         findings: &mut Findings,
     ) {
         let overlay = &mut self.overlay;
-        let around = operation.path().map(|path| {
-            Surroundings::of(path.as_str(), &self.roots, |path| {
+        hazards.check_paths(operation, findings, |path| {
+            Surroundings::of(path, &self.roots, |path| {
                 overlay.locate(path, true).is_ok_and(|file| file.entry.is_some())
             })
         });
-        // Whatever stands in the way of the file is reported when the operation is applied.
-        let file = match operation {
-            Operation::Create { path, .. } | Operation::Edit { path, .. } => {
-                overlay.locate(path.as_str(), true).ok()
-            }
-            _ => None,
-        };
-        let is_absent = file.as_ref().is_some_and(|file| file.entry.is_none());
-        let text = match (operation, &file) {
-            // To delete a file and create it again is to overwrite it.
-            (Operation::Create { .. }, Some(file)) if is_absent => overlay.deleted_text(&file.path),
-            (
-                Operation::Create { if_exists: IfExists::Overwrite, .. } | Operation::Edit { .. },
-                Some(file),
-            ) if !is_absent => overlay.readable(file),
-            _ => None,
-        };
-        let before = match &text {
-            Some(text) => Before::Text(text),
-            None if is_absent => Before::Absent,
-            None => Before::Unknown,
-        };
-        hazards.check(step, operation, around, before, findings);
+        hazards.check_texts(step, operation, Some(overlay), findings);
     }
 
     /// Reports the secret files that git would no longer ignore. Call it before each command, and at the end.
@@ -230,7 +232,7 @@ impl<'a> Preflight<'a> {
     fn allowing_for_the_unknown(&self, fault: Diagnostic, path: PathRef) -> Option<Diagnostic> {
         match fault.code {
             Rule::FileNotFound if self.memory.has_unknown_write => None,
-            Rule::FindNotFound | Rule::FileExists if self.memory.commands.mention(path.as_str()) => {
+            Rule::FindNotFound | Rule::FileExists if self.memory.commands.may_change(path.as_str()) => {
                 let help = fault.help.as_deref().unwrap_or_default();
                 let help =
                     format!("this is fine only if the earlier command changes the file; if not, {help}");

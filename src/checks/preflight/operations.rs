@@ -1,7 +1,10 @@
 //! What each operation does to the overlay.
 
+use std::borrow::Cow;
+
 use super::edit::{HunkEdit, Outcome};
 use super::{Preflight, Simulated};
+use crate::checks::hazards::repeats_file;
 use crate::checks::touch::{Access, Touch};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::paths;
@@ -11,12 +14,12 @@ use crate::source::text::quote;
 use crate::workspace::overlay::Located;
 use crate::workspace::{Entry, Obstacle};
 
-impl Preflight<'_> {
+impl<'a> Preflight<'a> {
     /// Applies an operation whose own path is `written`.
     pub(super) fn apply(
         &mut self,
-        step: &Step,
-        operation: &Operation,
+        step: &Step<'a>,
+        operation: &Operation<'a>,
         written: PathRef,
         simulated: &mut Simulated,
     ) -> Result<(), Obstacle> {
@@ -32,6 +35,7 @@ impl Preflight<'_> {
                 }
                 simulated.faults.extend(self.look_alike(&file, written.line));
                 simulated.faults.extend(self.staleness(&file, written)?);
+                self.note_overwrite(step, operation, &file)?;
                 self.overlay.write(&file, text.text)?;
                 executable.into_iter().try_for_each(|is_set| self.overlay.set_executable(&file, is_set))?;
                 self.memory.known_paths.iter_mut().for_each(|known| known.push(file.path.clone()));
@@ -65,9 +69,14 @@ impl Preflight<'_> {
             (Operation::Delete { .. }, _) => self.delete(&file, written, simulated)?,
             (&Operation::Move { to, .. }, _) => self.rename(&file, [written, to], simulated)?,
             (Operation::Edit { hunks, placement, .. }, _) => {
-                self.edit(step, &file, written.line, (hunks, *placement), simulated)?
+                self.writes.note(&file.path, step, operation);
+                self.edit(step, &file, (hunks, *placement), simulated)?;
             }
-            (Operation::Append { text, .. }, _) => self.overlay.append(&file, text.text)?,
+            (Operation::Append { text, .. }, _) => {
+                self.writes.note(&file.path, step, operation);
+                simulated.faults.extend(repeats_file(&self.overlay.text(&file)?.text, text));
+                self.overlay.append(&file, text.text)?;
+            }
             (&Operation::SetMode { executable, .. }, _) => self.overlay.set_executable(&file, executable)?,
             (Operation::Read(_) | Operation::Enter(_) | Operation::Run(_), _) => {}
         }
@@ -117,6 +126,21 @@ impl Preflight<'_> {
         }
     }
 
+    /// Notes a file that is written whole, and keeps the text that it had before the plan first overwrote it.
+    fn note_overwrite(
+        &mut self,
+        step: &Step<'a>,
+        operation: &Operation<'a>,
+        file: &Located,
+    ) -> Result<(), Obstacle> {
+        let written = self.writes.note(&file.path, step, operation);
+        if written.overwritten.is_some() {
+            return Ok(());
+        }
+        written.overwritten = self.overlay.replaced_text(file).map(Cow::into_owned);
+        self.overlay.spend(0, written.overwritten.as_ref().map_or(0, String::len))
+    }
+
     fn is_blank(&mut self, file: &Located) -> Result<bool, Obstacle> {
         Ok(self.overlay.text(file)?.text.trim_start().is_empty())
     }
@@ -125,27 +149,19 @@ impl Preflight<'_> {
         &mut self,
         step: &Step,
         file: &Located,
-        line: Line,
         (hunks, placement): (&[Hunk], Placement),
         simulated: &mut Simulated,
     ) -> Result<(), Obstacle> {
-        let (was_blank, is_secret) = (self.is_blank(file)?, self.is_secret(&file.path));
+        let is_secret = self.is_secret(&file.path);
         for &hunk in hunks {
             let edit = HunkEdit { cx: self.cx, action: step.name, hunk, placement, file, is_secret };
             match edit.apply(&mut self.overlay, &mut self.memory.explanations)? {
                 Outcome::Applied(hazard) => simulated.faults.extend(hazard),
-                Outcome::Failed(fault) => simulated.faults.push(fault),
+                Outcome::Failed(fault) => {
+                    self.writes.give_up(&file.path);
+                    simulated.faults.push(fault);
+                }
             }
-        }
-        if !was_blank && self.is_blank(file)? {
-            let fault = self.cx.fault(
-                Rule::ShrinkingOverwrite,
-                line,
-                format!("{} would be emptied", quote(&file.path)),
-            );
-            simulated
-                .faults
-                .push(fault.help("write the text that should stay; if none should, delete the file"));
         }
         Ok(())
     }
@@ -197,6 +213,7 @@ impl Preflight<'_> {
             }
             moves.push((file, new_path));
         }
+        moves.iter().for_each(|(file, new_path)| self.writes.rename(&file.path, new_path));
         self.overlay.rename(&moves)
     }
 

@@ -279,7 +279,7 @@ mod tests {
     #[case("[id]/page.tsx", "[id]/page.tsx")]
     #[case("[year][month]", "[year][month]")]
     #[case("$id/route.tsx", "$id/route.tsx")]
-    #[case("$HOMEPAGE/route.tsx", "$HOMEPAGE/route.tsx")]
+    #[case("$homePage/[...slug].tsx", "$homePage/[...slug].tsx")]
     #[case("[a.txt#L1](a.txt#L1)", "a.txt#L1")]
     #[case("My Notes/to do.txt", "My Notes/to do.txt")]
     #[case("`a (copy)`", "a (copy)")]

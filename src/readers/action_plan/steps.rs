@@ -5,7 +5,7 @@ use super::parsed::Layout;
 use super::path::is_shown_absolute;
 use super::view::{ActionView, views, written_value};
 use crate::paths::{SafePath, is_url};
-use crate::plan::{Effect, Hunk, IfExists, Operation, PathRef, Place, Placement, Plan, Script, Step};
+use crate::plan::{Bounds, Effect, Hunk, IfExists, Operation, PathRef, Place, Placement, Plan, Script, Step};
 use crate::schema::{FieldDef, FieldType, Role};
 use crate::source::Line;
 
@@ -67,8 +67,15 @@ fn main_operation<'a>(cx: Context<'a>, view: ActionView<'a>, path: PathRef<'a>) 
             Operation::Create { path, text: text.unwrap_or_default(), if_exists, executable }
         }
         Effect::Edit => {
-            let placement =
-                if view.flag(Role::MatchAll) == Some(true) { Placement::Everywhere } else { Placement::Once };
+            let takes_all = view.flag(Role::MatchAll) == Some(true);
+            let bounds = if view.flag(Role::WholeWords) == Some(true) {
+                Bounds::Words
+            } else if view.def.prefers_whole_lines && !takes_all {
+                Bounds::PreferLines
+            } else {
+                Bounds::Anywhere
+            };
+            let placement = Placement { bounds, takes_all };
             Operation::Edit { path, hunks: view.action.edits.iter().map(Hunk::from).collect(), placement }
         }
         Effect::Append => Operation::Append { path, text: text.unwrap_or_default() },
@@ -88,11 +95,7 @@ fn destination<'a>(cx: Context<'a>, view: ActionView<'a>) -> Option<PathRef<'a>>
 /// `None` for a URL. The parser has reported any other value that is not a safe path.
 fn path_ref<'a>(cx: Context<'a>, (text, line): (&'a str, Line), is_written: bool) -> Option<PathRef<'a>> {
     let path = SafePath::new(text, is_written).ok().filter(|_| !is_url(text))?;
-    Some(PathRef {
-        path,
-        line,
-        had_leading_slash: is_written && is_shown_absolute(written_value(cx, line), text),
-    })
+    Some(PathRef { path, line, had_leading_slash: is_shown_absolute(written_value(cx, line), text) })
 }
 
 /// The commands in the action's fields and blocks.

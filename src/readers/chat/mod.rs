@@ -38,7 +38,7 @@ pub(super) fn steps<'a>(
                 Operation::Create { path, text: block.into(), if_exists, executable: None }
             }
             (Some(path), _, [edit]) => {
-                Operation::Edit { path, hunks: vec![Hunk::from(edit)], placement: Placement::WholeLines }
+                Operation::Edit { path, hunks: vec![Hunk::from(edit)], placement: Placement::WHOLE_LINES }
             }
             _ => Operation::UnknownWrite(path),
         };

@@ -30,7 +30,8 @@ pub(super) fn lasting_errors(validator: &Validator, request: Request, boundary: 
     }
     drop(reading);
 
-    let mut report = validator.check(Request { stop_reason: None, expected_digest: None, ..request });
+    let mut report =
+        validator.check(Request { stop_reason: None, expected_digest: None, may_go_on: true, ..request });
     let repaired = Source::new(report.text.as_deref().unwrap_or(request.text));
     let last = repaired.trim_end(repaired.all()).last();
     let unfinished = if boundary == Boundary::After { last + 1 } else { last };

@@ -21,6 +21,13 @@ pub(crate) struct Located {
     pub(crate) entry: Option<Entry>,
 }
 
+/// A file of the workspace, as it was before the plan.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Stored<'a> {
+    pub(crate) path: &'a str,
+    pub(crate) bytes: &'a [u8],
+}
+
 /// A path at which the plan has touched a file or a link.
 #[derive(Debug)]
 struct Name {
@@ -119,9 +126,13 @@ impl<'a> Overlay<'a> {
         self.stored_text(&origin)
     }
 
-    /// What can be read of the workspace's file at `path`, if the plan has deleted it.
-    pub(crate) fn deleted_text(&mut self, path: &str) -> Option<Cow<'_, str>> {
-        let origin = self.layer.names.get(path)?.deleted_origin.clone()?;
+    /// What can be read of the file that a write at this place would replace. To delete a file and create it again is
+    /// to overwrite it.
+    pub(crate) fn replaced_text(&mut self, file: &Located) -> Option<Cow<'_, str>> {
+        if file.entry.is_some() {
+            return self.readable(file);
+        }
+        let origin = self.layer.names.get(&file.path)?.deleted_origin.clone()?;
         self.stored_text(&origin)
     }
 
@@ -133,15 +144,32 @@ impl<'a> Overlay<'a> {
         Some(source::decode(bytes).map_or_else(valid_parts, |(text, _)| text))
     }
 
+    /// The text that the plan has left at `path`, and the file that it was made from or has replaced.
+    pub(crate) fn result(&self, path: &str) -> Option<(&str, Option<Stored<'_>>)> {
+        Some((&self.layer.names.get(path)?.file.as_ref()?.text.as_ref()?.text, self.original(path)))
+    }
+
+    fn original(&self, path: &str) -> Option<Stored<'_>> {
+        let name = self.layer.names.get(path)?;
+        let path =
+            name.file.as_ref().and_then(|file| file.origin.as_ref()).or(name.deleted_origin.as_ref())?;
+        Some(Stored { path, bytes: self.layer.originals.get(path)? })
+    }
+
+    /// Writes a whole file. One that replaces a text file keeps that file's line endings and byte-order mark.
     pub(crate) fn write(&mut self, file: &Located, text: &str) -> Result<(), Obstacle> {
         self.spend(0, text.len())?;
         if file.entry.is_some() {
             self.load(file)?;
         }
         self.make_folders_above(&file.path)?;
+        let mut content = Content::new(text);
+        if let Some(old) = self.original(&file.path).and_then(|old| str::from_utf8(old.bytes).ok()) {
+            content.keep_form_of(old);
+        }
         let name = self.touch(file)?;
         let fresh = File { origin: None, link: None, text: None, is_executable: name.was_executable };
-        name.file.get_or_insert(fresh).text = Some(Content::new(text));
+        name.file.get_or_insert(fresh).text = Some(content);
         Ok(())
     }
 

@@ -137,6 +137,9 @@ impl<'a> Parser<'a> {
                     .help("write its text between the fences"),
             );
         }
+        if is_sound && draft.def.effect == Some(Effect::Run) {
+            self.check_command_is_no_transcript(&block);
+        }
         draft.is_broken = node.kind == Kind::Fenced { closed: false };
         self.advance(Token::Block);
         match stage {

@@ -8,7 +8,7 @@ use crate::markdown::fence::{self, Fence};
 use crate::markdown::{Kind, Node};
 use crate::plan::Block;
 use crate::readers::block_text;
-use crate::source::text::dedent;
+use crate::source::text::{dedent, quote};
 use crate::source::{Line, Lines, Source, split_lines};
 
 pub(super) fn fenced(source: &Source, node: &Node) -> Block {
@@ -27,7 +27,43 @@ pub(super) fn as_read<'a>(source: &Source<'a>, lines: Lines, introduces: Line) -
     block_text::with_line_feeds(source.lines(lines), if own != "\r" && first == "\r\n" { first } else { own })
 }
 
+/// Whether a line starts as a terminal shows a command: `$ make`, `me@host:~/shop$ make` or `PS C:\shop> make`.
+fn has_prompt(line: &str) -> bool {
+    let line = line.trim_start();
+    let line = line
+        .strip_prefix('(')
+        .and_then(|rest| rest.split_once(") "))
+        .map_or(line, |(_, after_venv)| after_venv);
+    let Some((word, _)) = line.split_once(' ') else { return false };
+    let is_host =
+        word.contains('@') && word.contains(':') && word.ends_with(['$', '#', '%']) && !word.contains('=');
+    let is_windows = (word == "PS" || word.get(1..3) == Some(":\\")) && line.contains('>');
+    ["$", "%", "❯", "➜", ">>>"].contains(&word)
+        || is_host
+        || (is_windows && (word == "PS" || word.contains('>')))
+}
+
 impl Parser<'_> {
+    /// Reports a command that is written as a terminal shows it. The shell would run its prompt and its output.
+    pub(super) fn check_command_is_no_transcript(&mut self, block: &Block) {
+        let mut commands = block
+            .text
+            .lines()
+            .enumerate()
+            .filter(|(_, line)| !line.trim().is_empty() && !line.starts_with('#'));
+        if let Some((nth, line)) = commands.next().filter(|(_, line)| has_prompt(line)) {
+            let message = format!(
+                "{} starts with a terminal's prompt, so the block is a transcript and no command",
+                quote(line)
+            );
+            let span = self.cx.source.line_span(block.span.first_line() + 1 + nth);
+            self.report(
+                Diagnostic::new(Rule::InvalidValue, span, message)
+                    .help("write only the command, without the prompt and without its output"),
+            );
+        }
+    }
+
     /// Reports a block that never ends or holds an opening fence as long as its own, and says if it is sound.
     ///
     /// Repair usually finds the cause and replaces this report. This one is what keeps the plan out.

@@ -92,9 +92,13 @@ impl<'a> Parser<'a> {
         if heading.is_some_and(|heading| heading.is_exact && heading.is_certain_action()) {
             let message =
                 format!("{} is part of the message, and will not run", quote(self.cx.first_line(node)));
-            let fault =
-                Diagnostic::new(Rule::ConflictingSections, self.first_line_span(node), message).warning();
-            self.report(fault.help("to run it, write a plan with actions in place of the message"));
+            let fault = Diagnostic::new(Rule::ConflictingSections, self.first_line_span(node), message);
+            self.report(
+                fault.help(
+                    "to run it, write a plan with actions in place of the message; to quote it, fence it",
+                ),
+            );
+            self.unexpected(node);
         } else if node.is_fenced() {
             self.check_fence(node, || "the message".to_owned());
         } else {

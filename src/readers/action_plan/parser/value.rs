@@ -9,7 +9,7 @@ use crate::plan::Map;
 use crate::plan::Value;
 use crate::readers::action_plan::context::Context;
 use crate::readers::action_plan::path;
-use crate::schema::{ActionDef, Body, FieldDef, FieldId, FieldType, Role, same_key};
+use crate::schema::{ActionDef, Body, FieldDef, FieldId, FieldType, Role, find_field, same_key};
 use crate::source::text::{dedent, indent, quote};
 use crate::source::{Line, Lines, Source};
 
@@ -60,6 +60,14 @@ pub(super) fn read(cx: Context, def: &ActionDef, id: FieldId, written: &Written)
         let fault = Diagnostic::new(Rule::StrayContent, cx.source.line_span(nested), message);
         return Err(fault.help("start each field at the left margin, with its own bullet").into());
     }
+    if let Some(sibling) = field_in_line(def, written.value) {
+        let message = format!(
+            "the field {} is on the line of {}, and would be read as part of its value",
+            sibling.name, field.name
+        );
+        let fault = Diagnostic::new(Rule::StrayContent, cx.source.line_span(line), message);
+        return Err(fault.help("start each field on a line of its own, with its own bullet").into());
+    }
     if def.body == Body::Message
         && field.kind == FieldType::Text
         && !field.is_description()
@@ -100,6 +108,19 @@ pub(super) fn read(cx: Context, def: &ActionDef, id: FieldId, written: &Written)
         _ => return check(cx, field, &text, line).map(|()| Value::Text(text)),
     };
     check(cx, field, &text, line).map(|()| value)
+}
+
+/// A field of the action whose bold key stands in `value`, outside any code span.
+fn field_in_line<'a>(def: &'a ActionDef, value: &str) -> Option<&'a FieldDef> {
+    value.contains("**").then_some(())?;
+    value.split('`').step_by(2).find_map(|prose| {
+        let parts = prose.split("**");
+        let mut bold = parts.clone().zip(parts.skip(1)).skip(1).step_by(2);
+        bold.find_map(|(key, after)| {
+            let key = key.strip_suffix(':').or(after.starts_with(':').then_some(key))?;
+            Some(&def.fields[find_field(&def.fields, key)?])
+        })
+    })
 }
 
 /// Holds text to the field's allowed values and pattern.

@@ -1,0 +1,206 @@
+//! A real value that an overwrite would replace with a mask, a placeholder or a mistyped copy.
+//!
+//! An edit quotes the value that it replaces, so its author has seen that value and means to replace it.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use super::payload::{Hazard, Payload, Purpose};
+use crate::diagnostic::Rule;
+use crate::secrets;
+use crate::source::text::{is_among, quote, words};
+
+/// Words that a filter puts, between marks, in the place of a secret.
+const MASK_WORDS: [&str; 6] = ["redacted", "masked", "hidden", "filtered", "censored", "scrubbed"];
+/// Words with which a model stands in for a value that it has not seen, or will not repeat.
+const PLACEHOLDER_WORDS: &str =
+    "changeme existing fixme omitted placeholder redacted replaceme tbd todo unchanged your";
+/// Values of this many bytes are compared, which bounds the time.
+const MAX_LINE: usize = 400;
+/// Only this many old lines with the same key are compared with a new line.
+const MAX_NAMESAKES: usize = 16;
+/// Only this many emptied values of one file are tested for being credentials, which is slow.
+const MAX_CREDENTIAL_TESTS: usize = 64;
+const LEAST_KEY_LENGTH: usize = 20;
+const MAX_TYPOS: usize = 3;
+
+/// Where a filter's mask, such as `[REDACTED]`, starts in `line`.
+fn filter_mask(line: &str) -> Option<usize> {
+    let lower = line.to_ascii_lowercase();
+    let word = MASK_WORDS.iter().find_map(|word| {
+        let at = lower.find(word)?;
+        let start = line[..at].trim_end_matches(['[', '<', '*', '_', '{', '(']).len();
+        let is_marked = line[start..at].contains(['[', '<', '*'])
+            && line[at + word.len()..].starts_with([']', '>', '*', ':', '_']);
+        let is_plain_markup = *word == "hidden" && !line[at..].starts_with("HIDDEN");
+        ((is_marked && !is_plain_markup) || line[at..].starts_with("REDACTED")).then_some(start)
+    });
+    word.or(lower.find("[email"))
+}
+
+/// Whether text that a model copied from a file has a mask in it, and so may hide a secret.
+pub(in crate::checks) fn has_mask(text: &str) -> bool {
+    let has_stand_in = |line: &str| {
+        line.split_once(['=', ':']).is_some_and(|(_, value)| is_stand_in(value.trim_matches(QUOTES)))
+    };
+    text.lines().any(|line| filter_mask(line).is_some() || line.contains("***") || has_stand_in(line))
+}
+
+const QUOTES: [char; 6] = [' ', '"', '\'', '`', ',', ';'];
+
+/// Whether a value only stands for another: `***`, `sk-…1234`, `<API_KEY>`, `your-key-here`.
+fn is_stand_in(value: &str) -> bool {
+    let lower = value.to_lowercase();
+    let is_bracketed = value.len() > 3
+        && value.starts_with('<')
+        && value.ends_with('>')
+        && !value[1..].contains(['<', '=', '/']);
+    let is_shortened =
+        (value.contains("...") || value.contains('…')) && !value.contains([' ', '(', '{', '[']);
+    let has_word = words(&lower).take(6).any(|word| is_among(word, PLACEHOLDER_WORDS))
+        || ["change-me", "change_me", "replace-me", "replace_me", "-here", "_here"]
+            .iter()
+            .any(|phrase| lower.contains(phrase));
+    let is_filled =
+        ["***", "•••", "xxxx", "####", "█"].iter().any(|run| lower.contains(run)) || lower == "xxx";
+    is_bracketed || is_shortened || is_filled || has_word || filter_mask(value).is_some()
+}
+
+pub(super) fn masked_value(payload: &Payload) -> Option<Hazard> {
+    let (at, line) = match payload.purpose {
+        // Without the old file, only a filter's mask is sure to stand for something.
+        Purpose::File { may_overwrite: true } => {
+            let lower = payload.text.to_ascii_lowercase();
+            MASK_WORDS.iter().find(|word| lower.contains(**word))?;
+            let follows_key =
+                |line: &str, at: usize| line[..at].trim_end_matches(QUOTES).ends_with(['=', ':']);
+            payload.lines().find(|(_, line)| filter_mask(line).is_some_and(|at| follows_key(line, at)))?
+        }
+        Purpose::File { .. } => over_real_value(payload, payload.replaced()?)?,
+        _ => return None,
+    };
+    Some(Hazard {
+        rule: Rule::MaskedValue,
+        at,
+        message: format!("{} would take the place of the real value in {}", quote(line), payload.place()),
+        help: "leave that line as it is: edit only the lines around it",
+    })
+}
+
+/// The first new line that is a dropped line with a stand-in for its value.
+fn over_real_value<'a>(payload: &Payload<'a>, old: &'a str) -> Option<(usize, &'a str)> {
+    let short = |line: &'a str| &line.trim()[..line.trim().floor_char_boundary(MAX_LINE)];
+    let kept: HashSet<&str> = payload.lines().map(|(_, line)| line.trim()).collect();
+    let dropped: BTreeSet<&str> = old.lines().filter(|line| !kept.contains(line.trim())).map(short).collect();
+    let mut credential_tests = 0;
+    payload.lines().filter(|(_, line)| payload.is_new(line)).find(|&(_, line)| {
+        let (line, mask) = (short(line), filter_mask(short(line)));
+        let Some(end) = line.find(['=', ':', '"', '\'', '>']).into_iter().chain(mask).min() else {
+            return false;
+        };
+        // A quoted key goes on to its colon.
+        let key =
+            line[..if end == 0 && mask != Some(0) { line.find(':').unwrap_or(0) } else { end }].trim_end();
+        let mut namesakes = dropped
+            .range(key..)
+            .take_while(|old| old.starts_with(key))
+            .filter(|old| !old.is_empty())
+            .take(MAX_NAMESAKES);
+        namesakes.any(|old| {
+            let Some((real, new)) = changed_values(old, line, key.len()) else { return false };
+            // In a program, a value without quotes is code.
+            let is_text = !payload.language.is_program() || line.contains(['"', '\'', '`']);
+            let mut is_credential = || {
+                credential_tests += 1;
+                credential_tests <= MAX_CREDENTIAL_TESTS
+                    && secrets::masked(old, 0..old.len(), payload.path, "") != **old
+            };
+            let is_value = !key.is_empty() && is_text;
+            real.contains(char::is_alphanumeric)
+                && !is_stand_in(real)
+                && (mask.is_some() && filter_mask(old).is_none()
+                    || is_value && is_stand_in(new) && (!is_prose_like(real, new) || is_credential())
+                    || is_value && is_generic(new) && is_credential())
+        })
+    })
+}
+
+/// The values in which two lines with the same key differ: the text between the nearest delimiters around the difference.
+fn changed_values<'a>(old: &'a str, new: &'a str, key_length: usize) -> Option<(&'a str, &'a str)> {
+    let is_same_key =
+        !old[key_length..].starts_with(|c: char| c.is_alphanumeric() || c == '_') || key_length == 0;
+    let is_delimiter = |c: char| "=:\"'`@/&;,".contains(c);
+    let common_start =
+        old.floor_char_boundary(old.bytes().zip(new.bytes()).take_while(|(a, b)| a == b).count());
+    let start = old[..common_start]
+        .rfind(|c| is_delimiter(c) || c == '>')
+        .map_or(key_length.min(common_start), |at| at + 1);
+    let (old, new) = (&old[start..], &new[start..]);
+    let common_end = old.bytes().rev().zip(new.bytes().rev()).take_while(|(a, b)| a == b).count();
+    let tail = &old[old.ceil_char_boundary(old.len() - common_end)..];
+    let tail = tail.find(|c| is_delimiter(c) || c == '<' || c == '#').map_or(0, |at| tail.len() - at);
+    let value = |text: &'a str| {
+        text[..text.len() - tail].trim_matches(|c| QUOTES.contains(&c) || c == '=' || c == ':')
+    };
+    is_same_key.then(|| (value(old), value(new)))
+}
+
+/// Whether a change may be that of a label, such as "Loading" to "Loading..." or "Name" to "Your name".
+fn is_prose_like(old: &str, new: &str) -> bool {
+    let is_words = |text: &str| text.chars().all(|c| c.is_alphabetic() || " .,!?…'".contains(c));
+    (is_words(old) && is_words(new) && new.contains(char::is_alphabetic))
+        || (new.contains(' ') && !new.starts_with('<'))
+}
+
+/// Whether a value is empty, or says only what kind of value it is.
+fn is_generic(value: &str) -> bool {
+    let generic = "api dummy example fake key my pass password sample secret some test token value";
+    words(&value.to_ascii_lowercase()).all(|word| is_among(word, generic))
+        && !value.contains(['$', '{', '%', '('])
+}
+
+pub(super) fn retyped_key(payload: &Payload) -> Option<Hazard> {
+    let old = payload.replaced().filter(|_| payload.is_whole_file())?;
+    let (before, after): (HashSet<&str>, HashSet<&str>) =
+        (random_keys(old).collect(), random_keys(payload.text).collect());
+    // A few typos leave the start or the end of a key as it was.
+    let ends = |key: &'_ str| [key[..6].to_owned(), key[key.len() - 6..].to_owned()];
+    let gone = random_keys(old).filter(|key| !after.contains(key));
+    let by_end: HashMap<String, &str> = gone.flat_map(|key| ends(key).map(|end| (end, key))).collect();
+    let is_retyped = |key: &&str| {
+        let mut similar = ends(key).into_iter().filter_map(|end| by_end.get(&end));
+        !before.contains(key) && similar.any(|old| differs_by_typos(old, key))
+    };
+    let key = random_keys(payload.text).find(is_retyped)?;
+    Some(Hazard {
+        rule: Rule::MaskedValue,
+        at: key.as_ptr().addr() - payload.text.as_ptr().addr(),
+        message: format!(
+            "a long key or hash in {} would change in only a few characters, which looks like a typo",
+            payload.place()
+        ),
+        help: "leave that line as it is: edit only the lines around it",
+    })
+}
+
+fn differs_by_typos(old: &str, new: &str) -> bool {
+    let start = old.bytes().zip(new.bytes()).take_while(|(a, b)| a == b).count();
+    let end = old[start..].bytes().rev().zip(new[start..].bytes().rev()).take_while(|(a, b)| a == b).count();
+    let (old, new) = (&old[start..old.len() - end], &new[start..new.len() - end]);
+    old.len().abs_diff(new.len()) <= MAX_TYPOS
+        && old.len() <= 128
+        && strsim::levenshtein(old, new) <= MAX_TYPOS
+}
+
+/// The long words that switch between digits, small letters and capitals as often as random text does.
+fn random_keys(text: &str) -> impl Iterator<Item = &str> {
+    let is_random = |word: &&str| {
+        let pairs = || word.as_bytes().windows(2).filter(|pair| pair.iter().all(u8::is_ascii_alphanumeric));
+        let digit_switches =
+            pairs().filter(|pair| pair[0].is_ascii_digit() != pair[1].is_ascii_digit()).count();
+        let case_switches =
+            pairs().filter(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase()).count();
+        digit_switches >= 2 && 4 * (digit_switches + 2 * case_switches) >= word.len().min(40)
+    };
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric() && !"-_+".contains(c));
+    words.filter(|word| word.len() >= LEAST_KEY_LENGTH).filter(is_random)
+}

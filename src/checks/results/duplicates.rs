@@ -1,0 +1,108 @@
+//! A top-level name that a file would define a second time, so that one of the two definitions has no effect.
+
+use std::collections::{HashMap, HashSet};
+
+use super::FileResult;
+use crate::checks::Context;
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::language::definitions::{Definition, Family, Kind};
+use crate::source::text::{identifiers, quote};
+use crate::workspace::content::line_of;
+
+/// Only this many repeated names of one file are looked into, which keeps the time linear.
+const MAX_SUSPECTS: usize = 64;
+
+pub(super) fn check(cx: Context, file: &FileResult) -> Option<Diagnostic> {
+    let (family, old) = (Family::of_path(file.path)?, file.original_text()?);
+    let suspects = suspects(family, file, old);
+    if suspects.is_empty() {
+        return None;
+    }
+    let (before, after) = (family.definitions(file.path, old), family.definitions(file.path, file.text));
+    let (first, second) = suspects.into_iter().find_map(|name| {
+        let named = |all| single_definitions(all, name);
+        let (before, after) = (named(&before), named(&after));
+        let pairs = after.windows(2).filter(|_| !before.is_empty() && after.len() > before.len());
+        pairs
+            .map(|pair| (pair[0], pair[1]))
+            .find(|&(first, second)| is_shadowed(family, file.text, first, second, &before))
+    })?;
+    let [first_line, second_line] = [first, second].map(|it| line_of(file.text, it.bytes.start));
+    let is_first_new = file
+        .written
+        .blocks
+        .iter()
+        .any(|block| block.new.text.contains(file.text[first.bytes.clone()].trim_end()));
+    let message = format!(
+        "{} would define {} twice, at its lines {first_line} and {second_line}, and only one of them can count",
+        file.name(),
+        quote(first.name)
+    );
+    let line = file.trace(if is_first_new { first.bytes.start } else { second.bytes.start }).1;
+    Some(
+        cx.fault(Rule::DuplicateDefinition, line, message)
+            .help("change the definition that is there, or give the new one another name"),
+    )
+}
+
+/// The names that a block seems to define, and that more lines seem to define than before. This needs no lexer, so it is quick.
+fn suspects<'a>(family: Family, file: &FileResult<'a>, old: &str) -> Vec<&'a str> {
+    fn names(family: Family, text: &str) -> impl Iterator<Item = &str> {
+        text.lines().filter_map(move |line| Some(family.defined_by(line)?.0))
+    }
+    let written: HashSet<&str> =
+        file.written.blocks.iter().flat_map(|block| names(family, block.new.text)).collect();
+    if written.is_empty() {
+        return Vec::new();
+    }
+    let mut counts = HashMap::<&str, usize>::new();
+    names(family, file.text)
+        .filter(|name| written.contains(name))
+        .for_each(|name| *counts.entry(name).or_default() += 1);
+    counts.retain(|_, count| *count > 1);
+    for name in names(family, old) {
+        counts.get_mut(name).into_iter().for_each(|count| *count = count.saturating_sub(1));
+    }
+    names(family, file.text)
+        .filter(|name| counts.remove(name).is_some_and(|more| more > 0))
+        .take(MAX_SUSPECTS)
+        .collect()
+}
+
+fn single_definitions<'d, 'a>(all: &'d [Definition<'a>], name: &str) -> Vec<&'d Definition<'a>> {
+    all.iter().filter(|it| it.name == name && !it.may_repeat).collect()
+}
+
+/// Whether `second` makes `first` pointless. A script may well use a name, and then give it a new meaning.
+fn is_shadowed(
+    family: Family,
+    text: &str,
+    first: &Definition,
+    second: &Definition,
+    before: &[&Definition],
+) -> bool {
+    let uses_it = |code: &str| identifiers(code).any(|word| word == first.name);
+    let between = &text[first.bytes.end..second.bytes.start];
+    match (first.kind, second.kind) {
+        _ if matches!(family, Family::Rust | Family::Go) => true,
+        // An overload's signature has no body.
+        _ if family == Family::JavaScript => {
+            !text[first.bytes.clone()].trim_end().ends_with(';') || !first.head.contains("function")
+        }
+        (Kind::Item, Kind::Item) => {
+            let is_extended = identifiers(second.head).filter(|word| *word == first.name).count() > 1;
+            let runs_between =
+                between.lines().filter(|line| line.starts_with(char::is_alphabetic) || line.starts_with('_'));
+            let is_conditional =
+                family != Family::Python && between.lines().any(|line| line.starts_with("el"));
+            !is_extended && !is_conditional && !runs_between.clone().any(uses_it)
+        }
+        // To assign again further down is the usual way to override a value, so only an old value that wins counts.
+        (Kind::Variable, Kind::Variable) => {
+            before.iter().any(|old| old.head == second.head)
+                && !uses_it(between)
+                && !uses_it(&text[second.bytes.start + second.name.len()..second.bytes.end])
+        }
+        _ => false,
+    }
+}

@@ -1,0 +1,95 @@
+//! The checks on each file that a plan writes: its text after the last change, against its text before the first.
+//!
+//! They run once, after the last step, as a later action may repair the syntax or move the text to another file.
+
+mod duplicates;
+mod encoding;
+mod loss;
+mod syntax;
+mod writes;
+
+use std::cell::{Cell, OnceCell};
+use std::collections::HashSet;
+
+pub(super) use self::writes::{Writes, Written};
+use super::Context;
+use crate::diagnostic::{Diagnostic, Findings, Rule};
+use crate::source::text::quote;
+use crate::workspace::overlay::Stored;
+
+/// One file, as the plan would leave it.
+pub(super) struct FileResult<'a> {
+    pub(super) path: &'a str,
+    /// With LF endings and no byte-order mark.
+    pub(super) text: &'a str,
+    /// The workspace's file that this one comes from, if there is one.
+    pub(super) original: Option<Stored<'a>>,
+    pub(super) written: &'a Written<'a>,
+    /// No message may quote the file.
+    pub(super) is_secret: bool,
+}
+
+/// What the check of one file may need to know about the rest of the plan.
+struct Results<'a> {
+    cx: Context<'a>,
+    files: &'a [FileResult<'a>],
+    /// The bytes that may still be parsed.
+    parser_allowance: Cell<usize>,
+    written_lines: OnceCell<loss::WrittenLines<'a>>,
+    defined_names: OnceCell<HashSet<&'a str>>,
+    mentioned_names: OnceCell<HashSet<&'a str>>,
+}
+
+pub(super) fn check<'a>(cx: Context<'a>, files: &'a [FileResult<'a>], findings: &mut Findings) {
+    let results = Results {
+        cx,
+        files,
+        parser_allowance: Cell::new(syntax::PARSER_ALLOWANCE),
+        written_lines: OnceCell::new(),
+        defined_names: OnceCell::new(),
+        mentioned_names: OnceCell::new(),
+    };
+    for file in files {
+        let faults = match encoding::check(cx, file) {
+            Some(fault) => [Some(fault), None, None],
+            None => [loss::check(&results, file), syntax::check(&results, file), duplicates::check(cx, file)],
+        };
+        for mut fault in faults.into_iter().flatten() {
+            fault.help = cx.wording.help(fault.code).map(str::to_owned).or(fault.help);
+            findings.push(fault.about(file.path));
+        }
+    }
+}
+
+/// Drops the errors that probably follow from another error in the same file, so that one cause gets one message.
+///
+/// Call it after the levels are settled. A hazard that the caller has allowed then hides nothing.
+pub(crate) fn drop_consequences(diagnostics: &mut Vec<Diagnostic>) {
+    use Rule::*;
+    let is_consequence =
+        |found: &Diagnostic| matches!(found.code, BrokenSyntax | LostDefinition | DuplicateDefinition);
+    let is_cause = |found: &&Diagnostic| {
+        let is_about_the_path = matches!(found.code, AbsolutePath | ControlFile | SecretFile | HiddenContent);
+        found.is_error() && found.code.is_hazard() && !is_consequence(found) && !is_about_the_path
+    };
+    if diagnostics.iter().any(|found| found.is_error() && found.code == CutOff) {
+        diagnostics.retain(|found| !is_consequence(found));
+    }
+    if diagnostics.iter().any(is_consequence) {
+        let explained: HashSet<String> =
+            diagnostics.iter().filter(is_cause).filter_map(|it| it.path.clone()).collect();
+        diagnostics.retain(|found| {
+            !(is_consequence(found) && found.path.as_ref().is_some_and(|path| explained.contains(path)))
+        });
+    }
+}
+
+impl FileResult<'_> {
+    fn name(&self) -> String {
+        quote(self.path)
+    }
+
+    fn original_text(&self) -> Option<&str> {
+        str::from_utf8(self.original?.bytes).ok().map(|text| text.trim_start_matches(crate::source::BOM))
+    }
+}

@@ -1,0 +1,129 @@
+//! A file that parsed before the plan, or is new, and would not parse after it.
+
+use std::borrow::Cow;
+
+use super::{FileResult, Results};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::language::parse::{Grammar, Verdict};
+use crate::secrets;
+use crate::source::text::{clip, escape, is_among, quote, words};
+
+/// The bytes that are parsed for one plan, which bounds its time.
+pub(super) const PARSER_ALLOWANCE: usize = 8 << 20;
+/// The lines of the result that a message shows on each side of the fault.
+const SHOWN_LINES: usize = 2;
+
+pub(super) fn check(results: &Results, file: &FileResult) -> Option<Diagnostic> {
+    let (cx, has_extension) = (results.cx, crate::paths::file_name(file.path).contains('.'));
+    let grammar = Grammar::of_path(file.path).or(Grammar::of_script(file.text).filter(|_| !has_extension))?;
+    match new_fault(results, file, grammar) {
+        Verdict::Valid => None,
+        Verdict::NotChecked(why) => {
+            let message = format!("{} was not checked for syntax, because {why}", file.name());
+            Some(
+                cx.fault(Rule::UncheckedSyntax, file.first_line(), message)
+                    .help("check the file with its own tools"),
+            )
+        }
+        Verdict::RepeatedKey { key, line } => {
+            let key = if file.is_secret { "a key".to_owned() } else { format!("the key {}", quote(&key)) };
+            let message =
+                format!("{} would have {key} twice in one object, and only one of them counts", file.name());
+            let fault =
+                cx.fault(Rule::DuplicateDefinition, file.trace(line_start(file.text, line)).1, message);
+            let fault = fault.help("change the entry that is there, and add no second one");
+            Some(Diagnostic { detail: excerpt(file, line), ..fault })
+        }
+        Verdict::Invalid { reason, line } => {
+            let line = line.clamp(1, file.text.lines().count().max(1));
+            let (action, written_on) = file.trace(line_start(file.text, line));
+            // A parser's reason may quote the text.
+            let reason =
+                if file.is_secret { String::new() } else { format!(": {}", escape(&clip(&reason, 200))) };
+            let message =
+                format!("after {action}, the file would {}, at its line {line}{reason}", grammar.failure());
+            let fault = cx.fault(Rule::BrokenSyntax, written_on, message);
+            let fault = fault.help("correct the new text, so that it fits the indentation and the brackets of the lines around it");
+            Some(Diagnostic { detail: excerpt(file, line), ..fault })
+        }
+    }
+}
+
+/// The verdict on the result, or `Valid` if the plan is not to blame for it. The old text is parsed only if needed.
+fn new_fault(results: &Results, file: &FileResult, grammar: Grammar) -> Verdict {
+    let parse = |grammar: Grammar, text: &str| {
+        let Some(left) = results.parser_allowance.get().checked_sub(text.len()) else {
+            return Verdict::NotChecked("it takes the plan past the 8 MiB that are parsed in all");
+        };
+        results.parser_allowance.set(left);
+        grammar.parse(text)
+    };
+    let verdict = parse(grammar, file.text);
+    if matches!(verdict, Verdict::Valid | Verdict::NotChecked(_)) {
+        return verdict;
+    }
+    if grammar.is_template(file.path, file.text) {
+        return Verdict::Valid;
+    }
+    // A file that was renamed into another language, or was blank, is new in this one.
+    let has_same_grammar =
+        file.original.is_some_and(|original| Grammar::of_path(original.path) == Grammar::of_path(file.path));
+    let Some(old) = file.original_text().filter(|old| has_same_grammar && !old.trim().is_empty()) else {
+        return if grammar.is_exact(file.text) && !is_meant_to_fail(file.path) {
+            verdict
+        } else {
+            Verdict::Valid
+        };
+    };
+    match (parse(grammar, old), grammar.lenient()) {
+        (Verdict::RepeatedKey { .. }, _) if verdict.parses() => Verdict::Valid,
+        (Verdict::Invalid { .. }, Some(lenient)) => new_fault(results, file, lenient),
+        (Verdict::Invalid { .. }, None) => Verdict::Valid,
+        (unknown @ Verdict::NotChecked(_), _) => unknown,
+        _ => verdict,
+    }
+}
+
+/// Whether a path says that the file is the faulty input of a test.
+fn is_meant_to_fail(path: &str) -> bool {
+    let (folder, name) = crate::paths::split(path);
+    let has = |text: &str, list: &str| words(text).any(|word| is_among(&word.to_ascii_lowercase(), list));
+    has(folder, "fixture fixtures spec test testdata testing tests")
+        && has(path, "bad badsyntax broken corrupt corrupted fail invalid malformed syntax truncated")
+        && !has(name, "spec test")
+}
+
+fn line_start(text: &str, line: usize) -> usize {
+    text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum()
+}
+
+/// The lines of the result around `line`, with their numbers.
+fn excerpt(file: &FileResult, line: usize) -> Option<String> {
+    let first = line.saturating_sub(SHOWN_LINES).max(1);
+    let rows = (first..=line + SHOWN_LINES).zip(file.text.lines().skip(first - 1)).map(|(number, text)| {
+        let mark = if number == line { '>' } else { ' ' };
+        format!("{mark} line {number:<5}| {}", escape(&clip(&without_secrets(file, text), 120)))
+            .trim_end()
+            .to_owned()
+    });
+    (!file.is_secret).then(|| rows.collect::<Vec<_>>().join("\n"))
+}
+
+/// A line of the result as a report may show it.
+///
+/// A change may part a credential from the key that gives it away, so an old line is masked as it stands in the old file.
+/// A line that is partly old and partly new is not shown.
+fn without_secrets<'a>(file: &'a FileResult, line: &'a str) -> Cow<'a, str> {
+    let line = line.trim_end();
+    if file.written.blocks.iter().any(|block| block.new.text.contains(line.trim_start())) {
+        return line.into();
+    }
+    let old = file.original_text().unwrap_or_default();
+    match old.lines().find(|old_line| old_line.trim_end() == line) {
+        Some(old_line) => {
+            let start = old_line.as_ptr().addr() - old.as_ptr().addr();
+            secrets::masked(old, start..start + line.floor_char_boundary(400), file.path, "")
+        }
+        None => "(a line that the change joins with old text)".into(),
+    }
+}

@@ -1,0 +1,126 @@
+//! Which blocks of the answer went into each file, so that a fault in the result can be traced to its action.
+
+use std::collections::BTreeMap;
+
+use super::FileResult;
+use crate::plan::{Operation, Step, Text};
+use crate::source::{BOM, Line, count_breaks};
+
+/// A fault is traced among this many of a file's latest blocks, which keeps the time linear.
+const TRACED_BLOCKS: usize = 64;
+
+/// By the real path of each file that the plan has written.
+#[derive(Default)]
+pub(in crate::checks) struct Writes<'a>(BTreeMap<String, Written<'a>>);
+
+#[derive(Default)]
+pub(in crate::checks) struct Written<'a> {
+    /// The blocks since the file was last written whole, in order.
+    pub(super) blocks: Vec<Block<'a>>,
+    /// What could be read of the file before the plan first overwrote it.
+    pub(in crate::checks) overwritten: Option<String>,
+    /// Some change could not be simulated, so the result is not known.
+    is_unknown: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Block<'a> {
+    /// The label of its action.
+    pub(super) action: &'a str,
+    pub(super) new: Text<'a>,
+    /// The text that it replaces, if it is half of a hunk.
+    pub(super) old: Option<Text<'a>>,
+}
+
+impl<'a> Writes<'a> {
+    /// Notes an operation on the file at `path`.
+    pub(in crate::checks) fn note(
+        &mut self,
+        path: &str,
+        step: &Step<'a>,
+        operation: &Operation<'a>,
+    ) -> &mut Written<'a> {
+        let (written, action) = (self.0.entry(path.to_owned()).or_default(), step.place.label.as_str());
+        match operation {
+            Operation::Create { text, .. } => written.blocks = vec![Block { action, new: *text, old: None }],
+            Operation::Append { text, .. } => written.blocks.push(Block { action, new: *text, old: None }),
+            Operation::Edit { hunks, .. } => {
+                written.blocks.extend(hunks.iter().map(|hunk| Block {
+                    action,
+                    new: hunk.new,
+                    old: Some(hunk.old),
+                }));
+            }
+            _ => {}
+        }
+        written
+    }
+
+    /// Notes that the text at `path` cannot be known.
+    pub(in crate::checks) fn give_up(&mut self, path: &str) {
+        self.0.entry(path.to_owned()).or_default().is_unknown = true;
+    }
+
+    pub(in crate::checks) fn rename(&mut self, from: &str, to: &str) {
+        if let Some(written) = self.0.remove(from) {
+            self.0.insert(to.to_owned(), written);
+        }
+    }
+
+    /// The files whose text is known.
+    pub(in crate::checks) fn known(&self) -> impl Iterator<Item = (&str, &Written<'a>)> {
+        let known = self.0.iter().filter(|(_, written)| !written.is_unknown && !written.blocks.is_empty());
+        known.map(|(path, written)| (path.as_str(), written))
+    }
+
+    /// Notes a step without a workspace. Only a file that is written whole, and then left alone, is known.
+    pub(in crate::checks) fn note_unsimulated(&mut self, step: &Step<'a>) {
+        for operation in &step.operations {
+            match operation {
+                Operation::Create { path, .. } if step.place.is_sound => {
+                    _ = self.note(path.as_str(), step, operation)
+                }
+                Operation::SetMode { .. } => {}
+                _ => operation.written_paths().for_each(|path| self.give_up(path.as_str())),
+            }
+        }
+    }
+
+    /// The results of the steps that were noted without a workspace.
+    pub(in crate::checks) fn unsimulated_results(&self) -> Vec<FileResult<'_>> {
+        let results = self.known().map(|(path, written)| {
+            let text = written.blocks[0].new.text.trim_start_matches(BOM);
+            FileResult { path, text, original: None, written, is_secret: false }
+        });
+        results.collect()
+    }
+}
+
+impl<'a> FileResult<'a> {
+    /// The first line of the block that wrote the file whole, or else of the first block.
+    pub(super) fn first_line(&self) -> Line {
+        self.written.blocks.first().map_or(Line::FIRST, |block| block.new.first_line)
+    }
+
+    /// The action whose block lies nearest to a byte of the result, and the nearest line of that block.
+    pub(super) fn trace(&self, at: usize) -> (&'a str, Line) {
+        let place = |block: &Block<'a>| {
+            let new = block.new.text.trim_end();
+            let found = memchr::memmem::find_iter(self.text.as_bytes(), new).take(if new.is_empty() {
+                0
+            } else {
+                1000
+            });
+            let nearest = found
+                .map(|start| (at.clamp(start, start + new.len()), start))
+                .min_by_key(|(near, _)| near.abs_diff(at));
+            let (distance, lines) = nearest.map_or((usize::MAX, 0), |(near, start)| {
+                (near.abs_diff(at), count_breaks(&new[..new.floor_char_boundary(near - start)]))
+            });
+            (distance, block.action, block.new.first_line + lines)
+        };
+        let nearest =
+            self.written.blocks.iter().rev().take(TRACED_BLOCKS).map(place).min_by_key(|place| place.0);
+        nearest.map_or(("", Line::FIRST), |(_, action, line)| (action, line))
+    }
+}

@@ -1,0 +1,106 @@
+//! The check for a language without a parser: its brackets and quotes must match, outside strings and comments.
+
+use super::Verdict;
+use crate::language::{Language, Lexer, unquoted};
+use crate::source::text::is_among;
+
+/// The languages whose every string and comment the lexer knows, so that it may judge a new file.
+const EXACT: &str = "c h cc cpp cxx hh hpp cs css scss go java proto sol";
+/// In these, the lexer misreads some strings. It judges only a file whose brackets matched before the plan.
+const APPROXIMATE: &str = "cjs cts cu dart gradle groovy hcl js json5 jsx kt kts less lua mjs mm mts nix php pl pm ps1 psm1 py \
+    pyi r rb rs scala sql svelte swift tf tfvars ts tsx vue zig";
+const SHELLS: &str = "sh bash zsh ksh";
+/// In these, an apostrophe or a quote may stand in markup, a regular expression or a string of several lines.
+const LOOSE_QUOTES: &str = "cjs cts js jsx mjs mts php pl pm r rb svelte ts tsx vue zig";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Rules {
+    language: Language,
+    is_exact: bool,
+    checks_quotes: bool,
+}
+
+impl Rules {
+    pub(super) fn of_extension(extension: &str) -> Option<Self> {
+        [EXACT, APPROXIMATE, SHELLS].iter().any(|list| is_among(extension, list)).then(|| Self {
+            language: Language::of_tag(extension),
+            is_exact: is_among(extension, EXACT),
+            checks_quotes: !is_among(extension, LOOSE_QUOTES),
+        })
+    }
+
+    pub(super) fn is_exact(self, text: &str) -> bool {
+        if self.language == Language::SHELL {
+            return curly_quote(text).is_some();
+        }
+        // Each branch of a preprocessor's condition may open the same bracket, and a raw string may have any delimiter.
+        let may_mislead = ["#if 0", "#el", "# el", "\\\n", "R\"", "$\""];
+        self.is_exact && !may_mislead.iter().any(|mark| text.contains(mark))
+    }
+
+    pub(super) fn check(self, text: &str) -> Verdict {
+        let Language::Code(syntax) = self.language else { return Verdict::Valid };
+        if let Some(at) = curly_quote(text).filter(|_| self.language == Language::SHELL) {
+            return Verdict::invalid_at(text, at, CURLY);
+        }
+        let (mut lexer, mut open, mut last_in_code) = (Lexer::new(syntax), Vec::new(), 1);
+        for (number, line) in (1..).zip(text.lines()) {
+            if !lexer.is_inside(line) {
+                last_in_code = number;
+            }
+            let mut fault = None;
+            lexer.read(line, |code| {
+                fault = fault.take().or_else(|| self.read(&line[code], number, &mut open))
+            });
+            if let Some(reason) = fault {
+                return Verdict::Invalid { reason, line: number };
+            }
+        }
+        match open.pop() {
+            _ if lexer.is_inside("") => Verdict::Invalid {
+                reason: "a string, comment or heredoc is never closed".into(),
+                line: last_in_code,
+            },
+            Some((opener, line)) => Verdict::Invalid { reason: format!("`{opener}` is never closed"), line },
+            None => Verdict::Valid,
+        }
+    }
+
+    /// Follows the brackets in a stretch of code, and returns its first fault.
+    fn read(self, code: &str, line: usize, open: &mut Vec<(char, usize)>) -> Option<String> {
+        let is_shell = self.language == Language::SHELL;
+        code.chars().find_map(|c| match c {
+            // A pattern of `case` has a closing parenthesis and no opening one, and `[` is a command.
+            '(' | ')' | '[' | ']' | '"' if is_shell => None,
+            '(' | '[' | '{' => {
+                open.push((c, line));
+                None
+            }
+            ')' | ']' | '}' => match open.pop() {
+                Some((opener, _)) if matches!((opener, c), ('(', ')') | ('[', ']') | ('{', '}')) => None,
+                Some((opener, from)) => Some(format!("`{c}` does not close the `{opener}` of line {from}")),
+                None => Some(format!("`{c}` closes nothing")),
+            },
+            '"' if self.checks_quotes => Some("a string does not end on its line".to_owned()),
+            // PowerShell takes curly quotes for straight ones.
+            '“' | '‘' if self.checks_quotes && !is_shell && self.language != Language::POWERSHELL => {
+                Some(CURLY.to_owned())
+            }
+            _ => None,
+        })
+    }
+}
+
+const CURLY: &str = "a curly quote stands where a string should start";
+
+/// Where a shell script has a curly quote at the start of a word, outside its strings, comments and heredocs.
+pub(crate) fn curly_quote(script: &str) -> Option<usize> {
+    if script.is_ascii() {
+        return None;
+    }
+    unquoted(Language::SHELL, "", script).into_iter().find_map(|code| {
+        let mut quotes =
+            script[code.clone()].match_indices(['“', '”', '‘', '’']).map(|(at, _)| code.start + at);
+        quotes.find(|&at| script[..at].ends_with([' ', '\t', '=', '(']))
+    })
+}

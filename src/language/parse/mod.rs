@@ -1,0 +1,47 @@
+//! Whether a file's text is valid in its language. Real parsers decide where there are any, and a count of brackets
+//! and quotes elsewhere.
+
+mod brackets;
+#[cfg(feature = "syntax")]
+mod code;
+mod data;
+mod grammar;
+#[cfg(feature = "syntax")]
+mod stack;
+
+pub(crate) use brackets::curly_quote;
+pub(crate) use grammar::Grammar;
+
+/// What a parser has to say about a text.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    Valid,
+    /// The text parses, but one object has this key a second time on this line.
+    RepeatedKey {
+        key: String,
+        line: usize,
+    },
+    /// The line counts from 1.
+    Invalid {
+        reason: String,
+        line: usize,
+    },
+    /// The text was not parsed. The words complete "because …".
+    NotChecked(&'static str),
+}
+
+impl Verdict {
+    const TOO_DEEP: Self = Self::NotChecked("it nests too deeply");
+
+    fn invalid_at(text: &str, offset: usize, reason: impl ToString) -> Self {
+        Self::Invalid { reason: reason.to_string(), line: line_at(text, offset) }
+    }
+
+    pub(crate) fn parses(&self) -> bool {
+        matches!(self, Self::Valid | Self::RepeatedKey { .. })
+    }
+}
+
+fn line_at(text: &str, offset: usize) -> usize {
+    memchr::memchr_iter(b'\n', &text.as_bytes()[..offset.min(text.len())]).count() + 1
+}
