@@ -37,9 +37,11 @@ pub(super) fn check(results: &Results, file: &FileResult) -> Option<Diagnostic> 
         Verdict::Invalid { reason, line } => {
             let line = line.clamp(1, file.text.lines().count().max(1));
             let (action, written_on) = file.trace(line_start(file.text, line));
-            // A parser's reason may quote the text.
-            let reason =
-                if file.is_secret { String::new() } else { format!(": {}", escape(&clip(&reason, 200))) };
+            // A parser's reason may quote the line, which may hold a secret.
+            let text = file.text.lines().nth(line - 1).unwrap_or_default().trim_end();
+            let is_hidden = file.is_secret || without_secrets(file, text) != text;
+            let may_leak = is_hidden && words(&reason).any(|word| word.len() >= 6 && text.contains(word));
+            let reason = if may_leak { String::new() } else { format!(": {}", escape(&clip(&reason, 200))) };
             let message =
                 format!("after {action}, the file would {}, at its line {line}{reason}", grammar.failure());
             let fault = cx.fault(Rule::BrokenSyntax, written_on, message);
