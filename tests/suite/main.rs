@@ -7,6 +7,7 @@ mod chat_properties;
 mod check;
 #[cfg(all(feature = "cli", unix))]
 mod cli;
+mod comparisons;
 mod disk;
 mod documents;
 mod driver;
@@ -31,6 +32,8 @@ mod released;
 mod remarks;
 mod repair;
 mod reports;
+#[cfg(feature = "syntax")]
+mod results;
 #[cfg(all(feature = "cli", unix))]
 mod safety;
 mod scratch;

@@ -21,6 +21,12 @@ pub(crate) fn create(path: &str, text: &str) -> String {
     format!("### `CREATE`\n- File Path: `{path}`\n- Overwrite: true\n```\n{text}```\n")
 }
 
+/// The report on `actions` in a workspace that holds one file, or none if `old` is empty.
+pub(crate) fn check_with_file(path: &str, old: &str, actions: &str) -> Report {
+    let files = plangate::MemoryWorkspace::from_iter([(path, old)].into_iter().filter(|_| !old.is_empty()));
+    coding().check_in(&whole(&[actions]), &files)
+}
+
 pub(crate) fn append(path: &str) -> String {
     format!("### `APPEND`\n- File Path: `{path}`\n```\nnew\n```\n")
 }

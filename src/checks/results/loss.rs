@@ -136,7 +136,7 @@ fn is_accounted_for(results: &Results, file: &FileResult, definition: &Definitio
     let mut old_uses = rest.into_iter().flat_map(filled_lines).filter(has_name).peekable();
     if definition.is_private
         && (name.starts_with('_') || old_uses.peek().is_some())
-        && !old_uses.any(|line| line.starts_with("export "))
+        && !old_uses.any(|line| line.starts_with("export {"))
     {
         return true;
     }
