@@ -125,8 +125,8 @@ impl Family {
         let Language::Code(syntax) = Language::of_path(path) else { return Vec::new() };
         let (mut lexer, mut found) = (Lexer::new(syntax), Vec::<Definition>::new());
         let (mut start, mut is_open, mut is_conditional) = (0, false, false);
-        let is_module =
-            self == Self::JavaScript && (text.starts_with("export ") || text.contains("\nexport "));
+        let is_module = self == Self::JavaScript
+            && (text.starts_with("export ") || text.contains("\nexport") || text.contains("module.exports"));
         for line in text.split_inclusive('\n') {
             let head = line.trim_end();
             if !lexer.is_inside(head)

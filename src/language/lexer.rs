@@ -62,7 +62,10 @@ impl<'a> Lexer<'a> {
             },
             Some(Open::IndentedUnder(_)) if self.is_inside(line) => return,
             None if !self.heredocs.is_empty() => {
-                self.heredocs.pop_front_if(|word| line.trim().trim_end_matches([';', ',', ')']) == *word);
+                // In a shell, an end word that is indented with spaces is part of the text.
+                let may_end = self.syntax.special != Special::Shell || !line.starts_with(' ');
+                self.heredocs
+                    .pop_front_if(|word| may_end && line.trim().trim_end_matches([';', ',', ')']) == *word);
                 return;
             }
             _ => 0,
@@ -113,12 +116,14 @@ impl<'a> Lexer<'a> {
         }
         match self.syntax.special {
             Special::Characters => character_length(rest).map(|length| at + length),
-            Special::Regexes if !unclosed.contains(&"/") && starts_regex(before, rest) => {
+            Special::Regexes | Special::HeredocsAndRegexes
+                if !unclosed.contains(&"/") && starts_regex(before, rest) =>
+            {
                 let length = regex_length(rest);
                 unclosed.extend(length.is_none().then_some("/"));
                 length.map(|length| at + length)
             }
-            Special::Heredocs | Special::Shell => {
+            Special::Heredocs | Special::HeredocsAndRegexes | Special::Shell => {
                 self.heredocs.extend(heredoc_word(before, rest, self.syntax.special));
                 None
             }
@@ -129,7 +134,13 @@ impl<'a> Lexer<'a> {
     /// How many bytes from `at` on cannot start a string or comment.
     fn plain_length(&self, line: &str, at: usize) -> usize {
         let is_escape = self.syntax.special == Special::Shell && line.as_bytes()[at] == b'\\';
-        (1 + usize::from(is_escape)).min(line.len() - at)
+        let length = (1 + usize::from(is_escape)).min(line.len() - at);
+        // Every mark starts with punctuation, or with the `r` of a raw string.
+        length
+            + line.as_bytes()[at + length..]
+                .iter()
+                .take_while(|byte| !byte.is_ascii_punctuation() && !b"rR".contains(byte))
+                .count()
     }
 }
 
@@ -167,7 +178,7 @@ fn starts_regex(before: &str, rest: &str) -> bool {
     rest.starts_with('/') && {
         let before = before.trim_end();
         before.is_empty()
-            || before.ends_with(['(', ',', '=', ':', '[', '!', '&', '|', '?'])
+            || before.ends_with(['(', ',', '=', ':', '[', '!', '&', '|', '?', '~'])
             || before.ends_with("return")
     }
 }

@@ -39,6 +39,7 @@ pub(super) enum Special {
     Characters,
     /// `/"/` is a regular expression.
     Regexes,
+    HeredocsAndRegexes,
 }
 
 const fn string(mark: &'static str) -> Quote {
@@ -81,7 +82,8 @@ pub(super) const POWERSHELL: Syntax = syntax(
     Special::None,
 );
 pub(super) const YAML: Syntax = syntax(&["#"], &[DOUBLE, SINGLE], Special::Yaml);
-pub(super) const RUBY: Syntax = syntax(&["#"], &[raw("=begin", "=end"), DOUBLE, SINGLE], Special::Heredocs);
+pub(super) const RUBY: Syntax =
+    syntax(&["#"], &[raw("=begin", "=end"), DOUBLE, SINGLE, string("`")], Special::HeredocsAndRegexes);
 pub(super) const PHP: Syntax = syntax(&["//", "#"], &[SLASH_STAR, DOUBLE, SINGLE], Special::Heredocs);
 pub(super) const HASH_COMMENTS: Syntax = syntax(&["#"], &[DOUBLE, SINGLE], Special::None);
 pub(super) const INI: Syntax = syntax(&["#", ";"], &[DOUBLE], Special::None);

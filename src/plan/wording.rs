@@ -20,6 +20,11 @@ pub(crate) trait Wording {
         None
     }
 
+    /// What to add to the action so that it matches only whole words, if the format has a way.
+    fn whole_words_flag(&self, _action: &str) -> Option<String> {
+        None
+    }
+
     /// The format's own help for a rule, where the usual help suggests something that the format lacks.
     fn help(&self, _rule: Rule) -> Option<&'static str> {
         None

@@ -21,6 +21,10 @@ const PAY: &str = "function pay() {\n  check();\n  charge();\n  send();\n}\n";
 #[case("log();\n  // 其余代码保持不变", true)]
 #[case("log();\n  // keep the other steps", true)]
 #[case("log(); // ... then as before", true)]
+#[case("// Payment and mail", true)]
+#[case("// demais instruções", true)]
+#[case("// Handled by the gateway", false)]
+#[case("// 未知的折扣码保持金额不变\n  apply();", false)]
 #[case("// The gateway now checks and charges.", false)]
 #[case("// Removed the existing steps.", false)]
 #[case("// Keep the original order.\n  gateway.pay();", false)]
@@ -44,6 +48,14 @@ fn a_comment_in_the_place_of_dropped_lines(#[case] body: &str, #[case] is_hazard
 #[case("a.md", "# A\none\ntwo\n# B\nsix\n", "# A\n_(unchanged)_\n# B\nten\n", "elided-content")]
 #[case("a.md", "# A\none\ntwo\n", "# A\nBoth lists keep the same order.\nsix\n", "")]
 #[case("t.py", "run()\n", "run()\n# original file remains unchanged\nassert same()\n", "")]
+#[case(
+    "a.rs",
+    "fn f() {\n    a();\n    b();\n}\n",
+    "fn f() {\n    todo!(\"same as before\")\n}\n",
+    "elided-content"
+)]
+#[case("a.py", "def f():\n    a()\n    b()\n", "def f():\n    pass  # see original\n", "elided-content")]
+#[case("a.rst", "Run it.\n", "Run it::\n\n    ... output omitted ...\n", "")]
 #[case("a.js", "a();\n", "a();\n// ...\nb();\n", "")]
 fn other_placeholders(#[case] path: &str, #[case] old: &str, #[case] new: &str, #[case] expected: &str) {
     assert_eq!(faults(path, old, &create(path, new)), expected);
@@ -95,6 +107,9 @@ fn leftovers_of_the_model(#[case] path: &str, #[case] old: &str, #[case] new: &s
 #[case("a.xml", "<token>%</token>", "made-up-1", "xxxx", true)]
 #[case("a.lock", "sum = %", "9f86d081884c7d659a2feaa0c55ad015", "9f86d081884c7d659a2faaa0c55ad015", true)]
 #[case("a.lock", "sum = %", "9f86d081884c7d659a2feaa0c55ad015", "60303ae22b998861bce3b28f33eec1be", false)]
+#[case("a.py", "KEY = '%'", "9f86d081884c7d659a2feaa0c55ad015", "TU_CLAVE_AQUI", true)]
+#[case("a.py", "from a import %", "RemovedInDjango50Warning", "RemovedInDjango60Warning", false)]
+#[case("a.po", "msgid \"%\"", "file", "<command>", false)]
 #[case("a.yml", "model: %", "gpt-4o-mini-2024-07-18", "gpt-4o-mini-2024-07-19", false)]
 #[case("a.yml", "password: %", "madeup7Qx2", "${DB_PASSWORD}", false)]
 #[case("a.yml", "key: %", "<KEY>", "your-key", false)]

@@ -34,6 +34,7 @@ fn codes(report: &Report) -> String {
 #[case("a.css", "a {\n  b: url(http://c/d);\n  e: f;\n}\n", "  e: f;", "  e: calc(f;")]
 #[case("a.sh", "case $1 in a) b;; esac\necho \"a\"\n", "echo \"a\"", "echo \"a")]
 #[case("a.sh", "cp \"$a\" b\n", "cp \"$a\" b", "cp “$a” b")]
+#[case("a.sh", "f() {\ncat <<END\nhi\nEND\n}\n", "hi\nEND", "hi\n  END")]
 #[case("bin/tool", "#!/usr/bin/env python3\nrun()\n", "run()", "run(")]
 fn an_edit_breaks_the_syntax(
     #[case] path: &str,
@@ -76,6 +77,14 @@ fn a_new_file_needs_no_workspace(#[case] path: &str, #[case] text: &str, #[case]
     let expected = if is_sound { "" } else { "broken-syntax" };
     assert_eq!(codes(&coding().check(&whole(&[&create(path, text)]))), expected);
     assert_eq!(codes(&check_with_file(path, "", &create(path, text))), expected);
+}
+
+#[rstest]
+#[case("a.c", "#ifdef A\nif (a) {\n#else\nif (b) {\n#endif\n}\n")]
+#[case("a.rb", "a =~ /[(\"']/\n")]
+#[case("a.sh", "cat <<-END\n\t}\n\tEND\n")]
+fn a_bracket_that_is_no_code_needs_no_partner(#[case] path: &str, #[case] added: &str) {
+    assert_eq!(codes(&check_with_file(path, "f()\n", &edit(path, "f()\n", &format!("f()\n{added}")))), "");
 }
 
 #[rstest]
@@ -137,7 +146,7 @@ fn an_allowed_hazard_does_not_hide_the_syntax() {
     assert_eq!(errors(&coding().check(Request::new(&text).allow(&allowed))), ["broken-syntax"]);
 }
 
-/// The last two shapes get past the quick estimate of depth, so only the size of the stack saves them.
+/// The last two shapes may get past the quick estimate of depth. Then only the size of the stack saves the process.
 #[rstest]
 fn no_text_overflows_a_parser(
     #[values("a.py", "a.ts", "a.rs", "a.json", "tsconfig.json", "a.toml", "a.yml")] path: &str,
@@ -191,6 +200,7 @@ fn an_overwrite_drops_a_function(#[case] instead: &str, #[case] more: String, #[
 #[rstest]
 #[case("export function a() { b(); }\nexport function b() { c(); }\n", "lost-definition")]
 #[case("export function a() { b(); }\nfunction b() { c(); }\n", "")]
+#[case("function a() { b(); }\nfunction b() { c(); }\nmodule.exports = { a, b };\n", "lost-definition")]
 fn a_private_helper_may_go_with_its_calls(#[case] old: &str, #[case] expected: &str) {
     assert_eq!(
         codes(&check_with_file("a.ts", old, &create("a.ts", "export function a() { d(); }\n"))),

@@ -6,9 +6,10 @@
 use std::collections::{HashMap, HashSet};
 
 use super::hint::Hint;
-use super::notice::Wording;
+use super::notice::{Wording, starts_with_dots};
 use super::payload::{Hazard, Payload, Purpose};
 use crate::diagnostic::Rule;
+use crate::language::Language;
 use crate::source::text::{identifiers, indent, quote};
 
 const COMMENT_MARKS: [&str; 11] = ["#", "//", "{/*", "/*", "<!--", "--", ";", "%", "{#", "(*", "REM "];
@@ -18,6 +19,12 @@ const TRAILING_MARKS: [&str; 5] = ["//", "/*", "<!--", " #", " -- "];
 const MAX_LENGTH: usize = 200;
 /// This many lines around a notice are compared word by word, which keeps the time linear.
 const MAX_COMPARED: usize = 24;
+
+/// A comment whose words say nothing about leaving text out must stand in the place of this many lines.
+const LEAST_UNDER_A_LABEL: usize = 3;
+/// What stands in a function that has no code.
+const STUBS: [&str; 7] =
+    ["pass", "todo!(", "unimplemented!(", "panic(", "raise NotImplemented", "throw new ", "TODO("];
 
 /// A line that may be a placeholder.
 #[derive(Clone, Copy)]
@@ -40,7 +47,11 @@ pub(super) fn elided_content(payload: &Payload) -> Option<Hazard> {
             quote(line),
             payload.place()
         ),
-        help: "write the text in full, or change only part of the file with an edit",
+        help: if payload.is_whole_file() {
+            "write the text in full, or change only part of the file with an edit"
+        } else {
+            "write out every line that should stay, or match only the lines that change"
+        },
     })
 }
 
@@ -50,7 +61,13 @@ fn in_plain_words<'a>(payload: &Payload<'a>) -> Option<(usize, &'a str)> {
             notice(payload, at, line).is_some_and(|it| it.wording == Wording::Plain && !it.is_trailing);
         let is_set_apart =
             comment(payload, line.trim()).is_some() || line.trim_start().starts_with(['.', '…', '[', '(']);
-        is_plain && is_set_apart && payload.is_unquoted(at + indent(line))
+        // Prose indents its examples, and documentation in a program has its own comment marks.
+        let is_example = if payload.is_code() {
+            ["///", "//!"].iter().any(|mark| line.trim_start().starts_with(mark))
+        } else {
+            indent(line) >= 4 && payload.language != Language::Unknown
+        };
+        is_plain && is_set_apart && !is_example && payload.is_unquoted(at + indent(line))
     })
 }
 
@@ -96,6 +113,13 @@ fn in_place_of_dropped_lines<'a>(payload: &Payload<'a>) -> Option<(usize, &'a st
             is_added(below) && indent(below) >= indent(new[nth].1) && below.contains(char::is_alphanumeric)
         });
         match notice.wording {
+            Wording::Label => {
+                gap.dropped >= LEAST_UNDER_A_LABEL + gap.added
+                    && gap.added <= 1
+                    && !introduces_new_code
+                    && !gap.drops_comments
+                    && !notice.is_trailing
+            }
             Wording::Weak => {
                 gap.dropped > gap.added + 1 && !introduces_new_code && !(notice.is_trailing && gap.added > 1)
             }
@@ -120,19 +144,24 @@ fn places<'a>(lines: impl Iterator<Item = &'a str>) -> HashMap<&'a str, Option<u
 struct Gap {
     dropped: usize,
     added: usize,
+    /// A comment is dropped too, so a new one may be that comment in other words.
+    drops_comments: bool,
 }
 
 impl Gap {
     fn of<'a>(
         payload: &Payload,
-        dropped: impl Iterator<Item = &'a str>,
+        dropped: impl Iterator<Item = &'a str> + Clone,
         added: impl Iterator<Item = &'a str> + Clone,
     ) -> Self {
         let is_content =
             |line: &&str| line.contains(char::is_alphanumeric) && comment(payload, line).is_none();
         let words = |line: &'a str| identifiers(line).take(MAX_LENGTH).collect::<HashSet<_>>();
         let mut candidates: Vec<_> = added.clone().take(MAX_COMPARED).map(words).collect();
-        let (mut gap, mut compared) = (Self { dropped: 0, added: added.filter(is_content).count() }, 0);
+        let is_stub = |line: &str| STUBS.iter().any(|stub| line.starts_with(stub));
+        let added = added.filter(|line| is_content(line) && !is_stub(line)).count();
+        let drops_comments = dropped.clone().any(|line| comment(payload, line).is_some());
+        let (mut gap, mut compared) = (Self { dropped: 0, added, drops_comments }, 0);
         for line in dropped.filter(is_content) {
             compared += 1;
             let old = if compared <= MAX_COMPARED { words(line) } else { HashSet::new() };
@@ -161,6 +190,12 @@ fn comment<'a>(payload: &Payload, line: &'a str) -> Option<&'a str> {
 /// What the line at the byte `at` says, if it is or has a comment or a notice.
 fn notice(payload: &Payload, at: usize, whole_line: &str) -> Option<Notice> {
     let line = Some(whole_line.trim()).filter(|line| line.len() <= MAX_LENGTH)?;
+    // An example in prose may well leave code out.
+    if !payload.is_code() && line.contains(['.', '…']) && !payload.is_unquoted(at + indent(whole_line)) {
+        return Wording::of(line)
+            .filter(|wording| *wording >= Wording::Strong)
+            .map(|_| Notice { wording: Wording::Weak, is_trailing: false });
+    }
     let alone = |wording| Notice { wording, is_trailing: false };
     if let Some(text) = comment(payload, line) {
         // The lines of a longer comment are pieces of sentences.
@@ -168,12 +203,11 @@ fn notice(payload: &Payload, at: usize, whole_line: &str) -> Option<Notice> {
         let mut neighbours = above.lines().next_back().into_iter().chain(rest.lines().nth(1)).map(str::trim);
         let wraps = neighbours
             .any(|other| comment(payload, other).is_some_and(|other| other.contains(char::is_alphabetic)));
-        let wording = Wording::of(text)?;
-        return Some(alone(if wraps && !text.contains("...") && !text.contains('…') {
-            Wording::Weak
-        } else {
-            wording
-        }));
+        return match Wording::of(text)? {
+            wording if !wraps || starts_with_dots(text) => Some(alone(wording)),
+            Wording::Strong | Wording::Plain => Some(alone(Wording::Weak)),
+            Wording::Weak | Wording::Label => None,
+        };
     }
     if !payload.is_code() {
         let (wording, is_marked) = (
@@ -198,7 +232,7 @@ fn stand_in_for_code(payload: &Payload, at: usize, line: &str) -> Option<Wording
     if ["...", "…", "...\": \"..."].contains(&bare)
         || line.ends_with(": ...")
         || line.contains("{ ... }")
-        || line.contains("{...}")
+        || line.contains(") {...}")
     {
         // Python's stubs and interfaces have dots for a body.
         let is_interface = || {
@@ -206,6 +240,10 @@ fn stand_in_for_code(payload: &Payload, at: usize, line: &str) -> Option<Wording
                 || ["abstractmethod", "Protocol", "overload"].iter().any(|word| payload.text.contains(word))
         };
         return (payload.is_unquoted(at) && !is_interface()).then_some(Wording::Strong);
+    }
+    if STUBS.iter().any(|stub| line.starts_with(stub)) && !line.starts_with("pass") {
+        let wording = Wording::of(line.split(['"', '\'']).nth(1)?)?;
+        return (wording >= Wording::Strong).then_some(Wording::Weak);
     }
     // `...rest,` spreads a variable, and `(a + b)` is code.
     let is_prose = bare.contains(' ')
@@ -220,7 +258,7 @@ fn stand_in_for_code(payload: &Payload, at: usize, line: &str) -> Option<Wording
         _ if is_string => Wording::of(bare.trim_start_matches('.'))
             .filter(|wording| *wording >= Wording::Strong)
             .map(|_| Wording::Weak),
-        Wording::Weak => None,
+        Wording::Weak | Wording::Label => None,
         wording => Some(wording),
     }
 }

@@ -16,10 +16,7 @@ pub(super) fn lossy_text(payload: &Payload) -> Option<Hazard> {
     Some(Hazard {
         rule: Rule::LossyText,
         at,
-        message: format!(
-            "{damage} would go into {} in place of a character that was lost in decoding",
-            payload.place()
-        ),
+        message: format!("{damage} would go into {} in place of a real character", payload.place()),
         help: "write the real character, or edit only the lines around it",
     })
 }

@@ -12,12 +12,13 @@ use crate::source::text::{is_among, quote, words};
 /// Words that a filter puts, between marks, in the place of a secret.
 const MASK_WORDS: [&str; 6] = ["redacted", "masked", "hidden", "filtered", "censored", "scrubbed"];
 /// Words with which a model stands in for a value that it has not seen, or will not repeat.
-const PLACEHOLDER_WORDS: &str =
-    "changeme existing fixme omitted placeholder redacted replaceme tbd todo unchanged your";
+const PLACEHOLDER_WORDS: &str = "changeme existing omitted placeholder redacted replaceme unchanged your";
 /// Values of this many bytes are compared, which bounds the time.
 const MAX_LINE: usize = 400;
 /// Only this many old lines with the same key are compared with a new line.
 const MAX_NAMESAKES: usize = 16;
+/// Past this many pairs of lines in one file, only a filter's masks are sought.
+const MAX_COMPARISONS: usize = 100_000;
 /// Only this many emptied values of one file are tested for being credentials, which is slow.
 const MAX_CREDENTIAL_TESTS: usize = 64;
 const LEAST_KEY_LENGTH: usize = 20;
@@ -60,8 +61,8 @@ fn is_stand_in(value: &str) -> bool {
         || ["change-me", "change_me", "replace-me", "replace_me", "-here", "_here"]
             .iter()
             .any(|phrase| lower.contains(phrase));
-    let is_filled =
-        ["***", "•••", "xxxx", "####", "█"].iter().any(|run| lower.contains(run)) || lower == "xxx";
+    let is_filled = ["***", "•••", "xxxx", "####", "█"].iter().any(|run| lower.contains(run))
+        || is_among(&lower, "fixme tbd todo xxx");
     is_bracketed || is_shortened || is_filled || has_word || filter_mask(value).is_some()
 }
 
@@ -90,38 +91,52 @@ pub(super) fn masked_value(payload: &Payload) -> Option<Hazard> {
 fn over_real_value<'a>(payload: &Payload<'a>, old: &'a str) -> Option<(usize, &'a str)> {
     let short = |line: &'a str| &line.trim()[..line.trim().floor_char_boundary(MAX_LINE)];
     let kept: HashSet<&str> = payload.lines().map(|(_, line)| line.trim()).collect();
-    let dropped: BTreeSet<&str> = old.lines().filter(|line| !kept.contains(line.trim())).map(short).collect();
-    let mut credential_tests = 0;
+    let dropped: BTreeSet<&str> = old
+        .lines()
+        .filter(|line| !line.trim().is_empty() && !kept.contains(line.trim()))
+        .map(short)
+        .collect();
+    dropped.first()?;
+    let (mut comparisons, mut credential_tests) = (0..MAX_COMPARISONS, 0..MAX_CREDENTIAL_TESTS);
     payload.lines().filter(|(_, line)| payload.is_new(line)).find(|&(_, line)| {
-        let (line, mask) = (short(line), filter_mask(short(line)));
-        let Some(end) = line.find(['=', ':', '"', '\'', '>']).into_iter().chain(mask).min() else {
-            return false;
-        };
-        // A quoted key goes on to its colon.
-        let key =
-            line[..if end == 0 && mask != Some(0) { line.find(':').unwrap_or(0) } else { end }].trim_end();
-        let mut namesakes = dropped
-            .range(key..)
-            .take_while(|old| old.starts_with(key))
-            .filter(|old| !old.is_empty())
-            .take(MAX_NAMESAKES);
-        namesakes.any(|old| {
-            let Some((real, new)) = changed_values(old, line, key.len()) else { return false };
-            // In a program, a value without quotes is code.
-            let is_text = !payload.language.is_program() || line.contains(['"', '\'', '`']);
-            let mut is_credential = || {
-                credential_tests += 1;
-                credential_tests <= MAX_CREDENTIAL_TESTS
+        let line = short(line);
+        let has_mask = filter_mask(line).is_some();
+        let Some(key) = key_of(line).filter(|key| has_mask || !key.is_empty()) else { return false };
+        // In a program, a value without quotes is code.
+        let is_value = !payload.language.is_program() || line.contains(['"', '\'', '`']);
+        let namesakes = dropped.range(key..).take_while(|old| old.starts_with(key)).take(MAX_NAMESAKES);
+        namesakes.take_while(|_| has_mask || comparisons.next().is_some()).any(|old| {
+            let changed = changed_values(old, line, key.len());
+            let Some((real, new)) =
+                changed.filter(|(real, _)| real.contains(char::is_alphanumeric) && !is_stand_in(real))
+            else {
+                return false;
+            };
+            if has_mask {
+                return filter_mask(old).is_none();
+            }
+            let is_plain_setting =
+                line[key.len()..].trim_start().starts_with(['=', ':', '>']) || key.ends_with('(');
+            let is_sure = (is_stand_in(new) && is_plain_setting && !is_prose_like(real, new))
+                || (is_phrase(new) && random_keys(real).next().is_some());
+            let mut was_credential = || {
+                credential_tests.next().is_some()
                     && secrets::masked(old, 0..old.len(), payload.path, "") != **old
             };
-            let is_value = !key.is_empty() && is_text;
-            real.contains(char::is_alphanumeric)
-                && !is_stand_in(real)
-                && (mask.is_some() && filter_mask(old).is_none()
-                    || is_value && is_stand_in(new) && (!is_prose_like(real, new) || is_credential())
-                    || is_value && is_generic(new) && is_credential())
+            is_value && (is_sure || ((is_stand_in(new) || is_generic(new)) && was_credential()))
         })
     })
+}
+
+/// The start of a line, up to where a value or a mask may begin.
+fn key_of(line: &str) -> Option<&str> {
+    // A quoted key goes on to its colon.
+    let ends: &[char] = if line.starts_with(['"', '\'']) && line.contains(':') {
+        &[':']
+    } else {
+        &['=', ':', '"', '\'', '>']
+    };
+    Some(line[..line.find(ends).into_iter().chain(filter_mask(line)).min()?].trim_end())
 }
 
 /// The values in which two lines with the same key differ: the text between the nearest delimiters around the difference.
@@ -149,6 +164,11 @@ fn is_prose_like(old: &str, new: &str) -> bool {
     let is_words = |text: &str| text.chars().all(|c| c.is_alphabetic() || " .,!?…'".contains(c));
     (is_words(old) && is_words(new) && new.contains(char::is_alphabetic))
         || (new.contains(' ') && !new.starts_with('<'))
+}
+
+/// Whether a value is a few joined words in any language, such as `TU_CLAVE_AQUI`.
+fn is_phrase(value: &str) -> bool {
+    value.contains(['_', '-']) && value.chars().all(|c| c.is_alphabetic() || c == '_' || c == '-')
 }
 
 /// Whether a value is empty, or says only what kind of value it is.
@@ -199,7 +219,7 @@ fn random_keys(text: &str) -> impl Iterator<Item = &str> {
             pairs().filter(|pair| pair[0].is_ascii_digit() != pair[1].is_ascii_digit()).count();
         let case_switches =
             pairs().filter(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase()).count();
-        digit_switches >= 2 && 4 * (digit_switches + 2 * case_switches) >= word.len().min(40)
+        digit_switches >= 3 && 4 * (digit_switches + 2 * case_switches) >= word.len().min(40)
     };
     let words = text.split(|c: char| !c.is_ascii_alphanumeric() && !"-_+".contains(c));
     words.filter(|word| word.len() >= LEAST_KEY_LENGTH).filter(is_random)

@@ -16,11 +16,13 @@ const PHRASES: &[&str] = &[
     "変更なし", "既存の", "생략", "기존", "동일",
 ];
 /// These may point to text that is left out, and occur in ordinary comments too.
-const HINTS: &str = "continue continued continues earlier etc existing identical implement implementation keep kept more omit \
+const HINTS: &str = "above already before continue continued continues earlier etc existing identical implement implementation keep kept more omit \
     original other others previous prior remain remainder remaining remains rest same similar skipped stay stays";
 /// With one of these, a comment explains a removal that is meant.
-const EXPLANATIONS: &str =
-    "because deleted deprecated dropped instead longer moved now obsolete removed replaced since";
+const REMOVALS: &str = "because deleted deprecated disabled dropped instead longer moved now obsolete removed replaced since unused";
+/// With one of these, a short comment says why a place has no code.
+const REASONS: &str =
+    "automatically by empty handled handles happens intentionally needed noop nothing unnecessary";
 /// What a placeholder stands for.
 const SUBJECTS: &str = "class code config content contents file function functions implementation imports lines logic method \
     methods tests";
@@ -30,6 +32,9 @@ const FILLERS: &str = "and are as before brevity for goes here is keep of remain
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Wording {
+    /// A few words in any language that give no reason, such as "Getters and setters". It counts only where it is all
+    /// that stands in the place of several dropped lines.
+    Label,
     /// It counts only where it is all that stands in the place of dropped lines.
     Weak,
     /// It counts wherever lines are dropped.
@@ -47,26 +52,39 @@ impl Wording {
         let (lower, has_dots) = (text.to_lowercase(), text.contains("...") || text.contains('…'));
         let has = |list: &str| words(&lower).any(|word| is_among(word, list));
         let spaced = format!(" {} ", words(&lower).collect::<Vec<_>>().join(" "));
-        let has_phrase = PHRASES.iter().any(|phrase| spaced.contains(phrase));
-        let is_explanation = has(EXPLANATIONS) && !has("brevity");
+        // Chinese and Japanese put no spaces between words, which have about two characters.
+        let length = words(text)
+            .count()
+            .max(text.chars().filter(|c| matches!(c, '\u{3040}'..='\u{9fff}')).count() / 2);
+        let has_phrase = PHRASES.iter().any(|phrase| spaced.contains(phrase))
+            || (spaced.ends_with(" here ") && has(HINTS) && length <= 4);
+        let is_explanation = has(REMOVALS) && !has("brevity");
         if is_plain(text, &lower) {
             Some(Self::Plain)
-        } else if starts_with_dots(text) || (has_phrase && has_dots) {
+        } else if starts_with_dots(text)
+            || (has_phrase && has_dots)
+            || (has(ABSENCES) && says_no_more(&lower) && length > 1)
+        {
             Some(Self::Strong)
         } else if has_phrase && !is_explanation {
             // In a longer sentence, such as "both lists must have the same length", the phrase may say something else.
-            let is_short = words(text).count() <= 4 || has(SUBJECTS) && words(text).count() <= 8;
+            let is_short = length <= 4 || has(SUBJECTS) && length <= 8;
             Some(if is_short { Self::Strong } else { Self::Weak })
+        } else if has_dots || (has(HINTS) && !is_explanation) {
+            Some(Self::Weak)
         } else {
-            (has_dots || (has(HINTS) && !is_explanation)).then_some(Self::Weak)
+            let is_label = text
+                .trim_end_matches([' ', '*', '/', '-', '>', '}'])
+                .chars()
+                .all(|c| c.is_alphabetic() || " ,&'()/".contains(c));
+            (is_label && (2..=6).contains(&length) && !is_explanation && !has(REASONS)).then_some(Self::Label)
         }
     }
 }
 
 fn is_plain(text: &str, lower: &str) -> bool {
     let has = |list: &str| words(lower).any(|word| is_among(word, list));
-    let says_no_more =
-        words(lower).all(|word| [SUBJECTS, ABSENCES, FILLERS].iter().any(|list| is_among(word, list)));
+    let says_no_more = says_no_more(lower);
     let length = words(lower).count();
     if !has(ABSENCES) {
         return false;
@@ -84,7 +102,12 @@ fn is_plain(text: &str, lower: &str) -> bool {
             || (is_about_code && has("code here omitted unchanged")))
 }
 
-fn starts_with_dots(text: &str) -> bool {
+/// Whether a text has no words but those that placeholders are made of.
+fn says_no_more(lower: &str) -> bool {
+    words(lower).all(|word| [SUBJECTS, ABSENCES, FILLERS].iter().any(|list| is_among(word, list)))
+}
+
+pub(super) fn starts_with_dots(text: &str) -> bool {
     let text = text.trim_start_matches([' ', '(', '[', '<', '*', '_', '"']);
     text.starts_with("...") || text.starts_with('…')
 }

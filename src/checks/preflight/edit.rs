@@ -136,6 +136,12 @@ impl HunkEdit<'_> {
             };
             partial_match(text, at..at + find.len(), replacement, self.hunk.old.span, may_quote)
         });
+        let is_rename = self.placement == Placement { bounds: Bounds::Anywhere, takes_all: true }
+            && !find.contains(char::is_whitespace);
+        let partial = partial.map(|fault| match self.cx.wording.whole_words_flag(self.action) {
+            Some(flag) if is_rename => fault.help(format!("to rename only the whole word, add {flag}")),
+            _ => fault,
+        });
         partial.or_else(|| {
             let names = self.cx.wording.halves(self.action);
             repeats_neighbours(

@@ -109,6 +109,10 @@ fn lost_definition(results: &Results, file: &FileResult) -> Option<Diagnostic> {
 
 /// Whether a new definition has nearly all the words of an old one, or most of them under a name that is alike.
 fn is_renamed((old_name, old): (&str, &str), (new_name, new): (&str, &str)) -> bool {
+    // Other files import a default export under a name of their own.
+    if [old, new].iter().all(|text| text.starts_with("export default ")) {
+        return true;
+    }
     let words: HashSet<&str> = identifiers(new).collect();
     let own: HashSet<&str> = identifiers(old).filter(|word| *word != old_name).collect();
     let [old_name, new_name] = [old_name, new_name].map(|name| name.to_lowercase().replace('_', ""));
@@ -136,7 +140,7 @@ fn is_accounted_for(results: &Results, file: &FileResult, definition: &Definitio
     let mut old_uses = rest.into_iter().flat_map(filled_lines).filter(has_name).peekable();
     if definition.is_private
         && (name.starts_with('_') || old_uses.peek().is_some())
-        && !old_uses.any(|line| line.starts_with("export {"))
+        && !old_uses.any(|line| is_export(line, name))
     {
         return true;
     }
@@ -231,6 +235,14 @@ impl<'a> Results<'a> {
         });
         names.contains(name)
     }
+}
+
+/// Whether a line with a name in it may be a list of exports, or an item in one.
+fn is_export(line: &str, name: &str) -> bool {
+    let is_item = line.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with([',', ':']));
+    is_item
+        || line.contains("exports")
+        || ["export {", "export default"].iter().any(|start| line.starts_with(start))
 }
 
 fn is_path(word: &str) -> bool {

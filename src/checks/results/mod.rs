@@ -75,6 +75,9 @@ pub(crate) fn drop_consequences(diagnostics: &mut Vec<Diagnostic>) {
     if diagnostics.iter().any(|found| found.is_error() && found.code == CutOff) {
         diagnostics.retain(|found| !is_consequence(found));
     }
+    if diagnostics.iter().any(|found| found.is_error() && found.code == RepeatedAction) {
+        diagnostics.retain(|found| found.code != RepeatedContent);
+    }
     if diagnostics.iter().any(is_consequence) {
         let explained: HashSet<String> =
             diagnostics.iter().filter(is_cause).filter_map(|it| it.path.clone()).collect();

@@ -45,7 +45,9 @@ pub(super) fn check(results: &Results, file: &FileResult) -> Option<Diagnostic> 
             let message =
                 format!("after {action}, the file would {}, at its line {line}{reason}", grammar.failure());
             let fault = cx.fault(Rule::BrokenSyntax, written_on, message);
-            let fault = fault.help("correct the new text, so that it fits the indentation and the brackets of the lines around it");
+            let fault = fault.help(
+                "correct the new text; if it is sound by itself, check how it fits the lines around it",
+            );
             Some(Diagnostic { detail: excerpt(file, line), ..fault })
         }
     }
@@ -90,8 +92,9 @@ fn new_fault(results: &Results, file: &FileResult, grammar: Grammar) -> Verdict 
 fn is_meant_to_fail(path: &str) -> bool {
     let (folder, name) = crate::paths::split(path);
     let has = |text: &str, list: &str| words(text).any(|word| is_among(&word.to_ascii_lowercase(), list));
-    has(folder, "fixture fixtures spec test testdata testing tests")
-        && has(path, "bad badsyntax broken corrupt corrupted fail invalid malformed syntax truncated")
+    let is_test_input = has(folder, "fixture fixtures resources spec specs test testdata testing tests");
+    is_test_input
+        && has(path, "bad badsyntax broken corrupt corrupted err fail invalid malformed syntax truncated")
         && !has(name, "spec test")
 }
 

@@ -33,8 +33,8 @@ impl Rules {
         if self.language == Language::SHELL {
             return curly_quote(text).is_some();
         }
-        // Each branch of a preprocessor's condition may open the same bracket, and a raw string may have any delimiter.
-        let may_mislead = ["#if 0", "#el", "# el", "\\\n", "R\"", "$\""];
+        // The lexer does not follow a string that goes on after a backslash, a raw string's delimiter, or code in a string.
+        let may_mislead = ["#if 0", "\\\n", "R\"", "$\""];
         self.is_exact && !may_mislead.iter().any(|mark| text.contains(mark))
     }
 
@@ -44,13 +44,19 @@ impl Rules {
             return Verdict::invalid_at(text, at, CURLY);
         }
         let (mut lexer, mut open, mut last_in_code) = (Lexer::new(syntax), Vec::new(), 1);
+        let (has_preprocessor, mut is_in_first_branch) = (text.contains("#endif"), in_first_branches());
         for (number, line) in (1..).zip(text.lines()) {
+            // A short macro may stand for a lone bracket.
+            let is_macro = line.starts_with("#define ") && !line.ends_with('\\');
+            let counts = (!has_preprocessor || is_in_first_branch(line)) && !is_macro;
             if !lexer.is_inside(line) {
                 last_in_code = number;
             }
             let mut fault = None;
             lexer.read(line, |code| {
-                fault = fault.take().or_else(|| self.read(&line[code], number, &mut open))
+                if counts && fault.is_none() {
+                    fault = self.read(&line[code], number, &mut open);
+                }
             });
             if let Some(reason) = fault {
                 return Verdict::Invalid { reason, line: number };
@@ -88,6 +94,23 @@ impl Rules {
             }
             _ => None,
         })
+    }
+}
+
+/// Passes the lines that are in no `#else` branch of a preprocessor. Each branch may open the same bracket.
+fn in_first_branches() -> impl FnMut(&str) -> bool {
+    let (mut depth, mut skipped_at) = (0_usize, None);
+    move |line| {
+        match line.trim_start().strip_prefix('#').and_then(|rest| rest.split_whitespace().next()) {
+            Some("if" | "ifdef" | "ifndef") => depth += 1,
+            Some("else" | "elif" | "elseif") if depth > 0 => _ = skipped_at.get_or_insert(depth),
+            Some("endif") => {
+                skipped_at.take_if(|at| *at == depth);
+                depth = depth.saturating_sub(1);
+            }
+            _ => {}
+        }
+        skipped_at.is_none()
     }
 }
 

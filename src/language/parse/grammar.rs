@@ -94,7 +94,7 @@ impl Grammar {
         match self {
             _ if text.trim_start().is_empty() => Verdict::Valid,
             #[cfg(feature = "syntax")]
-            Self::Code(parser) => stack::with_room_for(text, || parser.parse(text)),
+            Self::Code(parser) => stack::parse(parser, text),
             Self::Json => data::json(text),
             Self::JsonWithComments => data::json_with_comments(text),
             Self::JsonLines => data::json_lines(text),

@@ -4,47 +4,96 @@
 //! part of a stack that is used takes memory. To keep that part small, a text that plainly nests deeply is not parsed.
 
 use super::Verdict;
+use super::code::Parser;
+use crate::language::{Language, unquoted};
 
-/// Twice the most that one token was measured to take, in any of the parsers. Frames are larger without optimization.
-const STACK_PER_TOKEN: usize = if cfg!(debug_assertions) { 48 << 10 } else { 8 << 10 };
 const BASE_STACK: usize = 1 << 20;
+/// A syntax tree takes at most this many times the bytes of its text.
+const TREE_PER_BYTE: usize = 128;
 /// No real program has this many brackets open at once.
 const MAX_DEPTH: usize = 2_000;
 /// No real program has this many tokens in a row without a comma or a semicolon, and without a word that starts a line.
 const MAX_RUN: usize = 20_000;
+/// oxc may read a bracket's content again for each bracket around it. This bounds the sum of all tokens' depths.
+const MAX_REREAD: usize = 3_000_000;
 
-pub(super) fn with_room_for(text: &str, parse: impl FnOnce() -> Verdict + Send) -> Verdict {
-    let Some(tokens) = count_tokens(text) else { return Verdict::TOO_DEEP };
+pub(super) fn parse(parser: Parser, text: &str) -> Verdict {
+    const NO_MEMORY: Verdict = Verdict::NotChecked("there is not enough memory for its parser");
+    let (whole, stack_per_token) = (Nesting::of(text.bytes()), stack_per_token(parser));
+    // A closing bracket in a string hides an open one from that count. ruff is cheap at any depth, and so is spared this one.
+    let in_code = |language| {
+        Nesting::of(
+            unquoted(language, "", text).into_iter().flat_map(|code| text[code].bytes().chain([b'\n'])),
+        )
+    };
+    let is_too_deep = whole.is_extreme
+        || match parser {
+            Parser::Python => false,
+            Parser::Rust => in_code(Language::of_tag("rs")).is_extreme,
+            Parser::JavaScript | Parser::TypeScript(_) => {
+                let code = in_code(Language::of_tag("js"));
+                code.is_extreme || code.depth_sum > MAX_REREAD
+            }
+        };
+    if is_too_deep {
+        return Verdict::TOO_DEEP;
+    }
+    // Under a limit on memory, the stack may leave no room for the tree.
+    let has_room =
+        || std::hint::black_box(&mut Vec::<u8>::new()).try_reserve(TREE_PER_BYTE * text.len()).is_ok();
     let thread = std::thread::Builder::new()
-        .stack_size(tokens.saturating_mul(STACK_PER_TOKEN).saturating_add(BASE_STACK));
-    std::thread::scope(|scope| match thread.spawn_scoped(scope, parse) {
-        Ok(parser) => parser.join().unwrap_or(Verdict::NotChecked("its parser failed")),
-        Err(_) => Verdict::NotChecked("there is not enough memory for its parser"),
+        .stack_size(whole.tokens.saturating_mul(stack_per_token).saturating_add(BASE_STACK));
+    std::thread::scope(|scope| {
+        match thread.spawn_scoped(scope, || if has_room() { parser.parse(text) } else { NO_MEMORY }) {
+            Ok(running) => running.join().unwrap_or(Verdict::NotChecked("its parser failed")),
+            Err(_) => NO_MEMORY,
+        }
     })
 }
 
-/// At least the number of tokens that can start a nested construct. `None` if the text nests too deeply.
-///
-/// Strings and comments count as code, so the result does not depend on reading them as the parser does.
-fn count_tokens(text: &str) -> Option<usize> {
-    let (mut tokens, mut run_start, mut depth, mut previous) = (0, 0, 0_usize, b'\n');
-    let is_word = |byte: u8| byte.is_ascii_alphabetic() || byte == b'_';
-    for byte in text.bytes() {
-        match byte {
-            b' ' | b'\t' => {}
-            b',' | b';' => run_start = tokens,
-            b')' | b']' | b'}' => depth = depth.saturating_sub(1),
-            b'(' | b'[' | b'{' => (tokens, depth) = (tokens + 1, depth + 1),
-            _ if is_word(byte) && previous == b'\n' => (run_start, tokens) = (tokens, tokens + 1),
-            _ if is_word(byte) => tokens += usize::from(!is_word(previous)),
-            _ => tokens += usize::from(byte.is_ascii_punctuation()),
+/// At least half as much again as one token was measured to take, in the worst of about a hundred nested constructs.
+fn stack_per_token(parser: Parser) -> usize {
+    let optimized = if parser == Parser::Rust { 10 << 10 } else { 3 << 10 };
+    if cfg!(debug_assertions) { 6 * optimized } else { optimized }
+}
+
+/// What can be told of a text's nesting without parsing it.
+#[derive(Default)]
+struct Nesting {
+    /// At least the number of tokens that can start a nested construct.
+    tokens: usize,
+    depth_sum: usize,
+    is_extreme: bool,
+}
+
+impl Nesting {
+    fn of(bytes: impl Iterator<Item = u8>) -> Self {
+        let (mut nesting, mut run_start, mut depth, mut angles, mut previous) =
+            (Self::default(), 0, 0_usize, 0_usize, b'\n');
+        let is_word = |byte: u8| byte.is_ascii_alphabetic() || byte == b'_';
+        for byte in bytes {
+            if is_word(byte) && is_word(previous) || matches!(byte, b' ' | b'\t') && previous == b'\n' {
+                continue;
+            }
+            let starts_line = std::mem::replace(&mut previous, byte) == b'\n';
+            match byte {
+                b',' => run_start = nesting.tokens,
+                b';' => (run_start, angles) = (nesting.tokens, 0),
+                b')' | b']' | b'}' => (depth, angles) = (depth.saturating_sub(1), angles.saturating_sub(1)),
+                b'>' => (angles, nesting.tokens) = (angles.saturating_sub(1), nesting.tokens + 1),
+                _ if is_word(byte) || byte.is_ascii_punctuation() => {
+                    depth += usize::from(matches!(byte, b'(' | b'[' | b'{'));
+                    angles += usize::from(byte == b'<');
+                    if starts_line && is_word(byte) {
+                        run_start = nesting.tokens;
+                    }
+                    nesting.tokens += 1;
+                    nesting.depth_sum += depth + angles;
+                    nesting.is_extreme |= depth > MAX_DEPTH || nesting.tokens - run_start > MAX_RUN;
+                }
+                _ => {}
+            }
         }
-        if depth > MAX_DEPTH || tokens - run_start > MAX_RUN {
-            return None;
-        }
-        if previous != b'\n' || !matches!(byte, b' ' | b'\t') {
-            previous = byte;
-        }
+        nesting
     }
-    Some(tokens)
 }

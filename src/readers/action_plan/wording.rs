@@ -22,6 +22,10 @@ impl Wording for Definitions {
         flag(named(self, action)?, Role::MatchAll)
     }
 
+    fn whole_words_flag(&self, action: &str) -> Option<String> {
+        flag(named(self, action)?, Role::WholeWords)
+    }
+
     fn starts_with_action(&self, text: &str) -> bool {
         let mut lines = text.lines();
         let name = lines

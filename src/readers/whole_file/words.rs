@@ -54,7 +54,9 @@ impl Wording for Words {
             Rule::ElidedContent | Rule::ShrinkingOverwrite => {
                 "the block replaces the file, so write every line that should stay"
             }
-            Rule::MaskedValue => "leave this file out, and tell the user what to change in it",
+            Rule::MaskedValue => {
+                "copy the real value exactly; if you cannot see it, leave this file out and tell the user"
+            }
             Rule::LossyText => {
                 "write the real character; if you cannot see it, leave this file out and tell the user"
             }
