@@ -13,7 +13,11 @@ from functools import partial
 from pathlib import Path
 
 import plangate
-from aider.coders.editblock_coder import do_replace, find_original_update_blocks
+from aider.coders.editblock_coder import (  # type: ignore[import-not-found]
+    DEFAULT_FENCE,
+    do_replace,
+    find_original_update_blocks,
+)
 
 ROUNDS = 5
 
@@ -25,7 +29,7 @@ def with_aider(answer: str, root: Path) -> int:
         if name is not None:
             path = root / name
             old = texts[name] if name in texts else path.read_text("utf-8")
-            if (new := do_replace(path, old, *pair)) is None:
+            if (new := do_replace(path, old, *pair, DEFAULT_FENCE)) is None:
                 raise ValueError(f"a block does not match in {name}")
             texts[name] = new
     return len([compile(text, name, "exec") for name, text in texts.items() if name.endswith(".py")])
@@ -53,7 +57,9 @@ def main(folders: list[Path]) -> None:
         theirs.append(least_seconds(partial(with_aider, answer, root)))
         ours.append(least_seconds(partial(validator.check, answer, root)))
     print(f"{len(ours)} of {len(folders)} answers change Python files, and apply in aider")
-    print(f"mean: plangate {1000 * statistics.mean(ours):.2f} ms, aider {1000 * statistics.mean(theirs):.2f} ms")
+    print(
+        f"mean: plangate {1000 * statistics.mean(ours):.2f} ms, aider {1000 * statistics.mean(theirs):.2f} ms"
+    )
     median = statistics.median(slow / fast for slow, fast in zip(theirs, ours, strict=True))
     print(f"{sum(theirs) / sum(ours):.1f} times as fast in all, and {median:.1f} times on the median answer")
 

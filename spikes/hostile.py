@@ -164,6 +164,99 @@ def edits() -> Iterator[Case]:
         yield case(f"{files} files such as {path[:20]}", actions, "a")
 
 
+def syntax() -> Iterator[Case]:
+    """Files just within a parser's limit on size, as many as fill the plan."""
+
+    def case(path: str, start: str, unit: str) -> Case:
+        def files(size: int) -> dict[str, str]:
+            block = f"````\n{start}{fill(unit, size // 16)}\n````\n"
+            return {
+                "plan.md": HEADER
+                + "".join(f"### `CREATE`\n- File Path: {n}/{path}\n{block}" for n in range(15))
+            }
+
+        return Case(f"{path}: {start!r}, then {unit[:60]!r}", ["check"], files)
+
+    nested = [
+        "- ",
+        "-\n",
+        "[",
+        "{",
+        '(")",',
+        "(a=",
+        '(a=")",b=',
+        "a<",
+        "a<b,",
+        "a.",
+        "not\n",
+        "|a,b|",
+        "&\na<",
+    ]
+    flat = [
+        "a;",
+        "a\n",
+        "[],",
+        "a@: 1\n",
+        '"@":1,',
+        "a@=1\n",
+        "def f@(): pass\n",
+        "(a=" * 300 + "1" + ")" * 300 + ";",
+    ]
+    starts = {
+        "a.py": "a = ",
+        "a.ts": "a = ",
+        "a.js": "",
+        "a.rs": "fn f() {",
+        "a.toml": "",
+        "a.yml": "",
+        "a.c": "",
+    }
+    for path, start in (starts | {"a.json": "{", "tsconfig.json": "[", "a.sh": ""}).items():
+        for unit in nested + flat:
+            yield case(path, start, unit)
+    yield repeated(["check"], ("plan.md", HEADER, "### `CREATE`\n- File Path: @.py\n```\na = (\n```\n", ""))
+
+
+def comparisons() -> Iterator[Case]:
+    """An overwrite and an edit in which every line is a suspect."""
+    pairs = [
+        ("a@ b c\nk@\n", "# keep some other line @\nk@\n"),
+        ("a@\n", "# é é @\n"),
+        ("def f@():\n    g@()\n", "def g@():\n    h@()\n"),
+        ("def f@(): pass\n", "def f@(): pass\ndef f@(): f@\n"),
+        ("k = 'a@'\n", "k = 'b@'\n"),
+        ("k@ = 'a1b2c3d4e5f6a7b8c9d@'\n", "k@ = 'a1b2c3zzzzzzz5z6z7z8@'\n"),
+        ("é@ ", "?x@ "),
+        ("é@\n", "Ãª@\n"),
+    ]
+    commands = ["check --root ."]
+    for old, new in pairs:
+        overwrite = f"{HEADER}### `CREATE`\n- File Path: a.py\n- Overwrite: true\n````\n"
+        yield repeated(commands, ("plan.md", overwrite, new, "\n````\n"), ("a.py", "", old, ""))
+
+        def small(size: int, old: str = old, new: str = new) -> dict[str, str]:
+            action = (
+                "### `CREATE`\n- File Path: {}.py\n- Overwrite: true\n````\n"
+                + fill(new, size // 16)
+                + "\n````\n"
+            )
+            files = {f"{number}.py": fill(old, size // 16) for number in range(15)}
+            return {"plan.md": HEADER + "".join(action.format(number) for number in range(15))} | files
+
+        yield Case(f"15 files of {old!r}, overwritten with {new!r}", commands, small)
+    append = "### `APPEND`\n- **File Path:** a.py\n```\nline one\nline two @\n```\n"
+    for unit in ["a", "\n", "line one\n"]:
+        yield repeated(
+            ["check --root . --format coding"],
+            ("plan.md", "# T\n## Action Plan\n", append, ""),
+            ("a.py", "", unit, ""),
+        )
+    heredoc = "cat > a.py <<E\n# ... @\nE\n"
+    yield repeated(
+        commands, ("plan.md", HEADER + "### `EXECUTE`\n```\n", heredoc, "```\n"), ("a.py", "", "a@\n", "")
+    )
+
+
 def chat_answers() -> Iterator[Case]:
     block = "<<<<<<< SEARCH\n{}\n=======\n{}\n>>>>>>> REPLACE\n"
     units = [
@@ -227,6 +320,8 @@ FAMILIES = {
     "markup": markup,
     "hazards": hazards,
     "edits": edits,
+    "syntax": syntax,
+    "comparisons": comparisons,
     "chat": chat_answers,
     "documents": documents,
 }

@@ -189,7 +189,16 @@ impl<'a, G: Grammar> Walk<'_, 'a, G> {
                     || (self.is_fragment() && follows_lead_in(input.source, line))
             }
         };
-        is_last && !input.is_whole && could_go_on
+        is_last && !input.is_whole && could_go_on && !self.ends_as_old_block(line)
+    }
+
+    /// Whether the second block of a pair has repeated the first one's fences, and has its last line above `closer`.
+    fn ends_as_old_block(&self, closer: Line) -> bool {
+        let (source, marks) = (self.text.input.source, self.text.marks);
+        self.pair.as_ref().filter(|pair| pair.is_repeated()).is_some_and(|pair| {
+            let last = source.above(marks[pair.old.end].line);
+            !last.trim().is_empty() && last == source.above(closer)
+        })
     }
 
     fn hold_fence(&mut self, line: Line, fence: Fence<'a>) {

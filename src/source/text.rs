@@ -132,7 +132,7 @@ pub(crate) fn suggestion<'a>(word: &str, candidates: impl IntoIterator<Item = &'
 
 /// Whether `word` is in a list that has spaces between its words.
 pub(crate) fn is_among(word: &str, list: &str) -> bool {
-    list.split(' ').any(|known| known == word)
+    list.as_bytes().split(|&byte| byte == b' ').any(|known| known == word.as_bytes())
 }
 
 /// The runs of letters, digits and underscores in a text, which are the names in code.

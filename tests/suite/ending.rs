@@ -129,3 +129,15 @@ proptest! {
         }
     }
 }
+
+#[rstest]
+#[case::as_its_find_does("## Use", true)]
+#[case::before_its_find_does("## Install", false)]
+fn a_last_replace_ends_at_a_heading(#[case] last: &str, #[case] is_valid: bool) {
+    let text = plan(&crate::scratch::edit(
+        "a.md",
+        "```sh\nmake\n```\n## Use\n",
+        &format!("```sh\nmake all\n```\n{last}\n"),
+    ));
+    assert_eq!(Validator::new().check(Request::new(&text).fix(Safety::Safe)).valid, is_valid);
+}

@@ -10,7 +10,6 @@ mod leftovers;
 mod lossy;
 mod masks;
 mod neighbours;
-mod notice;
 mod partial;
 mod payload;
 mod placement;

@@ -28,10 +28,11 @@ pub(in crate::checks) fn repeats_neighbours(
     span: Span,
 ) -> Option<Diagnostic> {
     let (before, find, after) = (&text[..bytes.start], &text[bytes.clone()], &text[bytes.end..]);
-    let forwards = |text| lines(text).take(MAX_LINES).collect::<Vec<_>>();
-    let backwards = |text| lines(text).rev().take(MAX_LINES).collect::<Vec<_>>();
     // Only a block that grows can repeat something.
-    (replacement.matches('\n').count() > find.matches('\n').count()).then_some(())?;
+    let breaks = replacement.matches('\n').count();
+    (breaks > find.matches('\n').count()).then_some(())?;
+    let forwards = |text| lines(text).take(MAX_LINES.min(breaks + 1)).collect::<Vec<_>>();
+    let backwards = |text| lines(text).rev().take(MAX_LINES.min(breaks + 1)).collect::<Vec<_>>();
     let (lines, side) = repeated(text, &backwards(find), &backwards(replacement), &forwards(after))
         .or_else(|| repeated_inside(find, replacement, &forwards(after)))
         .map(|lines| (lines, "after"))

@@ -16,33 +16,20 @@ const MAX_DEPTH: usize = 2_000;
 const MAX_RUN: usize = 20_000;
 /// oxc may read a bracket's content again for each bracket around it. This bounds the sum of all tokens' depths.
 const MAX_REREAD: usize = 3_000_000;
+/// With fewer tokens, ruff takes little memory at any depth, so the depth need not be measured.
+const CHEAP_PYTHON_TOKENS: usize = 50_000;
 
 pub(super) fn parse(parser: Parser, text: &str) -> Verdict {
     const NO_MEMORY: Verdict = Verdict::NotChecked("there is not enough memory for its parser");
-    let (whole, stack_per_token) = (Nesting::of(text.bytes()), stack_per_token(parser));
-    // A closing bracket in a string hides an open one from that count. ruff is cheap at any depth, and so is spared this one.
-    let in_code = |language| {
-        Nesting::of(
-            unquoted(language, "", text).into_iter().flat_map(|code| text[code].bytes().chain([b'\n'])),
-        )
-    };
-    let is_too_deep = whole.is_extreme
-        || match parser {
-            Parser::Python => false,
-            Parser::Rust => in_code(Language::of_tag("rs")).is_extreme,
-            Parser::JavaScript | Parser::TypeScript(_) => {
-                let code = in_code(Language::of_tag("js"));
-                code.is_extreme || code.depth_sum > MAX_REREAD
-            }
-        };
-    if is_too_deep {
+    let tokens = count_tokens(text);
+    if is_too_deep(parser, text, tokens) {
         return Verdict::TOO_DEEP;
     }
     // Under a limit on memory, the stack may leave no room for the tree.
     let has_room =
         || std::hint::black_box(&mut Vec::<u8>::new()).try_reserve(TREE_PER_BYTE * text.len()).is_ok();
     let thread = std::thread::Builder::new()
-        .stack_size(whole.tokens.saturating_mul(stack_per_token).saturating_add(BASE_STACK));
+        .stack_size(tokens.saturating_mul(stack_per_token(parser)).saturating_add(BASE_STACK));
     std::thread::scope(|scope| {
         match thread.spawn_scoped(scope, || if has_room() { parser.parse(text) } else { NO_MEMORY }) {
             Ok(running) => running.join().unwrap_or(Verdict::NotChecked("its parser failed")),
@@ -57,10 +44,44 @@ fn stack_per_token(parser: Parser) -> usize {
     if cfg!(debug_assertions) { 6 * optimized } else { optimized }
 }
 
+/// At least the number of tokens that can start a nested construct: every word, and every mark but a few.
+///
+/// Strings and comments count as code, so the result does not depend on reading them as the parser does.
+fn count_tokens(text: &str) -> usize {
+    let counts = |(&previous, &byte): (&u8, &u8)| {
+        let is_mark = byte.is_ascii_punctuation() & !matches!(byte, b'_' | b',' | b')' | b']' | b'}');
+        u8::from(is_mark | (is_word(byte) & !is_word(previous)))
+    };
+    // To add up bytes in short runs lets the compiler use vector instructions.
+    let (bytes, following) = (text.as_bytes(), text.as_bytes().get(1..).unwrap_or_default());
+    let runs = bytes.chunks(128).zip(following.chunks(128));
+    runs.map(|(previous, run)| usize::from(previous.iter().zip(run).map(counts).sum::<u8>())).sum()
+}
+
+fn is_word(byte: u8) -> bool {
+    byte.is_ascii_alphabetic() | (byte == b'_')
+}
+
+fn is_too_deep(parser: Parser, text: &str, tokens: usize) -> bool {
+    // A closing bracket in a string hides an open one, so the code is measured by itself too.
+    let in_code = |tag| {
+        let code = unquoted(Language::of_tag(tag), "", text);
+        Nesting::of(code.into_iter().flat_map(|bytes| text[bytes].bytes().chain([b'\n'])))
+    };
+    match parser {
+        Parser::Python => tokens > CHEAP_PYTHON_TOKENS && Nesting::of(text.bytes()).is_extreme,
+        _ if Nesting::of(text.bytes()).is_extreme => true,
+        Parser::Rust => in_code("rs").is_extreme,
+        Parser::JavaScript | Parser::TypeScript(_) => {
+            let code = in_code("js");
+            code.is_extreme || code.depth_sum > MAX_REREAD
+        }
+    }
+}
+
 /// What can be told of a text's nesting without parsing it.
 #[derive(Default)]
 struct Nesting {
-    /// At least the number of tokens that can start a nested construct.
     tokens: usize,
     depth_sum: usize,
     is_extreme: bool,
@@ -70,7 +91,6 @@ impl Nesting {
     fn of(bytes: impl Iterator<Item = u8>) -> Self {
         let (mut nesting, mut run_start, mut depth, mut angles, mut previous) =
             (Self::default(), 0, 0_usize, 0_usize, b'\n');
-        let is_word = |byte: u8| byte.is_ascii_alphabetic() || byte == b'_';
         for byte in bytes {
             if is_word(byte) && is_word(previous) || matches!(byte, b' ' | b'\t') && previous == b'\n' {
                 continue;

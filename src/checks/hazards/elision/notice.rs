@@ -1,0 +1,118 @@
+//! The lines that may be placeholders: comments, notices in brackets, dots, and stubs.
+
+use super::wording::{Wording, starts_with_dots};
+use crate::checks::hazards::payload::Payload;
+use crate::source::text::indent;
+
+const COMMENT_MARKS: [&str; 11] = ["#", "//", "{/*", "/*", "<!--", "--", ";", "%", "{#", "(*", "REM "];
+/// The marks of a comment that follows code on its line.
+const TRAILING_MARKS: [&str; 5] = ["//", "/*", "<!--", " #", " -- "];
+/// What stands in a function that has no code.
+const STUBS: [&str; 7] =
+    ["pass", "todo!(", "unimplemented!(", "panic(", "raise NotImplemented", "throw new ", "TODO("];
+/// A longer line holds no placeholder.
+const MAX_LENGTH: usize = 200;
+
+#[derive(Clone, Copy)]
+pub(super) struct Notice {
+    pub(super) wording: Wording,
+    /// It follows code on its line.
+    pub(super) is_trailing: bool,
+}
+
+pub(super) fn is_stub(line: &str) -> bool {
+    STUBS.iter().any(|stub| line.starts_with(stub))
+}
+
+/// The text of a comment that fills its line.
+pub(super) fn comment<'a>(payload: &Payload, line: &'a str) -> Option<&'a str> {
+    let mark = COMMENT_MARKS.into_iter().find(|mark| line.starts_with(mark))?;
+    // In prose this is a heading, such as "# Existing code". In C and Rust it starts a directive.
+    let is_other_syntax = mark == "#"
+        && (!payload.is_code() || line[1..].starts_with(|c: char| c.is_alphabetic() || "[!".contains(c)));
+    (!is_other_syntax || line.contains("...") || line.contains('…'))
+        .then(|| line[mark.len()..].trim_start_matches(['/', '#', '!', '*']))
+}
+
+impl Notice {
+    /// What the line at the byte `at` says, if it is or has a comment or a notice.
+    pub(super) fn of(payload: &Payload, at: usize, whole_line: &str) -> Option<Notice> {
+        let line = Some(whole_line.trim()).filter(|line| line.len() <= MAX_LENGTH)?;
+        // An example in prose may well leave code out.
+        if !payload.is_code() && line.contains(['.', '…']) && !payload.is_unquoted(at + indent(whole_line))
+        {
+            return Wording::of(line)
+                .filter(|wording| *wording >= Wording::Strong)
+                .map(|_| Notice { wording: Wording::Weak, is_trailing: false });
+        }
+        let alone = |wording| Notice { wording, is_trailing: false };
+        if let Some(text) = comment(payload, line) {
+            // The lines of a longer comment are pieces of sentences.
+            let (above, rest) = payload.text.split_at(at);
+            let mut neighbours =
+                above.lines().next_back().into_iter().chain(rest.lines().nth(1)).map(str::trim);
+            let wraps = neighbours.any(|other| {
+                comment(payload, other).is_some_and(|other| other.contains(char::is_alphabetic))
+            });
+            return match Wording::of(text)? {
+                wording if !wraps || starts_with_dots(text) => Some(alone(wording)),
+                Wording::Strong | Wording::Plain => Some(alone(Wording::Weak)),
+                Wording::Weak | Wording::Label => None,
+            };
+        }
+        if !payload.is_code() {
+            let (wording, is_marked) = (
+                Wording::of(line)?,
+                line.starts_with(['[', '(', '<', '_', '*', '.', '…']) && !line.starts_with("* "),
+            );
+            // An ordinary sentence is a placeholder only in so many words.
+            return (is_marked || wording >= Wording::Strong)
+                .then(|| alone(if is_marked { wording } else { Wording::Weak }));
+        }
+        let trailing = TRAILING_MARKS.into_iter().find_map(|mark| {
+            let (start, _) = line.rmatch_indices(mark).next()?;
+            let wording = Wording::of(&line[start + mark.len()..])?;
+            payload
+                .is_unquoted(at + indent(whole_line) + start)
+                .then_some(Notice { wording, is_trailing: true })
+        });
+        trailing.or_else(|| stand_in_for_code(payload, at + indent(whole_line), line).map(alone))
+    }
+}
+
+/// A line of code that is no comment, and yet stands for other code: dots, or a notice in brackets or in a string.
+fn stand_in_for_code(payload: &Payload, at: usize, line: &str) -> Option<Wording> {
+    let bare = line.trim_matches([' ', ',', ';', '"', '\'', '-', ':', '[', ']', '(', ')']);
+    if ["...", "…", "...\": \"..."].contains(&bare)
+        || line.ends_with(": ...")
+        || line.contains("{ ... }")
+        || line.contains(") {...}")
+    {
+        // Python's stubs and interfaces have dots for a body.
+        let is_interface = || {
+            payload.has_extension("pyi")
+                || ["abstractmethod", "Protocol", "overload"].iter().any(|word| payload.text.contains(word))
+        };
+        return (payload.is_unquoted(at) && !is_interface()).then_some(Wording::Strong);
+    }
+    if is_stub(line) && !line.starts_with("pass") {
+        let wording = Wording::of(line.split(['"', '\'']).nth(1)?)?;
+        return (wording >= Wording::Strong).then_some(Wording::Weak);
+    }
+    // `...rest,` spreads a variable, and `(a + b)` is code.
+    let is_prose = bare.contains(' ')
+        && !bare.contains(['=', '{', '}', '+', '"', '\'', '_', '/'])
+        && !bare.contains("()");
+    let is_marked =
+        line.starts_with(['[', '(', '…', '"']) || line.starts_with("... ") || line.starts_with("<...");
+    let wording = Wording::of(line).filter(|_| is_prose && is_marked)?;
+    let is_string = line.starts_with('"') || !payload.is_unquoted(at);
+    match wording {
+        // A doctest's line starts with dots too.
+        _ if is_string => Wording::of(bare.trim_start_matches('.'))
+            .filter(|wording| *wording >= Wording::Strong)
+            .map(|_| Wording::Weak),
+        Wording::Weak | Wording::Label => None,
+        wording => Some(wording),
+    }
+}
