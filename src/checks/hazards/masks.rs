@@ -3,6 +3,9 @@
 //! An edit quotes the value that it replaces, so its author has seen that value and means to replace it.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::LazyLock;
+
+use aho_corasick::AhoCorasick;
 
 use super::payload::{Hazard, Payload, Purpose};
 use crate::diagnostic::Rule;
@@ -13,19 +16,37 @@ use crate::source::text::{is_among, quote, words};
 const MASK_WORDS: [&str; 6] = ["redacted", "masked", "hidden", "filtered", "censored", "scrubbed"];
 /// Words with which a model stands in for a value that it has not seen, or will not repeat.
 const PLACEHOLDER_WORDS: &str = "changeme existing omitted placeholder redacted replaceme unchanged your";
+const PHRASES: [&str; 6] = ["change-me", "change_me", "replace-me", "replace_me", "-here", "_here"];
+/// These stand in for a value only if they are all of it.
+const LONE_WORDS: &str = "fixme tbd todo xxx";
+const RUNS: [&str; 5] = ["***", "•••", "xxxx", "####", "█"];
+const QUOTES: [char; 6] = [' ', '"', '\'', '`', ',', ';'];
 /// Values of this many bytes are compared, which bounds the time.
 const MAX_LINE: usize = 400;
 /// Only this many old lines with the same key are compared with a new line.
 const MAX_NAMESAKES: usize = 16;
-/// Past this many pairs of lines in one file, only a filter's masks are sought.
-const MAX_COMPARISONS: usize = 100_000;
+/// Past this many pairs of lines in one file, only the lines with the marks of a mask are compared.
+const MAX_COMPARISONS: usize = 20_000;
 /// Only this many emptied values of one file are tested for being credentials, which is slow.
 const MAX_CREDENTIAL_TESTS: usize = 64;
 const LEAST_KEY_LENGTH: usize = 20;
 const MAX_TYPOS: usize = 3;
 
+/// Whether a text has a mark that every mask and stand-in has. Most lines have none, and need no closer look.
+fn is_suspect(text: &str) -> bool {
+    static SEARCH: LazyLock<AhoCorasick> = LazyLock::new(|| {
+        let words = [PLACEHOLDER_WORDS, LONE_WORDS].into_iter().flat_map(|list| list.split(' '));
+        let marks = words.chain(MASK_WORDS).chain(PHRASES).chain(RUNS).chain(["[email", "...", "…", "<"]);
+        AhoCorasick::builder().ascii_case_insensitive(true).build(marks).expect("the marks are few and short")
+    });
+    SEARCH.is_match(text)
+}
+
 /// Where a filter's mask, such as `[REDACTED]`, starts in `line`.
 fn filter_mask(line: &str) -> Option<usize> {
+    if !is_suspect(line) {
+        return None;
+    }
     let lower = line.to_ascii_lowercase();
     let word = MASK_WORDS.iter().find_map(|word| {
         let at = lower.find(word)?;
@@ -46,10 +67,11 @@ pub(in crate::checks) fn has_mask(text: &str) -> bool {
     text.lines().any(|line| filter_mask(line).is_some() || line.contains("***") || has_stand_in(line))
 }
 
-const QUOTES: [char; 6] = [' ', '"', '\'', '`', ',', ';'];
-
 /// Whether a value only stands for another: `***`, `sk-…1234`, `<API_KEY>`, `your-key-here`.
 fn is_stand_in(value: &str) -> bool {
+    if !is_suspect(value) {
+        return false;
+    }
     let lower = value.to_lowercase();
     let is_bracketed = value.len() > 3
         && value.starts_with('<')
@@ -58,11 +80,8 @@ fn is_stand_in(value: &str) -> bool {
     let is_shortened =
         (value.contains("...") || value.contains('…')) && !value.contains([' ', '(', '{', '[']);
     let has_word = words(&lower).take(6).any(|word| is_among(word, PLACEHOLDER_WORDS))
-        || ["change-me", "change_me", "replace-me", "replace_me", "-here", "_here"]
-            .iter()
-            .any(|phrase| lower.contains(phrase));
-    let is_filled = ["***", "•••", "xxxx", "####", "█"].iter().any(|run| lower.contains(run))
-        || is_among(&lower, "fixme tbd todo xxx");
+        || PHRASES.iter().any(|phrase| lower.contains(phrase));
+    let is_filled = RUNS.iter().any(|run| lower.contains(run)) || is_among(&lower, LONE_WORDS);
     is_bracketed || is_shortened || is_filled || has_word || filter_mask(value).is_some()
 }
 
@@ -100,12 +119,12 @@ fn over_real_value<'a>(payload: &Payload<'a>, old: &'a str) -> Option<(usize, &'
     let (mut comparisons, mut credential_tests) = (0..MAX_COMPARISONS, 0..MAX_CREDENTIAL_TESTS);
     payload.lines().filter(|(_, line)| payload.is_new(line)).find(|&(_, line)| {
         let line = short(line);
-        let has_mask = filter_mask(line).is_some();
+        let (has_marks, has_mask) = (is_suspect(line), filter_mask(line).is_some());
         let Some(key) = key_of(line).filter(|key| has_mask || !key.is_empty()) else { return false };
         // In a program, a value without quotes is code.
         let is_value = !payload.language.is_program() || line.contains(['"', '\'', '`']);
         let namesakes = dropped.range(key..).take_while(|old| old.starts_with(key)).take(MAX_NAMESAKES);
-        namesakes.take_while(|_| has_mask || comparisons.next().is_some()).any(|old| {
+        namesakes.take_while(|_| has_marks || comparisons.next().is_some()).any(|old| {
             let changed = changed_values(old, line, key.len());
             let Some((real, new)) =
                 changed.filter(|(real, _)| real.contains(char::is_alphanumeric) && !is_stand_in(real))

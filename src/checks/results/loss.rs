@@ -2,6 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use memchr::memmem;
+
 use super::{FileResult, Results};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::language::definitions::{Definition, Family, Kind};
@@ -12,6 +14,9 @@ const LEAST_LINES: usize = 10;
 const LEAST_BYTES: usize = 500;
 /// Only this many definitions that are gone, and this many that are new, are compared. That keeps the time linear.
 const MAX_COMPARED: usize = 32;
+/// A definition is known by this many of its lines, and by this many places that have its name.
+const SAMPLED_LINES: usize = 8;
+const MAX_USES: usize = 1_000;
 const LISTED_NAMES: usize = 5;
 
 /// For each line that the plan writes, without its indent: the one file that gets it, or `None` if several do.
@@ -130,14 +135,13 @@ fn is_renamed((old_name, old): (&str, &str), (new_name, new): (&str, &str)) -> b
 /// Whether a definition that is gone from the top level has plainly been dealt with.
 fn is_accounted_for(results: &Results, file: &FileResult, definition: &Definition, old: &str) -> bool {
     let (name, body) = (definition.name, &old[definition.bytes.clone()]);
-    let has_name = |line: &&str| line.contains(name) && identifiers(line).any(|word| word == name);
-    let mut uses = filled_lines(file.text).filter(has_name).peekable();
+    let mut uses = lines_with(file.text, name).peekable();
     if uses.peek().is_some() {
         return uses.any(|line| binds_or_explains(line, name));
     }
     // Whoever drops a private helper along with all its calls means to.
     let rest = [&old[..definition.bytes.start], &old[definition.bytes.end..]];
-    let mut old_uses = rest.into_iter().flat_map(filled_lines).filter(has_name).peekable();
+    let mut old_uses = rest.into_iter().flat_map(|text| lines_with(text, name)).peekable();
     if definition.is_private
         && (name.starts_with('_') || old_uses.peek().is_some())
         && !old_uses.any(|line| is_export(line, name))
@@ -145,9 +149,21 @@ fn is_accounted_for(results: &Results, file: &FileResult, definition: &Definitio
         return true;
     }
     // Its lines live on, in this file or in another.
-    let elsewhere: HashSet<&str> = rest.into_iter().flat_map(filled_lines).collect();
-    let own: Vec<&str> = filled_lines(body).skip(1).filter(|line| !elsewhere.contains(line)).collect();
+    let is_own =
+        |line: &&str| !rest.iter().any(|text| memmem::find(text.as_bytes(), line.as_bytes()).is_some());
+    let own: Vec<&str> = filled_lines(body).skip(1).take(SAMPLED_LINES).filter(is_own).collect();
     3 * own.iter().filter(|line| results.written_lines().contains_key(**line)).count() > 2 * own.len()
+}
+
+/// The lines that have `name` as a word, without their indent. Of a long line, only the part around the name is given.
+fn lines_with<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = &'a str> {
+    memmem::find_iter(text.as_bytes(), name).take(MAX_USES).filter_map(move |at| {
+        let near =
+            text.ceil_char_boundary(at.saturating_sub(200))..text.floor_char_boundary(at + name.len() + 200);
+        let start = text[near.start..at].rfind('\n').map_or(near.start, |newline| near.start + newline + 1);
+        let line = text[start..near.end].lines().next()?.trim();
+        identifiers(line).any(|word| word == name).then_some(line)
+    })
 }
 
 /// Whether a line with a name in it imports that name, defines it in another way, or is a comment. A call does none of these.

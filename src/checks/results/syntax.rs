@@ -62,6 +62,15 @@ fn new_fault(results: &Results, file: &FileResult, grammar: Grammar) -> Verdict 
         results.parser_allowance.set(left);
         grammar.parse(text)
     };
+    // A file that was renamed into another language, or was blank, is new in this one.
+    let has_same_grammar =
+        file.original.is_some_and(|original| Grammar::of_path(original.path) == Grammar::of_path(file.path));
+    let old = file.original_text().filter(|old| has_same_grammar && !old.trim().is_empty());
+    let short =
+        old.and_then(|old| grammar.shorten(old, file.text)).filter(|short| 2 * short.len() < file.text.len());
+    if short.is_some_and(|short| parse(grammar, &short) == Verdict::Valid) {
+        return Verdict::Valid;
+    }
     let verdict = parse(grammar, file.text);
     if matches!(verdict, Verdict::Valid | Verdict::NotChecked(_)) {
         return verdict;
@@ -69,10 +78,7 @@ fn new_fault(results: &Results, file: &FileResult, grammar: Grammar) -> Verdict 
     if grammar.is_template(file.path, file.text) {
         return Verdict::Valid;
     }
-    // A file that was renamed into another language, or was blank, is new in this one.
-    let has_same_grammar =
-        file.original.is_some_and(|original| Grammar::of_path(original.path) == Grammar::of_path(file.path));
-    let Some(old) = file.original_text().filter(|old| has_same_grammar && !old.trim().is_empty()) else {
+    let Some(old) = old else {
         return if grammar.is_exact(file.text) && !is_meant_to_fail(file.path) {
             verdict
         } else {

@@ -2,7 +2,7 @@
 
 use super::{Verdict, brackets, data};
 #[cfg(feature = "syntax")]
-use super::{code, stack};
+use super::{code, stack, unchanged};
 use crate::language::{Language, unquoted};
 use crate::source::text::is_among;
 
@@ -85,6 +85,18 @@ impl Grammar {
     /// Whether a failure means something in a file that was never known to pass.
     pub(crate) fn is_exact(self, text: &str) -> bool {
         !matches!(self, Self::Brackets(rules) if !rules.is_exact(text))
+    }
+
+    /// A shorter text that parses only if `new` does, provided that `old` does.
+    #[cfg_attr(not(feature = "syntax"), allow(unused_variables, reason = "only Python is shortened"))]
+    pub(crate) fn shorten(self, old: &str, new: &str) -> Option<String> {
+        match self {
+            #[cfg(feature = "syntax")]
+            Self::Code(code::Parser::Python) if new.len() <= MAX_SIZE => {
+                unchanged::without_unchanged_functions(old, new)
+            }
+            _ => None,
+        }
     }
 
     pub(crate) fn parse(self, text: &str) -> Verdict {

@@ -8,6 +8,8 @@ mod data;
 mod grammar;
 #[cfg(feature = "syntax")]
 mod stack;
+#[cfg(feature = "syntax")]
+mod unchanged;
 
 pub(crate) use brackets::curly_quote;
 pub(crate) use grammar::Grammar;

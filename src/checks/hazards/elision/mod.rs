@@ -60,7 +60,7 @@ fn in_place_of_dropped_lines<'a>(payload: &Payload<'a>) -> Option<(usize, &'a st
     let mut alignment = Alignment::of(payload)?;
     let mut lines = payload.lines().enumerate().peekable();
     while let Some((nth, (at, line))) = lines.next() {
-        if !alignment.is_added(line) {
+        if !alignment.is_added(line) || alignment.gap_at(nth).dropped == 0 {
             continue;
         }
         let Some(notice) = Notice::of(payload, at, line) else { continue };

@@ -12,6 +12,8 @@ const STUBS: [&str; 7] =
     ["pass", "todo!(", "unimplemented!(", "panic(", "raise NotImplemented", "throw new ", "TODO("];
 /// A longer line holds no placeholder.
 const MAX_LENGTH: usize = 200;
+/// The sign that a method belongs to an interface is sought this many bytes before it.
+const CLASS_LENGTH: usize = 2_000;
 
 #[derive(Clone, Copy)]
 pub(super) struct Notice {
@@ -89,9 +91,10 @@ fn stand_in_for_code(payload: &Payload, at: usize, line: &str) -> Option<Wording
         || line.contains(") {...}")
     {
         // Python's stubs and interfaces have dots for a body.
+        let above = &payload.text[payload.text.ceil_char_boundary(at.saturating_sub(CLASS_LENGTH))..at];
         let is_interface = || {
             payload.has_extension("pyi")
-                || ["abstractmethod", "Protocol", "overload"].iter().any(|word| payload.text.contains(word))
+                || ["abstractmethod", "Protocol", "overload"].iter().any(|word| above.contains(word))
         };
         return (payload.is_unquoted(at) && !is_interface()).then_some(Wording::Strong);
     }
@@ -105,9 +108,11 @@ fn stand_in_for_code(payload: &Payload, at: usize, line: &str) -> Option<Wording
         && !bare.contains("()");
     let is_marked =
         line.starts_with(['[', '(', '…', '"']) || line.starts_with("... ") || line.starts_with("<...");
-    let wording = Wording::of(line).filter(|_| is_prose && is_marked)?;
+    if !(is_prose && is_marked) {
+        return None;
+    }
     let is_string = line.starts_with('"') || !payload.is_unquoted(at);
-    match wording {
+    match Wording::of(line)? {
         // A doctest's line starts with dots too.
         _ if is_string => Wording::of(bare.trim_start_matches('.'))
             .filter(|wording| *wording >= Wording::Strong)

@@ -1,6 +1,11 @@
 //! How surely the words of a comment or a notice say that text has been left out.
 
-use crate::source::text::{is_among, words};
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
+
+use crate::source::text::words;
 
 /// A placeholder is a few words. More than this is a real comment.
 const MAX_WORDS: usize = 16;
@@ -15,20 +20,47 @@ const PHRASES: &[&str] = &[
     " wie bisher ", " wie zuvor ", " inchangé", " reste d", " без изменений ", " остальн", "不变", "省略", "其余", "原有",
     "変更なし", "既存の", "생략", "기존", "동일",
 ];
-/// These may point to text that is left out, and occur in ordinary comments too.
-const HINTS: &str = "above already before continue continued continues earlier etc existing identical implement implementation keep kept more omit \
-    original other others previous prior remain remainder remaining remains rest same similar skipped stay stays";
-/// With one of these, a comment explains a removal that is meant.
-const REMOVALS: &str = "because deleted deprecated disabled dropped instead longer moved now obsolete removed replaced since unused";
-/// With one of these, a short comment says why a place has no code.
-const REASONS: &str =
-    "automatically by empty handled handles happens intentionally needed noop nothing unnecessary";
-/// What a placeholder stands for.
-const SUBJECTS: &str = "class code config content contents file function functions implementation imports lines logic method \
-    methods tests";
-const ABSENCES: &str =
-    "existing omitted original other previous remainder remaining rest same truncated unchanged";
-const FILLERS: &str = "and are as before brevity for goes here is keep of remain remains stay stays the your";
+
+/// The part that a word can play in a placeholder, as a bit.
+type Role = u16;
+/// It may point to text that is left out, and occurs in ordinary comments too.
+const HINT: Role = 1;
+/// It explains a removal that is meant.
+const REMOVAL: Role = 1 << 1;
+/// It says why a place has no code.
+const REASON: Role = 1 << 2;
+/// It names what a placeholder stands for.
+const SUBJECT: Role = 1 << 3;
+/// It names a part of a program. A test may well say "file remains unchanged" of its own data.
+const CODE: Role = 1 << 4;
+const ABSENCE: Role = 1 << 5;
+/// Beside [`CODE`], it says that the code is not written out.
+const OMISSION: Role = 1 << 6;
+/// It stands for all that follows.
+const REST: Role = 1 << 7;
+const FILLER: Role = 1 << 8;
+
+const VOCABULARY: [(Role, &str); 10] = [
+    (
+        HINT,
+        "above already before continue continued continues earlier etc existing identical implement implementation keep kept",
+    ),
+    (
+        HINT,
+        "more omit original other others previous prior remain remainder remaining remains rest same similar skipped stay stays",
+    ),
+    (
+        REMOVAL,
+        "because deleted deprecated disabled dropped instead longer moved now obsolete removed replaced since unused",
+    ),
+    (REASON, "automatically by empty handled handles happens intentionally needed noop nothing unnecessary"),
+    (SUBJECT, "class config content contents file function lines method tests"),
+    (SUBJECT | CODE, "code functions implementation imports logic methods"),
+    (ABSENCE, "existing omitted original other previous remainder remaining rest same truncated unchanged"),
+    (OMISSION, "here omitted unchanged"),
+    (REST, "brevity remainder rest"),
+    (FILLER, "and are as before brevity for goes here is keep of remain remains stay stays the your"),
+];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Wording {
@@ -46,65 +78,91 @@ pub(super) enum Wording {
 impl Wording {
     /// `text` is a comment without its marks, or a whole line.
     pub(super) fn of(text: &str) -> Option<Self> {
-        if words(text).nth(MAX_WORDS).is_some() {
-            return None;
-        }
-        let (lower, has_dots) = (text.to_lowercase(), text.contains("...") || text.contains('…'));
-        let has = |list: &str| words(&lower).any(|word| is_among(word, list));
-        let spaced = format!(" {} ", words(&lower).collect::<Vec<_>>().join(" "));
-        // Chinese and Japanese put no spaces between words, which have about two characters.
-        let length = words(text)
-            .count()
-            .max(text.chars().filter(|c| matches!(c, '\u{3040}'..='\u{9fff}')).count() / 2);
-        let has_phrase = PHRASES.iter().any(|phrase| spaced.contains(phrase))
-            || (spaced.ends_with(" here ") && has(HINTS) && length <= 4);
-        let is_explanation = has(REMOVALS) && !has("brevity");
-        if is_plain(text, &lower) {
+        let comment = Comment::read(text)?;
+        let (length, has_dots) = (comment.length, text.contains("...") || text.contains('…'));
+        let has_phrase =
+            comment.has_phrase() || (comment.spaced.ends_with(" here ") && comment.has(HINT) && length <= 4);
+        let is_explanation = comment.has(REMOVAL) && !comment.spaced.contains(" brevity ");
+        if comment.is_plain(text) {
             Some(Self::Plain)
         } else if starts_with_dots(text)
             || (has_phrase && has_dots)
-            || (has(ABSENCES) && says_no_more(&lower) && length > 1)
+            || (comment.has(ABSENCE) && comment.says_no_more && length > 1)
         {
             Some(Self::Strong)
         } else if has_phrase && !is_explanation {
             // In a longer sentence, such as "both lists must have the same length", the phrase may say something else.
-            let is_short = length <= 4 || has(SUBJECTS) && length <= 8;
+            let is_short = length <= 4 || (comment.has(SUBJECT) && length <= 8);
             Some(if is_short { Self::Strong } else { Self::Weak })
-        } else if has_dots || (has(HINTS) && !is_explanation) {
+        } else if has_dots || (comment.has(HINT) && !is_explanation) {
             Some(Self::Weak)
         } else {
-            let is_label = text
-                .trim_end_matches([' ', '*', '/', '-', '>', '}'])
-                .chars()
-                .all(|c| c.is_alphabetic() || " ,&'()/".contains(c));
-            (is_label && (2..=6).contains(&length) && !is_explanation && !has(REASONS)).then_some(Self::Label)
+            let inside = text.trim_end_matches([' ', '*', '/', '-', '>', '}']);
+            let is_label = inside.chars().all(|c| c.is_alphabetic() || " ,&'()/".contains(c));
+            (is_label && (2..=6).contains(&length) && !comment.has(REMOVAL | REASON)).then_some(Self::Label)
         }
     }
 }
 
-fn is_plain(text: &str, lower: &str) -> bool {
-    let has = |list: &str| words(lower).any(|word| is_among(word, list));
-    let says_no_more = says_no_more(lower);
-    let length = words(lower).count();
-    if !has(ABSENCES) {
-        return false;
-    }
-    if starts_with_dots(text) {
-        return says_no_more || (has(SUBJECTS) && length <= 8) || (ends_with_dots(text) && length <= 5);
-    }
-    // A test may well say "original file remains unchanged" of its own file.
-    let is_about_code =
-        has("code functions implementation imports logic methods") && has("existing here omitted unchanged");
-    says_no_more
-        && has(SUBJECTS)
-        && (ends_with_dots(text)
-            || has("brevity remainder rest")
-            || (is_about_code && has("code here omitted unchanged")))
+/// The words of a comment.
+struct Comment {
+    /// In lower case, each with a space on both sides.
+    spaced: String,
+    length: usize,
+    roles: Role,
+    /// It has no words but those that placeholders are made of.
+    says_no_more: bool,
 }
 
-/// Whether a text has no words but those that placeholders are made of.
-fn says_no_more(lower: &str) -> bool {
-    words(lower).all(|word| [SUBJECTS, ABSENCES, FILLERS].iter().any(|list| is_among(word, list)))
+impl Comment {
+    /// `None` if it is too long for a placeholder.
+    fn read(text: &str) -> Option<Self> {
+        static ROLES: LazyLock<HashMap<&str, Role>> = LazyLock::new(|| {
+            let mut roles = HashMap::new();
+            for (role, list) in VOCABULARY {
+                list.split(' ').for_each(|word| *roles.entry(word).or_default() |= role);
+            }
+            roles
+        });
+        let mut comment = Self { spaced: " ".to_owned(), length: 0, roles: 0, says_no_more: true };
+        for word in words(&text.to_lowercase()) {
+            let role = ROLES.get(word).copied().unwrap_or_default();
+            comment.spaced.extend([word, " "]);
+            // Chinese and Japanese put no spaces between words, which have about two characters.
+            comment.length +=
+                (word.chars().filter(|c| matches!(c, '\u{3040}'..='\u{9fff}')).count() / 2).max(1);
+            comment.roles |= role;
+            comment.says_no_more &= role & (SUBJECT | ABSENCE | FILLER) != 0;
+        }
+        (comment.length <= MAX_WORDS).then_some(comment)
+    }
+
+    fn has(&self, roles: Role) -> bool {
+        self.roles & roles != 0
+    }
+
+    fn has_phrase(&self) -> bool {
+        static SEARCH: LazyLock<AhoCorasick> = LazyLock::new(|| {
+            // The fastest kind to build, which counts in a run on one plan.
+            let kind = Some(AhoCorasickKind::NoncontiguousNFA);
+            AhoCorasick::builder().kind(kind).build(PHRASES).expect("the phrases are few and short")
+        });
+        SEARCH.is_match(&self.spaced)
+    }
+
+    fn is_plain(&self, text: &str) -> bool {
+        if !self.has(ABSENCE) {
+            return false;
+        }
+        if starts_with_dots(text) {
+            return self.says_no_more
+                || (self.has(SUBJECT) && self.length <= 8)
+                || (ends_with_dots(text) && self.length <= 5);
+        }
+        let leaves_code_out =
+            (self.has(CODE) && self.has(OMISSION)) || self.spaced.contains(" existing code ");
+        self.says_no_more && self.has(SUBJECT) && (ends_with_dots(text) || self.has(REST) || leaves_code_out)
+    }
 }
 
 pub(super) fn starts_with_dots(text: &str) -> bool {
