@@ -107,7 +107,13 @@ impl Family {
             .filter(|_| self == Self::Go)
             .and_then(|rest| rest.split_once(") "))
             .map_or(rest, |it| it.1);
-        let (name, after) = split_name(rest);
+        // A Lua module exports `function M.name()`.
+        let member = rest
+            .split('(')
+            .next()
+            .and_then(|path| path.rfind(['.', ':']))
+            .filter(|_| (self, keyword) == (Self::Scripting, "function"));
+        let (name, after) = split_name(member.map_or(rest, |at| &rest[at + 1..]));
         let is_variable = is_among(keyword, "const let var");
         let is_function = after.trim_end().ends_with(['{', '(', '>'])
             && (after.contains("=>") || after.contains("function"))
@@ -165,7 +171,10 @@ impl Family {
                     has("interface type enum declare var") || (has("function") && head.ends_with(';'))
                 }
                 Self::Go => name == "init" || head.starts_with("func ("),
-                Self::Scripting => has("class module"),
+                Self::Scripting => {
+                    has("class module")
+                        || head.split('(').next().is_some_and(|path| path.contains(['.', ':']))
+                }
                 Self::Overloading => true,
                 Self::Python | Self::Rust | Self::Shell => false,
             }

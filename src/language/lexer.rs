@@ -109,7 +109,8 @@ impl<'a> Lexer<'a> {
             unclosed.push(quote.open);
             return None;
         }
-        let needs_space = matches!(self.syntax.special, Special::Shell | Special::Yaml | Special::Urls);
+        let needs_space =
+            matches!(self.syntax.special, Special::Shell | Special::Yaml | Special::SpacedComments);
         let may_start_comment = !needs_space || before.chars().next_back().is_none_or(char::is_whitespace);
         if may_start_comment && self.syntax.line_comments.iter().any(|mark| rest.starts_with(mark)) {
             return Some(line.len());

@@ -33,8 +33,8 @@ pub(super) enum Special {
     Shell,
     /// `key: |` quotes the lines that are indented under it.
     Yaml,
-    /// `//` starts a comment only after white space, as an address in `url(…)` needs no quotes.
-    Urls,
+    /// A comment starts only after white space, as a value such as `url(http://a)` or `80;` needs no quotes.
+    SpacedComments,
     /// `'"'` is a character, and `'a` is no string.
     Characters,
     /// `/"/` is a regular expression.
@@ -86,7 +86,7 @@ pub(super) const RUBY: Syntax =
     syntax(&["#"], &[raw("=begin", "=end"), DOUBLE, SINGLE, string("`")], Special::HeredocsAndRegexes);
 pub(super) const PHP: Syntax = syntax(&["//", "#"], &[SLASH_STAR, DOUBLE, SINGLE], Special::Heredocs);
 pub(super) const HASH_COMMENTS: Syntax = syntax(&["#"], &[DOUBLE, SINGLE], Special::None);
-pub(super) const INI: Syntax = syntax(&["#", ";"], &[DOUBLE], Special::None);
+pub(super) const INI: Syntax = syntax(&["#", ";"], &[DOUBLE], Special::SpacedComments);
 pub(super) const JULIA: Syntax = syntax(&["#"], &[raw("#=", "=#"), TRIPLE, DOUBLE], Special::Characters);
 pub(super) const C: Syntax = syntax(&["//"], &[SLASH_STAR, raw("R\"(", ")\""), DOUBLE], Special::Characters);
 pub(super) const JAVA: Syntax = syntax(&["//"], &[SLASH_STAR, TRIPLE, DOUBLE], Special::Characters);
@@ -114,7 +114,7 @@ pub(super) const RUST: Syntax = syntax(
 pub(super) const JAVASCRIPT: Syntax =
     syntax(&["//"], &[SLASH_STAR, MARKUP_COMMENT, long_string("`"), DOUBLE, SINGLE], Special::Regexes);
 pub(super) const JSON: Syntax = syntax(&["//"], &[SLASH_STAR, DOUBLE], Special::None);
-pub(super) const CSS: Syntax = syntax(&["//"], &[SLASH_STAR, DOUBLE, SINGLE], Special::Urls);
+pub(super) const CSS: Syntax = syntax(&["//"], &[SLASH_STAR, DOUBLE, SINGLE], Special::SpacedComments);
 pub(super) const SQL: Syntax = syntax(&["--"], &[SLASH_STAR, raw("'", "'"), DOUBLE], Special::None);
 pub(super) const LUA: Syntax =
     syntax(&["--"], &[raw("--[[", "]]"), raw("[[", "]]"), raw("[=[", "]=]"), DOUBLE, SINGLE], Special::None);

@@ -1,10 +1,12 @@
 //! Hazards that show when a block is compared with the text that it replaces, and meanings that a plan could lose.
 
 use plangate::{MemoryWorkspace, Request, Safety, Validator};
+use proptest::prelude::*;
+use proptest::sample::select;
 use rstest::rstest;
 
 use crate::scratch::{Scratch, check_with_file, coding, create, edit, moving, run, whole};
-use crate::{errors, plan};
+use crate::{errors, plan, seeded};
 
 fn faults(path: &str, old: &str, actions: &str) -> String {
     errors(&check_with_file(path, old, actions)).join(" ")
@@ -22,6 +24,9 @@ const PAY: &str = "function pay() {\n  check();\n  charge();\n  send();\n}\n";
 #[case("log();\n  // keep the other steps", true)]
 #[case("log(); // ... then as before", true)]
 #[case("// Payment and mail", true)]
+#[case("log();\n  // ⋯", true)]
+#[case("// Keep the steps you have now", true)]
+#[case("// [your current steps]\n  log();", true)]
 #[case("// demais instruções", true)]
 #[case("// Handled by the gateway", false)]
 #[case("// 未知的折扣码保持金额不变\n  apply();", false)]
@@ -55,6 +60,14 @@ fn a_comment_in_the_place_of_dropped_lines(#[case] body: &str, #[case] is_hazard
     "elided-content"
 )]
 #[case("a.py", "def f():\n    a()\n    b()\n", "def f():\n    pass  # see original\n", "elided-content")]
+#[case(
+    "a.py",
+    "def f():\n    a()\n    b()\n",
+    "def f():\n    \"\"\"Same as before.\"\"\"\n",
+    "elided-content"
+)]
+#[case("a.py", "def f():\n    a()\n    b()\n", "def f():\n    \"\"\"Do nothing.\"\"\"\n", "")]
+#[case("a.json", "{\n\"a\": 1,\n\"b\": 2\n}\n", "{\n\"...\": \"those\",\n\"c\": 3\n}\n", "elided-content")]
 #[case("a.rst", "Run it.\n", "Run it::\n\n    ... output omitted ...\n", "")]
 #[case("a.js", "a();\n", "a();\n// ...\nb();\n", "")]
 fn other_placeholders(#[case] path: &str, #[case] old: &str, #[case] new: &str, #[case] expected: &str) {
@@ -90,6 +103,9 @@ fn an_append_repeats_the_file(#[case] old: &str, #[case] added: String, #[case] 
 #[rstest]
 #[case("a.js", PAY, "function pay() {\n-  check();\n+  log();\n  charge();\n  send();\n}\n", "edit-markers")]
 #[case("a.md", "- slow\nfast\n", "Notes:\n- slow\n+ cheap\nfast\n", "")]
+#[case("needs.txt", "flask\n", "needs.txt\nflask\n", "label-in-content")]
+#[case("a.conf", "a;\n", "server {\\n  listen 80;\\n}\\n\n", "escaped-content")]
+#[case("a.txt", &STEPS.repeat(2), &(STEPS.repeat(3) + "Steps:\n4. Log out\n"), "repeated-content")]
 #[case("a.sh", "A=3\n", "<think>\nFive.\n</think>\nA=5\n", "leaked-token")]
 #[case("a.md", "Answer so:\n", "Answer so:\n<think>\nFive.\n</think>\n", "")]
 fn leftovers_of_the_model(#[case] path: &str, #[case] old: &str, #[case] new: &str, #[case] expected: &str) {
@@ -110,6 +126,8 @@ fn leftovers_of_the_model(#[case] path: &str, #[case] old: &str, #[case] new: &s
 #[case("a.py", "KEY = '%'", "9f86d081884c7d659a2feaa0c55ad015", "TU_CLAVE_AQUI", true)]
 #[case("a.py", "from a import %", "RemovedInDjango50Warning", "RemovedInDjango60Warning", false)]
 #[case("a.po", "msgid \"%\"", "file", "<command>", false)]
+#[case("a.json", "{\"password\": \"%\"}", "madeup7Qx2", "{password}", true)]
+#[case("a.yml", "password: \"%\"", "madeup7Qx2", "{{ password }}", false)]
 #[case("a.yml", "model: %", "gpt-4o-mini-2024-07-18", "gpt-4o-mini-2024-07-19", false)]
 #[case("a.yml", "password: %", "madeup7Qx2", "${DB_PASSWORD}", false)]
 #[case("a.yml", "key: %", "<KEY>", "your-key", false)]
@@ -234,4 +252,22 @@ fn a_plan_in_a_python_string_is_repaired(#[case] opening: &str, #[case] is_prove
     );
     assert_eq!(coding().apply(Request::new(&text).fix(Safety::Safe), &project.workspace).is_ok(), is_proved);
     assert_eq!(project.text("t.py") == format!("{new}    pass\n"), is_proved);
+}
+
+#[rustfmt::skip]
+const PIECES: &[&str] = &[
+    "\n", "\n", " ", "    ", "def f():", "function g() {", "}", "(", "key", " = ", ": ", "\"", "'", "é", "Ã©", "?", "…", "...", "// ",
+    "# ", "same as before", "***", "<", ">", "[REDACTED]", "9f86d081884c7d659a2feaa0", "保存", "-", "+", "\\", "“",
+];
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn any_change_gets_a_consistent_verdict(
+        path in select(&["a.py", "a.js", "a.c", "a.sh", "a.json", "a.yml", "a.md", "a"][..]),
+        [before, find, after, new] in prop::array::uniform4(prop::collection::vec(select(PIECES), 0..10).prop_map(|it| it.concat())),
+    ) {
+        crate::invariants::change(&format!("{path}\0{before}{find}{after}\0{find}\0{before}{new}"));
+    }
 }

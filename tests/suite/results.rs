@@ -35,6 +35,7 @@ fn codes(report: &Report) -> String {
 #[case("a.sh", "case $1 in a) b;; esac\necho \"a\"\n", "echo \"a\"", "echo \"a")]
 #[case("a.sh", "cp \"$a\" b\n", "cp \"$a\" b", "cp “$a” b")]
 #[case("a.sh", "f() {\ncat <<END\nhi\nEND\n}\n", "hi\nEND", "hi\n  END")]
+#[case("a.php", "<?php\n$a = 'one (\n';\nf('no');\n", "f('no');", "f('can't');")]
 #[case("bin/tool", "#!/usr/bin/env python3\nrun()\n", "run()", "run(")]
 fn an_edit_breaks_the_syntax(
     #[case] path: &str,
@@ -237,6 +238,7 @@ fn a_private_helper_may_go_with_its_calls(#[case] old: &str, #[case] expected: &
 #[case("a.rs", "use a;\nfn fee() {}\n", "fn fee() { a() }\n", true)]
 #[case("a.rs", "use a;\n#[cfg(unix)]\nfn fee() {}\n", "#[cfg(windows)]\nfn fee() { a() }\n", false)]
 #[case("a.go", "package a\nfunc (a A) Fee() {}\n", "func (b B) Fee() {}\n", false)]
+#[case("a.lua", "M = {}\nfunction M.fee() end\n", "function N.fee() end\n", false)]
 #[case("a.json", "{\n\"port\": 80\n}\n", "\"port\": 81,\n", true)]
 #[case("a.json", "{\n\"port\": 80\n}\n", "\"db\": {\"port\": 81},\n", false)]
 #[case("a.yml", "a: 1\nport: 80\n", "port: 81\n", true)]

@@ -116,6 +116,42 @@ pub fn chat_answer(format: &str, text: &str) {
     assert!(!fixed.report.valid || fix(&fixed.text).text == fixed.text);
 }
 
+/// Any change to any file gets a consistent verdict, and a file that is written as it was has no hazard of comparison.
+///
+/// The text is a file's name, its old text, a FIND and a new text, with NUL between them.
+pub fn change(text: &str) {
+    let mut parts = text.split('\0').map(|part| part.replace('~', "-"));
+    let [path, old, find, new] = std::array::from_fn(|_| parts.next().unwrap_or_default());
+    let (validator, old) =
+        (Validator::new().with_schema(Schema::named("coding").expect("a format")), old + "\n");
+    let files = MemoryWorkspace::from_iter([(path.as_str(), old.as_str())]);
+    let check = |name: &str, rest: String| {
+        let plan = format!("# T\n## Action Plan\n### `{name}`\n- File Path: `{path}`\n{rest}");
+        let report = validator.check_in(&plan, &files);
+        consistent(&plan, &report);
+        report
+    };
+    check("CREATE", format!("- Overwrite: true\n~~~\n{new}\n~~~\n"));
+    check("APPEND", format!("~~~\n{new}\n~~~\n"));
+    check("EDIT", format!("#### `FIND:`\n~~~\n{find}\n~~~\n#### `REPLACE:`\n~~~\n{new}\n~~~\n"));
+    check("READ", format!("### `EXECUTE`\n~~~\ncat > {path} <<E\n{new}\nE\n~~~\n"));
+    let unchanged = check("CREATE", format!("- Overwrite: true\n~~~\n{old}~~~\n"));
+    let compares = [
+        Rule::BrokenSyntax,
+        Rule::LostDefinition,
+        Rule::DuplicateDefinition,
+        Rule::MaskedValue,
+        Rule::LossyText,
+    ];
+    let is_as_written = !old.contains(['\r', '\u{feff}'])
+        && path.starts_with("a.")
+        && path.bytes().skip(2).all(|byte| byte.is_ascii_alphabetic());
+    assert!(
+        !is_as_written || unchanged.diagnostics.iter().all(|found| !compares.contains(&found.code)),
+        "{unchanged}"
+    );
+}
+
 fn consistent(text: &str, report: &Report) {
     assert_eq!(report.valid, report.plan.is_some() != report.document.is_some());
     assert_eq!(

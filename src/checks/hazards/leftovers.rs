@@ -290,7 +290,10 @@ pub(super) fn label_in_content(payload: &Payload) -> Option<Hazard> {
         .lines()
         .nth(1)
         .is_none_or(|(_, next)| ["==", "---", "***", "___"].iter().any(|run| next.starts_with(run)));
-    let is_plain_label = payload.is_code() || payload.language == Language::Markdown || label.contains('/');
+    let is_plain_label = payload.is_code()
+        || payload.language == Language::Markdown
+        || label.contains('/')
+        || (payload.old_file.is_some() && payload.has_extension("txt"));
     (is_plain_label && !is_title && payload.is_new(first)).then(|| Hazard {
         rule: Rule::LabelInContent,
         at,

@@ -102,7 +102,7 @@ pub(super) fn masked_value(payload: &Payload) -> Option<Hazard> {
         rule: Rule::MaskedValue,
         at,
         message: format!("{} would take the place of the real value in {}", quote(line), payload.place()),
-        help: "leave that line as it is: edit only the lines around it",
+        help: "use an edit in place of the overwrite, and leave that line out of it",
     })
 }
 
@@ -134,15 +134,21 @@ fn over_real_value<'a>(payload: &Payload<'a>, old: &'a str) -> Option<(usize, &'
             if has_mask {
                 return filter_mask(old).is_none();
             }
-            let is_plain_setting =
-                line[key.len()..].trim_start().starts_with(['=', ':', '>']) || key.ends_with('(');
+            let is_plain_setting = line.replacen(new, "", 1).contains(['=', ':', '>']) || key.ends_with('(');
             let is_sure = (is_stand_in(new) && is_plain_setting && !is_prose_like(real, new))
                 || (is_phrase(new) && random_keys(real).next().is_some());
             let mut was_credential = || {
                 credential_tests.next().is_some()
                     && secrets::masked(old, 0..old.len(), payload.path, "") != **old
             };
-            is_value && (is_sure || ((is_stand_in(new) || is_generic(new)) && was_credential()))
+            // In a program `{password}` may be filled in, while settings have `${…}` or `{{…}}` for that.
+            let is_unfilled = !payload.language.is_program()
+                && new
+                    .strip_prefix('{')
+                    .and_then(|name| name.strip_suffix('}'))
+                    .is_some_and(|name| !name.contains('{'));
+            is_value
+                && (is_sure || ((is_stand_in(new) || is_generic(new) || is_unfilled) && was_credential()))
         })
     })
 }
@@ -217,7 +223,7 @@ pub(super) fn retyped_key(payload: &Payload) -> Option<Hazard> {
             "a long key or hash in {} would change in only a few characters, which looks like a typo",
             payload.place()
         ),
-        help: "leave that line as it is: edit only the lines around it",
+        help: "use an edit in place of the overwrite, and leave that line out of it",
     })
 }
 

@@ -40,7 +40,7 @@ const OLD_FILE_ALLOWANCE: usize = 64 << 20;
 type Finder = fn(&Payload) -> Option<Hazard>;
 
 /// If several of these find a fault of the same rule, only the first is reported.
-const IN_A_BLOCK: [Finder; 20] = [
+const IN_A_BLOCK: [Finder; 21] = [
     elision::elided_content,
     leftovers::diff_as_content,
     leftovers::diff_lines,
@@ -58,6 +58,7 @@ const IN_A_BLOCK: [Finder; 20] = [
     escapes::invisible_in_command,
     escapes::curly_quotes_in_command,
     repetition::repeated_content,
+    repetition::old_then_new,
     masks::masked_value,
     masks::retyped_key,
     lossy::lossy_text,
@@ -167,7 +168,7 @@ impl<'a> Hazards<'a> {
                 self.check_payload(&payload, script.first_line, &IN_A_BLOCK, findings);
                 let (mut counted, mut first_line) = (0, script.first_line);
                 for file in heredoc::written_files(script.text) {
-                    first_line = first_line + count_breaks(&script.text[counted..file.text.start]);
+                    first_line += count_breaks(&script.text[counted..file.text.start]);
                     counted = file.text.start;
                     let text = Text { text: &script.text[file.text.clone()], first_line, ..Text::default() };
                     self.check_heredoc(script, &file, text, files.as_deref_mut(), findings);

@@ -50,14 +50,8 @@ pub(in crate::checks) fn repeats_neighbours(
 /// The hazard of appending `added` to a file that holds `text`.
 pub(in crate::checks) fn repeats_file(text: &str, added: &Text) -> Option<Diagnostic> {
     let first: Vec<_> = lines(added.text).take(MAX_LINES).collect();
-    let starts_alike = lines(text).next() == first.first().copied();
-    let is_a_copy = starts_alike && {
-        let (old, new): (HashSet<_>, HashSet<_>) =
-            (lines(text).take(MAX_LINES).filter(has_substance).collect(), first.iter().collect());
-        old.len() >= 2 && 3 * old.iter().filter(|line| new.contains(line)).count() >= 2 * old.len()
-    };
     let last: Vec<_> = lines(text).rev().take(MAX_LINES).collect();
-    (is_a_copy || repeated(text, &[], &first, &last).is_some()).then(|| {
+    (starts_with_a_copy(added.text, text) || repeated(text, &[], &first, &last).is_some()).then(|| {
         Diagnostic::new(
             Rule::RepeatedContent,
             added.span,
@@ -65,6 +59,20 @@ pub(in crate::checks) fn repeats_file(text: &str, added: &Text) -> Option<Diagno
         )
         .help("append only the new lines")
     })
+}
+
+/// Whether `text` starts as `original` does, and has most of its lines.
+pub(super) fn starts_with_a_copy(text: &str, original: &str) -> bool {
+    let first = lines(original).next();
+    // A YAML file may well hold several documents that are nearly the same.
+    if first != lines(text).next()
+        || first.is_none_or(|first| first == "---" || first.starts_with("apiVersion:"))
+    {
+        return false;
+    }
+    let old: HashSet<_> = lines(original).take(MAX_LINES).filter(has_substance).collect();
+    let new: HashSet<_> = lines(text).take(MAX_LINES).collect();
+    old.len() >= 2 && 3 * old.intersection(&new).count() >= 2 * old.len()
 }
 
 /// How many lines at one edge of the new text repeat those beyond that edge. All lists lead away from the edge.

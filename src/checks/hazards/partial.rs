@@ -46,7 +46,7 @@ pub(in crate::checks) fn partial_match(
     if !(starts_line && ends_line) && old_breaks != new_breaks {
         let side = if starts_line { "after" } else { "before" };
         let message = format!(
-            "the line has more text {side} this match, and that text would end up on another line than it belongs to"
+            "the line has more text {side} this match, and the change adds or removes lines, so that text may end up on the wrong line"
         );
         return fault(message, "copy whole lines into both blocks, exactly as the file has them");
     }

@@ -75,7 +75,7 @@ pub(super) fn absolute_path(
     };
     let harm = if is_entered { "sought" } else { "made" };
     let message = format!(
-        "the folder {} would be {harm} below the project's root, as every path counts from there",
+        "this path starts outside the project, but every path counts from the project's root, so the folder {} would be {harm} there",
         quote(first)
     );
     let help = match meant {

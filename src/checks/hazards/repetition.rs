@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use super::neighbours::starts_with_a_copy;
 use super::payload::{Hazard, Payload};
 use crate::checks::Context;
 use crate::diagnostic::{Diagnostic, Findings, Rule};
@@ -36,6 +37,21 @@ pub(super) fn repeated_content(payload: &Payload) -> Option<Hazard> {
         at: payload.text.len() - payload.text.trim_start().len() + at,
         message: format!("the text starts again here, so {} would hold it twice", payload.place()),
         help: "write the file once",
+    })
+}
+
+/// An overwrite that has the old file, and then the file again with its changes.
+pub(super) fn old_then_new(payload: &Payload) -> Option<Hazard> {
+    let old = payload.replaced().filter(|_| payload.is_whole_file())?.trim_end();
+    let rest = payload.text.strip_prefix(old)?.trim_start();
+    (old.lines().count() >= LEAST_START && starts_with_a_copy(rest, old)).then(|| Hazard {
+        rule: Rule::RepeatedContent,
+        at: payload.text.len() - rest.len(),
+        message: format!(
+            "the text starts again here, so {} would hold its old and its new text",
+            payload.place()
+        ),
+        help: "write only the new text",
     })
 }
 

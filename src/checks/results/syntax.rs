@@ -27,8 +27,10 @@ pub(super) fn check(results: &Results, file: &FileResult) -> Option<Diagnostic> 
         }
         Verdict::RepeatedKey { key, line } => {
             let key = if file.is_secret { "a key".to_owned() } else { format!("the key {}", quote(&key)) };
-            let message =
-                format!("{} would have {key} twice in one object, and only one of them counts", file.name());
+            let message = format!(
+                "{} would have {key} twice in one object, again at its line {line}, and only one can count",
+                file.name()
+            );
             let fault =
                 cx.fault(Rule::DuplicateDefinition, file.trace(line_start(file.text, line)).1, message);
             let fault = fault.help("change the entry that is there, and add no second one");

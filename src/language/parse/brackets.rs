@@ -10,14 +10,25 @@ const EXACT: &str = "c h cc cpp cxx hh hpp cs css scss go java proto sol";
 const APPROXIMATE: &str = "cjs cts cu dart gradle groovy hcl js json5 jsx kt kts less lua mjs mm mts nix php pl pm ps1 psm1 py \
     pyi r rb rs scala sql svelte swift tf tfvars ts tsx vue zig";
 const SHELLS: &str = "sh bash zsh ksh";
-/// In these, an apostrophe or a quote may stand in markup, a regular expression or a string of several lines.
-const LOOSE_QUOTES: &str = "cjs cts js jsx mjs mts php pl pm r rb svelte ts tsx vue zig";
+/// In these, a quote may stand alone in markup or in a regular expression.
+const LONE_QUOTES: &str = "cjs cts js jsx mjs mts pl pm svelte ts tsx vue zig";
+/// In these, any string may run over several lines.
+const LONG_STRINGS: &str = "php r rb";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Rules {
     language: Language,
     is_exact: bool,
-    checks_quotes: bool,
+    quotes: Quotes,
+}
+
+/// What it means if a quote has no partner on its line.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Quotes {
+    Nothing,
+    /// A later line must have the partner.
+    LongString,
+    Fault,
 }
 
 impl Rules {
@@ -25,7 +36,11 @@ impl Rules {
         [EXACT, APPROXIMATE, SHELLS].iter().any(|list| is_among(extension, list)).then(|| Self {
             language: Language::of_tag(extension),
             is_exact: is_among(extension, EXACT),
-            checks_quotes: !is_among(extension, LOOSE_QUOTES),
+            quotes: match extension {
+                _ if is_among(extension, LONE_QUOTES) => Quotes::Nothing,
+                _ if is_among(extension, LONG_STRINGS) => Quotes::LongString,
+                _ => Quotes::Fault,
+            },
         })
     }
 
@@ -38,7 +53,11 @@ impl Rules {
         self.is_exact && !may_mislead.iter().any(|mark| text.contains(mark))
     }
 
-    pub(super) fn check(self, text: &str) -> Verdict {
+    pub(super) fn check(mut self, text: &str) -> Verdict {
+        // After this mark, a PHP file goes on as HTML.
+        if self.quotes == Quotes::LongString && text.contains("?>") {
+            self.quotes = Quotes::Nothing;
+        }
         let Language::Code(syntax) = self.language else { return Verdict::Valid };
         if let Some(at) = curly_quote(text).filter(|_| self.language == Language::SHELL) {
             return Verdict::invalid_at(text, at, CURLY);
@@ -74,8 +93,22 @@ impl Rules {
 
     /// Follows the brackets in a stretch of code, and returns its first fault.
     fn read(self, code: &str, line: usize, open: &mut Vec<(char, usize)>) -> Option<String> {
-        let is_shell = self.language == Language::SHELL;
-        code.chars().find_map(|c| match c {
+        code.chars().find_map(|c| match (c, open.last()) {
+            (_, Some(&(quote @ ('"' | '\''), _))) => {
+                open.pop_if(|_| c == quote);
+                None
+            }
+            ('"' | '\'', _) if self.quotes == Quotes::LongString => {
+                open.push((c, line));
+                None
+            }
+            _ => self.read_mark(c, line, open),
+        })
+    }
+
+    fn read_mark(self, c: char, line: usize, open: &mut Vec<(char, usize)>) -> Option<String> {
+        let (is_shell, checks_quotes) = (self.language == Language::SHELL, self.quotes != Quotes::Nothing);
+        match c {
             // A pattern of `case` has a closing parenthesis and no opening one, and `[` is a command.
             '(' | ')' | '[' | ']' | '"' if is_shell => None,
             '(' | '[' | '{' => {
@@ -87,13 +120,13 @@ impl Rules {
                 Some((opener, from)) => Some(format!("`{c}` does not close the `{opener}` of line {from}")),
                 None => Some(format!("`{c}` closes nothing")),
             },
-            '"' if self.checks_quotes => Some("a string does not end on its line".to_owned()),
+            '"' if checks_quotes => Some("a string does not end on its line".to_owned()),
             // PowerShell takes curly quotes for straight ones.
-            '“' | '‘' if self.checks_quotes && !is_shell && self.language != Language::POWERSHELL => {
+            '“' | '‘' if checks_quotes && !is_shell && self.language != Language::POWERSHELL => {
                 Some(CURLY.to_owned())
             }
             _ => None,
-        })
+        }
     }
 }
 

@@ -11,8 +11,14 @@ use serde::de::IgnoredAny;
 use super::{Verdict, line_at};
 
 pub(super) fn json(text: &str) -> Verdict {
-    serde_json::from_str::<IgnoredAny>(text)
-        .map_or_else(|error| json_error(&error), |_| repeated_json_key(text))
+    match serde_json::from_str::<IgnoredAny>(text) {
+        Ok(_) => repeated_json_key(text),
+        Err(error) if json_with_comments(text).parses() => Verdict::Invalid {
+            reason: "plain JSON allows no comment, and no comma before a closing bracket".to_owned(),
+            line: error.line(),
+        },
+        Err(error) => json_error(&error),
+    }
 }
 
 pub(super) fn json_lines(text: &str) -> Verdict {

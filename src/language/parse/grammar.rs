@@ -73,7 +73,7 @@ impl Grammar {
             Self::Json | Self::JsonWithComments | Self::JsonLines => "not be valid JSON",
             Self::Toml => "not be valid TOML",
             Self::Yaml => "not be valid YAML",
-            Self::Brackets(_) => "have a bracket or a quote that does not match",
+            Self::Brackets(_) => "not be valid code",
         }
     }
 

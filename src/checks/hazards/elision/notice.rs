@@ -1,12 +1,14 @@
 //! The lines that may be placeholders: comments, notices in brackets, dots, and stubs.
 
-use super::wording::{Wording, starts_with_dots};
+use super::wording::{Wording, has_dots, starts_with_dots};
 use crate::checks::hazards::payload::Payload;
 use crate::source::text::indent;
 
 const COMMENT_MARKS: [&str; 11] = ["#", "//", "{/*", "/*", "<!--", "--", ";", "%", "{#", "(*", "REM "];
 /// The marks of a comment that follows code on its line.
 const TRAILING_MARKS: [&str; 5] = ["//", "/*", "<!--", " #", " -- "];
+/// JSON has no comments, so models write one under such a key.
+const COMMENT_KEYS: [&str; 3] = ["\"//\":", "\"_comment\":", "\"comment\":"];
 /// What stands in a function that has no code.
 const STUBS: [&str; 7] =
     ["pass", "todo!(", "unimplemented!(", "panic(", "raise NotImplemented", "throw new ", "TODO("];
@@ -28,12 +30,21 @@ pub(super) fn is_stub(line: &str) -> bool {
 
 /// The text of a comment that fills its line.
 pub(super) fn comment<'a>(payload: &Payload, line: &'a str) -> Option<&'a str> {
+    let docstring = || line.strip_prefix("\"\"\"")?.strip_suffix("\"\"\"");
+    let json_comment = || {
+        COMMENT_KEYS
+            .iter()
+            .find_map(|key| line.strip_prefix(key))
+            .or(line.starts_with("\"...\":").then_some(line))
+    };
+    if let Some(text) = docstring().or_else(json_comment) {
+        return Some(text);
+    }
     let mark = COMMENT_MARKS.into_iter().find(|mark| line.starts_with(mark))?;
     // In prose this is a heading, such as "# Existing code". In C and Rust it starts a directive.
     let is_other_syntax = mark == "#"
         && (!payload.is_code() || line[1..].starts_with(|c: char| c.is_alphabetic() || "[!".contains(c)));
-    (!is_other_syntax || line.contains("...") || line.contains('…'))
-        .then(|| line[mark.len()..].trim_start_matches(['/', '#', '!', '*']))
+    (!is_other_syntax || has_dots(line)).then(|| line[mark.len()..].trim_start_matches(['/', '#', '!', '*']))
 }
 
 impl Notice {
@@ -85,7 +96,7 @@ impl Notice {
 /// A line of code that is no comment, and yet stands for other code: dots, or a notice in brackets or in a string.
 fn stand_in_for_code(payload: &Payload, at: usize, line: &str) -> Option<Wording> {
     let bare = line.trim_matches([' ', ',', ';', '"', '\'', '-', ':', '[', ']', '(', ')']);
-    if ["...", "…", "...\": \"..."].contains(&bare)
+    if ["...", "…"].contains(&bare)
         || line.ends_with(": ...")
         || line.contains("{ ... }")
         || line.contains(") {...}")

@@ -13,7 +13,7 @@ const MAX_WORDS: usize = 16;
 /// Each of these says by itself that something is not written here. Spaces mark the ends of words.
 #[rustfmt::skip]
 const PHRASES: &[&str] = &[
-    " unchanged ", " unmodified ", " untouched ", " no change", " not changed ", " as before ", " as above ", " as is ",
+    " unchanged ", " unmodified ", " untouched ", " no change", " not changed ", " not modified ", " as before ", " as above ", " as is ",
     " the same ", " same as ", " rest of ", " remainder of ", " existing code ", " brevity ", " omitted ", " elided ",
     " truncated ", " not shown ", " goes here ", " go here ", " code here ", " showing lines ", " more lines ", " snip ",
     " keep existing ", " and so on ", " sin cambios ", " resto d", " inalterad", " sem altera", " invariat", " unverändert",
@@ -43,7 +43,7 @@ const FILLER: Role = 1 << 8;
 const VOCABULARY: [(Role, &str); 10] = [
     (
         HINT,
-        "above already before continue continued continues earlier etc existing identical implement implementation keep kept",
+        "above already before continue continued continues current earlier etc existing identical implement implementation keep kept",
     ),
     (
         HINT,
@@ -79,14 +79,18 @@ impl Wording {
     /// `text` is a comment without its marks, or a whole line.
     pub(super) fn of(text: &str) -> Option<Self> {
         let comment = Comment::read(text)?;
-        let (length, has_dots) = (comment.length, text.contains("...") || text.contains('…'));
+        let (length, is_dotted) = (comment.length, has_dots(text));
         let has_phrase =
             comment.has_phrase() || (comment.spaced.ends_with(" here ") && comment.has(HINT) && length <= 4);
-        let is_explanation = comment.has(REMOVAL) && !comment.spaced.contains(" brevity ");
+        let is_explanation = comment.has(REMOVAL)
+            && !comment.spaced.contains(" brevity ")
+            && !comment.spaced.starts_with(" keep ");
+        let is_bracketed = text.trim_start().starts_with(['[', '<']) && text.trim_end().ends_with([']', '>']);
         if comment.is_plain(text) {
             Some(Self::Plain)
         } else if starts_with_dots(text)
-            || (has_phrase && has_dots)
+            || (has_phrase && is_dotted)
+            || (is_bracketed && comment.has(HINT) && length <= 4)
             || (comment.has(ABSENCE) && comment.says_no_more && length > 1)
         {
             Some(Self::Strong)
@@ -94,7 +98,7 @@ impl Wording {
             // In a longer sentence, such as "both lists must have the same length", the phrase may say something else.
             let is_short = length <= 4 || (comment.has(SUBJECT) && length <= 8);
             Some(if is_short { Self::Strong } else { Self::Weak })
-        } else if has_dots || (comment.has(HINT) && !is_explanation) {
+        } else if is_dotted || (comment.has(HINT) && !is_explanation) {
             Some(Self::Weak)
         } else {
             let inside = text.trim_end_matches([' ', '*', '/', '-', '>', '}']);
@@ -156,6 +160,7 @@ impl Comment {
         }
         if starts_with_dots(text) {
             return self.says_no_more
+                || self.spaced.contains(" and so on ")
                 || (self.has(SUBJECT) && self.length <= 8)
                 || (ends_with_dots(text) && self.length <= 5);
         }
@@ -165,12 +170,18 @@ impl Comment {
     }
 }
 
+const DOTS: [&str; 7] = ["...", "…", "⋯", "⋮", ". . .", "···", "。。。"];
+
+pub(super) fn has_dots(text: &str) -> bool {
+    DOTS.iter().any(|dots| text.contains(dots))
+}
+
 pub(super) fn starts_with_dots(text: &str) -> bool {
     let text = text.trim_start_matches([' ', '(', '[', '<', '*', '_', '"']);
-    text.starts_with("...") || text.starts_with('…')
+    DOTS.iter().any(|dots| text.starts_with(dots))
 }
 
 fn ends_with_dots(text: &str) -> bool {
     let text = text.trim_end_matches([' ', ')', ']', '*', '/', '}', '-', '>']);
-    text.ends_with("...") || text.ends_with('…')
+    DOTS.iter().any(|dots| text.ends_with(dots))
 }
