@@ -97,7 +97,8 @@ impl Notice {
 fn stand_in_for_code(payload: &Payload, at: usize, line: &str) -> Option<Wording> {
     let bare = line.trim_matches([' ', ',', ';', '"', '\'', '-', ':', '[', ']', '(', ')']);
     if ["...", "…"].contains(&bare)
-        || line.ends_with(": ...")
+        // A formatter moves the dots of a stub up to its head.
+        || (line.ends_with(": ...") && payload.is_new("..."))
         || line.contains("{ ... }")
         || line.contains(") {...}")
     {
