@@ -264,6 +264,15 @@ fn text_that_moves_to_another_file_is_not_lost() {
         codes(&check_with_file("a.txt", &old, &(shrinks + &create("b.txt", "Other.\n")))),
         "shrinking-overwrite"
     );
+    let thrown_away = create("a.txt", "See b.txt.\n") + &create("b.txt", &old) + &delete("b.txt");
+    assert_eq!(codes(&check_with_file("a.txt", &old, &thrown_away)), "shrinking-overwrite");
+    let (project, text) = (
+        Scratch::new(&[("a.txt", &old)]),
+        whole(&[&create("b.txt", &old), &run("make"), &create("a.txt", "Moved.\n")]),
+    );
+    for from in [1, 3] {
+        coding().apply(Request::new(&text).resume_from(from), &project.workspace).unwrap();
+    }
     let halves =
         [20, 12].map(|kept| create("a.txt", &old.split_inclusive('\n').take(kept).collect::<String>()));
     assert_eq!(codes(&check_with_file("a.txt", &old, &halves.concat())), "shrinking-overwrite");

@@ -1,13 +1,14 @@
-//! A real value that an overwrite would replace with a mask, a placeholder or a mistyped copy.
+//! A real value that an overwrite would replace with a mask or a placeholder.
 //!
 //! An edit quotes the value that it replaces, so its author has seen that value and means to replace it.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 use std::sync::LazyLock;
 
 use aho_corasick::AhoCorasick;
 
 use super::payload::{Hazard, Payload, Purpose};
+use super::typos::random_keys;
 use crate::diagnostic::Rule;
 use crate::secrets;
 use crate::source::text::{is_among, quote, words};
@@ -29,8 +30,6 @@ const MAX_NAMESAKES: usize = 16;
 const MAX_COMPARISONS: usize = 20_000;
 /// Only this many emptied values of one file are tested for being credentials, which is slow.
 const MAX_CREDENTIAL_TESTS: usize = 64;
-const LEAST_KEY_LENGTH: usize = 20;
-const MAX_TYPOS: usize = 3;
 
 /// Whether a text has a mark that every mask and stand-in has. Most lines have none, and need no closer look.
 fn is_suspect(text: &str) -> bool {
@@ -201,51 +200,4 @@ fn is_generic(value: &str) -> bool {
     let generic = "api dummy example fake key my pass password sample secret some test token value";
     words(&value.to_ascii_lowercase()).all(|word| is_among(word, generic))
         && !value.contains(['$', '{', '%', '('])
-}
-
-pub(super) fn retyped_key(payload: &Payload) -> Option<Hazard> {
-    let old = payload.replaced().filter(|_| payload.is_whole_file())?;
-    let (before, after): (HashSet<&str>, HashSet<&str>) =
-        (random_keys(old).collect(), random_keys(payload.text).collect());
-    // A few typos leave the start or the end of a key as it was.
-    let ends = |key: &'_ str| [key[..6].to_owned(), key[key.len() - 6..].to_owned()];
-    let gone = random_keys(old).filter(|key| !after.contains(key));
-    let by_end: HashMap<String, &str> = gone.flat_map(|key| ends(key).map(|end| (end, key))).collect();
-    let is_retyped = |key: &&str| {
-        let mut similar = ends(key).into_iter().filter_map(|end| by_end.get(&end));
-        !before.contains(key) && similar.any(|old| differs_by_typos(old, key))
-    };
-    let key = random_keys(payload.text).find(is_retyped)?;
-    Some(Hazard {
-        rule: Rule::MaskedValue,
-        at: key.as_ptr().addr() - payload.text.as_ptr().addr(),
-        message: format!(
-            "a long key or hash in {} would change in only a few characters, which looks like a typo",
-            payload.place()
-        ),
-        help: "use an edit in place of the overwrite, and leave that line out of it",
-    })
-}
-
-fn differs_by_typos(old: &str, new: &str) -> bool {
-    let start = old.bytes().zip(new.bytes()).take_while(|(a, b)| a == b).count();
-    let end = old[start..].bytes().rev().zip(new[start..].bytes().rev()).take_while(|(a, b)| a == b).count();
-    let (old, new) = (&old[start..old.len() - end], &new[start..new.len() - end]);
-    old.len().abs_diff(new.len()) <= MAX_TYPOS
-        && old.len() <= 128
-        && strsim::levenshtein(old, new) <= MAX_TYPOS
-}
-
-/// The long words that switch between digits, small letters and capitals as often as random text does.
-fn random_keys(text: &str) -> impl Iterator<Item = &str> {
-    let is_random = |word: &&str| {
-        let pairs = || word.as_bytes().windows(2).filter(|pair| pair.iter().all(u8::is_ascii_alphanumeric));
-        let digit_switches =
-            pairs().filter(|pair| pair[0].is_ascii_digit() != pair[1].is_ascii_digit()).count();
-        let case_switches =
-            pairs().filter(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase()).count();
-        digit_switches >= 3 && 4 * (digit_switches + 2 * case_switches) >= word.len().min(40)
-    };
-    let words = text.split(|c: char| !c.is_ascii_alphanumeric() && !"-_+".contains(c));
-    words.filter(|word| word.len() >= LEAST_KEY_LENGTH).filter(is_random)
 }

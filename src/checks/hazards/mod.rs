@@ -14,6 +14,7 @@ mod partial;
 mod payload;
 mod placement;
 mod repetition;
+mod typos;
 
 use std::borrow::Cow;
 use std::cell::Cell;
@@ -60,13 +61,13 @@ const IN_A_BLOCK: [Finder; 21] = [
     repetition::repeated_content,
     repetition::old_then_new,
     masks::masked_value,
-    masks::retyped_key,
+    typos::retyped_key,
     lossy::lossy_text,
 ];
 
 /// The hazards of a file that a command writes. The others have seen that text as part of the command.
 const IN_A_HEREDOC: [Finder; 4] =
-    [elision::elided_content, masks::masked_value, masks::retyped_key, lossy::lossy_text];
+    [elision::elided_content, masks::masked_value, typos::retyped_key, lossy::lossy_text];
 
 /// Looks at a plan's steps, in order.
 pub(super) struct Hazards<'a> {

@@ -120,7 +120,8 @@ impl<'a> Preflight<'a> {
     }
 
     /// Notes an action that was carried out before this resume.
-    pub(super) fn note_done(&mut self, step: &Step) {
+    pub(super) fn note_done(&mut self, step: &Step<'a>) {
+        self.writes.note_done(step);
         let paths = step.written_paths().map(|path| path.as_str().trim_end_matches('/').to_owned());
         self.memory.done_paths.extend(paths);
         step.scripts().for_each(|script| self.memory.done_commands.add(script.text));
@@ -179,7 +180,7 @@ impl<'a> Preflight<'a> {
             let (text, original) = self.overlay.result(path)?;
             Some(FileResult { path, text, original, written, is_secret: self.is_secret(path) })
         });
-        results::check(self.cx, &files.collect::<Vec<_>>(), findings);
+        results::check(self.cx, &self.writes, files, findings);
     }
 
     fn check_hazards(

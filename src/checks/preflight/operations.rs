@@ -176,6 +176,7 @@ impl<'a> Preflight<'a> {
         for file in &tree {
             simulated.faults.extend(self.staleness(file, written)?);
             self.overlay.delete(file)?;
+            self.writes.delete(&file.path);
         }
         Ok(())
     }

@@ -2,18 +2,22 @@
 //!
 //! They run once, after the last step, as a later action may repair the syntax or move the text to another file.
 
+mod answer;
 mod duplicates;
 mod encoding;
-mod loss;
+mod lost;
+mod shrinking;
 mod syntax;
 mod writes;
 
-use std::cell::{Cell, OnceCell};
+use std::cell::Cell;
 use std::collections::HashSet;
 
+use self::answer::Answer;
 pub(super) use self::writes::{Writes, Written};
 use super::Context;
 use crate::diagnostic::{Diagnostic, Findings, Rule};
+use crate::source::BOM;
 use crate::source::text::quote;
 use crate::workspace::overlay::Stored;
 
@@ -32,27 +36,31 @@ pub(super) struct FileResult<'a> {
 /// What the check of one file may need to know about the rest of the plan.
 struct Results<'a> {
     cx: Context<'a>,
-    files: &'a [FileResult<'a>],
+    answer: Answer<'a>,
     /// The bytes that may still be parsed.
     parser_allowance: Cell<usize>,
-    written_lines: OnceCell<loss::WrittenLines<'a>>,
-    defined_names: OnceCell<HashSet<&'a str>>,
-    mentioned_names: OnceCell<HashSet<&'a str>>,
 }
 
-pub(super) fn check<'a>(cx: Context<'a>, files: &'a [FileResult<'a>], findings: &mut Findings) {
+/// Checks `files`, which are the results of `writes`.
+pub(super) fn check<'a>(
+    cx: Context<'a>,
+    writes: &'a Writes<'a>,
+    files: impl Iterator<Item = FileResult<'a>>,
+    findings: &mut Findings,
+) {
     let results = Results {
         cx,
-        files,
+        answer: Answer::new(cx.source.text, writes),
         parser_allowance: Cell::new(syntax::PARSER_ALLOWANCE),
-        written_lines: OnceCell::new(),
-        defined_names: OnceCell::new(),
-        mentioned_names: OnceCell::new(),
     };
     for file in files {
+        let file = &file;
         let faults = match encoding::check(cx, file) {
             Some(fault) => [Some(fault), None, None],
-            None => [loss::check(&results, file), syntax::check(&results, file), duplicates::check(cx, file)],
+            None => {
+                let loss = shrinking::check(&results, file).or_else(|| lost::check(&results, file));
+                [loss, syntax::check(&results, file), duplicates::check(cx, file)]
+            }
         };
         for mut fault in faults.into_iter().flatten() {
             fault.help = cx.wording.help(fault.code).map(str::to_owned).or(fault.help);
@@ -93,6 +101,11 @@ impl FileResult<'_> {
     }
 
     fn original_text(&self) -> Option<&str> {
-        str::from_utf8(self.original?.bytes).ok().map(|text| text.trim_start_matches(crate::source::BOM))
+        str::from_utf8(self.original?.bytes).ok().map(|text| text.trim_start_matches(BOM))
     }
+}
+
+/// The lines of a text that are not blank, without their indent.
+fn filled_lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().map(str::trim).filter(|line| !line.is_empty())
 }

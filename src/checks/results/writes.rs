@@ -61,10 +61,35 @@ impl<'a> Writes<'a> {
         self.0.entry(path.to_owned()).or_default().is_unknown = true;
     }
 
+    /// Forgets a file that is deleted, so that its text does not count as kept.
+    pub(in crate::checks) fn delete(&mut self, path: &str) {
+        self.0.get_mut(path).into_iter().for_each(|written| written.blocks.clear());
+    }
+
     pub(in crate::checks) fn rename(&mut self, from: &str, to: &str) {
         if let Some(written) = self.0.remove(from) {
             self.0.insert(to.to_owned(), written);
         }
+    }
+
+    /// Notes a step that was carried out before a resume. Its files are not checked again, but may hold moved text.
+    pub(in crate::checks) fn note_done(&mut self, step: &Step<'a>) {
+        for operation in &step.operations {
+            let Some(path) = operation.path().filter(|_| operation.writes()) else { continue };
+            // No real path starts with a slash, so later steps make a record of their own.
+            self.note(&format!("/{}", path.as_str()), step, operation).is_unknown = true;
+        }
+    }
+
+    pub(super) fn has_several_files(&self) -> bool {
+        self.0.len() > 1
+    }
+
+    /// Every block, with the path of its file.
+    pub(super) fn blocks(&self) -> impl Iterator<Item = (&str, Block<'a>)> {
+        self.0.iter().flat_map(|(path, written)| {
+            written.blocks.iter().map(move |&block| (path.trim_start_matches('/'), block))
+        })
     }
 
     /// The files whose text is known.
@@ -87,12 +112,11 @@ impl<'a> Writes<'a> {
     }
 
     /// The results of the steps that were noted without a workspace.
-    pub(in crate::checks) fn unsimulated_results(&self) -> Vec<FileResult<'_>> {
-        let results = self.known().map(|(path, written)| {
+    pub(in crate::checks) fn unsimulated_results(&self) -> impl Iterator<Item = FileResult<'_>> {
+        self.known().map(|(path, written)| {
             let text = written.blocks[0].new.text.trim_start_matches(BOM);
             FileResult { path, text, original: None, written, is_secret: false }
-        });
-        results.collect()
+        })
     }
 }
 
