@@ -18,25 +18,32 @@ def code(lines: range, indent: str = "    ") -> str:
     return "".join(f"{indent}total_{nth} = compute(items[{nth % 97}])\n" for nth in lines)
 
 
+def program(lines: range) -> str:
+    return "def main():\n" + code(lines)
+
+
 def block(path: str, old: str, new: str) -> str:
     return f"{path}\n```python\n<<<<<<< SEARCH\n{old}=======\n{new}>>>>>>> REPLACE\n```\n\n"
 
 
 def many_blocks(size: int) -> Files:
-    files = {f"{nth}.py": code(range(40)) for nth in range(900 * size)}
+    files = {f"{nth}.py": program(range(40)) for nth in range(900 * size)}
     return files | {"answer.md": "".join(block(path, code(range(9)), code(range(50, 60))) for path in files)}
 
 
 def many_files(size: int) -> Files:
-    return {"answer.md": "".join(f"{nth}.py\n```\n{code(range(40))}```\n\n" for nth in range(900 * size))}
+    return {"answer.md": "".join(f"{nth}.py\n```\n{program(range(40))}```\n\n" for nth in range(900 * size))}
 
 
 def long_file(old: str) -> Callable[[int], Files]:
-    return lambda size: {"a.py": code(range(35_000 * size)), "answer.md": block("a.py", old, "pass\n")}
+    return lambda size: {
+        "a.py": program(range(35_000 * size)),
+        "answer.md": block("a.py", old, old.replace("compute", "count")),
+    }
 
 
 def long_whole_file(size: int) -> Files:
-    text = code(range(35_000 * size))
+    text = program(range(35_000 * size))
     return {"a.py": text, "answer.md": f"a.py\n```\n{text}pass\n```\n"}
 
 
@@ -77,7 +84,7 @@ def cost(binary: Path, name: str, files: Files) -> tuple[float, float]:
                 stderr=subprocess.PIPE,
                 check=False,
             )
-            runs.append(((time.perf_counter() - start) * 1e3, int(done.stderr) / 1e3))
+            runs.append(((time.perf_counter() - start) * 1e3, int(done.stderr.split()[-1]) / 1e3))
     return min(ms for ms, _ in runs), min(mb for _, mb in runs)
 
 

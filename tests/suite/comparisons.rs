@@ -68,7 +68,7 @@ fn a_comment_in_the_place_of_dropped_lines(#[case] body: &str, #[case] is_hazard
 )]
 #[case("a.py", "def f():\n    a()\n    b()\n", "def f():\n    \"\"\"Do nothing.\"\"\"\n", "")]
 #[case("a.json", "{\n\"a\": 1,\n\"b\": 2\n}\n", "{\n\"...\": \"those\",\n\"c\": 3\n}\n", "elided-content")]
-#[case("a.py", "def f(\n    a, b\n):\n    ...\n", "def g(): ...\n", "")]
+#[case("a.py", "def f(\n    a, b\n):\n    ...\n", "def f(): ...\n", "")]
 #[case("a.rst", "Run it.\n", "Run it::\n\n    ... output omitted ...\n", "")]
 #[case("a.js", "a();\n", "a();\n// ...\nb();\n", "")]
 fn other_placeholders(#[case] path: &str, #[case] old: &str, #[case] new: &str, #[case] expected: &str) {
