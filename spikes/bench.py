@@ -75,6 +75,17 @@ def action(rng: random.Random, files: list[tuple[str, str]]) -> str:
     )
 
 
+def valid_plan(rng: random.Random, files: list[tuple[str, str]]) -> str:
+    """Random actions may draw a hazard, such as one command twice. Such a plan is drawn again."""
+    while True:
+        plan = HEADER + "".join(action(rng, files) for _ in range(rng.randint(2, 7)))
+        done = subprocess.run([BINARY, "check", "-"], input=plan.encode(), capture_output=True, check=False)
+        if done.returncode == 0:
+            return plan
+        if done.returncode > 1:
+            raise SystemExit(done.stderr.decode())
+
+
 def seconds(runs: int, *command: str | Path, cwd: Path = ROOT) -> float:
     def once() -> float:
         start = time.perf_counter()
@@ -95,9 +106,11 @@ def compare(name: str, ours: float, theirs: float) -> None:
 def peak_memory(path: Path) -> int:
     """Measured from a small process, as a child starts with its parent's peak."""
     output = subprocess.run(
-        ["/usr/bin/time", "-f", "%M", BINARY, "parse", path], capture_output=True, check=True
+        ["/usr/bin/time", "-f", "%M", BINARY, "parse", "--allow-hazards", path],
+        capture_output=True,
+        check=True,
     )
-    return int(output.stderr) * 1024
+    return int(output.stderr.split()[-1]) * 1024
 
 
 def against_openspec(scratch: Path, projects: list[Path]) -> None:
@@ -118,10 +131,9 @@ def against_openspec(scratch: Path, projects: list[Path]) -> None:
 def main(scratch: Path) -> None:
     rng, files, plans, tools = random.Random(1), payloads(), scratch / "plans", scratch / "venv/bin"
     plans.mkdir()
+    subprocess.run(["cargo", "build", "-q", "--release"], cwd=ROOT, check=True)
     for number in range(2000):
-        (plans / f"{number}.md").write_text(
-            HEADER + "".join(action(rng, files) for _ in range(rng.randint(2, 7)))
-        )
+        (plans / f"{number}.md").write_text(valid_plan(rng, files))
     by_size = sorted(plans.iterdir(), key=lambda path: (path.stat().st_size, path))
     print(
         f"2,000 plans of {sum(path.stat().st_size for path in by_size) / 2e6:.1f} KB on average", flush=True
@@ -129,7 +141,6 @@ def main(scratch: Path) -> None:
     subprocess.run([sys.executable, "-m", "venv", tools.parent], check=True)
     subprocess.run([tools / "pip", "install", "-q", ROOT, *PEERS], check=True)
     subprocess.run(["npm", "install", "--silent", "--no-package-lock"], cwd=ROOT, check=True)
-    subprocess.run(["cargo", "build", "-q", "--release"], cwd=ROOT, check=True)
     subprocess.run(["cargo", "bench", "-q", "--bench", "speed", "--", plans], cwd=ROOT, check=True)
 
     def per_plan(setup: str) -> float:

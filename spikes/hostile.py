@@ -214,7 +214,8 @@ def syntax() -> Iterator[Case]:
     for path, start in (starts | {"a.json": "{", "tsconfig.json": "[", "a.sh": ""}).items():
         for unit in nested + flat:
             yield case(path, start, unit)
-    yield repeated(["check"], ("plan.md", HEADER, "### `CREATE`\n- File Path: @.py\n```\na = (\n```\n", ""))
+    tiny = "### `CREATE`\n- File Path: @.py\n```\na = (\n```\n"
+    yield Case("many tiny files", ["check"], lambda size: {"plan.md": HEADER + fill(tiny, size // 4)})
 
 
 def comparisons() -> Iterator[Case]:

@@ -50,7 +50,7 @@ fn against_comrak(plans: &[String]) {
 fn growth() {
     let create = |fence: &str, nth| {
         format!(
-            "\n### `CREATE`\n- **File Path:** d/{nth}.md\n- **Description:** A page.\n{fence}md\n```sh\nmake\n```\n{fence}\n"
+            "\n### `CREATE`\n- **File Path:** {nth}.md\n- **Description:** A page.\n{fence}md\n```sh\nmake\n```\n{fence}\n"
         )
     };
     let plan =
@@ -85,7 +85,7 @@ fn streams() {
         let code: String = (0..lines).map(line).collect();
         let create = |nth| {
             format!(
-                "\n### `CREATE`\n- **File Path:** {nth}.py\n- **Description:** A.\n```python\n{code}```\n"
+                "\n### `CREATE`\n- **File Path:** {nth}.py\n- **Description:** A.\n```python\ndef f():\n{code}```\n"
             )
         };
         let plan = |bytes: usize| {
@@ -111,10 +111,13 @@ fn streams() {
 fn missing_find() {
     let line = |nth: usize| format!("    total_{nth} = compute(items[{}], limit={})\n", nth % 97, nth * 7);
     for size in [1000, 10_000, 100_000] {
-        let workspace = MemoryWorkspace::from_iter([("a.py", (0..size).map(line).collect::<String>())]);
+        let workspace = MemoryWorkspace::from_iter([(
+            "a.py",
+            format!("def f():\n{}", (0..size).map(line).collect::<String>()),
+        )]);
         let plan = |find: &str| {
             format!(
-                "{HEADER}### `EDIT`\n- File Path: a.py\n- Description: d\n#### `FIND:`\n```\n{find}```\n#### `REPLACE:`\n```\npass\n```\n"
+                "{HEADER}### `EDIT`\n- File Path: a.py\n- Description: d\n#### `FIND:`\n```\n{find}```\n#### `REPLACE:`\n```\n    pass\n```\n"
             )
         };
         let find: String = (size / 2..size / 2 + 20).map(line).collect();

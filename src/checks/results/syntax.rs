@@ -10,6 +10,8 @@ use crate::source::text::{clip, escape, is_among, quote, words};
 
 /// The bytes that are parsed for one plan, which bounds its time.
 pub(super) const PARSER_ALLOWANCE: usize = 8 << 20;
+/// To start a parser takes about as long as to parse this many bytes.
+const LEAST_COST: usize = 800;
 /// The lines of the result that a message shows on each side of the fault.
 const SHOWN_LINES: usize = 2;
 
@@ -58,8 +60,8 @@ pub(super) fn check(results: &Results, file: &FileResult) -> Option<Diagnostic> 
 /// The verdict on the result, or `Valid` if the plan is not to blame for it. The old text is parsed only if needed.
 fn new_fault(results: &Results, file: &FileResult, grammar: Grammar) -> Verdict {
     let parse = |grammar: Grammar, text: &str| {
-        let Some(left) = results.parser_allowance.get().checked_sub(text.len()) else {
-            return Verdict::NotChecked("it takes the plan past the 8 MiB that are parsed in all");
+        let Some(left) = results.parser_allowance.get().checked_sub(text.len().max(LEAST_COST)) else {
+            return Verdict::NotChecked("only 8 MiB, or about 10,000 files, are parsed for one plan");
         };
         results.parser_allowance.set(left);
         grammar.parse(text)
