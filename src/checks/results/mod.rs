@@ -21,6 +21,9 @@ use crate::source::BOM;
 use crate::source::text::quote;
 use crate::workspace::overlay::Stored;
 
+/// The definitions of a larger file are not compared, which bounds the time. Only generated code is so large.
+const MAX_PROGRAM: usize = 4 << 20;
+
 /// One file, as the plan would leave it.
 pub(super) struct FileResult<'a> {
     pub(super) path: &'a str,
@@ -58,8 +61,11 @@ pub(super) fn check<'a>(
         let faults = match encoding::check(cx, file) {
             Some(fault) => [Some(fault), None, None],
             None => {
-                let loss = shrinking::check(&results, file).or_else(|| lost::check(&results, file));
-                [loss, syntax::check(&results, file), duplicates::check(cx, file)]
+                let sizes = [Some(file.text.len()), file.original.map(|original| original.bytes.len())];
+                let program =
+                    Some(file).filter(|_| sizes.into_iter().flatten().all(|size| size <= MAX_PROGRAM));
+                let loss = shrinking::check(&results, file).or_else(|| lost::check(&results, program?));
+                [loss, syntax::check(&results, file), program.and_then(|file| duplicates::check(cx, file))]
             }
         };
         for mut fault in faults.into_iter().flatten() {

@@ -42,6 +42,9 @@ pub(super) fn elided_content(payload: &Payload) -> Option<Hazard> {
 
 fn in_plain_words<'a>(payload: &Payload<'a>) -> Option<(usize, &'a str)> {
     payload.suspects(Hint::Elision).map(|suspect| (suspect.start, suspect.line)).find(|&(at, line)| {
+        if !line.contains(char::is_alphabetic) {
+            return false;
+        }
         let is_plain =
             Notice::of(payload, at, line).is_some_and(|it| it.wording == Wording::Plain && !it.is_trailing);
         let is_set_apart =
