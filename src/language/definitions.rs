@@ -73,7 +73,7 @@ impl Family {
     }
 
     /// The name that a line would define if it stood outside all strings and comments.
-    pub(crate) fn defined_by(self, line: &str) -> Option<(&str, Kind)> {
+    fn defined_by(self, line: &str) -> Option<(&str, Kind)> {
         if !line.starts_with(|c: char| c.is_alphabetic() || c == '_') {
             return None;
         }
@@ -98,6 +98,11 @@ impl Family {
             }
             _ => None,
         }
+    }
+
+    /// The names that a text seems to define. This needs no lexer, so a line in a string counts too.
+    pub(crate) fn apparent_names(self, text: &str) -> impl Iterator<Item = &str> {
+        text.lines().filter_map(move |line| Some(self.defined_by(line)?.0))
     }
 
     fn after_keyword<'a>(self, keyword: &str, rest: &'a str) -> Option<(&'a str, Kind)> {

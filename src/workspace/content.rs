@@ -182,11 +182,6 @@ fn with_lf(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// The line, counted from 1, that holds a byte.
-pub(crate) fn line_of(text: &str, offset: usize) -> usize {
-    memchr::memchr_iter(b'\n', &text.as_bytes()[..offset]).count() + 1
-}
-
 #[cfg(test)]
 mod tests {
     use rstest::rstest;

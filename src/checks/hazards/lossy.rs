@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::hint::{Hint, Suspect};
 use super::payload::{Hazard, Payload};
 use crate::diagnostic::Rule;
+use crate::source::text::offset_in;
 
 pub(super) fn lossy_text(payload: &Payload) -> Option<Hazard> {
     let compared = || {
@@ -54,7 +55,7 @@ fn mojibake(old: &str, new: &str) -> Option<usize> {
             .flat_map(|chunk| chunk.valid().chars())
             .any(|c| lost.get(&c).is_some_and(|&count| count > 0))
     };
-    runs(new).filter(|run| !known.contains(run)).find(is_garbled).map(|run| offset(new, run))
+    runs(new).filter(|run| !known.contains(run)).find(is_garbled).map(|run| offset_in(new, run))
 }
 
 fn windows_1252_byte(c: char) -> Option<u8> {
@@ -83,7 +84,7 @@ fn question_marks(old: &str, new: &str) -> Option<usize> {
     // `?` and `??` are operators.
     let is_damaged =
         |piece: &&str| !["?", "??"].contains(piece) && !before.contains(piece) && damaged.contains(*piece);
-    pieces(new).find(is_damaged).map(|piece| offset(new, piece))
+    pieces(new).find(is_damaged).map(|piece| offset_in(new, piece))
 }
 
 /// The lines and the words of a text that have a question mark or a character outside ASCII.
@@ -94,8 +95,4 @@ fn pieces(text: &str) -> impl Iterator<Item = &str> {
         .map(str::trim)
         .filter(is_telling)
         .flat_map(move |line| words(line).filter(is_telling).chain([line]))
-}
-
-fn offset(text: &str, part: &str) -> usize {
-    part.as_ptr().addr() - text.as_ptr().addr()
 }

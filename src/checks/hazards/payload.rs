@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::hint::{self, Hint, Suspect};
 use crate::diagnostic::Rule;
 use crate::language::{self, Language};
-use crate::source::text::{clip, escape};
+use crate::source::text::{clip, escape, offset_in};
 
 /// A block's fault, at a byte of its text.
 pub(super) struct Hazard {
@@ -159,5 +159,5 @@ impl<'a> Payload<'a> {
 
 fn filled_lines(text: &str) -> impl DoubleEndedIterator<Item = (usize, &str)> + Clone {
     let filled = text.lines().filter(|line| !line.trim_start().is_empty());
-    filled.map(move |line| (line.as_ptr().addr() - text.as_ptr().addr(), line))
+    filled.map(move |line| (offset_in(text, line), line))
 }

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::payload::{Hazard, Payload};
 use crate::diagnostic::Rule;
+use crate::source::text::offset_in;
 
 const LEAST_KEY_LENGTH: usize = 20;
 const MAX_TYPOS: usize = 3;
@@ -23,7 +24,7 @@ pub(super) fn retyped_key(payload: &Payload) -> Option<Hazard> {
     let key = random_keys(payload.text).find(is_retyped)?;
     Some(Hazard {
         rule: Rule::MaskedValue,
-        at: key.as_ptr().addr() - payload.text.as_ptr().addr(),
+        at: offset_in(payload.text, key),
         message: format!(
             "a long key or hash in {} would change in only a few characters, which looks like a typo",
             payload.place()

@@ -11,9 +11,9 @@ use crate::language::Language;
 use crate::plan::{Bounds, Hunk, Placement};
 use crate::secrets;
 use crate::source::MAX_INPUT;
-use crate::source::text::{list, quote};
+use crate::source::text::{line_of, list, quote};
 use crate::workspace::Obstacle;
-use crate::workspace::content::{Content, line_of, pattern};
+use crate::workspace::content::{Content, pattern};
 use crate::workspace::overlay::{Located, Overlay};
 
 /// Explaining costs far more than detecting, so only the first faults get suggestions.

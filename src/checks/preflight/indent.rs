@@ -7,9 +7,9 @@ use crate::checks::Context;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::language::{Language, Lexer};
 use crate::plan::{Hunk, Text};
-use crate::source::text::{count, indent, is_blank, quote};
+use crate::source::text::{count, indent, is_blank, line_of, quote};
 use crate::source::{Splice, split_ending, split_lines};
-use crate::workspace::content::{Content, line_of};
+use crate::workspace::content::Content;
 
 /// The search takes about as long as this many plain searches of the file.
 pub(super) const PASSES: usize = 32;

@@ -7,8 +7,8 @@ use crate::paths::other_unicode_forms;
 use crate::plan::{Bounds, Placement};
 use crate::secrets::{self, MASK};
 use crate::source::Line;
-use crate::source::text::{indent, is_invisible, list};
-use crate::workspace::content::{Content, line_of};
+use crate::source::text::{indent, is_invisible, line_of, list, offset_in};
+use crate::workspace::content::Content;
 
 /// Below this likeness, showing a place would mislead.
 const LEAST_SCORE: f32 = 0.4;
@@ -97,7 +97,7 @@ fn evidence(closest: &Closest, file: Missed, find: &str, find_name: &str) -> Str
         );
     }
     let lines = closest.render(find_name, |line| {
-        let start = line.as_ptr().addr() - text.as_ptr().addr();
+        let start = offset_in(text, line);
         secrets::masked(text, start..start + line.len(), file.path, find)
     });
     // Rounding down keeps a near miss from reading as 100%.

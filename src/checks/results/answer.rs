@@ -3,10 +3,9 @@
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
-use super::filled_lines;
 use super::writes::{Block, Writes};
 use crate::language::definitions::Family;
-use crate::source::text::identifiers;
+use crate::source::text::{identifiers, trimmed_lines};
 
 /// Each index is built when it is first needed, which for most answers is never.
 pub(super) struct Answer<'a> {
@@ -27,7 +26,7 @@ impl<'a> Answer<'a> {
         self.lines.get_or_init(|| {
             let mut lines = HashMap::new();
             for (path, block) in self.writes.blocks() {
-                for line in filled_lines(block.new.text) {
+                for line in trimmed_lines(block.new.text) {
                     lines.entry(line).or_insert(Some(path)).take_if(|only| *only != path);
                 }
             }
@@ -50,10 +49,7 @@ impl<'a> Answer<'a> {
                 .writes
                 .blocks()
                 .filter_map(|(path, block)| Some((Family::of_path(path)?, block.new.text)));
-            code.flat_map(|(family, text)| {
-                text.lines().filter_map(move |line| Some(family.defined_by(line)?.0))
-            })
-            .collect()
+            code.flat_map(|(family, text)| family.apparent_names(text)).collect()
         });
         names.contains(name)
     }

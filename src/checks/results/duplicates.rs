@@ -6,8 +6,7 @@ use super::FileResult;
 use crate::checks::Context;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::language::definitions::{Definition, Family, Kind};
-use crate::source::text::{identifiers, quote};
-use crate::workspace::content::line_of;
+use crate::source::text::{identifiers, line_of, quote};
 
 /// Only this many repeated names of one file are looked into, which keeps the time linear.
 const MAX_SUSPECTS: usize = 64;
@@ -47,23 +46,22 @@ pub(super) fn check(cx: Context, file: &FileResult) -> Option<Diagnostic> {
 
 /// The names that a block seems to define, and that more lines seem to define than before. This needs no lexer, so it is quick.
 fn suspects<'a>(family: Family, file: &FileResult<'a>, old: &str) -> Vec<&'a str> {
-    fn names(family: Family, text: &str) -> impl Iterator<Item = &str> {
-        text.lines().filter_map(move |line| Some(family.defined_by(line)?.0))
-    }
     let written: HashSet<&str> =
-        file.written.blocks.iter().flat_map(|block| names(family, block.new.text)).collect();
+        file.written.blocks.iter().flat_map(|block| family.apparent_names(block.new.text)).collect();
     if written.is_empty() {
         return Vec::new();
     }
     let mut counts = HashMap::<&str, usize>::new();
-    names(family, file.text)
+    family
+        .apparent_names(file.text)
         .filter(|name| written.contains(name))
         .for_each(|name| *counts.entry(name).or_default() += 1);
     counts.retain(|_, count| *count > 1);
-    for name in names(family, old) {
+    for name in family.apparent_names(old) {
         counts.get_mut(name).into_iter().for_each(|count| *count = count.saturating_sub(1));
     }
-    names(family, file.text)
+    family
+        .apparent_names(file.text)
         .filter(|name| counts.remove(name).is_some_and(|more| more > 0))
         .take(MAX_SUSPECTS)
         .collect()
@@ -91,11 +89,11 @@ fn is_shadowed(
         }
         (Kind::Item, Kind::Item) => {
             let is_extended = identifiers(second.head).filter(|word| *word == first.name).count() > 1;
-            let runs_between =
+            let mut runs_between =
                 between.lines().filter(|line| line.starts_with(char::is_alphabetic) || line.starts_with('_'));
             let is_conditional =
                 family != Family::Python && between.lines().any(|line| line.starts_with("el"));
-            !is_extended && !is_conditional && !runs_between.clone().any(uses_it)
+            !is_extended && !is_conditional && !runs_between.any(uses_it)
         }
         // To assign again further down is the usual way to override a value, so only an old value that wins counts.
         (Kind::Variable, Kind::Variable) => {

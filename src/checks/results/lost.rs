@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use memchr::memmem;
 
-use super::{FileResult, Results, filled_lines};
+use super::{FileResult, Results};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::language::definitions::{Definition, Family, Kind};
-use crate::source::text::{identifiers, is_among, list, quote};
+use crate::source::text::{identifiers, is_among, list, quote, trimmed_lines};
 
 /// Only this many definitions that are gone, and this many that are new, are compared. That keeps the time linear.
 const MAX_COMPARED: usize = 32;
@@ -84,7 +84,7 @@ fn is_accounted_for(results: &Results, file: &FileResult, definition: &Definitio
     // Its lines live on, in this file or in another.
     let is_own =
         |line: &&str| !rest.iter().any(|text| memmem::find(text.as_bytes(), line.as_bytes()).is_some());
-    let own: Vec<&str> = filled_lines(body).skip(1).take(SAMPLED_LINES).filter(is_own).collect();
+    let own: Vec<&str> = trimmed_lines(body).skip(1).take(SAMPLED_LINES).filter(is_own).collect();
     3 * own.iter().filter(|line| results.answer.writes(line)).count() > 2 * own.len()
 }
 

@@ -110,8 +110,3 @@ impl FileResult<'_> {
         str::from_utf8(self.original?.bytes).ok().map(|text| text.trim_start_matches(BOM))
     }
 }
-
-/// The lines of a text that are not blank, without their indent.
-fn filled_lines(text: &str) -> impl Iterator<Item = &str> {
-    text.lines().map(str::trim).filter(|line| !line.is_empty())
-}

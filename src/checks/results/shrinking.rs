@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::{FileResult, Results, filled_lines};
+use super::{FileResult, Results};
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::source::text::count;
+use crate::source::text::{count, trimmed_lines};
 
 /// An overwrite that drops fewer lines and fewer bytes than these is a small file rewritten.
 const LEAST_LINES: usize = 10;
@@ -17,10 +17,10 @@ pub(super) fn check(results: &Results, file: &FileResult) -> Option<Diagnostic> 
     if 2 * file.text.len() >= old.len() && !is_emptied {
         return None;
     }
-    let (before, after) = (Size::of(filled_lines(old)), Size::of(filled_lines(file.text)));
-    let stays: HashSet<&str> = filled_lines(file.text).collect();
+    let (before, after) = (Size::of(trimmed_lines(old)), Size::of(trimmed_lines(file.text)));
+    let stays: HashSet<&str> = trimmed_lines(file.text).collect();
     let moved = Size::of(
-        filled_lines(old)
+        trimmed_lines(old)
             .filter(|line| !stays.contains(line) && results.answer.writes_elsewhere(line, file.path)),
     );
     let (lines, bytes) = (after.lines + moved.lines, after.bytes + moved.bytes);

@@ -6,7 +6,7 @@ use super::{FileResult, Results};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::language::parse::{Grammar, Verdict};
 use crate::secrets;
-use crate::source::text::{clip, escape, is_among, quote, words};
+use crate::source::text::{clip, escape, is_among, offset_in, quote, words};
 
 /// The bytes that are parsed for one plan, which bounds its time.
 pub(super) const PARSER_ALLOWANCE: usize = 8 << 20;
@@ -136,7 +136,7 @@ fn without_secrets<'a>(file: &'a FileResult, line: &'a str) -> Cow<'a, str> {
     let old = file.original_text().unwrap_or_default();
     match old.lines().find(|old_line| old_line.trim_end() == line) {
         Some(old_line) => {
-            let start = old_line.as_ptr().addr() - old.as_ptr().addr();
+            let start = offset_in(old, old_line);
             secrets::masked(old, start..start + line.floor_char_boundary(400), file.path, "")
         }
         None => "(a line that the change joins with old text)".into(),

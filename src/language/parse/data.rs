@@ -8,7 +8,8 @@ use jsonc_parser::tokens::Token;
 use saphyr_parser::Event;
 use serde::de::IgnoredAny;
 
-use super::{Verdict, line_at};
+use super::Verdict;
+use crate::source::text::line_of;
 
 pub(super) fn json(text: &str) -> Verdict {
     match serde_json::from_str::<IgnoredAny>(text) {
@@ -58,7 +59,7 @@ fn repeated_json_key(text: &str) -> Verdict {
                 if let Some(key) = keys.replace(std::mem::take(&mut last_string)) {
                     return Verdict::RepeatedKey {
                         key: key.into(),
-                        line: line_at(text, scanner.token_start()),
+                        line: line_of(text, scanner.token_start()),
                     };
                 }
             }

@@ -14,6 +14,8 @@ mod unchanged;
 pub(crate) use brackets::curly_quote;
 pub(crate) use grammar::Grammar;
 
+use crate::source::text::line_of;
+
 /// What a parser has to say about a text.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Verdict {
@@ -36,14 +38,10 @@ impl Verdict {
     const TOO_DEEP: Self = Self::NotChecked("it nests too deeply");
 
     fn invalid_at(text: &str, offset: usize, reason: impl ToString) -> Self {
-        Self::Invalid { reason: reason.to_string(), line: line_at(text, offset) }
+        Self::Invalid { reason: reason.to_string(), line: line_of(text, offset) }
     }
 
     pub(crate) fn parses(&self) -> bool {
         matches!(self, Self::Valid | Self::RepeatedKey { .. })
     }
-}
-
-fn line_at(text: &str, offset: usize) -> usize {
-    memchr::memchr_iter(b'\n', &text.as_bytes()[..offset.min(text.len())]).count() + 1
 }

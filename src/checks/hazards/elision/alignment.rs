@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::notice::{comment, is_stub};
 use crate::checks::hazards::payload::Payload;
-use crate::source::text::identifiers;
+use crate::source::text::{identifiers, trimmed_lines};
 
 /// This many lines of a gap, and this many words of a line, are compared to find the lines that are only reworded.
 const MAX_COMPARED: usize = 24;
@@ -45,8 +45,7 @@ impl<'p, 'a> Alignment<'p, 'a> {
     /// `None` if the block drops no line.
     pub(super) fn of(payload: &'p Payload<'a>) -> Option<Self> {
         let lines = |text: &'a str| {
-            let lines: Vec<_> =
-                text.lines().map(str::trim).filter(|line| !line.is_empty()).take(MAX_LINES).collect();
+            let lines: Vec<_> = trimmed_lines(text).take(MAX_LINES).collect();
             Some(lines).filter(|lines| (1..MAX_LINES).contains(&lines.len()))
         };
         let (old, new) = (lines(payload.replaced()?)?, lines(payload.text)?);
