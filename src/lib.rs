@@ -65,19 +65,22 @@ mod validator;
 mod workspace;
 
 pub use config::{Allow, AllowError, Config, LoadError};
-pub use diagnostic::{AppliedFix, Diagnostic, Fix, Related, Rule, Safety, Severity, TextEdit, UnknownRule};
+pub use diagnostic::{
+    AppliedFix, Call, Diagnostic, Fix, Related, Rule, Safety, Severity, TextEdit, UnknownRule,
+};
 pub use document::{Document, Node};
 pub use driver::{Answer, CommandRun, Driver, DriverError, Exit, FileRead, Outcome, Status};
 pub use markdown::{DiffRow, DiffStatus};
 pub use plan::{
-    Action, Block, Body, Command, Edit, Effect, Map, Memo, MemoOp, Plan, StopReason, StopWord, Value,
+    Action, Block, Body, Command, Edit, EditPosition, Effect, Map, Memo, MemoOp, Plan, StopReason, StopWord,
+    Value,
 };
 pub use report::{InvalidPlanError, Report};
 pub use schema::{Schema, UnknownFormat};
 pub use source::toml_file::SettingsError;
 pub use source::{Position, Span};
 pub use validator::stream::{Event, Stream};
-pub use validator::{Applied, ApplyError, Fixed, Preview, PrintError, Request, Validator};
+pub use validator::{Applied, ApplyError, Fixed, Preview, PrintError, Request, ToolCalls, Validator};
 pub use workspace::write::{UndoError, Undone, WriteError};
 pub use workspace::{
     Change, ChangeKind, DiskWorkspace, Entry, FileInfo, MemoryWorkspace, Seen, SeenError, Workspace,

@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use self::options::Method;
 use crate::driver::{Limits, Need, Session};
+use crate::schema::ChatFormat;
 use crate::validator::job::Job;
 use crate::validator::settings::ChoiceError;
 use crate::validator::stream::Progress;
@@ -37,6 +38,11 @@ pub(crate) enum Failure {
 }
 
 pub(crate) type Result<T> = std::result::Result<T, Failure>;
+
+/// Whether an answer may be given as the objects of its tool calls.
+pub(crate) fn takes_calls(validator: &Validator) -> bool {
+    validator.formats.reader().name() == ChatFormat::ToolCalls.name()
+}
 
 pub(crate) enum Root {
     Disk(DiskWorkspace),

@@ -101,7 +101,7 @@ impl<'a> Checks<'a> {
             }
         }
         if self.is_last_part && self.structure == Structure::Sure {
-            results::check(self.cx, &unsimulated, unsimulated.unsimulated_results(), findings);
+            results::check(self, &unsimulated, unsimulated.unsimulated_results(), findings);
         }
         let Some(mut preflight) = preflight else { return };
         if self.is_last_part {

@@ -27,7 +27,9 @@ pub(super) fn as_written(step: &Step) -> Vec<Touch> {
     let mut touches: Vec<_> = step.written_paths().map(|path| touch(path, Access::Write)).collect();
     for operation in &step.operations {
         match *operation {
-            Operation::Read(path) => touches.push(touch(path, Access::Read)),
+            Operation::Read(path) | Operation::Copy { from: path, .. } => {
+                touches.push(touch(path, Access::Read))
+            }
             Operation::Move { from, to, .. } => {
                 touches.push(touch(from, Access::MoveTo(to.as_str().to_owned())))
             }

@@ -6,17 +6,12 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 
 use super::files;
+use super::hook::Agent;
 use super::status::Failure;
 use crate::report::FEEDBACK_BYTES;
 use crate::validator::job::Job;
 use crate::validator::settings::Choices;
 use crate::{Allow, Rule, Safety, StopReason, tidy};
-
-const HOOK_SETUP: &str = r#"For Claude Code, in .claude/settings.json:
-  {"hooks": {"PostToolUse": [{"matcher": "Write|Edit|MultiEdit", "hooks": [{"type": "command", "command": "plangate hook"}]}]}}
-For Gemini CLI, in .gemini/settings.json:
-  {"hooks": {"AfterTool": [{"matcher": "write_file|replace", "hooks": [{"type": "command", "command": "plangate hook"}]}]}}
-With the npm package, the command is "npx plangate hook"."#;
 
 /// Validates and repairs the Markdown plans that LLM agents write.
 #[derive(Debug, Parser)]
@@ -55,9 +50,9 @@ pub(super) enum Command {
     )]
     Undo(Undo),
     /// Find the plans in this folder, and write a plangate.toml
-    Init,
-    /// As a coding agent's hook, check the plan that it has just written
-    #[command(after_help = HOOK_SETUP)]
+    Init(Init),
+    /// As a coding agent's hook, check an edit before it is written, and a plan after it is written
+    #[command(after_help = "Set it up with `plangate init --hook AGENT`. The exit status is always 0.")]
     Hook(Hook),
     /// Print format instructions for a system prompt
     Prompt(Prompt),
@@ -152,6 +147,13 @@ pub(super) struct Undo {
     /// How to report
     #[arg(long, value_name = "FORMAT", default_value = "human")]
     pub(super) output_format: PlainFormat,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Init {
+    /// Add `plangate hook` to this coding agent's settings, in place of writing a plangate.toml
+    #[arg(long, value_name = "AGENT", value_delimiter = ',')]
+    pub(super) hook: Vec<Agent>,
 }
 
 #[derive(Debug, Args)]

@@ -1,7 +1,7 @@
 //! Reading an input, and replacing a file without ever leaving it half written.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::status::Failure;
@@ -53,6 +53,13 @@ pub(super) fn read(path: &Path) -> Result<Vec<u8>, Failure> {
     let mut bytes = Vec::new();
     let read = io::stdin().lock().take(MAX_INPUT as u64 + 1).read_to_end(&mut bytes);
     read.map(|_| bytes).map_err(Failure::reading(Path::new("standard input")))
+}
+
+/// Writes a file that must not exist yet, with the folders above it.
+pub(super) fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    survive_size_limit();
+    path.parent().map(std::fs::create_dir_all).transpose()?;
+    File::create_new(path)?.write_all(bytes).inspect_err(|_| _ = std::fs::remove_file(path))
 }
 
 /// Gives a file the bytes `after`, unless it no longer has `before`.

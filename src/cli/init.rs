@@ -1,8 +1,7 @@
 //! `init`: finds the plans in a project, and writes its configuration.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::Path;
 
 use super::console::{Console, Stream};
@@ -24,9 +23,9 @@ format = \"auto\"
 
 const NEXT: &str = "\
 Wrote plangate.toml. Next:
-  plangate check .    check every plan; run this in CI too
-  plangate fix .      repair what can be proved
-  plangate hook       as a coding agent's hook, check each plan as it is written; see `plangate hook --help`
+  plangate check .              check every plan; run this in CI too
+  plangate fix .                repair what can be proved
+  plangate init --hook AGENT    have a coding agent's edits and plans checked as it writes them
 ";
 
 pub(super) fn run(console: &Console) -> Result<Status, Failure> {
@@ -40,16 +39,11 @@ pub(super) fn run(console: &Console) -> Result<Status, Failure> {
         *formats.entry(format).or_default() += 1;
     }
     let path = Path::new(CONFIG_FILE);
-    let mut file = File::create_new(path).map_err(|error| match error.kind() {
+    super::files::create(path, CONFIG.as_bytes()).map_err(|error| match error.kind() {
         ErrorKind::AlreadyExists => {
             Failure::new(format!("{CONFIG_FILE} already exists, and is left as it is"))
         }
         _ => Failure::at(path, "write", error),
-    })?;
-    super::files::survive_size_limit();
-    file.write_all(CONFIG.as_bytes()).map_err(|error| {
-        let _ = std::fs::remove_file(path);
-        Failure::at(path, "write", error)
     })?;
     let mut summary: String = formats
         .iter()

@@ -16,10 +16,7 @@ pub(super) struct Location {
 impl Location {
     pub(super) fn of(path: &Path, root: Option<&DiskWorkspace>, has_neighbours: bool) -> io::Result<Self> {
         // Links are kept, as it is the names of a file's folders that tell its kind.
-        let mut absolute = PathBuf::new();
-        for part in std::path::absolute(path)?.components() {
-            if part == Component::ParentDir { _ = absolute.pop() } else { absolute.push(part) }
-        }
+        let absolute = without_dots(path)?;
         let top = absolute.ancestors().last().unwrap_or(&absolute);
         let below_root = root
             .and_then(|root| root.locations().into_iter().find_map(|root| absolute.strip_prefix(root).ok()));
@@ -32,4 +29,13 @@ impl Location {
         };
         Ok(Self { path: Some(paths::with_slashes(relative)), disk })
     }
+}
+
+/// The full path, with each `..` taken by the names before it and no link followed.
+pub(super) fn without_dots(path: &Path) -> io::Result<PathBuf> {
+    let mut absolute = PathBuf::new();
+    for part in std::path::absolute(path)?.components() {
+        if part == Component::ParentDir { _ = absolute.pop() } else { absolute.push(part) }
+    }
+    Ok(absolute)
 }

@@ -34,8 +34,14 @@ use crate::{Rule, Schema};
 
 /// Runs the command with these arguments, the program's name first, and returns its exit status.
 pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
-    let cli = match Cli::try_parse_from(args) {
+    let args: Vec<OsString> = args.into_iter().collect();
+    let cli = match Cli::try_parse_from(&args) {
         Ok(cli) => cli,
+        // An agent would take the status of a mistyped flag for a verdict on its edit.
+        Err(usage) if is_hook(&args) => {
+            print_usage(&usage);
+            return Status::Clean as u8;
+        }
         Err(usage) => return print_usage(&usage),
     };
     let console = Console::new(cli.color);
@@ -44,6 +50,14 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
         Status::Failed
     });
     status as u8
+}
+
+fn is_hook(args: &[OsString]) -> bool {
+    let cli = Cli::command();
+    args.iter()
+        .skip(1)
+        .find(|arg| cli.find_subcommand(arg).is_some())
+        .is_some_and(|command| command == "hook")
 }
 
 fn dispatch(command: Command, console: &Console) -> Result<Status, Failure> {
@@ -55,7 +69,8 @@ fn dispatch(command: Command, console: &Console) -> Result<Status, Failure> {
         Command::Preview(args) => return changes::preview(&args, console),
         Command::Apply(args) => return changes::apply(&args, console),
         Command::Undo(args) => return undo::run(&args, console),
-        Command::Init => return init::run(console),
+        Command::Init(args) if args.hook.is_empty() => return init::run(console),
+        Command::Init(args) => return hook::install::run(&args.hook, console),
         Command::Hook(args) => return Ok(hook::run(&args, console)),
         Command::Tidy(args) => return tidy::run(&args, console),
         Command::Lesson(args) => return lesson::run(&args, console),

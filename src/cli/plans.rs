@@ -71,7 +71,7 @@ pub(super) fn fix(args: &args::Fix, console: &Console) -> Result<Status, Failure
 
 /// Validates the files of one run.
 pub(super) struct Checker<'a> {
-    setup: Setup,
+    pub(super) setup: Setup,
     stdin_filename: Option<&'a Path>,
 }
 

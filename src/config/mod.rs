@@ -87,6 +87,12 @@ impl Config {
         self.policies.first()?.folder.as_deref()
     }
 
+    /// Whether it makes a rule an error by name, or as one of the hazards.
+    #[cfg(feature = "cli")]
+    pub(crate) fn raises(&self, rule: Rule) -> bool {
+        self.levels.get(&rule).copied().or(self.hazards.filter(|_| rule.is_hazard())) == Some(Level::Error)
+    }
+
     /// Makes its patterns count from `folder`, which is absolute.
     fn place_in(&mut self, folder: PathBuf) -> Result<(), SettingsError> {
         let spelled_out = format!("{}/", paths::with_slashes(&folder));

@@ -41,9 +41,22 @@ pub struct Diagnostic {
     pub related: Vec<Related>,
     /// The repair, if one is known.
     pub fix: Option<Fix>,
+    /// In the format `tool-calls`, the call that has the fault.
+    pub call: Option<Call>,
     /// A few words to show under the span.
     #[serde(skip)]
     pub(crate) label: Option<String>,
+}
+
+/// One of an answer's tool calls.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
+#[non_exhaustive]
+pub struct Call {
+    /// Its index in the list that was given, counted from 0.
+    pub index: usize,
+    /// Its `call_id` or `id`, if it has one.
+    pub id: Option<String>,
 }
 
 /// A second place that takes part in a fault.
@@ -124,6 +137,7 @@ impl Diagnostic {
             span,
             related: Vec::new(),
             fix: None,
+            call: None,
             label: None,
         }
     }
@@ -183,10 +197,10 @@ impl Diagnostic {
 /// The label is only for display, and is not stored.
 impl PartialEq for Diagnostic {
     fn eq(&self, other: &Self) -> bool {
-        let Self { code, severity, message, help, detail, path, span, related, fix, label: _ } = self;
+        let Self { code, severity, message, help, detail, path, span, related, fix, call, label: _ } = self;
         (code, severity, message, help) == (&other.code, &other.severity, &other.message, &other.help)
             && (detail, path, span) == (&other.detail, &other.path, &other.span)
-            && (related, fix) == (&other.related, &other.fix)
+            && (related, fix, call) == (&other.related, &other.fix, &other.call)
     }
 }
 

@@ -3,6 +3,8 @@
 //! What a program takes from an accepted document is what its reader sees. One machine walks every format,
 //! and names none; only OpenSpec's merge is code of its own.
 
+#[cfg(feature = "cli")]
+mod dependents;
 mod machine;
 mod model;
 mod neighbours;
@@ -12,6 +14,8 @@ mod rows;
 mod tool;
 mod tree;
 
+#[cfg(feature = "cli")]
+pub(crate) use dependents::dependents;
 pub use model::{Document, Node};
 
 use self::machine::{Reading, read};

@@ -6,6 +6,7 @@ use super::outcome::{CommandRun, FileRead};
 use crate::markdown::fence::enclose;
 use crate::readers::Reader;
 use crate::report::progress;
+use crate::schema::ChatFormat;
 use crate::secrets::{self, MASK};
 use crate::source::text::{escape, quote};
 use crate::{Change, Command, Validator, Value};
@@ -25,6 +26,13 @@ const CHAT_LOOP: &str = "\
 
 Your answer is checked, and then applied. You are asked again if it is rejected. Otherwise it ends the task.
 ";
+const TOOL_LOOP: &str = "\
+## What happens next
+
+Those are your tools. Answer with calls to them. If you can only write text, write the calls as one JSON array of objects \
+with the keys `name` and `input`, and nothing else. The calls are checked, and then applied. You are asked again if they \
+are rejected, or if one reads a file. Otherwise they end the task.
+";
 
 pub(super) struct Transcript {
     prompt: String,
@@ -34,7 +42,11 @@ pub(super) struct Transcript {
 
 impl Transcript {
     pub(super) fn new(validator: &Validator, task: &str) -> Self {
-        let next = if matches!(validator.formats.reader(), Reader::Chat(_)) { CHAT_LOOP } else { LOOP };
+        let next = match validator.formats.reader() {
+            Reader::ActionPlan(_) => LOOP,
+            Reader::Chat(ChatFormat::ToolCalls) => TOOL_LOOP,
+            Reader::Chat(_) => CHAT_LOOP,
+        };
         let format = validator.prompt();
         Self { prompt: format!("{format}\n{next}\n# Task\n\n{}\n", task.trim_end()), results: String::new() }
     }

@@ -11,7 +11,8 @@ use unicode_normalization::UnicodeNormalization;
 pub(crate) use control::{CONFIG_FILE, control_file, is_hook_name};
 pub(crate) use reserved::{WORK_FOLDER, reserved_folder};
 pub(crate) use safe::{
-    MAX_PATH, PathFault, SafePath, Usage, has_extension, is_url, normalize, normalize_full, refuse_tokens,
+    MAX_PATH, PathFault, SafePath, Usage, has_extension, is_full, is_url, normalize, normalize_full,
+    refuse_tokens,
 };
 
 /// The path of each folder that holds `path`, from the outermost.

@@ -116,12 +116,16 @@ pub(crate) fn normalize(path: &str, usage: Usage) -> Result<String, PathFault> {
 
 /// As [`normalize`], for a format in which a leading slash starts a full path. That path must lie in one of `roots`.
 pub(crate) fn normalize_full(path: &str, usage: Usage, roots: &[&Path]) -> Result<String, PathFault> {
-    if !path.starts_with(is_separator) && !starts_with_drive(path) {
+    if !is_full(path) {
         return normalize(path, usage);
     }
     let full = path.replace('\\', "/");
     let inside = roots.iter().find_map(|root| below(&full, with_slashes(root).trim_end_matches('/')));
     normalize(inside.ok_or(PathFault::unsafe_path("is a full path that is not in the project"))?, usage)
+}
+
+pub(crate) fn is_full(path: &str) -> bool {
+    path.starts_with(is_separator) || starts_with_drive(path)
 }
 
 pub(crate) fn refuse_tokens(path: &str) -> Result<(), PathFault> {

@@ -38,7 +38,7 @@ impl Block {
 impl Edit {
     /// A pair of two such blocks.
     pub fn new(find: impl Into<String>, replace: impl Into<String>) -> Self {
-        Self { find: Block::new(find), replace: Block::new(replace) }
+        Self { find: Block::new(find), replace: Block::new(replace), position: None }
     }
 }
 

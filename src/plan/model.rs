@@ -134,7 +134,7 @@ pub struct Block {
     pub span: Span,
 }
 
-/// A FIND and REPLACE pair.
+/// A FIND and REPLACE pair, or a hunk of a patch.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
 #[non_exhaustive]
@@ -143,6 +143,22 @@ pub struct Edit {
     pub find: Block,
     /// The text to put in its place.
     pub replace: Block,
+    /// What a patch or a tool call says about where `find` is, if it says anything.
+    pub position: Option<EditPosition>,
+}
+
+/// Where in its file an edit belongs.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
+#[serde(default)]
+#[non_exhaustive]
+pub struct EditPosition {
+    /// Lines that come before the edit, in order. They are compared without their indent.
+    pub anchors: Vec<String>,
+    /// The line of the old file at which the edit starts, counted from 1. A diff's number may be wrong.
+    pub line: Option<usize>,
+    /// Whether the edit ends where the file does.
+    pub at_end: bool,
 }
 
 /// A field's value.

@@ -1,6 +1,8 @@
 //! What an action does to the workspace, without the syntax that it was written in.
 
-use super::model::{Block, Edit, Value};
+use arrayvec::ArrayString;
+
+use super::model::{Block, Edit, EditPosition, Value};
 use crate::paths::SafePath;
 use crate::source::{Line, Span};
 
@@ -14,7 +16,6 @@ pub(crate) enum Operation<'a> {
         if_exists: IfExists,
         executable: Option<bool>,
     },
-    /// Applies the hunks in order, each to the file as the earlier ones left it.
     Edit {
         path: PathRef<'a>,
         hunks: Vec<Hunk<'a>>,
@@ -30,10 +31,18 @@ pub(crate) enum Operation<'a> {
         to: PathRef<'a>,
         takes_folders: bool,
     },
+    Copy {
+        from: PathRef<'a>,
+        to: PathRef<'a>,
+    },
+    /// With `text`, the file must hold just that.
     Delete {
         path: PathRef<'a>,
         takes_folders: bool,
+        text: Option<Text<'a>>,
     },
+    /// Removes the folders above a path that have become empty, as `git apply` does.
+    Prune(PathRef<'a>),
     SetMode {
         path: PathRef<'a>,
         executable: bool,
@@ -57,11 +66,13 @@ pub(crate) struct PathRef<'a> {
     pub(crate) had_leading_slash: bool,
 }
 
-/// Text from the answer. Its lines are those of the answer from `first_line` on.
+/// Text from the answer.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Text<'a> {
     pub(crate) text: &'a str,
     pub(crate) first_line: Line,
+    /// The line in the answer of each of its lines. Empty if they simply follow `first_line`.
+    pub(crate) lines: &'a [Line],
     /// The text with the lines that enclose it, for a diagnostic to point at.
     pub(crate) span: Span,
     /// The language that the answer names for it.
@@ -73,11 +84,28 @@ pub(crate) struct Text<'a> {
 pub(crate) struct Hunk<'a> {
     pub(crate) old: Text<'a>,
     pub(crate) new: Text<'a>,
+    pub(crate) position: Option<&'a EditPosition>,
+}
+
+/// How the hunks of an edit find their places in the file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Placement {
+    /// Each hunk is searched for in the file as the earlier hunks left it.
+    Search(Search),
+    /// All hunks match whole lines of the same text. Their order and their anchors must leave one way to place them.
+    InOrder,
+    /// As `InOrder`, but an exact line number chooses among matches, and hunks that each match once may come in any order.
+    Diff {
+        /// The start of git's hash of the old file. If the file has this hash, the line numbers are known to be right.
+        old_hash: Option<ArrayString<64>>,
+    },
+    /// The hunk has no old text, and goes to the line that it names.
+    Insert,
 }
 
 /// Where a hunk's old text must occur.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Placement {
+pub(crate) struct Search {
     pub(crate) bounds: Bounds,
     /// Every match is replaced. Otherwise there must be exactly one.
     pub(crate) takes_all: bool,
@@ -87,6 +115,8 @@ pub(crate) struct Placement {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Bounds {
     Anywhere,
+    /// Anywhere, and the texts are exact strings: a final line break is part of them.
+    Exact,
     /// Anywhere, but one match of whole lines wins over matches inside other lines.
     PreferLines,
     /// Not inside a word.
@@ -94,7 +124,7 @@ pub(crate) enum Bounds {
     Lines,
 }
 
-impl Placement {
+impl Search {
     pub(crate) const WHOLE_LINES: Self = Self { bounds: Bounds::Lines, takes_all: false };
 }
 
@@ -125,7 +155,9 @@ impl<'a> Operation<'a> {
             | Self::Edit { path, .. }
             | Self::Append { path, .. }
             | Self::Move { from: path, .. }
+            | Self::Copy { to: path, .. }
             | Self::Delete { path, .. }
+            | Self::Prune(path)
             | Self::SetMode { path, .. }
             | Self::Read(path)
             | Self::Enter(path) => Some(path),
@@ -135,7 +167,7 @@ impl<'a> Operation<'a> {
     }
 
     pub(crate) fn writes(&self) -> bool {
-        !matches!(self, Self::Read(_) | Self::Enter(_) | Self::Run(_))
+        !matches!(self, Self::Read(_) | Self::Enter(_) | Self::Run(_) | Self::Prune(_))
     }
 
     /// Every path that the operation may create, change or delete.
@@ -151,16 +183,23 @@ impl<'a> PathRef<'a> {
     }
 }
 
+impl Text<'_> {
+    /// The line in the answer of the text's `nth` line, counted from 0.
+    pub(crate) fn line(&self, nth: usize) -> Line {
+        self.lines.get(nth).or(self.lines.last()).copied().unwrap_or(self.first_line + nth)
+    }
+}
+
 /// A block's text starts on the line after the one that opens the block.
 impl<'a> From<&'a Block> for Text<'a> {
     fn from(block: &'a Block) -> Self {
         let (first_line, language) = (block.span.first_line() + 1, block.language.as_deref());
-        Self { text: &block.text, first_line, span: block.span, language }
+        Self { text: &block.text, first_line, lines: &[], span: block.span, language }
     }
 }
 
 impl<'a> From<&'a Edit> for Hunk<'a> {
     fn from(edit: &'a Edit) -> Self {
-        Self { old: (&edit.find).into(), new: (&edit.replace).into() }
+        Self { old: (&edit.find).into(), new: (&edit.replace).into(), position: edit.position.as_ref() }
     }
 }

@@ -30,6 +30,11 @@ pub(crate) trait Wording {
         None
     }
 
+    /// Whether the model can tell the lines of its answer by their numbers. The strings of a tool call have none.
+    fn has_line_numbers(&self) -> bool {
+        true
+    }
+
     /// Whether `text` starts with an action of the format.
     fn starts_with_action(&self, _text: &str) -> bool {
         false

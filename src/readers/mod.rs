@@ -4,13 +4,17 @@
 //! does not match text, look at files or write them.
 
 mod action_plan;
+mod apply_patch;
 mod block_text;
 mod chat;
 mod ending;
 mod fixes;
 mod parts;
+mod patch;
 mod policy_rules;
 mod search_replace;
+mod tool_calls;
+mod unified_diff;
 mod whole_file;
 
 use std::path::Path;
@@ -19,12 +23,13 @@ use self::action_plan::{Context, Layout};
 pub(crate) use self::chat::likely_format;
 pub(crate) use self::ending::{END_MARKER, EndOfAnswer};
 pub(crate) use self::parts::{Boundary, Splitter};
+use self::tool_calls::Listing;
 use crate::config::Policy;
 use crate::diagnostic::{Diagnostic, Findings};
 use crate::markdown::{Budget, DiffRow, TooComplex};
 use crate::plan::{Place, Plan, Step, Structure, Wording};
 use crate::schema::{ChatFormat, PlanFormat};
-use crate::source::{Line, Source};
+use crate::source::Source;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Reader<'a> {
@@ -32,12 +37,16 @@ pub(crate) enum Reader<'a> {
     Chat(ChatFormat),
 }
 
+/// Gives the full path that a written path stands for, where paths do not count from the root.
+pub(crate) type PathResolver<'a> = dyn Fn(&str) -> String + 'a;
+
 /// What a reader is given.
 #[derive(Clone, Copy)]
 pub(crate) struct Input<'a> {
     pub(crate) source: &'a Source<'a>,
     /// The workspace's full paths, by which a full path in the answer is known to lie in the project.
     pub(crate) roots: &'a [&'a Path],
+    pub(crate) resolve_path: Option<&'a PathResolver<'a>>,
     pub(crate) budget: &'a Budget,
     /// What is known of the answer's end. `None` for one part of a stream, whose errors are only detected and not explained.
     pub(crate) end: Option<EndOfAnswer>,
@@ -58,6 +67,8 @@ pub(crate) struct Reading {
     pub(crate) structure: Structure,
     /// Whether the text has an action or a message. If not, it may be in another format.
     pub(crate) is_plan: bool,
+    /// If the answer is JSON, the plain text that was read in its place. All spans and lines then count in that text.
+    pub(crate) listing: Option<Listing>,
     layouts: Layouts,
 }
 
@@ -65,8 +76,7 @@ pub(crate) struct Reading {
 #[derive(Debug)]
 enum Layouts {
     ActionPlan(Vec<Layout>),
-    /// The line that gives each change's path.
-    Chat(Vec<Line>),
+    Chat(Vec<chat::Layout>),
 }
 
 impl<'a> Reader<'a> {
@@ -82,6 +92,9 @@ impl<'a> Reader<'a> {
             Self::ActionPlan(format) => action_plan::read(format, input),
             Self::Chat(ChatFormat::SearchReplace) => search_replace::read(input),
             Self::Chat(ChatFormat::WholeFile) => whole_file::read(input),
+            Self::Chat(ChatFormat::ApplyPatch) => apply_patch::read(input),
+            Self::Chat(ChatFormat::UnifiedDiff) => unified_diff::read(input),
+            Self::Chat(ChatFormat::ToolCalls) => tool_calls::read(input),
         }
     }
 
@@ -96,7 +109,10 @@ impl<'a> Reader<'a> {
             (Self::ActionPlan(format), Layouts::ActionPlan(layouts)) => {
                 Box::new(action_plan::steps(Context { source, format }, plan, places, layouts))
             }
-            (_, Layouts::Chat(path_lines)) => Box::new(chat::steps(plan, places, path_lines)),
+            (_, Layouts::Chat(layouts)) => {
+                let parts = layouts.iter().zip(&plan.actions).zip(places);
+                Box::new(parts.map(|((layout, action), place)| layout.step(action, place)))
+            }
             (Self::Chat(_), Layouts::ActionPlan(_)) => {
                 unreachable!("a reading goes back to the reader that made it")
             }
@@ -108,16 +124,26 @@ impl<'a> Reader<'a> {
             Self::ActionPlan(format) => &format.definitions,
             Self::Chat(ChatFormat::SearchReplace) => &search_replace::Words,
             Self::Chat(ChatFormat::WholeFile) => &whole_file::Words,
+            Self::Chat(ChatFormat::ApplyPatch) => &apply_patch::Words,
+            Self::Chat(ChatFormat::UnifiedDiff) => &unified_diff::Words,
+            Self::Chat(ChatFormat::ToolCalls) => &tool_calls::Words,
         }
     }
 
     /// The instructions that teach a model the format and the policies.
     pub(crate) fn prompt(self, policies: &[Policy]) -> String {
-        match self {
-            Self::ActionPlan(format) => action_plan::prompt(&format.definitions, policies),
-            Self::Chat(ChatFormat::SearchReplace) => chat::prompt(search_replace::INSTRUCTIONS, policies),
-            Self::Chat(ChatFormat::WholeFile) => chat::prompt(whole_file::INSTRUCTIONS, policies),
-        }
+        let format = match self {
+            Self::ActionPlan(format) => return action_plan::prompt(&format.definitions, policies),
+            Self::Chat(format) => format,
+        };
+        let instructions = match format {
+            ChatFormat::SearchReplace => search_replace::INSTRUCTIONS,
+            ChatFormat::WholeFile => whole_file::INSTRUCTIONS,
+            ChatFormat::ApplyPatch => apply_patch::INSTRUCTIONS,
+            ChatFormat::UnifiedDiff => unified_diff::INSTRUCTIONS,
+            ChatFormat::ToolCalls => return tool_calls::prompt(policies),
+        };
+        chat::prompt(format, instructions, policies)
     }
 
     /// The text of a plan. Only reading it back shows whether the format can hold all of the plan.
@@ -126,6 +152,9 @@ impl<'a> Reader<'a> {
             Self::ActionPlan(format) => action_plan::print(plan, &format.definitions),
             Self::Chat(ChatFormat::SearchReplace) => chat::print(plan, search_replace::print),
             Self::Chat(ChatFormat::WholeFile) => chat::print(plan, whole_file::print),
+            Self::Chat(ChatFormat::ApplyPatch) => apply_patch::print(plan),
+            Self::Chat(ChatFormat::UnifiedDiff) => unified_diff::print(plan),
+            Self::Chat(ChatFormat::ToolCalls) => return tool_calls::print(plan),
         };
         format!("{text}\n{END_MARKER}\n")
     }

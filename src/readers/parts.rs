@@ -1,7 +1,7 @@
 //! Cutting an answer into parts that can be read alone, while the model still writes it.
 
 use super::action_plan::{self, Context};
-use super::{Layouts, Reader, Reading, search_replace, whole_file};
+use super::{Layouts, Reader, Reading, apply_patch, search_replace, unified_diff, whole_file};
 use crate::markdown::fence::{Fence, Tracker};
 use crate::schema::ChatFormat;
 use crate::source::Source;
@@ -24,6 +24,8 @@ pub(crate) struct Splitter {
     has_title: bool,
     search_replace: search_replace::Splitter,
     whole_file: whole_file::Splitter,
+    apply_patch: apply_patch::Splitter,
+    unified_diff: unified_diff::Splitter,
 }
 
 impl Splitter {
@@ -34,6 +36,14 @@ impl Splitter {
                 self.search_replace.ends_part(line).then_some(Boundary::After)
             }
             Reader::Chat(ChatFormat::WholeFile) => self.whole_file.ends_part(line).then_some(Boundary::After),
+            Reader::Chat(ChatFormat::ApplyPatch) => {
+                self.apply_patch.starts_part(line).then_some(Boundary::Before)
+            }
+            Reader::Chat(ChatFormat::UnifiedDiff) => {
+                self.unified_diff.ends_part(line).then_some(Boundary::After)
+            }
+            // JSON has no lines to cut it at.
+            Reader::Chat(ChatFormat::ToolCalls) => None,
             Reader::ActionPlan(_) => {
                 let line = line.trim_ascii_end();
                 if self.blocks.read(Fence::parse(line)) {
@@ -54,6 +64,7 @@ impl Reader<'_> {
     pub(crate) fn stand_in_header(self, line_ending: &str) -> Option<String> {
         match self {
             Self::ActionPlan(format) => Some(action_plan::stand_in_header(format, line_ending)),
+            Self::Chat(ChatFormat::ApplyPatch) => Some(apply_patch::stand_in_header(line_ending)),
             Self::Chat(_) => None,
         }
     }

@@ -8,6 +8,7 @@ use crate::diagnostic::Diagnostic;
 use crate::markdown::fence::{Fence, enclose};
 use crate::plan::place_at;
 use crate::readers::END_MARKER;
+use crate::schema::ChatFormat;
 use crate::source::text::{clip, count, escape};
 use crate::source::{Line, Source};
 
@@ -58,10 +59,10 @@ pub(super) fn render(whole: &Report, limit: usize) -> String {
     } else if !report.valid {
         closing += &sound_actions(report);
         closing += &match report.done {
-            0 if report.is_chat_answer() => {
-                "\nReply with the whole corrected answer: every block again, also those with no error.\n"
-                    .to_owned()
-            }
+            0 if report.is_chat_answer() => format!(
+                "\nReply with the whole corrected answer: every {} again, also those with no error.\n",
+                part_noun(report)
+            ),
             0 => "\nReply with the whole corrected plan, and nothing before or after it.\n".to_owned(),
             done => format!(
                 "\nReply with a new plan that has only the corrected actions from {} on, and nothing before or after it.\n",
@@ -76,7 +77,7 @@ pub(super) fn render(whole: &Report, limit: usize) -> String {
 }
 
 fn part_noun(report: &Report) -> &'static str {
-    if report.is_chat_answer() { "block" } else { "action" }
+    report.chat_format().map_or("action", ChatFormat::part)
 }
 
 fn opening(report: &Report, errors: usize, hazards: usize) -> String {
@@ -109,10 +110,21 @@ fn opening(report: &Report, errors: usize, hazards: usize) -> String {
 
 fn section(report: &Report, source: &Source, fault: &Diagnostic, number: usize) -> String {
     let line = fault.span.first_line();
-    let place = place_at(&report.places, line).map(|(number, place)| match report.is_chat_answer() {
-        true => format!(" in {}", inert(&place.label)),
-        false => format!(" in action {number}, {}", inert(&place.label)),
-    });
+    let place = match (&fault.call, report.chat_format()) {
+        (Some(call), _) => {
+            let id = call.id.as_ref().map(|id| format!(" ({})", inert(&clip(id, 60))));
+            Some(format!(" in call {}{}", call.index + 1, id.unwrap_or_default()))
+        }
+        (None, Some(ChatFormat::ToolCalls)) => None,
+        // The actions of a git diff may be in another order than its text.
+        (None, Some(_)) => report
+            .places
+            .iter()
+            .find(|place| place.lines.contains(line))
+            .map(|it| format!(" in {}", inert(&it.label))),
+        (None, None) => place_at(&report.places, line)
+            .map(|(number, place)| format!(" in action {number}, {}", inert(&place.label))),
+    };
     let mut out = format!(
         "\n## {number}. {}{}\n\n{}.\n",
         fault.code,
@@ -121,17 +133,19 @@ fn section(report: &Report, source: &Source, fault: &Diagnostic, number: usize) 
     );
     let quote = |line: Line| format!("line {line}: {}", escape(&clip(source.line(line), 120)));
     let mut evidence = Vec::new();
-    if source.all().contains(line) {
+    // A line of JSON may hold many calls, so the detail of a call's fault has its own quotes.
+    if source.all().contains(line) && fault.call.is_none() {
         evidence.push(
             quote(line) + &fault.label.as_ref().map(|label| format!("  <- {label}")).unwrap_or_default(),
         );
         // A fence or a marker looks like every other, so the text after it says which block is meant.
-        let opens_block = Fence::parse(source.line(line)).is_some() || source.line(line).starts_with("<<<<<");
+        let opens_block = Fence::parse(source.line(line)).is_some()
+            || ["<<<<<", "@@"].iter().any(|it| source.line(line).starts_with(it));
         if opens_block && line < source.all().last() {
             evidence.push(quote(line + 1));
         }
     }
-    for related in &fault.related {
+    for related in fault.related.iter().filter(|_| fault.call.is_none()) {
         evidence.retain(|quoted| *quoted != quote(related.span.first_line()));
         evidence.push(format!("{}  <- {}", quote(related.span.first_line()), related.message));
     }

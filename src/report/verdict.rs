@@ -131,9 +131,13 @@ impl Report {
             .filter_map(|&number| Some((number, self.places.get(number - 1)?.label.as_str())))
     }
 
-    /// Whether the text is prose with blocks in it, and no plan with actions.
+    /// The format, if the text is prose with changes in it, and no plan with actions.
+    pub(crate) fn chat_format(&self) -> Option<ChatFormat> {
+        self.format.as_deref().and_then(ChatFormat::named)
+    }
+
     pub(crate) fn is_chat_answer(&self) -> bool {
-        self.format.as_deref().and_then(ChatFormat::named).is_some()
+        self.chat_format().is_some()
     }
 
     /// What reports call the text.

@@ -1,6 +1,6 @@
 //! Reads schema files, and holds those that come with plangate. Each of those is read when it is first used.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use super::build;
 use super::chat::ChatFormat;
@@ -46,7 +46,8 @@ impl Format {
     }
 
     pub(crate) fn shipped(name: &str) -> Option<&'static Self> {
-        static CHAT: [Format; 2] = [Format::Chat(ChatFormat::ALL[0]), Format::Chat(ChatFormat::ALL[1])];
+        static CHAT: LazyLock<[Format; ChatFormat::ALL.len()]> =
+            LazyLock::new(|| ChatFormat::ALL.map(Format::Chat));
         static READ: [OnceLock<Format>; FILES.len()] = [const { OnceLock::new() }; FILES.len()];
         let Some(at) = FILES.iter().position(|&(known, _)| known == name) else {
             return CHAT.iter().find(|format| format.about()[0] == name);

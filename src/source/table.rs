@@ -1,5 +1,6 @@
 //! A text with the table of its lines.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::line::{Line, Lines};
@@ -102,6 +103,25 @@ impl<'a> Source<'a> {
     pub(crate) fn span(&self, bytes: Range<usize>) -> Span {
         let at = |offset| self.position(self.line_at(offset), offset);
         Span { start: at(bytes.start), end: at(bytes.end) }
+    }
+
+    /// The span of each range. Unlike [`span`](Self::span), it takes linear time however many lie in one line.
+    pub(crate) fn spans(&self, ranges: impl Iterator<Item = Range<usize>> + Clone) -> Vec<Span> {
+        let mut positions: BTreeMap<_, _> = ranges
+            .clone()
+            .flat_map(|bytes| [bytes.start, bytes.end])
+            .map(|at| (at, Span::START.start))
+            .collect();
+        let mut last = self.position(Line::FIRST, self.start(Line::FIRST));
+        for (&offset, position) in &mut positions {
+            let line = self.line_at(offset);
+            last = match self.text.get(last.offset..offset).filter(|_| line.number() == last.line) {
+                Some(between) => Position { column: last.column + between.chars().count(), offset, ..last },
+                None => self.position(line, offset),
+            };
+            *position = last;
+        }
+        ranges.map(|bytes| Span { start: positions[&bytes.start], end: positions[&bytes.end] }).collect()
     }
 
     /// From the start of the first line to the end of the last one's text.

@@ -9,6 +9,7 @@ mod request;
 mod round;
 pub(crate) mod settings;
 pub(crate) mod stream;
+mod tool_calls;
 
 use std::path::PathBuf;
 
@@ -18,6 +19,7 @@ pub use self::preview::Preview;
 pub use self::print::PrintError;
 pub use self::request::Request;
 use self::round::Round;
+pub use self::tool_calls::ToolCalls;
 use crate::checks::Guards;
 use crate::checks::effects::{Effects, Wanted};
 use crate::config::{Config, Levels};

@@ -5,6 +5,7 @@ use std::fmt;
 use crate::config::Allow;
 use crate::diagnostic::{Rule, Safety};
 use crate::plan::StopReason;
+use crate::readers::PathResolver;
 use crate::workspace::{Seen, Workspace};
 
 /// What to validate, for [`Validator::check`](crate::Validator::check). A `&str` converts to one.
@@ -24,6 +25,8 @@ pub struct Request<'a> {
     pub(crate) workspace: Option<&'a dyn Workspace>,
     /// Where a document's neighbours are, if that is not the workspace.
     pub(crate) neighbours: Option<&'a dyn Workspace>,
+    /// For a coding agent's call, whose paths count from the folder that the agent is in.
+    pub(crate) resolve_path: Option<&'a PathResolver<'a>>,
     pub(crate) fixes: Option<Safety>,
     pub(crate) also_fixes: &'a [Rule],
     pub(crate) stop_reason: Option<StopReason>,
@@ -51,6 +54,7 @@ impl<'a> Request<'a> {
             path: None,
             workspace: None,
             neighbours: None,
+            resolve_path: None,
             fixes: None,
             also_fixes: &[],
             stop_reason: None,

@@ -63,7 +63,7 @@ impl Round<'_> {
 
     fn answer(
         self,
-        source: &Source,
+        answer: &Source,
         reader: Reader,
         mut effects: Option<&mut Effects>,
     ) -> Result<Report, TooComplex> {
@@ -73,7 +73,12 @@ impl Round<'_> {
             needs_marker: validator.needs_end_marker(),
             must_be_whole: request.is_for_writing,
         };
-        let mut reading = reader.read(Input { source, roots: &request.roots(), budget, end: Some(end) })?;
+        let (roots, resolve_path) = (&request.roots(), request.resolve_path);
+        let mut reading =
+            reader.read(Input { source: answer, roots, resolve_path, budget, end: Some(end) })?;
+        let listing = reading.listing.take();
+        let listed = listing.as_ref().map(|listing| Source::new(&listing.text));
+        let source = listed.as_ref().unwrap_or(answer);
         let mut findings = std::mem::take(&mut reading.findings);
         let (is_sound, actions) = (findings.errors() == 0, reading.places.len());
         if is_sound && !(1..=actions.max(1)).contains(&request.from) {
@@ -110,6 +115,9 @@ impl Round<'_> {
         findings.extend(reading.overall);
 
         let (levels, mut diagnostics) = (validator.levels(&request), findings.into_sorted());
+        if let Some(listing) = &listing {
+            listing.map_to(answer, &mut reading.plan, &mut diagnostics);
+        }
         levels.grade_plan(&mut diagnostics);
         drop_consequences(&mut diagnostics);
         // An apply of a valid plan rolls the interrupted change back, and says so itself.
@@ -122,7 +130,7 @@ impl Round<'_> {
             self.advise_on_other_text(source, reader, &mut diagnostics);
         }
         let mut report =
-            Report::new(source.text, Some(reading.plan), diagnostics, reading.ast_diff, reading.places);
+            Report::new(answer.text, Some(reading.plan), diagnostics, reading.ast_diff, reading.places);
         report.unchecked = checked.unchecked;
         Ok(report)
     }

@@ -20,6 +20,8 @@ pub(crate) struct Content {
     endings: Vec<Ending>,
     /// The latest pairs that were applied, oldest first.
     pub(crate) history: Vec<Applied>,
+    /// An edit has changed it, so its lines are no longer numbered as on disk.
+    pub(crate) is_edited: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -54,7 +56,13 @@ impl Content {
         } else {
             Vec::new()
         };
-        Self { text: text.into_owned(), has_bom: body.len() < stored.len(), endings, history: Vec::new() }
+        let has_bom = body.len() < stored.len();
+        Self { text: text.into_owned(), has_bom, endings, history: Vec::new(), is_edited: false }
+    }
+
+    /// Takes the result of a patch, with its line endings and byte-order mark.
+    pub(crate) fn set_stored(&mut self, stored: &str) {
+        *self = Self { is_edited: true, ..Self::new(stored) };
     }
 
     /// Takes the byte-order mark and the line endings of the file that this text replaces.
@@ -80,6 +88,11 @@ impl Content {
     }
 
     pub(crate) fn bytes(&self) -> Vec<u8> {
+        self.stored().into_bytes()
+    }
+
+    /// The text with its own line endings and byte-order mark.
+    pub(crate) fn stored(&self) -> String {
         let mut stored = String::with_capacity(self.text.len() + self.endings.len() + 3);
         stored.extend(self.has_bom.then_some(BOM));
         let mut lines = self.text.split_inclusive('\n');
@@ -87,7 +100,7 @@ impl Content {
             stored.extend([split_ending(line).0, ["\n", "\r\n", "\r"][*ending as usize]]);
         }
         stored.extend(lines);
-        stored.into_bytes()
+        stored
     }
 
     /// Where `find` starts, overlaps included.
@@ -113,7 +126,7 @@ impl Content {
 
     /// What to add to a line number, so that nobody looks for it in the file on disk.
     pub(crate) fn line_note(&self) -> &'static str {
-        if self.history.is_empty() { "" } else { " (counted after the earlier edits)" }
+        if self.is_edited { " (counted after the earlier edits)" } else { "" }
     }
 
     /// Adds lines at the end, which end as the file's last line does.
@@ -166,6 +179,7 @@ impl Content {
             self.history.remove(0);
         }
         self.history.extend(first);
+        self.is_edited = true;
     }
 }
 
@@ -175,7 +189,7 @@ pub(crate) fn pattern(block: &str) -> Cow<'_, str> {
     with_lf(text.strip_prefix(BOM).unwrap_or(text))
 }
 
-fn with_lf(text: &str) -> Cow<'_, str> {
+pub(crate) fn with_lf(text: &str) -> Cow<'_, str> {
     match memchr::memchr(b'\r', text.as_bytes()) {
         Some(_) => text.replace("\r\n", "\n").replace('\r', "\n").into(),
         None => text.into(),

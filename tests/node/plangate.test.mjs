@@ -143,3 +143,26 @@ test("a chat answer is applied", async (t) => {
     assert.deepEqual([outcome.status, readFileSync(join(root, "a.py"), "utf8")], ["done", "x = 2\n"]);
   }
 });
+
+test("a patch is applied", async (t) => {
+  const patches = {
+    "apply-patch": "*** Begin Patch\n*** Update File: a.py\n-x = 1\n+x = 2\n*** End Patch",
+    "unified-diff": "--- a/a.py\n+++ b/a.py\n@@ -1 +1 @@\n-x = 1\n+x = 2\n",
+  };
+  for (const [format, text] of Object.entries(patches)) {
+    const root = folder(t);
+    writeFileSync(join(root, "a.py"), "x = 1\n");
+    const outcome = await drive("Go.", { format, root, model: () => ({ text, stopReason: "stop" }), run: assert.fail });
+    assert.deepEqual([outcome.status, readFileSync(join(root, "a.py"), "utf8")], ["done", "x = 2\n"]);
+  }
+});
+
+test("tool calls are taken as objects", async (t) => {
+  const [format, root] = ["tool-calls", folder(t)];
+  const calls = [{ id: "t1", name: "Edit", input: { file_path: "a.py", old_string: "1", new_string: "2" } }];
+  assert.deepEqual(check(calls, { format, root }).diagnostics[0].call, { index: 0, id: "t1" });
+  writeFileSync(join(root, "a.py"), "x = 1\n");
+  const outcome = await drive("Go.", { format, root, model: () => ({ calls, stopReason: "tool_use" }), run: assert.fail });
+  assert.deepEqual([outcome.status, readFileSync(join(root, "a.py"), "utf8")], ["done", "x = 2\n"]);
+  assert.throws(() => check(calls), TypeError);
+});

@@ -374,3 +374,38 @@ def test_a_chat_answer_is_applied(tmp_path, format, block):
     assert not plangate.check(answer[:-8], format=format)
     outcome = plangate.drive("Go.", tmp_path, lambda prompt: (answer, "stop"), None, format=format)
     assert (outcome.status, (tmp_path / "a.py").read_text()) == ("done", "x = 2\n")
+
+
+class SdkCall:
+    def model_dump(self, *, mode):
+        arguments = {"file_path": "a.py", "old_string": "1", "new_string": "2", "replace_all": None}
+        return {"type": "tool_use", "id": "t1", "name": "Edit", "input": arguments}
+
+
+def test_tool_calls_are_taken_as_objects(tmp_path):
+    (tmp_path / "a.py").write_text("x = 3\n")
+    text = {"type": "text", "text": "Here."}
+    fault = plangate.check([text, SdkCall()], tmp_path, format="tool-calls").diagnostics[0]
+    assert (fault.code, fault.call.index, fault.call.id) == ("find-not-found", 1, "t1")
+    (tmp_path / "a.py").write_text("x = 1\n")
+    outcome = plangate.drive("Go.", tmp_path, lambda _: ([SdkCall()], "tool_use"), None, format="tool-calls")
+    assert (outcome.status, (tmp_path / "a.py").read_text()) == ("done", "x = 2\n")
+    for answer, format in [([text], "coding"), (None, "tool-calls"), (b"[]", "tool-calls")]:
+        with pytest.raises(TypeError):
+            plangate.check(answer, format=format)
+
+
+@pytest.mark.parametrize(
+    ("format", "patch"),
+    [
+        ("apply-patch", "*** Begin Patch\n*** Update File: a.py\n-x = 1\n+x = 2\n*** End of File\n*** End Patch"),
+        ("unified-diff", "--- a/a.py\n+++ b/a.py\n@@ -1 +1 @@\n-x = 1\n+x = 2\n"),
+    ],
+)
+def test_a_patch_is_applied(tmp_path, format, patch):
+    (tmp_path / "a.py").write_text("x = 1\n")
+    plan = plangate.apply(patch, tmp_path, format=format, stop_reason="stop").report.plan
+    assert (tmp_path / "a.py").read_text() == "x = 2\n"
+    again = plangate.parse(plangate.print(plan, format=format), format=format)
+    position = again.actions[0].edits[0].position
+    assert position.at_end or position.line == 1

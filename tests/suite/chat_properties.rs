@@ -82,6 +82,16 @@ fn plans(changes: &BTreeMap<&str, FileChange>) -> (Tree, Tree, [Plan; 2]) {
     (old_tree, new_tree, [edits, files])
 }
 
+/// In `apply-patch`, every new file may overwrite one.
+fn as_patch(edits: &Plan) -> Plan {
+    let mut plan = edits.clone();
+    plan.actions
+        .iter_mut()
+        .filter(|it| it.kind == "CREATE")
+        .for_each(|it| _ = it.fields.insert("overwrite", true));
+    plan
+}
+
 fn applied(name: &str, request: Request, old: &Tree) -> Option<Tree> {
     let files = MemoryWorkspace::from_iter(old.clone());
     let changes = format(name).preview(request.allow_hazards(), &files).ok()?.changes;
@@ -103,7 +113,11 @@ proptest! {
     fn a_change_gives_the_same_tree_in_every_format(changes in changes()) {
         let (old, new, [edits, files]) = plans(&changes);
         prop_assume!(!starts_as_a_block(&new));
-        for (name, mut plan) in [("coding", edits.clone()), ("coding", files.clone()), ("search-replace", edits), ("whole-file", files)] {
+        let patch = as_patch(&edits);
+        let plans = [("coding", &edits), ("coding", &files), ("search-replace", &edits), ("whole-file", &files)];
+        let more = [("apply-patch", &patch), ("unified-diff", &edits), ("tool-calls", &edits), ("tool-calls", &files)];
+        for (name, plan) in plans.into_iter().chain(more) {
+            let mut plan = plan.clone();
             plan.title = if name == "coding" { "T" } else { "" }.to_owned();
             let text = format(name).print(&plan).unwrap();
             prop_assert_eq!(applied(name, Request::new(&text), &old), Some(new.clone()), "{}", text);
@@ -119,7 +133,8 @@ proptest! {
     fn no_prefix_of_an_answer_writes_half_a_block(changes in changes()) {
         let (old, new, [edits, files]) = plans(&changes);
         prop_assume!(!starts_as_a_block(&new));
-        for (name, plan) in [("search-replace", edits), ("whole-file", files)] {
+        let more = [("apply-patch", as_patch(&edits)), ("unified-diff", edits.clone())];
+        for (name, plan) in [("search-replace", edits), ("whole-file", files)].into_iter().chain(more) {
             let text = format(name).print(&plan).unwrap();
             for (end, _) in text.char_indices() {
                 let request = Request::new(&text[..end]).fix(Safety::Safe).stop_reason(StopReason::Finished);
@@ -146,5 +161,25 @@ proptest! {
     fn any_answer_keeps_the_invariants(pieces in prop::collection::vec(select(PIECES), 0..9)) {
         invariants::chat_answer("search-replace", &pieces.concat());
         invariants::chat_answer("whole-file", &pieces.concat());
+    }
+}
+
+#[rustfmt::skip]
+const PATCH_PIECES: &[&str] = &[
+    "*** Begin Patch\n", "*** Begin Patch\n*** Update File: a\n", "*** End Patch\n", "*** End Patch\n", "*** Add File: b\n", "*** Delete File: a.py\n",
+    "*** Move to: c\n", "*** End of File\n", "cd src && apply_patch <<'E'\n", "E\n", "```diff\n", "```\n", "```diff\n--- a/a\n+++ b/a\n@@\n", "diff --git a/a b/a\n",
+    "--- a/a\n+++ b/a\n@@ -2 +2 @@\n", "--- /dev/null\n+++ b/b\n@@\n", "--- a/a\n+++ /dev/null\n", "rename from a\nrename to c\n", "@@\n", "@@ x\n",
+    " x\n", "-y\n", "-y\n+z\n", "+z\n", "\n", "\r", "\\ No newline\n", "Prose.\n", "<think>\n", "</think>\n", "\n<!-- end of plan -->\n",
+];
+
+proptest! {
+    #![proptest_config(seeded(2500))]
+
+    #[test]
+    fn any_patch_keeps_the_invariants(pieces in prop::collection::vec(select(PATCH_PIECES), 0..8)) {
+        let text = pieces.concat();
+        invariants::patch("apply-patch", &text);
+        invariants::patch("unified-diff", &text);
+        invariants::patch("tool-calls", &serde_json::json!({"name": "apply_patch", "input": text}).to_string());
     }
 }

@@ -79,7 +79,6 @@ fn the_hook_speaks_only_of_plans(#[case] event: &str, #[case] path: &str, #[case
 }
 
 #[rstest]
-#[case::bad_json("echo no | plangate hook", 1, "not the JSON of a hook")]
 #[case::init("plangate init", 0, "Found 2 files in the format builtin")]
 #[case::then_check("echo Hello > README.md; plangate init; plangate check .", 1, "2 plans checked")]
 #[case::never_overwrites(

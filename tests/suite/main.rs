@@ -14,7 +14,13 @@ mod driver;
 mod ending;
 #[cfg(all(feature = "cli", unix))]
 mod gate;
+#[cfg(unix)]
+mod git_diffs;
 mod hazards;
+#[cfg(all(feature = "cli", feature = "syntax", unix))]
+mod hook;
+#[cfg(all(feature = "cli", unix))]
+mod hook_setup;
 #[path = "../support/invariants.rs"]
 #[allow(unreachable_pub, reason = "the fuzz targets export these")]
 mod invariants;
@@ -23,6 +29,7 @@ mod look_alikes;
 #[cfg(all(feature = "cli", unix))]
 mod manual;
 mod openspec;
+mod patches;
 mod plans;
 mod policy;
 mod preflight;
@@ -41,6 +48,7 @@ mod secrets;
 mod settings;
 mod stream;
 mod tidy;
+mod tool_calls;
 mod unchecked;
 mod undo;
 

@@ -310,3 +310,22 @@ fn an_overwrite_keeps_endings_and_the_byte_order_mark(#[case] old: &str, #[case]
         assert_eq!(project.text("f"), expected);
     }
 }
+
+#[rstest]
+#[case::undeclared("", "", "", false)]
+#[case::older("pyproject.toml", "[project]\nrequires-python = \">=3.11,<3.14\"\n", "", false)]
+#[case::newer("pyproject.toml", "[project]\nrequires-python = \">=3.12.3\"\n", "", true)]
+#[case::pinned("app/.python-version", "3.13\n", "", true)]
+#[case::another_project("lib/.python-version", "3.13\n", "", false)]
+#[case::other_new_syntax("", "", "type A = int\n", true)]
+#[case::as_before("app/a.py", "x = f\"{'\\t'}\"\n", "x = 1\n", true)]
+fn a_backslash_in_an_f_string_needs_a_newer_python(
+    #[case] path: &str,
+    #[case] text: &str,
+    #[case] more: &str,
+    #[case] is_valid: bool,
+) {
+    let code = format!("{more}print(f\"{{'\\n'.join(x)}}\")\n");
+    assert_eq!(check_with_file(path, text, &create("app/a.py", &code)).valid, is_valid);
+    assert!(check_with_file(path, text, &create("app/a.py", "print(f\"{x}\\n\")\n")).valid);
+}

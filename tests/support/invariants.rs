@@ -336,3 +336,28 @@ pub fn prompt_example(prompt: &str) -> String {
 fn letters(text: &str) -> String {
     text.chars().filter(|c| c.is_alphabetic()).collect()
 }
+
+/// An answer in `apply-patch`, `unified-diff` or `tool-calls`.
+pub fn patch(format: &str, text: &str) {
+    let (validator, files) =
+        (Validator::new().with_schema(Schema::named(format).expect("a format")), files());
+    let report = validator.check(Request::new(text).allow_hazards());
+    consistent(text, &report);
+    consistent(text, &validator.check_in(text, &files));
+    stream_of(&validator, text);
+    if let Some(plan) = &report.plan {
+        for action in &plan.actions {
+            assert!(text.get(action.span.start.offset..action.span.end.offset).is_some(), "{action:?}");
+        }
+        // A line that starts a file can be nothing else, so each one must have led to an action.
+        let starts = ["*** Add File:", "*** Update File:", "*** Delete File:", "diff --git "];
+        let files = text.lines().filter(|line| starts.iter().any(|start| line.starts_with(start))).count();
+        let is_example = format != "unified-diff" && text.contains("diff --git ");
+        assert!(plan.actions.len() >= files || is_example, "a file was dropped");
+    }
+    let _ = validator.preview(Request::new(text).allow_hazards(), &files);
+    let fix = |text| validator.fix(Request::new(text).workspace(&files), Safety::Safe);
+    let fixed = fix(text);
+    assert_eq!(letters(&fixed.text), letters(text));
+    assert!(!fixed.report.valid || fix(&fixed.text).text == fixed.text);
+}

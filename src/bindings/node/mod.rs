@@ -30,6 +30,11 @@ impl Validator {
     }
 
     #[napi]
+    pub fn takes_calls(&self) -> bool {
+        bindings::takes_calls(&self.inner)
+    }
+
+    #[napi]
     pub fn prompt(&self, options: Value) -> Result<String> {
         Ok(bindings::prompt(&self.inner, options::root(options)?.as_ref())?)
     }

@@ -2,10 +2,10 @@
 
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyString, PyTuple};
+use pyo3::types::{PyBytes, PyString, PyTuple};
 
 use super::convert::{Object, ToPython};
-use super::keywords::bytes;
+use super::keywords::{answer, bytes};
 use crate::bindings::Failure;
 use crate::driver::{Need, Session};
 use crate::{Exit, StopReason};
@@ -16,6 +16,8 @@ pub(super) struct Callbacks<'a, 'py> {
     pub(super) model: &'a Bound<'py, PyAny>,
     pub(super) run: &'a Bound<'py, PyAny>,
     pub(super) ask: Option<&'a Bound<'py, PyAny>>,
+    /// The model may give the objects of its tool calls in place of text.
+    pub(super) takes_calls: bool,
 }
 
 impl Callbacks<'_, '_> {
@@ -23,7 +25,8 @@ impl Callbacks<'_, '_> {
         loop {
             let next = match need {
                 Need::Answer(prompt) => {
-                    let stop_reason = take_reply(py, &self.model.call1((prompt,))?, &mut session)?;
+                    let stop_reason =
+                        take_reply(py, &self.model.call1((prompt,))?, &mut session, self.takes_calls)?;
                     py.detach(|| session.answered(stop_reason))
                 }
                 Need::Approval(hazard) => {
@@ -49,7 +52,12 @@ impl Callbacks<'_, '_> {
 }
 
 /// Pushes a reply, which is one pair of text and stop reason or an iterable of such pairs. Returns the stop reason.
-fn take_reply(py: Python, reply: &Bound<PyAny>, session: &mut Session) -> PyResult<Option<StopReason>> {
+fn take_reply(
+    py: Python,
+    reply: &Bound<PyAny>,
+    session: &mut Session,
+    takes_calls: bool,
+) -> PyResult<Option<StopReason>> {
     let wrong =
         || PyTypeError::new_err("the model must return (text, stop_reason), or an iterable of such pairs");
     let is_pair = reply.is_instance_of::<PyTuple>() && !reply.get_item(0)?.is_instance_of::<PyTuple>();
@@ -62,7 +70,12 @@ fn take_reply(py: Python, reply: &Bound<PyAny>, session: &mut Session) -> PyResu
     for chunk in chunks {
         let (text, word): (Option<Bound<PyAny>>, Option<String>) = chunk?.extract().map_err(|_| wrong())?;
         stop_reason = word.as_deref().map(StopReason::from).or(stop_reason);
-        let text = text.as_ref().map(bytes).transpose()?.unwrap_or_default();
+        let text = match &text {
+            Some(calls) if takes_calls && !calls.is_instance_of::<PyBytes>() => {
+                answer(calls, true)?.as_bytes().to_vec()
+            }
+            _ => text.as_ref().map(bytes).transpose()?.unwrap_or_default(),
+        };
         if !py.detach(|| session.push(&text)) {
             if !is_pair && reply.hasattr("close")? {
                 reply.call_method0("close")?;

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyDict, PyInt, PyMapping, PyString};
+use pyo3::pybacked::PyBackedStr;
+use pyo3::types::{IntoPyDict, PyBool, PyDict, PyInt, PyList, PyMapping, PyString};
 use serde_json::Value;
 
 use crate::MemoryWorkspace;
@@ -67,4 +68,28 @@ pub(super) fn bytes(value: &Bound<PyAny>) -> PyResult<Vec<u8>> {
         true => value.extract::<String>().map(String::into_bytes),
         false => value.extract(),
     }
+}
+
+/// The text of an answer. If it `may_be_calls`, it may also be lists, dicts and the models of a provider's SDK.
+pub(super) fn answer(value: &Bound<PyAny>, may_be_calls: bool) -> PyResult<PyBackedStr> {
+    let py = value.py();
+    if value.is_instance_of::<PyString>() {
+        return value.extract();
+    }
+    let is_calls = value.is_instance_of::<PyList>()
+        || value.is_instance_of::<PyDict>()
+        || value.hasattr("model_dump")?;
+    if !is_calls || !may_be_calls {
+        return Err(PyTypeError::new_err(
+            "the answer must be a str, or tool calls with format=\"tool-calls\"",
+        ));
+    }
+    let dump = py.import("operator")?.call_method(
+        "methodcaller",
+        ("model_dump",),
+        Some(&[("mode", "json")].into_py_dict(py)?),
+    )?;
+    let json =
+        py.import("json")?.call_method("dumps", (value,), Some(&[("default", dump)].into_py_dict(py)?))?;
+    json.extract()
 }

@@ -79,8 +79,10 @@ records! {
     Memo from crate::Memo { op, text, comment }
     Action from crate::Action { kind, effect, target, fields, blocks, edits, message, span }
     Block from crate::Block { language, text, span }
-    Edit from crate::Edit { find, replace }
-    Diagnostic from crate::Diagnostic { code, severity, message, help, detail, path, span, related, fix }
+    Edit from crate::Edit { find, replace, position }
+    EditPosition from crate::EditPosition { anchors, line, at_end }
+    Diagnostic from crate::Diagnostic { code, severity, message, help, detail, path, span, related, fix, call }
+    Call from crate::Call { index, id }
     Related from crate::Related { message, span }
     Fix from crate::Fix { safety, witness, edits }
     TextEdit from crate::TextEdit { span, replacement }

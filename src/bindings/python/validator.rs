@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyDict;
 
 use super::convert::{Object, ToPython};
@@ -45,14 +46,16 @@ impl Validator {
 
     /// Validates a plan or a document.
     #[pyo3(signature = (text, root=None, **options))]
-    fn check(&self, py: Python, text: &str, root: Given, options: Option<&Keywords>) -> Object {
+    fn check(&self, py: Python, text: &Bound<PyAny>, root: Given, options: Option<&Keywords>) -> Object {
+        let text = &*self.answer(text)?;
         let call = call(Method::Check, root, options)?;
         py.detach(|| call.check(&self.0, text))?.to_python(py)
     }
 
     /// Returns the plan or the document, or raises InvalidPlanError.
     #[pyo3(signature = (text, root=None, **options))]
-    fn parse(&self, py: Python, text: &str, root: Given, options: Option<&Keywords>) -> Object {
+    fn parse(&self, py: Python, text: &Bound<PyAny>, root: Given, options: Option<&Keywords>) -> Object {
+        let text = &*self.answer(text)?;
         let call = call(Method::Check, root, options)?;
         let report = py.detach(|| call.check(&self.0, text))?;
         match (&report.plan, &report.document) {
@@ -64,7 +67,14 @@ impl Validator {
 
     /// Returns the repaired text, and the report on it.
     #[pyo3(signature = (text, root=None, **options))]
-    fn fix<'py>(&self, py: Python<'py>, text: &str, root: Given, options: Option<&Keywords<'py>>) -> Object {
+    fn fix<'py>(
+        &self,
+        py: Python<'py>,
+        text: &Bound<PyAny>,
+        root: Given,
+        options: Option<&Keywords<'py>>,
+    ) -> Object {
+        let text = &*self.answer(text)?;
         let options = options.cloned().unwrap_or_else(|| PyDict::new(py));
         if options.call_method1("setdefault", ("fix", true))?.is_truthy()? {
             let call = call(Method::Check, root, Some(&options))?;
@@ -76,14 +86,28 @@ impl Validator {
 
     /// Returns what a plan would change, or raises InvalidPlanError.
     #[pyo3(signature = (text, root, **options))]
-    fn preview(&self, py: Python, text: &str, root: &Bound<PyAny>, options: Option<&Keywords>) -> Object {
+    fn preview(
+        &self,
+        py: Python,
+        text: &Bound<PyAny>,
+        root: &Bound<PyAny>,
+        options: Option<&Keywords>,
+    ) -> Object {
+        let text = &*self.answer(text)?;
         let call = call(Method::Preview, Some(root), options)?;
         py.detach(|| call.preview(&self.0, text).map(PreviewRecord::from))?.to_python(py)
     }
 
     /// Makes a plan's file changes up to its first command, all or none.
     #[pyo3(signature = (text, root, **options))]
-    fn apply(&self, py: Python, text: &str, root: &Bound<PyAny>, options: Option<&Keywords>) -> Object {
+    fn apply(
+        &self,
+        py: Python,
+        text: &Bound<PyAny>,
+        root: &Bound<PyAny>,
+        options: Option<&Keywords>,
+    ) -> Object {
+        let text = &*self.answer(text)?;
         let call = call(Method::Apply, Some(root), options)?;
         py.detach(|| call.apply(&self.0, text).map(AppliedRecord::from))?.to_python(py)
     }
@@ -107,7 +131,11 @@ impl Validator {
     ) -> Object {
         let (session, need) =
             call(Method::Drive, Some(root), options)?.drive(&self.0, task, ask.is_some())?;
-        Callbacks { model, run, ask }.drive(root.py(), session, need)
+        Callbacks { model, run, ask, takes_calls: bindings::takes_calls(&self.0) }.drive(
+            root.py(),
+            session,
+            need,
+        )
     }
 
     /// Starts to validate an answer that arrives in chunks.
@@ -146,6 +174,12 @@ impl Validator {
     #[staticmethod]
     fn parse_lesson(py: Python, text: &str) -> Object {
         py.detach(|| crate::lesson::parse(text)).to_python(py)
+    }
+}
+
+impl Validator {
+    fn answer(&self, value: &Bound<PyAny>) -> PyResult<PyBackedStr> {
+        keywords::answer(value, bindings::takes_calls(&self.0))
     }
 }
 

@@ -21,7 +21,7 @@ use std::cell::Cell;
 
 pub(super) use masks::has_mask;
 pub(super) use neighbours::{repeats_file, repeats_neighbours};
-pub(super) use partial::{cuts_word, partial_match};
+pub(super) use partial::{changes_part_of_a_word, cuts_word, partial_match};
 pub(super) use placement::Surroundings;
 
 use self::payload::{Hazard, OldFile, Payload, Purpose};
@@ -32,7 +32,7 @@ use crate::language::Language;
 use crate::language::heredoc::{self, WrittenFile};
 use crate::paths::{self, Usage};
 use crate::plan::{IfExists, Operation, Script, Step, Text};
-use crate::source::{Line, count_breaks};
+use crate::source::count_breaks;
 use crate::workspace::overlay::Overlay;
 
 /// The bytes of old files that are read through for one plan.
@@ -166,7 +166,8 @@ impl<'a> Hazards<'a> {
             }
             Operation::Run(Some(script)) => {
                 let payload = Payload::new(script.text, Purpose::Command, ("", Language::SHELL), None);
-                self.check_payload(&payload, script.first_line, &IN_A_BLOCK, findings);
+                let command = Text { first_line: script.first_line, ..Text::default() };
+                self.check_payload(&payload, command, &IN_A_BLOCK, findings);
                 let (mut counted, mut first_line) = (0, script.first_line);
                 for file in heredoc::written_files(script.text) {
                     first_line += count_breaks(&script.text[counted..file.text.start]);
@@ -221,24 +222,17 @@ impl<'a> Hazards<'a> {
         for (purpose, text) in blocks {
             let language = Language::of_path(path).or_tag(text.language);
             let payload = Payload::new(text.text, purpose, (path, language), old_file.as_ref());
-            self.check_payload(&payload, text.first_line, finders, findings);
+            self.check_payload(&payload, text, finders, findings);
         }
     }
 
-    fn check_payload(
-        &self,
-        payload: &Payload,
-        first_line: Line,
-        finders: &[Finder],
-        findings: &mut Findings,
-    ) {
+    fn check_payload(&self, payload: &Payload, text: Text, finders: &[Finder], findings: &mut Findings) {
         let mut found: Vec<Hazard> = finders.iter().filter_map(|hazard| hazard(payload)).collect();
         found.dedup_by_key(|hazard| hazard.rule);
         found.extend(leftovers::quoted_action(payload, self.cx.wording));
         for Hazard { rule, at, message, help } in found {
-            findings.push(
-                self.cx.fault(rule, first_line + count_breaks(&payload.text[..at]), message).help(help),
-            );
+            findings
+                .push(self.cx.fault(rule, text.line(count_breaks(&payload.text[..at])), message).help(help));
         }
     }
 }

@@ -67,6 +67,17 @@ pub(in crate::checks) fn partial_match(
     )
 }
 
+/// Whether replacing `bytes` of `text` changes a word that the match covers only in part.
+///
+/// The author of an exact string knows that it may start and end inside a line, but may not know of a longer word.
+pub(in crate::checks) fn changes_part_of_a_word(text: &str, bytes: Range<usize>, replacement: &str) -> bool {
+    let find = &text[bytes.clone()];
+    let first_word = |text: &'_ str| text.split(|c| !is_word(c)).next().map(str::to_owned);
+    let last_word = |text: &'_ str| text.rsplit(|c| !is_word(c)).next().map(str::to_owned);
+    (is_in_word(text, bytes.start, false) && first_word(find) != first_word(replacement))
+        || (is_in_word(text, bytes.end, false) && last_word(find) != last_word(replacement))
+}
+
 /// Whether the later lines of `replacement` are written for a first line that stands at `width`.
 fn keeps_indent(find: &str, replacement: &str, width: usize) -> bool {
     fn second(text: &str) -> Option<&str> {

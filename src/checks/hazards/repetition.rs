@@ -6,7 +6,7 @@ use super::neighbours::starts_with_a_copy;
 use super::payload::{Hazard, Payload};
 use crate::checks::Context;
 use crate::diagnostic::{Diagnostic, Findings, Rule};
-use crate::plan::{Hunk, Operation, Placement, Script, Step};
+use crate::plan::{Hunk, Operation, Placement, Script, Search, Step};
 use crate::source::Line;
 
 /// The different lines that a copy must have: if it is all of the file, and if the file goes on after it.
@@ -133,11 +133,15 @@ impl<'a> History<'a> {
                 Operation::Edit { path, hunks, placement } => {
                     // Models also write one hunk twice for two places. As whole lines must match in one place, only the
                     // file can show that both would apply there, and only if the first leaves its old lines standing.
-                    let may_apply_twice = |Hunk { old, new }: &&Hunk| {
-                        *placement != Placement::WHOLE_LINES
-                            || (self.knows_files && new.text != old.text && new.text.contains(old.text))
+                    let may_apply_twice = |Hunk { old, new, .. }: &&Hunk| match *placement {
+                        Placement::Search(search) if search != Search::WHOLE_LINES => true,
+                        _ => self.knows_files && new.text != old.text && new.text.contains(old.text),
                     };
-                    for Hunk { old, new } in hunks.iter().filter(may_apply_twice) {
+                    // The hunks of a patch never share a place, so only a patch that comes again can repeat one.
+                    let compared = if let Placement::Search(_) = placement { hunks.len() } else { 1 };
+                    let with_context =
+                        hunks.iter().filter(|hunk| hunk.position.is_none() || !hunk.old.text.is_empty());
+                    for Hunk { old, new, .. } in with_context.take(compared).filter(may_apply_twice) {
                         note(path.as_str(), (old.text, new.text), old.span.first_line());
                     }
                 }

@@ -5,15 +5,17 @@ use std::ops::Range;
 use super::indent;
 use super::miss::{self, Missed};
 use crate::checks::Context;
-use crate::checks::hazards::{cuts_word, has_mask, partial_match, repeats_neighbours};
+use crate::checks::hazards::{
+    changes_part_of_a_word, cuts_word, has_mask, partial_match, repeats_neighbours,
+};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::language::Language;
-use crate::plan::{Bounds, Hunk, Placement};
+use crate::plan::{Bounds, Hunk, Search};
 use crate::secrets;
 use crate::source::MAX_INPUT;
 use crate::source::text::{line_of, list, quote};
 use crate::workspace::Obstacle;
-use crate::workspace::content::{Content, pattern};
+use crate::workspace::content::{Content, pattern, with_lf};
 use crate::workspace::overlay::{Located, Overlay};
 
 /// Explaining costs far more than detecting, so only the first faults get suggestions.
@@ -49,7 +51,7 @@ pub(super) struct HunkEdit<'a> {
     /// The name of the action that has the hunk.
     pub(super) action: &'a str,
     pub(super) hunk: Hunk<'a>,
-    pub(super) placement: Placement,
+    pub(super) search: Search,
     pub(super) file: &'a Located,
     /// No message may quote the file.
     pub(super) is_secret: bool,
@@ -61,12 +63,14 @@ impl HunkEdit<'_> {
         overlay: &mut Overlay,
         explanations: &mut Explanations,
     ) -> Result<Outcome, Obstacle> {
-        let (find, replacement) = (pattern(self.hunk.old.text), pattern(self.hunk.new.text));
+        let is_exact = self.search.bounds == Bounds::Exact;
+        let [find, replacement] =
+            [self.hunk.old.text, self.hunk.new.text].map(if is_exact { with_lf } else { pattern });
         let content = overlay.text(self.file)?;
         let size = content.text.len();
         let places = self.places(content, &find);
         if places.is_empty() {
-            let is_in_lines = self.placement.bounds == Bounds::Lines;
+            let is_in_lines = self.search.bounds == Bounds::Lines;
             if is_in_lines && let Some(shift) = indent::find_shift(&content.text, &find) {
                 return self.apply_shifted(overlay, &shift);
             }
@@ -84,14 +88,28 @@ impl HunkEdit<'_> {
         }
         let hazard = self.hazard(&content.text, &places, [&find, &replacement], explanations);
         // A block of one blank line is a line, though nothing is left of it without its line break.
-        let replacement = Some(&*replacement).filter(|_| !self.hunk.new.text.is_empty());
-        content.replace(&find, replacement, &places, self.hunk.old.span.first_line());
-        let passes = if self.placement.bounds == Bounds::Words { 64 } else { 4 };
+        let replacement = Some(&*replacement).filter(|_| is_exact || !self.hunk.new.text.is_empty());
+        match self.with_own_line_endings(content, places.len()) {
+            Some(stored) => content.set_stored(&stored),
+            None => content.replace(&find, replacement, &places, self.hunk.old.span.first_line()),
+        }
+        let passes = if self.search.bounds == Bounds::Words { 64 } else { 4 };
         overlay.spend(passes * size + 256 * places.len(), growth).map(|()| Outcome::Applied(hazard))
     }
 
+    /// The result of exact strings that have carriage returns, if the old one has all its `matches` just as it is written.
+    /// Any other hunk gets the line endings of the file.
+    fn with_own_line_endings(&self, content: &Content, matches: usize) -> Option<String> {
+        let (old, new) = (self.hunk.old.text, self.hunk.new.text);
+        if self.search.bounds != Bounds::Exact || !(old.contains('\r') || new.contains('\r')) {
+            return None;
+        }
+        let stored = content.stored();
+        (stored.matches(old).count() == matches).then(|| stored.replace(old, new))
+    }
+
     fn takes_all(&self, find: &str) -> bool {
-        self.placement.takes_all && !find.is_empty()
+        self.search.takes_all && !find.is_empty()
     }
 
     /// Where `find` matches. If there must be one match, only the first few are sought.
@@ -102,7 +120,7 @@ impl HunkEdit<'_> {
         let apart = memchr::memmem::find_iter(text.as_bytes(), find);
         let first_few =
             |places: &mut dyn Iterator<Item = usize>| places.take(LISTED_MATCHES + 1).collect::<Vec<_>>();
-        match self.placement.bounds {
+        match self.search.bounds {
             Bounds::Words if self.takes_all(find) => apart.filter(is_words).collect(),
             _ if self.takes_all(find) => apart.collect(),
             Bounds::Words if !find.is_empty() => first_few(&mut apart.filter(is_words)),
@@ -126,8 +144,12 @@ impl HunkEdit<'_> {
         [find, replacement]: [&str; 2],
         explanations: &mut Explanations,
     ) -> Option<Diagnostic> {
-        let may_be_partial = self.placement.bounds != Bounds::Lines;
-        let partial = places.iter().filter(|_| may_be_partial).find_map(|&at| {
+        let may_be_partial = |&&at: &&usize| match self.search.bounds {
+            Bounds::Lines => false,
+            Bounds::Exact => changes_part_of_a_word(text, at..at + find.len(), replacement),
+            _ => true,
+        };
+        let partial = places.iter().filter(may_be_partial).find_map(|&at| {
             // To look for credentials is slow, so it counts as an explanation.
             let may_quote = |bytes: Range<usize>| {
                 !self.is_secret
@@ -136,7 +158,7 @@ impl HunkEdit<'_> {
             };
             partial_match(text, at..at + find.len(), replacement, self.hunk.old.span, may_quote)
         });
-        let is_rename = self.placement == Placement { bounds: Bounds::Anywhere, takes_all: true }
+        let is_rename = self.search == Search { bounds: Bounds::Anywhere, takes_all: true }
             && !find.contains(char::is_whitespace);
         let partial = partial.map(|fault| match self.cx.wording.whole_words_flag(self.action) {
             Some(flag) if is_rename => fault.help(format!("to rename only the whole word, add {flag}")),
@@ -172,7 +194,7 @@ impl HunkEdit<'_> {
         overlay.spend(indent::PASSES * size, growth).map(|()| Outcome::Failed(fault))
     }
 
-    fn not_found(
+    pub(super) fn not_found(
         &self,
         content: &Content,
         texts @ [find, _]: [&str; 2],
@@ -189,12 +211,8 @@ impl HunkEdit<'_> {
             Diagnostic { message, ..fault }
                 .help(format!("leave the masked line out of {name}, and match the lines next to it"))
         } else if !find.is_empty() && explanations.allow(cost) {
-            let file = Missed {
-                path: &self.file.path,
-                content,
-                is_secret: self.is_secret,
-                placement: self.placement,
-            };
+            let file =
+                Missed { path: &self.file.path, content, is_secret: self.is_secret, search: self.search };
             miss::explain(fault, self.cx, self.action, file, texts)
         } else {
             fault.help("copy the lines exactly as the file has them")

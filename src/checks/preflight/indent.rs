@@ -1,6 +1,6 @@
 //! The one repair of a hunk: its old lines match in one place if each gets the same extra indent.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
 use crate::checks::Context;
@@ -98,22 +98,24 @@ impl Shift {
         if !self.is_plainly_as_deep(hunk, Language::of_path(path)) {
             return fault;
         }
-        let insert =
-            |text: Text, nth: usize| Splice::insert(cx.source.start(text.first_line + nth), &*self.extra);
+        let insert = |text: Text, nth: usize, line: &str| cx.source.end(text.line(nth)) - line.len();
         let old_lines = lines(hunk.old).zip(file.text[self.bytes.clone()].split('\n')).enumerate();
-        let in_old =
-            old_lines.filter(|(_, (written, real))| written != real).map(|(nth, _)| insert(hunk.old, nth));
+        let in_old = old_lines
+            .filter(|(_, (written, real))| written != real)
+            .map(|(nth, (line, _))| insert(hunk.old, nth, line));
         let in_new = lines(hunk.new)
             .enumerate()
             .filter(|(_, line)| !is_blank(line))
-            .map(|(nth, _)| insert(hunk.new, nth));
+            .map(|(nth, line)| insert(hunk.new, nth, line));
+        // In a patch, one line of context is both an old and a new line.
+        let places: BTreeSet<usize> = in_old.chain(in_new).collect();
         let witness = format!(
             "{old_name} matches in exactly one place with {extra} before each line, and {new_name} is written at the same depth as {old_name}"
         );
-        fault.safe_fix(witness, cx.source, in_old.chain(in_new))
+        fault.safe_fix(witness, cx.source, places.into_iter().map(|at| Splice::insert(at, &*self.extra)))
     }
 
-    fn is_plainly_as_deep(&self, Hunk { old, new }: Hunk, language: Language) -> bool {
+    fn is_plainly_as_deep(&self, Hunk { old, new, .. }: Hunk, language: Language) -> bool {
         let depths = |text| lines(text).filter(|line| !is_blank(line)).map(indent).collect::<Vec<_>>();
         let (old_depths, new_depths) = (depths(old), depths(new));
         let (Some((&first, later)), Some(&least)) = (new_depths.split_first(), old_depths.iter().min())
@@ -126,10 +128,31 @@ impl Shift {
         let is_shown_by_new =
             later.iter().any(|&depth| depth < first + self.extra.len()) && !lines(new).any(is_blank);
         starts_alike
+            && (old.lines.is_empty() || self.adds_at_the_same_depth(old, new))
             && (is_shown_by_old || is_shown_by_new)
             && !self.mixes_tabs_and_spaces(old, new)
             && !adds_outer_part(old, new, language, least)
             && !adds_to_a_string(old, new, language, least)
+    }
+
+    /// For a hunk of a patch, whose texts start alike whenever it has context: whether its added lines do too.
+    fn adds_at_the_same_depth(&self, old: Text, new: Text) -> bool {
+        let depths = |text: Text, other: Text| -> Vec<usize> {
+            let is_changed = |nth| other.lines.binary_search(&text.line(nth)).is_err();
+            let changed = lines(text).enumerate().filter(|&(nth, line)| !is_blank(line) && is_changed(nth));
+            changed.map(|(_, line)| indent(line)).collect()
+        };
+        match (depths(old, new).first(), depths(new, old).first()) {
+            (_, None) => true,
+            (Some(removed), Some(added)) => removed == added,
+            // Context that lacks one space has more likely lost its prefix, and then the added lines are right.
+            (None, Some(&added)) => {
+                let next_to = lines(old).filter(|line| !is_blank(line));
+                self.extra != " "
+                    && added < self.extra.len() + next_to.map(indent).min().unwrap_or_default()
+                    && lines(old).any(|line| !is_blank(line) && indent(line) == added)
+            }
+        }
     }
 
     fn mixes_tabs_and_spaces(&self, old: Text, new: Text) -> bool {

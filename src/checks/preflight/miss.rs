@@ -4,7 +4,7 @@ use super::closest::{self, Closest, SHOWN_CHANGES};
 use crate::checks::Context;
 use crate::diagnostic::Diagnostic;
 use crate::paths::other_unicode_forms;
-use crate::plan::{Bounds, Placement};
+use crate::plan::{Bounds, Search};
 use crate::secrets::{self, MASK};
 use crate::source::Line;
 use crate::source::text::{indent, is_invisible, line_of, list, offset_in};
@@ -20,7 +20,7 @@ pub(super) struct Missed<'a> {
     pub(super) content: &'a Content,
     /// No line of it may be quoted.
     pub(super) is_secret: bool,
-    pub(super) placement: Placement,
+    pub(super) search: Search,
 }
 
 /// Adds the closest place and the cause to `fault`.
@@ -38,17 +38,19 @@ pub(super) fn explain(
         .filter(|closest| closest.score >= LEAST_SCORE);
     fault.detail = closest.as_ref().map(|closest| evidence(closest, file, find, find_name));
     let is_withheld = file.is_secret || fault.detail.as_ref().is_some_and(|detail| detail.contains(MASK));
-    let (cause, help) = if file.placement == Placement::WHOLE_LINES && content.text.contains(find) {
+    let (cause, help) = if file.search == Search::WHOLE_LINES && content.text.contains(find) {
         (
             "it matches only part of a line".to_owned(),
             format!("copy whole lines into {find_name}, each with its indentation"),
         )
-    } else if file.placement.bounds == Bounds::Words && content.text.contains(find) {
+    } else if file.search.bounds == Bounds::Words && content.text.contains(find) {
         ("it matches only part of a longer word".to_owned(), format!("write the whole word in {find_name}"))
     } else if let Some(line) = earlier_hunk(content, find) {
         fault = fault.related(cx.source.line_span(line), format!("this {hunk} changed it"));
+        let on_line =
+            if cx.wording.has_line_numbers() { format!(", on line {line},") } else { String::new() };
         (
-            format!("an earlier {hunk}, on line {line}, changed that text"),
+            format!("an earlier {hunk}{on_line} changed that text"),
             format!("match the text as that {hunk} left it, or merge the two {hunk}s"),
         )
     } else if unnumbered.as_ref().is_some_and(|plain| content.text.contains(plain)) {

@@ -8,6 +8,7 @@ mod indent;
 mod miss;
 mod near;
 mod operations;
+mod patch;
 mod paths;
 mod stale;
 
@@ -180,7 +181,7 @@ impl<'a> Preflight<'a> {
             let (text, original) = self.overlay.result(path)?;
             Some(FileResult { path, text, original, written, is_secret: self.is_secret(path) })
         });
-        results::check(self.cx, &self.writes, files, findings);
+        results::check(self.checks, &self.writes, files, findings);
     }
 
     fn check_hazards(

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::edit::{HunkEdit, Outcome};
+use super::patch::Patch;
 use super::{Preflight, Simulated};
 use crate::checks::hazards::repeats_file;
 use crate::checks::touch::{Access, Touch};
@@ -11,6 +12,7 @@ use crate::paths;
 use crate::plan::{Hunk, IfExists, Operation, PathRef, Placement, Step};
 use crate::source::Line;
 use crate::source::text::quote;
+use crate::workspace::content::pattern;
 use crate::workspace::overlay::Located;
 use crate::workspace::{Entry, Obstacle};
 
@@ -23,6 +25,9 @@ impl<'a> Preflight<'a> {
         written: PathRef,
         simulated: &mut Simulated,
     ) -> Result<(), Obstacle> {
+        if let Operation::Prune(_) = operation {
+            return self.overlay.prune(written.as_str());
+        }
         let Some(file) = self.locate(operation, written, simulated)? else { return Ok(()) };
         let (path, cx) = (written.as_str(), self.cx);
         let fault = |rule, wrong: &str| cx.fault(rule, written.line, format!("{} {wrong}", quote(path)));
@@ -40,6 +45,10 @@ impl<'a> Preflight<'a> {
                 executable.into_iter().try_for_each(|is_set| self.overlay.set_executable(&file, is_set))?;
                 self.memory.known_paths.iter_mut().for_each(|known| known.push(file.path.clone()));
             }
+            (Operation::Copy { .. }, Some(_)) => {
+                simulated.faults.push(fault(Rule::FileExists, "already exists").help("choose another path"));
+            }
+            (&Operation::Copy { from, .. }, None) => self.copy(from, &file, simulated)?,
             (Operation::UnknownWrite(_), _) => {}
             (_, None) => {
                 let fault = fault(Rule::FileNotFound, "does not exist");
@@ -66,6 +75,11 @@ impl<'a> Preflight<'a> {
                     format!("to delete it with all that it holds, write {}", quote(&format!("{path}/")));
                 simulated.faults.push(fault(Rule::NotATextFile, "is a folder").help(help));
             }
+            (Operation::Delete { text: Some(text), .. }, _) if !self.holds(&file, text.text)? => {
+                let message = format!("the removed lines are not the whole text of {}", quote(path));
+                let help = "to delete the file, remove every line of it, exactly as the file has it";
+                simulated.faults.push(Diagnostic::new(Rule::FindNotFound, text.span, message).help(help));
+            }
             (Operation::Delete { .. }, _) => self.delete(&file, written, simulated)?,
             (&Operation::Move { to, .. }, _) => self.rename(&file, [written, to], simulated)?,
             (Operation::Edit { hunks, placement, .. }, _) => {
@@ -78,7 +92,7 @@ impl<'a> Preflight<'a> {
                 self.overlay.append(&file, text.text)?;
             }
             (&Operation::SetMode { executable, .. }, _) => self.overlay.set_executable(&file, executable)?,
-            (Operation::Read(_) | Operation::Enter(_) | Operation::Run(_), _) => {}
+            (Operation::Read(_) | Operation::Enter(_) | Operation::Run(_) | Operation::Prune(_), _) => {}
         }
         Ok(())
     }
@@ -95,7 +109,7 @@ impl<'a> Preflight<'a> {
         let file = match (self.overlay.locate(path, follows_last_link), operation) {
             (Ok(file), _) => file,
             (Err(_), Operation::UnknownWrite(_)) => return Ok(None),
-            (Err(obstacle), Operation::Create { .. }) => return Err(obstacle),
+            (Err(obstacle), Operation::Create { .. } | Operation::Copy { .. }) => return Err(obstacle),
             (Err(Obstacle::BelowFile(_)), _) => Located { path: path.to_owned(), entry: None },
             (Err(obstacle), _) => return Err(obstacle),
         };
@@ -145,6 +159,24 @@ impl<'a> Preflight<'a> {
         Ok(self.overlay.text(file)?.text.trim_start().is_empty())
     }
 
+    fn holds(&mut self, file: &Located, text: &str) -> Result<bool, Obstacle> {
+        Ok(pattern(&self.overlay.text(file)?.text) == pattern(text))
+    }
+
+    fn copy(&mut self, from: PathRef, to: &Located, simulated: &mut Simulated) -> Result<(), Obstacle> {
+        let Some(source) = self.locate(&Operation::Read(from), from, simulated)? else { return Ok(()) };
+        if source.entry.is_none() {
+            let message = format!("{} does not exist", quote(from.as_str()));
+            let fault = self.cx.fault(Rule::FileNotFound, from.line, message);
+            simulated.faults.push(self.not_found(fault, from.as_str()));
+            return Ok(());
+        }
+        if self.is_secret(&source.path) {
+            self.memory.secret_files.insert(to.path.clone());
+        }
+        self.overlay.copy(&source, to)
+    }
+
     fn edit(
         &mut self,
         step: &Step,
@@ -153,9 +185,17 @@ impl<'a> Preflight<'a> {
         simulated: &mut Simulated,
     ) -> Result<(), Obstacle> {
         let is_secret = self.is_secret(&file.path);
-        for &hunk in hunks {
-            let edit = HunkEdit { cx: self.cx, action: step.name, hunk, placement, file, is_secret };
-            match edit.apply(&mut self.overlay, &mut self.memory.explanations)? {
+        let (cx, action, explanations) = (self.cx, step.name, &mut self.memory.explanations);
+        let outcomes = if let Placement::Search(search) = placement {
+            let edit = |&hunk| {
+                HunkEdit { cx, action, hunk, search, file, is_secret }.apply(&mut self.overlay, explanations)
+            };
+            hunks.iter().map(edit).collect::<Result<_, _>>()?
+        } else {
+            Patch { cx, action, hunks, placement, file, is_secret }.apply(&mut self.overlay, explanations)?
+        };
+        for outcome in outcomes {
+            match outcome {
                 Outcome::Applied(hazard) => simulated.faults.extend(hazard),
                 Outcome::Failed(fault) => {
                     self.writes.give_up(&file.path);

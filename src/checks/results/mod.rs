@@ -6,6 +6,7 @@ mod answer;
 mod duplicates;
 mod encoding;
 mod lost;
+mod python;
 mod shrinking;
 mod syntax;
 mod writes;
@@ -15,10 +16,11 @@ use std::collections::HashSet;
 
 use self::answer::Answer;
 pub(super) use self::writes::{Writes, Written};
-use super::Context;
+use super::{Checks, Context};
 use crate::diagnostic::{Diagnostic, Findings, Rule};
 use crate::source::BOM;
 use crate::source::text::quote;
+use crate::workspace::Workspace;
 use crate::workspace::overlay::Stored;
 
 /// The definitions of a larger file are not compared, which bounds the time. Only generated code is so large.
@@ -39,6 +41,8 @@ pub(super) struct FileResult<'a> {
 /// What the check of one file may need to know about the rest of the plan.
 struct Results<'a> {
     cx: Context<'a>,
+    workspace: Option<&'a dyn Workspace>,
+    writes: &'a Writes<'a>,
     answer: Answer<'a>,
     /// The bytes that may still be parsed.
     parser_allowance: Cell<usize>,
@@ -46,13 +50,15 @@ struct Results<'a> {
 
 /// Checks `files`, which are the results of `writes`.
 pub(super) fn check<'a>(
-    cx: Context<'a>,
+    Checks { cx, workspace, .. }: Checks<'a>,
     writes: &'a Writes<'a>,
     files: impl Iterator<Item = FileResult<'a>>,
     findings: &mut Findings,
 ) {
     let results = Results {
         cx,
+        workspace,
+        writes,
         answer: Answer::new(cx.source.text, writes),
         parser_allowance: Cell::new(syntax::PARSER_ALLOWANCE),
     };

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{FileResult, Results};
+use super::{FileResult, Results, python};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::language::parse::{Grammar, Verdict};
 use crate::secrets;
@@ -37,6 +37,18 @@ pub(super) fn check(results: &Results, file: &FileResult) -> Option<Diagnostic> 
                 cx.fault(Rule::DuplicateDefinition, file.trace(line_start(file.text, line)).1, message);
             let fault = fault.help("change the entry that is there, and add no second one");
             Some(Diagnostic { detail: excerpt(file, line), ..fault })
+        }
+        Verdict::BackslashInFString { .. } if python::is_at_least_3_12(results, file.path) => None,
+        Verdict::BackslashInFString { line } => {
+            let (action, written_on) = file.trace(line_start(file.text, line));
+            let message = format!(
+                "after {action}, the file would not be valid before Python 3.12, at its line {line}: an f-string has a backslash between its braces"
+            );
+            let fault = cx.fault(Rule::BrokenSyntax, written_on, message);
+            Some(Diagnostic {
+                detail: excerpt(file, line),
+                ..fault.help("compute that value in a variable before the f-string")
+            })
         }
         Verdict::Invalid { reason, line } => {
             let line = line.clamp(1, file.text.lines().count().max(1));
@@ -90,7 +102,9 @@ fn new_fault(results: &Results, file: &FileResult, grammar: Grammar) -> Verdict 
         };
     };
     match (parse(grammar, old), grammar.lenient()) {
-        (Verdict::RepeatedKey { .. }, _) if verdict.parses() => Verdict::Valid,
+        (Verdict::RepeatedKey { .. } | Verdict::BackslashInFString { .. }, _) if verdict.parses() => {
+            Verdict::Valid
+        }
         (Verdict::Invalid { .. }, Some(lenient)) => new_fault(results, file, lenient),
         (Verdict::Invalid { .. }, None) => Verdict::Valid,
         (unknown @ Verdict::NotChecked(_), _) => unknown,

@@ -92,6 +92,14 @@ impl<'a> Writes<'a> {
         })
     }
 
+    /// The new texts of one file, the latest first.
+    pub(super) fn texts(&self, path: &str) -> impl Iterator<Item = &'a str> {
+        self.0
+            .get(path)
+            .into_iter()
+            .flat_map(|written| written.blocks.iter().rev().map(|block| block.new.text))
+    }
+
     /// The files whose text is known.
     pub(in crate::checks) fn known(&self) -> impl Iterator<Item = (&str, &Written<'a>)> {
         let known = self.0.iter().filter(|(_, written)| !written.is_unknown && !written.blocks.is_empty());
@@ -141,7 +149,7 @@ impl<'a> FileResult<'a> {
             let (distance, lines) = nearest.map_or((usize::MAX, 0), |(near, start)| {
                 (near.abs_diff(at), count_breaks(&new[..new.floor_char_boundary(near - start)]))
             });
-            (distance, block.action, block.new.first_line + lines)
+            (distance, block.action, block.new.line(lines))
         };
         let nearest =
             self.written.blocks.iter().rev().take(TRACED_BLOCKS).map(place).min_by_key(|place| place.0);

@@ -1,10 +1,12 @@
 //! The parsers of programming languages. They recurse, so they run only on a [sized stack](super::stack).
 
 use oxc_span::SourceType;
-use ruff_python_ast::Stmt;
 use ruff_python_ast::statement_visitor::{StatementVisitor, walk_stmt};
+use ruff_python_ast::{PythonVersion, Stmt};
+use ruff_python_parser::{Mode, ParseOptions, UnsupportedSyntaxError, UnsupportedSyntaxErrorKind};
 
 use super::Verdict;
+use crate::source::text::line_of;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Parser {
@@ -48,15 +50,25 @@ impl Parser {
 }
 
 fn python(text: &str) -> Verdict {
-    match ruff_python_parser::parse_module(text) {
-        Err(error) => Verdict::invalid_at(text, error.location.start().to_usize(), error.error),
-        Ok(module) => {
-            let mut search = StrayReturn(None);
-            search.visit_body(module.suite());
-            search
-                .0
-                .map_or(Verdict::Valid, |at| Verdict::invalid_at(text, at, "`return` is outside a function"))
-        }
+    let options = ParseOptions::from(Mode::Module).with_target_version(PythonVersion::PY311);
+    let parsed = match ruff_python_parser::parse(text, options) {
+        Ok(parsed) => parsed,
+        Err(error) => return Verdict::invalid_at(text, error.location.start().to_usize(), error.error),
+    };
+    let mut search = StrayReturn(None);
+    parsed.syntax().as_module().into_iter().for_each(|module| search.visit_body(&module.body));
+    if let Some(at) = search.0 {
+        return Verdict::invalid_at(text, at, "`return` is outside a function");
+    }
+    // Any other new syntax shows that the file is written for a newer Python on purpose.
+    let newer = parsed.unsupported_syntax_errors();
+    let is_in_f_string =
+        |it: &UnsupportedSyntaxError| matches!(it.kind, UnsupportedSyntaxErrorKind::Pep701FString(_));
+    let backslash =
+        newer.iter().map(|it| it.range.start().to_usize()).find(|&at| text[at..].starts_with('\\'));
+    match backslash.filter(|_| newer.iter().all(is_in_f_string)) {
+        Some(at) => Verdict::BackslashInFString { line: line_of(text, at) },
+        None => Verdict::Valid,
     }
 }
 

@@ -25,6 +25,11 @@ pub(crate) enum Verdict {
         key: String,
         line: usize,
     },
+    /// The text needs Python 3.12 only for a backslash between the braces of an f-string, which is a common slip.
+    #[cfg_attr(not(feature = "syntax"), expect(dead_code, reason = "only the parser for Python finds it"))]
+    BackslashInFString {
+        line: usize,
+    },
     /// The line counts from 1.
     Invalid {
         reason: String,
@@ -42,6 +47,6 @@ impl Verdict {
     }
 
     pub(crate) fn parses(&self) -> bool {
-        matches!(self, Self::Valid | Self::RepeatedKey { .. })
+        matches!(self, Self::Valid | Self::RepeatedKey { .. } | Self::BackslashInFString { .. })
     }
 }

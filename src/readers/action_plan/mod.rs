@@ -59,6 +59,7 @@ pub(super) fn read(
         ast_diff,
         structure,
         is_plan,
+        listing: None,
         layouts: Layouts::ActionPlan(layouts),
     })
 }

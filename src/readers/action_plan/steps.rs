@@ -5,7 +5,9 @@ use super::parsed::Layout;
 use super::path::is_shown_absolute;
 use super::view::{ActionView, views, written_value};
 use crate::paths::{SafePath, is_url};
-use crate::plan::{Bounds, Effect, Hunk, IfExists, Operation, PathRef, Place, Placement, Plan, Script, Step};
+use crate::plan::{
+    Bounds, Effect, Hunk, IfExists, Operation, PathRef, Place, Placement, Plan, Script, Search, Step,
+};
 use crate::schema::{FieldDef, FieldType, Role};
 use crate::source::Line;
 
@@ -75,12 +77,12 @@ fn main_operation<'a>(cx: Context<'a>, view: ActionView<'a>, path: PathRef<'a>) 
             } else {
                 Bounds::Anywhere
             };
-            let placement = Placement { bounds, takes_all };
+            let placement = Placement::Search(Search { bounds, takes_all });
             Operation::Edit { path, hunks: view.action.edits.iter().map(Hunk::from).collect(), placement }
         }
         Effect::Append => Operation::Append { path, text: text.unwrap_or_default() },
         Effect::Move => Operation::Move { from: path, to: destination(cx, view)?, takes_folders },
-        Effect::Delete => Operation::Delete { path, takes_folders },
+        Effect::Delete => Operation::Delete { path, takes_folders, text: None },
         Effect::SetMode => Operation::SetMode { path, executable: executable? },
         Effect::Read => Operation::Read(path),
         Effect::Run => return None,

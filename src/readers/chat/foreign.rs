@@ -11,40 +11,66 @@ pub(super) const XML_TAGS: &str = "XML tags";
 const ACTIONS: [&str; 6] = ["CREATE", "EDIT", "APPEND", "MOVE", "DELETE", "CHMOD"];
 const TOOL_TAGS: [&str; 6] =
     ["write_to_file", "replace_in_file", "apply_diff", "tool_call", "function_calls", "invoke"];
-const TOOL_KEYS: [&str; 4] = ["\"old_string\":", "\"old_str\":", "\"file_text\":", "\"tool_calls\":"];
+const TOOL_KEYS: [&str; 6] = [
+    "\"old_string\":",
+    "\"old_str\":",
+    "\"file_text\":",
+    "\"insert_line\":",
+    "\"tool_calls\":",
+    "\\\"file_path\\\":",
+];
+const PATCH_MARKERS: [&str; 6] = [
+    "*** Begin Patch",
+    "*** Add File:",
+    "*** Update File:",
+    "*** Delete File:",
+    "*** Move to:",
+    "*** End Patch",
+];
 
-/// The format whose change starts on `line`, other than a format of chat answers.
+/// The format of the patch, the call or the action that `line` is a sure sign of.
 pub(super) fn format_at(source: &Source, line: Line) -> Option<&'static str> {
     let (text, next) = (source.line(line).trim(), source.line(line + 1).trim());
     let is_diff_block = Opener::parse(text)
         .and_then(Opener::language)
         .is_some_and(|tag| matches!(tag, "diff" | "patch" | "udiff"));
     let has_diff_header = text.starts_with("diff --git ")
-        || text.starts_with("@@ -")
+        || text.starts_with("@@ ")
+        || is_diff_remark(text)
         || (text.starts_with("--- ") && next.starts_with("+++ "));
     let writes_a_file = || {
         text.contains("\"file_path\":") && (text.contains("\"content\":") || next.starts_with("\"content\":"))
     };
-    if text.starts_with("*** Begin Patch")
-        || text.starts_with("*** Update File:")
-        || next.starts_with("*** Begin Patch")
-    {
-        Some("apply-patch")
+    let is_patch_marker = |line: &str| PATCH_MARKERS.iter().any(|marker| line.starts_with(marker));
+    if is_patch_marker(text) || (is_diff_block && is_patch_marker(next)) {
+        Some(ChatFormat::ApplyPatch.name())
     } else if is_diff_block || has_diff_header {
-        Some("unified-diff")
+        Some(ChatFormat::UnifiedDiff.name())
     } else if text.starts_with("### ")
         && code_span(split_hashes(text).1).is_some_and(|name| ACTIONS.contains(&name))
     {
         Some("coding")
     } else if Tag::leading(text).is_some_and(|tag| TOOL_TAGS.contains(&tag.name))
         || (text.contains("\":") && (TOOL_KEYS.iter().any(|key| text.contains(key)) || writes_a_file()))
+        || text.contains("*** Begin Patch\\n")
     {
-        Some("tool-calls")
+        Some(ChatFormat::ToolCalls.name())
     } else if text.starts_with("<file path=") || text.starts_with("<file name=") || text == "<search>" {
         Some(XML_TAGS)
     } else {
         None
     }
+}
+
+/// Whether a line is one with which `diff` or git tells of a change without a hunk.
+fn is_diff_remark(line: &str) -> bool {
+    let has_only = |start, words| line.starts_with(start) && line.split(' ').nth(words).is_none();
+    has_only("rename from ", 3)
+        || has_only("new file mode 1", 4)
+        || has_only("new mode 1", 3)
+        || has_only("deleted file mode 1", 4)
+        || (has_only("Only in ", 4) && line.split(' ').nth(2).is_some_and(|folder| folder.ends_with(':')))
+        || (line.starts_with("Binary files ") && line.ends_with(" differ"))
 }
 
 /// Whether a line is a marker of a SEARCH/REPLACE block in any dialect, or a slip for one.

@@ -1,7 +1,7 @@
 //! One block, from its SEARCH marker to its REPLACE marker.
 
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::plan::{Block, Edit};
+use crate::plan::{Block, Edit, IfExists, Search};
 use crate::readers::block_text::with_line_feeds;
 use crate::readers::chat::{Content, is_like_a_marker};
 use crate::source::{Line, Source};
@@ -130,7 +130,7 @@ fn content(source: &Source, [search, divider, replace]: [Line; 3], language: Opt
         span: source.lines_span(above.through(below)),
     };
     match (between(search, divider), between(divider, replace)) {
-        (find, text) if find.text.trim_ascii().is_empty() => Content::NewFile(text),
-        (find, replace) => Content::Edit(Edit { find, replace }),
+        (find, text) if find.text.trim_ascii().is_empty() => Content::File(text, IfExists::FillIfBlank),
+        (find, replace) => Content::edit(Edit { find, replace, position: None }, Search::WHOLE_LINES),
     }
 }

@@ -4,9 +4,7 @@ use super::block::{self, Kind, Marker, SHAPE, USUAL_LENGTH};
 use crate::diagnostic::Rule;
 use crate::markdown::TooComplex;
 use crate::plan::Structure;
-use crate::readers::chat::{
-    Builder, Change, Content, Opener, PathLine, announcement, is_like_a_marker, path_above,
-};
+use crate::readers::chat::{Builder, Change, Content, Opener, PathLine, is_like_a_marker, path_above};
 use crate::readers::{END_MARKER, Input, Reading};
 use crate::schema::ChatFormat;
 use crate::source::text::quote;
@@ -55,7 +53,7 @@ impl<'a> Scanner<'a> {
     fn block(&mut self, start: Line, length: usize) -> Result<Line, TooComplex> {
         let language = self.fence.as_ref().and_then(|fence| fence.opener.language());
         let (content, mut end) = block::read(self.source, start, length, language);
-        let (first_line, path) = self.path_of(start, !matches!(content, Ok(Content::NewFile(_))));
+        let (first_line, path) = self.path_of(start, !matches!(content, Ok(Content::File(..))));
         if let Some(fence) = &mut self.fence {
             (fence.has_block, fence.loose_text) = (true, None);
         }
@@ -211,36 +209,7 @@ impl<'a> Scanner<'a> {
             }
             return Ok(());
         }
-        let errors = self.builder.findings.errors();
-        self.builder.example(fence.line.up_to(end), fence.opener.is_shell());
-        if self.builder.findings.errors() > errors {
-            return Ok(());
-        }
-        if let Some(line) = self.path_of_plain_block(&fence) {
-            let message = format!(
-                "the block for {} has no SEARCH and REPLACE markers, as if the format were whole-file",
-                quote(self.source.line(line))
-            );
-            let help = "to change the file, write a SEARCH/REPLACE block, with an empty SEARCH for a new file; to show an example, leave its path out";
-            self.builder.report(Rule::MalformedChange, line, message, help);
-        } else if !is_closed {
-            let message = "this block is never closed, so the answer may be cut off";
-            self.builder.report(
-                Rule::UnclosedFence,
-                fence.line,
-                message,
-                "write the block in full, and close it",
-            );
-        }
+        self.builder.plain_block(fence.line.up_to(end), fence.opener, is_closed);
         Ok(())
-    }
-
-    /// The line that gives a path to a fence with no markers: a path above it, or another sign.
-    fn path_of_plain_block(&self, fence: &OpenFence) -> Option<Line> {
-        let above =
-            path_above(self.source, fence.line).filter(|(_, found)| !matches!(found, Ok(PathLine::Word(_))));
-        above.map(|(line, _)| line).or_else(|| {
-            announcement(self.source, fence.line, fence.opener).filter(|_| !self.builder.is_thinking())
-        })
     }
 }

@@ -9,6 +9,7 @@ use crate::language::{Language, ends_in_string};
 use crate::markdown::TooComplex;
 use crate::markdown::fence::Fence;
 use crate::paths;
+use crate::plan::IfExists;
 use crate::plan::{Block, Structure};
 use crate::readers::chat::{
     Builder, Change, Content, Opener, PathLine, announcement, is_like_a_marker, path_above,
@@ -141,7 +142,7 @@ impl<'a> Scanner<'a> {
         self.builder.add(Change {
             path: Some((path, line)),
             lines: line.up_to(block.lines.end),
-            content: is_sound.then_some(Content::WholeFile(text)),
+            content: is_sound.then_some(Content::File(text, IfExists::Overwrite)),
         })?;
         self.refuse_second_block(line);
         Ok(())

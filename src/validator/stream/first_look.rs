@@ -39,8 +39,13 @@ impl FirstLook {
     ) {
         let (reader, source) = (validator.formats.reader(), &Source::new(text));
         self.is_lost = true;
-        let Ok(mut reading) = reader.read(Input { source, roots: &[], budget: &self.budget, end: None })
-        else {
+        let Ok(mut reading) = reader.read(Input {
+            source,
+            roots: &request.roots(),
+            resolve_path: None,
+            budget: &self.budget,
+            end: None,
+        }) else {
             return;
         };
         if matches!(&reading.places[..], [only] if only.lines.start.number() == heading.line) {
@@ -64,9 +69,13 @@ impl FirstLook {
         }
         let (reader, text) = (validator.formats.reader(), [&self.header, text].concat());
         let source = &Source::new(&text);
-        let Ok(mut reading) =
-            reader.read(Input { source, roots: &request.roots(), budget: &self.budget, end: None })
-        else {
+        let Ok(mut reading) = reader.read(Input {
+            source,
+            roots: &request.roots(),
+            resolve_path: None,
+            budget: &self.budget,
+            end: None,
+        }) else {
             self.is_in_doubt = true;
             return (Vec::new(), true);
         };

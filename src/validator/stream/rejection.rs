@@ -15,8 +15,15 @@ pub(super) fn lasting_errors(validator: &Validator, request: Request, boundary: 
         return None;
     }
     let (reader, source) = (validator.formats.reader(), &Source::new(request.text));
-    let reading =
-        reader.read(Input { source, roots: &request.roots(), budget: &Budget::default(), end: None }).ok()?;
+    let reading = reader
+        .read(Input {
+            source,
+            roots: &request.roots(),
+            resolve_path: None,
+            budget: &Budget::default(),
+            end: None,
+        })
+        .ok()?;
     let (last, last_place) = (source.trim_end(source.all()).last(), reading.places.last());
     // The stream has found the boundary line by line, and the reader may see that line inside a block.
     let is_confirmed = match boundary {

@@ -152,6 +152,30 @@ impl Overlay<'_> {
         Ok(tree)
     }
 
+    /// Removes each folder above `path` that holds nothing, from the innermost on.
+    pub(crate) fn prune(&mut self, path: &str) -> Result<(), Obstacle> {
+        for folder in folders_above(path).rev() {
+            let folder = self.locate(folder, false)?;
+            if folder.entry != Some(Entry::Folder) || !self.is_empty(&folder.path)? {
+                break;
+            }
+            self.delete(&folder)?;
+        }
+        Ok(())
+    }
+
+    fn is_empty(&mut self, folder: &str) -> Result<bool, Obstacle> {
+        let paths = self.paths_in(folder)?;
+        self.spend(paths.len() * LOOKUP_WORK / 8, 0)?;
+        let is_gone = |path: &String| {
+            let (name, folder) = (self.layer.names.get(path), self.layer.folders.get(path));
+            (name.is_some() || folder.is_some())
+                && name.is_none_or(|name| name.file.is_none())
+                && folder.is_none_or(|folder| !folder.exists)
+        };
+        Ok(paths.iter().all(is_gone))
+    }
+
     /// The paths directly in a folder that the workspace has, or that the plan has touched.
     fn paths_in(&self, folder: &str) -> Result<BTreeSet<String>, Obstacle> {
         let is_in_workspace = self.layer.folders.get(folder).is_none_or(|folder| folder.existed);

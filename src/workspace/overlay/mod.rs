@@ -173,6 +173,13 @@ impl<'a> Overlay<'a> {
         Ok(())
     }
 
+    /// Gives a new file the text and the mode of another.
+    pub(crate) fn copy(&mut self, from: &Located, to: &Located) -> Result<(), Obstacle> {
+        let (text, is_executable) = (self.text(from)?.stored(), self.file(from)?.is_executable);
+        self.write(to, &text)?;
+        self.set_executable(to, is_executable)
+    }
+
     pub(crate) fn append(&mut self, file: &Located, lines: &str) -> Result<(), Obstacle> {
         self.spend(0, lines.len())?;
         let content = self.text(file)?;

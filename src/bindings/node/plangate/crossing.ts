@@ -1,6 +1,8 @@
 /** What crosses to and from the native half: options, text and results. */
 
+import type { NativeValidator } from "./native";
 import type { Report } from "./reports";
+import type { Answer } from "./shapes";
 
 /** A plan was refused. The message is the whole report, with the AST diff. */
 export class InvalidPlanError extends Error {
@@ -64,6 +66,13 @@ export function whole(text: string): string {
   if (typeof text !== "string") throw new TypeError("the text must be a string");
   if (!text.isWellFormed()) throw new TypeError("the text has half of a surrogate pair");
   return text;
+}
+
+/** The text of an answer. In the format `tool-calls` it may be given as objects. */
+export function textOf(answer: Answer, validator: NativeValidator): string {
+  if (typeof answer !== "object" || answer === null || ArrayBuffer.isView(answer)) return whole(answer as string);
+  if (!validator.takesCalls()) throw new TypeError('the text must be a string, or tool calls with format: "tool-calls"');
+  return JSON.stringify(answer);
 }
 
 /** Turns chunks into bytes. A chunk of text may end in the first half of a character. */

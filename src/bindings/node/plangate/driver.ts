@@ -1,6 +1,6 @@
 /** Serving the driver's needs with the caller's functions. */
 
-import { Chunks, read, whole, write } from "./crossing";
+import { Chunks, read, textOf, whole, write } from "./crossing";
 import type { NativeSession, NativeValidator } from "./native";
 import type { Command, Diagnostic } from "./reports";
 import type { DriveOptions, Outcome, Reply } from "./shapes";
@@ -15,7 +15,7 @@ export async function drive(validator: NativeValidator, task: string, options: D
   let need = read<Need>(session.start());
   for (;;) {
     if ("prompt" in need) {
-      const stopReason = await take(await model(need.prompt), session);
+      const stopReason = await take(await model(need.prompt), session, validator);
       need = next(() => session.answered(stopReason));
     } else if ("hazard" in need) {
       const isAllowed = (await ask?.(need.hazard)) === true;
@@ -31,7 +31,11 @@ export async function drive(validator: NativeValidator, task: string, options: D
 }
 
 /** Pushes a reply, whole or in chunks, until it ends or can no longer be valid. Returns its stop reason. */
-async function take(reply: Reply | Iterable<Reply> | AsyncIterable<Reply>, session: NativeSession): Promise<string | null> {
+async function take(
+  reply: Reply | Iterable<Reply> | AsyncIterable<Reply>,
+  session: NativeSession,
+  validator: NativeValidator,
+): Promise<string | null> {
   const wrong = (): Error => new TypeError("the model must return { text, stopReason }, or an iterable of those");
   if (typeof reply !== "object" || reply === null) throw wrong();
   const chunks = new Chunks();
@@ -39,7 +43,9 @@ async function take(reply: Reply | Iterable<Reply> | AsyncIterable<Reply>, sessi
   for await (const chunk of Symbol.asyncIterator in reply || Symbol.iterator in reply ? reply : [reply]) {
     if (typeof chunk !== "object" || chunk === null) throw wrong();
     stopReason = chunk.stopReason ?? stopReason;
-    if (!session.push(chunks.encode(chunk.text ?? ""))) return stopReason;
+    if (chunk.calls && chunk.text) throw new TypeError("the model must return text or calls, and not both");
+    const text = chunk.calls ? textOf(chunk.calls, validator) : (chunk.text ?? "");
+    if (!session.push(chunks.encode(text))) return stopReason;
   }
   // A stream that was dropped may well end in half of a character.
   if (stopReason !== null) chunks.end();

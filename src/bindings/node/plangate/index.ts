@@ -1,10 +1,11 @@
 /** Validates and repairs the Markdown plans that LLM agents write. */
 
-import { Chunks, read, whole, write } from "./crossing";
+import { Chunks, read, textOf, whole, write } from "./crossing";
 import { drive as driveWith } from "./driver";
 import { native, type NativeValidator } from "./native";
 import type { Document, Lesson, Plan, Report, Undone } from "./reports";
 import type {
+  Answer,
   Applied,
   ApplyOptions,
   DriveOptions,
@@ -38,28 +39,28 @@ export class Validator {
     return this.#native.prompt(write(options));
   }
 
-  check(text: string, options: Options = {}): Report {
-    return read(this.#native.check(whole(text), write(options)));
+  check(text: Answer, options: Options = {}): Report {
+    return read(this.#native.check(textOf(text, this.#native), write(options)));
   }
 
   /** The plan or the document. Throws an `InvalidPlanError` if there is none. */
-  parse<T extends Plan | Document = Plan>(text: string, options: Options = {}): T {
-    return read(this.#native.parse(whole(text), write(options)));
+  parse<T extends Plan | Document = Plan>(text: Answer, options: Options = {}): T {
+    return read(this.#native.parse(textOf(text, this.#native), write(options)));
   }
 
-  fix(text: string, options: Options = {}): Fixed {
+  fix(text: Answer, options: Options = {}): Fixed {
     const report = this.check(text, { ...options, fix: true });
-    return { text: report.text ?? text, report };
+    return { text: report.text ?? textOf(text, this.#native), report };
   }
 
-  preview(text: string, options: PreviewOptions): Preview {
-    const preview = read<Preview>(this.#native.preview(whole(text), write(options)));
+  preview(text: Answer, options: PreviewOptions): Preview {
+    const preview = read<Preview>(this.#native.preview(textOf(text, this.#native), write(options)));
     return { ...preview, diff: Buffer.from(preview.diff), interim_diff: Buffer.from(preview.interim_diff) };
   }
 
   /** Makes a plan's file changes up to its first command, all or none. */
-  apply(text: string, options: ApplyOptions): Applied {
-    return read(holdingSignals(() => this.#native.apply(whole(text), write(options))));
+  apply(text: Answer, options: ApplyOptions): Applied {
+    return read(holdingSignals(() => this.#native.apply(textOf(text, this.#native), write(options))));
   }
 
   /** Reverses the last apply in the root, all or none. Throws an `UndoError` if it cannot. */
@@ -95,23 +96,23 @@ export class Validator {
   }
 }
 
-export function check(text: string, options: Settings & Options = {}): Report {
+export function check(text: Answer, options: Settings & Options = {}): Report {
   return once(options, (validator, rest) => validator.check(text, rest));
 }
 
-export function parse<T extends Plan | Document = Plan>(text: string, options: Settings & Options = {}): T {
+export function parse<T extends Plan | Document = Plan>(text: Answer, options: Settings & Options = {}): T {
   return once(options, (validator, rest) => validator.parse<T>(text, rest));
 }
 
-export function fix(text: string, options: Settings & Options = {}): Fixed {
+export function fix(text: Answer, options: Settings & Options = {}): Fixed {
   return once(options, (validator, rest) => validator.fix(text, rest));
 }
 
-export function preview(text: string, options: Settings & PreviewOptions): Preview {
+export function preview(text: Answer, options: Settings & PreviewOptions): Preview {
   return once(options, (validator, rest) => validator.preview(text, rest));
 }
 
-export function apply(text: string, options: Settings & ApplyOptions): Applied {
+export function apply(text: Answer, options: Settings & ApplyOptions): Applied {
   return once(options, (validator, rest) => validator.apply(text, rest));
 }
 

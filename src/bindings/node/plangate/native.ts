@@ -15,6 +15,7 @@ export interface NativeSession {
 }
 
 export interface NativeValidator {
+  takesCalls(): boolean;
   prompt(options: object): string;
   drive(task: string, options: object, canAsk: boolean): NativeSession;
   check(text: string, options: object): unknown;

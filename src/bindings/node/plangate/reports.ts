@@ -89,6 +89,19 @@ span: Span, };
 export type BlockKind = "say" | "ask" | "write-on-board" | "activity" | "section-heading";
 
 /**
+ * One of an answer's tool calls.
+ */
+export type Call = { 
+/**
+ * Its index in the list that was given, counted from 0.
+ */
+index: number, 
+/**
+ * Its `call_id` or `id`, if it has one.
+ */
+id: string | null, };
+
+/**
  * The three things that can happen at a path.
  */
 export type ChangeKind = "create" | "modify" | "delete";
@@ -203,7 +216,11 @@ related: Array<Related>,
 /**
  * The repair, if one is known.
  */
-fix: Fix | null, };
+fix: Fix | null, 
+/**
+ * In the format `tool-calls`, the call that has the fault.
+ */
+call: Call | null, };
 
 /**
  * One row of the AST diff. A jump in `index` stands for good nodes that were folded.
@@ -245,7 +262,7 @@ kind: string | null,
 nodes: Array<Node>, };
 
 /**
- * A FIND and REPLACE pair.
+ * A FIND and REPLACE pair, or a hunk of a patch.
  */
 export type Edit = { 
 /**
@@ -255,7 +272,28 @@ find: Block,
 /**
  * The text to put in its place.
  */
-replace: Block, };
+replace: Block, 
+/**
+ * What a patch or a tool call says about where `find` is, if it says anything.
+ */
+position: EditPosition | null, };
+
+/**
+ * Where in its file an edit belongs.
+ */
+export type EditPosition = { 
+/**
+ * Lines that come before the edit, in order. They are compared without their indent.
+ */
+anchors: Array<string>, 
+/**
+ * The line of the old file at which the edit starts, counted from 1. A diff's number may be wrong.
+ */
+line: number | null, 
+/**
+ * Whether the edit ends where the file does.
+ */
+at_end: boolean, };
 
 /**
  * What an action does, as pre-flight simulates it and policy guards it.

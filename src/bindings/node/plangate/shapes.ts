@@ -60,8 +60,13 @@ export interface ApplyOptions extends Options {
   noUndo?: boolean;
 }
 
+/** A model's answer as text. In the format `tool-calls` it may also be one call, or an array of calls. */
+export type Answer = string | object;
+
 /** A model's answer, or a chunk of it. An answer that never gives a stop reason counts as a dropped stream. */
 export interface Reply {
+  /** In the format `tool-calls`, all the calls of the answer, in place of `text`. */
+  calls?: object | null;
   text?: string | Uint8Array | null;
   stopReason?: string | null;
 }

@@ -55,7 +55,7 @@ def _split(keywords: Any, schema: native._Path = None) -> tuple[Validator, dict[
 
 
 def check(
-    text: str,
+    text: native._Answer,
     root: native._Root | None = None,
     schema: native._Path = None,
     fix: bool = False,
@@ -68,14 +68,14 @@ def check(
 
 @overload
 def parse(
-    text: str, root: native._Root | None = None, schema: native._Path = None, **keywords: Unpack[_ParsePlan]
+    text: native._Answer, root: native._Root | None = None, schema: native._Path = None, **keywords: Unpack[_ParsePlan]
 ) -> Plan: ...
 @overload
 def parse(
-    text: str, root: native._Root | None = None, schema: native._Path = None, **keywords: Unpack[_Check]
+    text: native._Answer, root: native._Root | None = None, schema: native._Path = None, **keywords: Unpack[_Check]
 ) -> Plan | Document: ...
 def parse(
-    text: str, root: native._Root | None = None, schema: native._Path = None, **keywords: Any
+    text: native._Answer, root: native._Root | None = None, schema: native._Path = None, **keywords: Any
 ) -> Plan | Document:
     """Returns the plan or the document, or raises InvalidPlanError."""
     validator, options = _split(keywords, schema)
@@ -83,20 +83,20 @@ def parse(
 
 
 def fix(
-    text: str, root: native._Root | None = None, schema: native._Path = None, **keywords: Unpack[_CheckFixing]
+    text: native._Answer, root: native._Root | None = None, schema: native._Path = None, **keywords: Unpack[_CheckFixing]
 ) -> Fixed:
     """Returns the repaired text, and the report on it."""
     validator, options = _split(keywords, schema)
     return validator.fix(text, root, **options)
 
 
-def preview(text: str, root: native._Root, **keywords: Unpack[_Preview]) -> Preview:
+def preview(text: native._Answer, root: native._Root, **keywords: Unpack[_Preview]) -> Preview:
     """Returns what a plan would change, or raises InvalidPlanError."""
     validator, options = _split(keywords)
     return validator.preview(text, root, **options)
 
 
-def apply(text: str, root: native._Folder, **keywords: Unpack[_Apply]) -> Applied:
+def apply(text: native._Answer, root: native._Folder, **keywords: Unpack[_Apply]) -> Applied:
     """Makes a plan's file changes up to its first command, all or none."""
     validator, options = _split(keywords)
     return validator.apply(text, root, **options)

@@ -1,17 +1,22 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from os import PathLike
 from subprocess import CompletedProcess
-from typing import Any, Final, Literal, TypeAlias, TypedDict, final, type_check_only
+from typing import Any, Final, Literal, Protocol, TypeAlias, TypedDict, final, type_check_only
 
 from typing_extensions import Self, Unpack
 
 _Folder: TypeAlias = str | PathLike[str]
 _Path: TypeAlias = _Folder | None
-_Reply: TypeAlias = tuple[str | bytes | None, str | None]
+_Answer: TypeAlias = str | list[Any] | dict[str, Any] | _Dumpable
+_Reply: TypeAlias = tuple[_Answer | bytes | None, str | None]
 _Model: TypeAlias = Callable[[str], _Reply | Iterable[_Reply]]
 _Exit: TypeAlias = tuple[int, str | bytes] | CompletedProcess[str] | CompletedProcess[bytes]
 _Root: TypeAlias = _Folder | dict[str, str] | dict[str, bytes] | dict[str, str | bytes]
 _Safety: TypeAlias = Literal["safe", "unsafe"]
+
+@type_check_only
+class _Dumpable(Protocol):
+    def model_dump(self, *, mode: Literal["json"]) -> Any: ...
 
 @type_check_only
 class _Record:
@@ -81,6 +86,13 @@ class Block(_Record):
 class Edit(_Record):
     find: Final[Block]
     replace: Final[Block]
+    position: Final[EditPosition | None]
+
+@final
+class EditPosition(_Record):
+    anchors: Final[list[str]]
+    line: Final[int | None]
+    at_end: Final[bool]
 
 @final
 class Diagnostic(_Record):
@@ -93,6 +105,12 @@ class Diagnostic(_Record):
     span: Final[Span]
     related: Final[list[Related]]
     fix: Final[Fix | None]
+    call: Final[Call | None]
+
+@final
+class Call(_Record):
+    index: Final[int]
+    id: Final[str | None]
 
 @final
 class Related(_Record):
@@ -341,11 +359,11 @@ class Validator:
         deny_hazards: bool = False,
     ) -> Self: ...
     def prompt(self, root: _Root | None = None) -> str: ...
-    def check(self, text: str, root: _Root | None = None, **options: Unpack[_Options]) -> Report: ...
-    def parse(self, text: str, root: _Root | None = None, **options: Unpack[_Options]) -> Plan | Document: ...
-    def fix(self, text: str, root: _Root | None = None, **options: Unpack[_Judging]) -> Fixed: ...
-    def preview(self, text: str, root: _Root, **options: Unpack[_PreviewOptions]) -> Preview: ...
-    def apply(self, text: str, root: _Folder, **options: Unpack[_ApplyOptions]) -> Applied: ...
+    def check(self, text: _Answer, root: _Root | None = None, **options: Unpack[_Options]) -> Report: ...
+    def parse(self, text: _Answer, root: _Root | None = None, **options: Unpack[_Options]) -> Plan | Document: ...
+    def fix(self, text: _Answer, root: _Root | None = None, **options: Unpack[_Judging]) -> Fixed: ...
+    def preview(self, text: _Answer, root: _Root, **options: Unpack[_PreviewOptions]) -> Preview: ...
+    def apply(self, text: _Answer, root: _Folder, **options: Unpack[_ApplyOptions]) -> Applied: ...
     @staticmethod
     def undo(root: _Folder) -> Undone: ...
     def drive(

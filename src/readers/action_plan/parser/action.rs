@@ -152,7 +152,7 @@ impl<'a> Parser<'a> {
 
     fn add_edit(&mut self, draft: &mut Draft, replace: Block) {
         let Some(find) = draft.find.take() else { return };
-        push_exact(&mut draft.edits, Edit { find, replace });
+        push_exact(&mut draft.edits, Edit { find, replace, position: None });
     }
 
     /// Reports the part of the body that should have come before the current node.

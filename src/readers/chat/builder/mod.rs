@@ -1,48 +1,35 @@
-//! Building a plan from the changes that a reader finds, and checking that the prose hides no other change.
+//! Building a plan from the changes that a reader finds.
 
-use super::foreign::{XML_TAGS, format_at, is_like_a_marker};
-use super::path_line::PathLine;
+mod prose;
+
+use super::change::{Change, Content, Layout, key};
 use super::thinking::Thinking;
 use crate::diagnostic::{Diagnostic, Findings, Rule};
 use crate::language::Language;
 use crate::markdown::TooComplex;
-use crate::markdown::line::strip_bullet;
 use crate::paths::{self, Usage};
-use crate::plan::{Action, Block, Edit, Effect, Place, Plan, Structure};
+use crate::plan::{Action, Effect, Place, Plan, Structure};
 use crate::readers::ending::{END_MARKER, LastBlock};
 use crate::readers::{Input, Layouts, Reading};
 use crate::schema::ChatFormat;
 use crate::source::text::{clip, escape, is_invisible, quote};
 use crate::source::{Line, Lines, Span, split_ending, split_lines};
 
-/// The keys of an action's fields. They are those of the format `coding`, so that a plan can be printed in either.
-pub(super) const PATH: &str = "file_path";
-pub(super) const OVERWRITE: &str = "overwrite";
 /// Each change costs this much of the budget, which bounds an answer to some 200,000 of them.
 const STEPS_PER_CHANGE: usize = 50;
-
-/// A change to one file, as a reader has found it.
-pub(in crate::readers) struct Change<'a> {
-    /// The path as it is written, and the line to point at for it. `None` if the reader has reported it missing.
-    pub(in crate::readers) path: Option<(&'a str, Line)>,
-    pub(in crate::readers) lines: Lines,
-    /// `None` if the reader has reported it unreadable.
-    pub(in crate::readers) content: Option<Content>,
-}
-
-pub(in crate::readers) enum Content {
-    NewFile(Block),
-    /// The whole text of a file, which may exist.
-    WholeFile(Block),
-    Edit(Edit),
-}
 
 pub(in crate::readers) struct Builder<'a> {
     input: Input<'a>,
     format: ChatFormat,
     plan: Plan,
     places: Vec<Place>,
-    path_lines: Vec<Line>,
+    layouts: Vec<Layout>,
+    /// The lines that belong to a patch or a call but to none of its changes, and so are no prose.
+    frames: Vec<Lines>,
+    /// The tool whose call is being read, and what messages call that call.
+    pub(in crate::readers) call: Option<(&'static str, String)>,
+    /// The format has shown where the changes end, so the answer needs no end marker.
+    pub(in crate::readers) has_own_end: bool,
     pub(in crate::readers) findings: Findings,
     thinking: Thinking,
     end_marker: Option<Line>,
@@ -52,13 +39,16 @@ pub(in crate::readers) struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     pub(in crate::readers) fn new(input: Input<'a>, format: ChatFormat) -> Self {
-        let (plan, places, path_lines, findings, thinking) = Default::default();
+        let (plan, places, layouts, frames, findings, thinking) = Default::default();
         Self {
             input,
             format,
             plan,
             places,
-            path_lines,
+            layouts,
+            frames,
+            call: None,
+            has_own_end: false,
             findings,
             thinking,
             end_marker: None,
@@ -90,6 +80,11 @@ impl<'a> Builder<'a> {
         );
     }
 
+    /// Whether the text is a whole answer, and not one part of a stream.
+    pub(in crate::readers) fn is_whole_answer(&self) -> bool {
+        self.input.end.is_some()
+    }
+
     pub(in crate::readers) fn is_thinking(&self) -> bool {
         self.thinking.open.is_some()
     }
@@ -98,42 +93,82 @@ impl<'a> Builder<'a> {
         &mut self,
         Change { path, lines, content }: Change,
     ) -> Result<(), TooComplex> {
-        self.input.budget.spend(STEPS_PER_CHANGE)?;
-        let mut action = Action { span: self.input.source.lines_span(lines), ..Action::new("CREATE") };
-        if let Some((written, line)) = path {
-            match paths::normalize_full(written, Usage::Write, self.input.roots) {
-                Ok(path) => {
-                    action.fields.insert(PATH, &*path);
-                    action.target = Some(path);
-                }
-                Err(fault) => self.report(
+        self.spend_on_a_change()?;
+        let (kind, effect, path_key) =
+            content.as_ref().map_or(("CREATE", Effect::Create, key::PATH), Content::kind);
+        let span = self.input.source.lines_span(lines);
+        let mut action = Action { span, effect: Some(effect), ..Action::new(kind) };
+        let mut layout = Layout::default();
+        layout.path_line = path.map_or(lines.start, |(_, line)| line);
+        layout.tool = self.call.as_ref().map(|&(tool, _)| tool);
+        let usage = if effect.writes() { Usage::Write } else { Usage::Read };
+        action.target = path.and_then(|(written, line)| self.safe_path(written, usage, line));
+        action.target.iter().for_each(|target| _ = action.fields.insert(path_key, &**target));
+        let mut is_sound = action.target.is_some() && content.is_some() && !self.is_thinking();
+        let second_path = match &content {
+            Some(Content::Move(to)) => Some((key::TO, to, Usage::Write)),
+            Some(Content::Copy(from)) => Some((key::FROM, from, Usage::Read)),
+            _ => None,
+        };
+        if let Some((key, written, usage)) = second_path {
+            match self.safe_path(written, usage, layout.path_line) {
+                Some(path) => _ = action.fields.insert(key, path),
+                None => is_sound = false,
+            }
+        }
+        content.into_iter().for_each(|content| content.fill(&mut action, &mut layout));
+        self.places.push(Place { label: self.label(path.map(|(path, _)| path), &action), lines, is_sound });
+        self.layouts.push(layout);
+        self.plan.actions.push(action);
+        Ok(())
+    }
+
+    /// Counts a change or a hunk against the limit on their number.
+    pub(in crate::readers) fn spend_on_a_change(&self) -> Result<(), TooComplex> {
+        self.input.budget.spend(STEPS_PER_CHANGE)
+    }
+
+    /// The path from the root. One that is not safe is reported.
+    fn safe_path(&mut self, written: &str, usage: Usage, line: Line) -> Option<String> {
+        let resolved = self.input.resolve_path.map(|resolve| resolve(written));
+        match paths::normalize_full(resolved.as_deref().unwrap_or(written), usage, self.input.roots) {
+            Ok(path) => Some(path),
+            Err(fault) => {
+                self.report(
                     fault.rule,
                     line,
                     format!("the path {} {}", quote(written), fault.why),
                     fault.help,
-                ),
+                );
+                None
             }
         }
-        let is_sound = action.target.is_some() && content.is_some() && !self.is_thinking();
-        action.effect = Some(Effect::Create);
-        match content {
-            Some(Content::NewFile(block)) => action.blocks.push(block),
-            Some(Content::WholeFile(block)) => {
-                action.fields.insert(OVERWRITE, true);
-                action.blocks.push(block);
-            }
-            Some(Content::Edit(edit)) => {
-                (action.kind, action.effect, action.edits) =
-                    ("EDIT".to_owned(), Some(Effect::Edit), vec![edit])
-            }
-            None => {}
+    }
+
+    fn label(&self, written: Option<&str>, action: &Action) -> String {
+        let path = action.target.as_deref().filter(|_| self.call.is_some()).or(written);
+        match (path.map(|path| escape(&clip(path, 80)).into_owned()), &self.call) {
+            (Some(path), Some((_, call))) => format!("{call} on {path}"),
+            (None, Some((_, call))) => call.clone(),
+            (Some(path), None) => format!("the {} for {path}", self.format.part()),
+            (None, None) => format!("a {}", self.format.part()),
         }
-        let label =
-            path.map_or("a block".into(), |(path, _)| format!("the block for {}", escape(&clip(path, 80))));
-        self.places.push(Place { label, lines, is_sound });
-        self.path_lines.push(path.map_or(lines.start, |(_, line)| line));
-        self.plan.actions.push(action);
-        Ok(())
+    }
+
+    /// Has the last change need the folder that a command on `line` changes to.
+    pub(in crate::readers) fn require_folder(&mut self, written: &str, line: Line) {
+        let folder = self.safe_path(&format!("{written}/"), Usage::Read, line);
+        self.layouts.last_mut().into_iter().for_each(|layout| layout.folder.clone_from(&folder));
+    }
+
+    /// Has the last change, which deletes or moves a file, also remove the folders that it leaves empty.
+    pub(in crate::readers) fn prune_folders(&mut self) {
+        self.layouts.last_mut().into_iter().for_each(|layout| layout.prunes = true);
+    }
+
+    /// Takes lines that hold or enclose changes, so that none of them is left over as prose.
+    pub(in crate::readers) fn frame(&mut self, lines: Lines) {
+        self.frames.push(lines);
     }
 
     /// The path of the last change, from the root.
@@ -147,58 +182,6 @@ impl<'a> Builder<'a> {
             place.lines.end = last + 1;
             action.span = self.input.source.lines_span(place.lines);
         }
-    }
-
-    /// Takes a block that is no change. A shell block may hold a diff, as a command's input.
-    pub(in crate::readers) fn example(&mut self, lines: Lines, is_shell: bool) {
-        let source = self.input.source;
-        let mut foreign = lines.iter().filter_map(|line| Some((line, format_at(source, line)?)));
-        if let Some((line, format)) = foreign.find(|&(_, format)| !is_shell || format == "apply-patch") {
-            self.foreign_change(line, format);
-        }
-    }
-
-    /// Takes a line that is outside every block.
-    pub(in crate::readers) fn prose(&mut self, line: Line) {
-        let source = self.input.source;
-        let text = source.line(line);
-        if text.trim_end() == END_MARKER {
-            self.end_marker.get_or_insert(line);
-        } else if let Some(format) = format_at(source, line) {
-            self.foreign_change(line, format);
-        } else if self.format != ChatFormat::SearchReplace && is_like_a_marker(text) {
-            self.foreign_change(line, ChatFormat::SearchReplace.name());
-        } else if PathLine::read(text) == PathLine::Path(text.trim())
-            && starts_as_code(
-                source.line(if source.is_blank(line + 1) { line + 2 } else { line + 1 }).trim_start(),
-            )
-            && !self.is_thinking()
-        {
-            let message =
-                format!("the text under {} looks like its content, but is in no block", quote(text));
-            self.report(
-                Rule::MalformedChange,
-                line,
-                message,
-                "put the change in a fenced block, directly under its path",
-            );
-        }
-        self.thinking.read(line, text);
-    }
-
-    pub(in crate::readers) fn foreign_change(&mut self, line: Line, format: &str) {
-        if std::mem::replace(&mut self.has_foreign_change, true) {
-            return;
-        }
-        let found = if format == XML_TAGS { format.to_owned() } else { format!("the format {format}") };
-        let message = format!("this change is in {found}, and the answer must be in {}", self.format.name());
-        let help = match self.format {
-            ChatFormat::SearchReplace => "write each change as a path and a SEARCH/REPLACE block",
-            ChatFormat::WholeFile => {
-                "write each file's path, and under it a fenced block with the file's whole new text"
-            }
-        };
-        self.report(Rule::WrongFormat, line, message, help);
     }
 
     pub(in crate::readers) fn finish(mut self, structure: Structure) -> Reading {
@@ -231,7 +214,7 @@ impl<'a> Builder<'a> {
         let prose = Some(self.prose_text()).filter(|prose| !prose.is_empty());
         *if self.places.is_empty() { &mut self.plan.message } else { &mut self.plan.rationale } = prose;
         let overall = Vec::from_iter(self.fault_of_the_end());
-        let Self { plan, places, findings, path_lines, .. } = self;
+        let Self { plan, places, findings, layouts, .. } = self;
         Reading {
             plan,
             places,
@@ -240,7 +223,8 @@ impl<'a> Builder<'a> {
             ast_diff: Vec::new(),
             structure,
             is_plan: true,
-            layouts: Layouts::Chat(path_lines),
+            listing: None,
+            layouts: Layouts::Chat(layouts),
         }
     }
 
@@ -265,6 +249,9 @@ impl<'a> Builder<'a> {
 
     fn fault_of_the_end(&self) -> Option<Diagnostic> {
         let (source, end) = (self.input.source, self.input.end?);
+        if self.has_own_end {
+            return end.interruption(source);
+        }
         // A REPLACE marker cannot be taken for an opener, as a closing fence can.
         let last =
             self.plan.actions.last().zip(self.places.last()).filter(|_| self.format == ChatFormat::WholeFile);
@@ -287,7 +274,7 @@ impl<'a> Builder<'a> {
             .places
             .iter()
             .map(|place| place.lines)
-            .chain(self.thinking.stretches.iter().copied())
+            .chain(self.thinking.stretches.iter().chain(&self.frames).copied())
             .collect();
         others.push(self.end_marker.unwrap_or(source.all().end).up_to(source.all().end));
         others.sort_by_key(|lines| lines.start);
@@ -304,12 +291,4 @@ impl<'a> Builder<'a> {
         }
         prose
     }
-}
-
-/// Whether a line starts a program, and is no sentence or list item about one.
-fn starts_as_code(line: &str) -> bool {
-    const STARTS: [&str; 9] =
-        ["#!", "#include", "import ", "from ", "def ", "class ", "package ", "use ", "<?"];
-    let is_statement = line.trim_end().ends_with([';', '{']) || line.split(' ').nth(1) == Some("=");
-    strip_bullet(line).is_none() && (is_statement || STARTS.iter().any(|start| line.starts_with(start)))
 }

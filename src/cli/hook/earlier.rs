@@ -1,0 +1,144 @@
+//! After a write: the files as they were before it, so that a fault can be blamed on the call or not.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::Agent;
+use super::event::Event;
+use super::project::Project;
+use crate::cli::files::behind_linked_folders;
+use crate::source::{self, MAX_INPUT};
+use crate::workspace::content::with_lf;
+use crate::workspace::disk::read_at_most;
+use crate::workspace::git;
+use crate::{Action, DiskWorkspace, Edit, Effect, Entry, FileInfo, Value, Workspace};
+
+/// If an edit's new text occurs in several places, this many are tried for the one that the edit made.
+const MAX_TRIED: usize = 16;
+
+pub(super) struct Earlier {
+    /// The files that the call has changed, as it names them.
+    pub(super) changed: Vec<PathBuf>,
+    /// Their old texts, by their real paths. `None` for a file that did not exist, or whose text is unknown.
+    texts: BTreeMap<PathBuf, Option<String>>,
+    /// Every old text is known, and none is only a close guess.
+    pub(super) is_exact: bool,
+}
+
+impl Earlier {
+    /// Takes the old text from the event, or else undoes the call's actions on the files as they are now.
+    pub(super) fn of(event: &Event, project: &Project, actions: &[Action]) -> Self {
+        let mut earlier = Self { changed: Vec::new(), texts: BTreeMap::new(), is_exact: true };
+        for action in actions.iter().rev() {
+            let files = project.files(action);
+            let (file, after) = (real(&files[0]), real(&files[files.len() - 1]));
+            let now = || earlier.text(&after);
+            let (text, is_exact) = match (action.effect, &event.original) {
+                (_, Some(original)) if !event.call.is_patch => (original.clone(), true),
+                (Some(Effect::Move), _) => (now(), true),
+                (Some(Effect::Edit), _) => {
+                    let mut text = now().map(|text| with_lf(&text).into_owned());
+                    let takes_all = action.fields.get("match_all") == Some(&Value::Bool(true));
+                    let undone = |edit| text.as_mut().is_some_and(|text| undo(text, edit, takes_all));
+                    let misses = action.edits.iter().rev().map(undone).filter(|is_exact| !is_exact).count();
+                    (text, misses == 0)
+                }
+                // Cursor sends even the smallest edit as a whole file, and does not send the old one.
+                (Some(Effect::Create), _) if event.agent == Agent::Cursor => (committed(&file), false),
+                (Some(Effect::Delete), _) => (committed(&file).or(Some(String::new())), false),
+                _ => (None, false),
+            };
+            earlier.is_exact &= is_exact;
+            earlier.texts.extend([(after, None), (file, text)]);
+            earlier.changed.extend(files);
+        }
+        earlier.changed.sort();
+        earlier.changed.dedup();
+        earlier
+    }
+
+    /// The text that a file had before the call.
+    pub(super) fn text(&self, file: &Path) -> Option<String> {
+        let on_disk = || {
+            let bytes = read_at_most(Some(file).filter(|file| file.is_file())?, MAX_INPUT + 1).ok()?;
+            Some(source::decode(&bytes).ok()?.0.into_owned())
+        };
+        self.texts.get(&real(file)).cloned().unwrap_or_else(on_disk)
+    }
+
+    pub(super) fn over<'a>(&'a self, disk: &'a DiskWorkspace) -> impl Workspace + 'a {
+        AsItWas { earlier: self, disk }
+    }
+}
+
+fn real(file: &Path) -> PathBuf {
+    dunce::canonicalize(file).ok().or_else(|| behind_linked_folders(file)).unwrap_or_else(|| file.to_owned())
+}
+
+/// The file as git's last commit has it. Only a plan is worth the start of git.
+fn committed(file: &Path) -> Option<String> {
+    let name = file.file_name()?.to_str().filter(|_| crate::cli::inputs::is_markdown(file))?;
+    String::from_utf8(git::ask(file.parent()?, &["cat-file", "blob", &format!("HEAD:./{name}")])?).ok()
+}
+
+/// Puts an edit's old text back, and returns whether the result is certain.
+fn undo(text: &mut String, edit: &Edit, takes_all: bool) -> bool {
+    let [old, new] = [&edit.find.text, &edit.replace.text].map(|text| with_lf(text));
+    // The last line of a patch has a line break that the file may lack.
+    let (old, new) = if text.contains(&*new) {
+        (&*old, &*new)
+    } else {
+        (old.trim_end_matches('\n'), new.trim_end_matches('\n'))
+    };
+    if new.is_empty() {
+        // The place of deleted text is lost. At the end it still holds what other files refer to.
+        text.extend(["\n", old]);
+        return false;
+    } else if takes_all {
+        *text = text.replace(new, old);
+        return false;
+    }
+    let undone_at = |at: usize| [&text[..at], old, &text[at + new.len()..]].concat();
+    let places: Vec<usize> = text.match_indices(new).take(MAX_TRIED).map(|(at, _)| at).collect();
+    // The edit went through only if its old text was unique.
+    let best = places.iter().find(|&&at| undone_at(at).matches(old).nth(1).is_none()).or(places.first());
+    if let Some(&at) = best {
+        *text = undone_at(at);
+    }
+    places.len() == 1
+}
+
+/// A folder on disk, with the old texts in place of the new.
+struct AsItWas<'a> {
+    earlier: &'a Earlier,
+    disk: &'a DiskWorkspace,
+}
+
+impl AsItWas<'_> {
+    fn old_text(&self, path: &str) -> Option<&Option<String>> {
+        self.earlier.texts.get(&self.disk.path().join(path))
+    }
+}
+
+impl Workspace for AsItWas<'_> {
+    fn entry(&self, path: &str) -> io::Result<Option<Entry>> {
+        let file = |text: &Option<String>| Ok(text.as_ref().map(|_| Entry::File(FileInfo::default())));
+        self.old_text(path).map_or_else(|| self.disk.entry(path), file)
+    }
+
+    fn read(&self, path: &str, limit: usize) -> io::Result<Vec<u8>> {
+        match self.old_text(path) {
+            Some(text) => Ok(text.as_ref().ok_or(io::ErrorKind::NotFound)?.bytes().take(limit).collect()),
+            None => self.disk.read(path, limit),
+        }
+    }
+
+    fn list(&self, folder: &str) -> io::Result<Vec<String>> {
+        self.disk.list(folder)
+    }
+
+    fn as_disk(&self) -> Option<&DiskWorkspace> {
+        Some(self.disk)
+    }
+}

@@ -1,0 +1,101 @@
+//! `init --hook`: adds the hook to an agent's settings, and keeps every other byte of them.
+
+use std::path::Path;
+
+use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
+use jsonc_parser::json;
+
+use super::agent::{Agent, Phase};
+use crate::cli::console::{Console, Stream};
+use crate::cli::files;
+use crate::cli::status::{Failure, Status};
+use crate::language::parse::{Grammar, Verdict};
+use crate::source::text::quote;
+use crate::source::{self, BOM};
+
+pub(in crate::cli) fn run(agents: &[Agent], console: &Console) -> Result<Status, Failure> {
+    // Without `--no`, npx would download a package of this name from anyone.
+    let command =
+        if Path::new("node_modules/plangate").exists() { "npx --no plangate hook" } else { "plangate hook" };
+    for &agent in agents {
+        let name = settings_file(agent);
+        let said = match (install(agent, Path::new(name), command)?, agent) {
+            (false, _) => format!("{name} has the hook already.\n"),
+            (true, Agent::Codex) => {
+                format!("Added the hook to {name}. Codex runs it once you have reviewed it under /hooks.\n")
+            }
+            (true, _) => format!("Added the hook to {name}.\n"),
+        };
+        console.print(Stream::Out, &said)?;
+    }
+    Ok(Status::Clean)
+}
+
+fn settings_file(agent: Agent) -> &'static str {
+    match agent {
+        Agent::Claude => ".claude/settings.json",
+        Agent::Codex => ".codex/hooks.json",
+        Agent::Copilot => ".github/hooks/plangate.json",
+        Agent::Cursor => ".cursor/hooks.json",
+        Agent::Gemini => ".gemini/settings.json",
+    }
+}
+
+/// Returns whether the file has changed.
+fn install(agent: Agent, path: &Path, command: &str) -> Result<bool, Failure> {
+    let stored = path.exists().then(|| files::read(path)).transpose()?;
+    let refuse = |why: String| Failure::at(path, "add the hook to", format!("{why}; the file is unchanged"));
+    let (old, encoding) =
+        source::decode(stored.as_deref().unwrap_or_default()).map_err(|error| refuse(error.to_string()))?;
+    let json = old.trim_start_matches(BOM);
+    let new = [&old[..old.len() - json.len()], &with_hook(agent, json, command).map_err(refuse)?].concat();
+    match &stored {
+        _ if new == old => return Ok(false),
+        Some(before) => files::replace(path, before, &source::encode(&new, encoding))?,
+        None => files::create(path, new.as_bytes()).map_err(|error| Failure::at(path, "write", error))?,
+    }
+    Ok(true)
+}
+
+fn with_hook(agent: Agent, json: &str, command: &str) -> Result<String, String> {
+    match Grammar::JsonWithComments.parse(json) {
+        Verdict::Invalid { reason, line } => {
+            return Err(format!("it is not valid JSON at line {line}: {reason}"));
+        }
+        Verdict::RepeatedKey { key, line } => {
+            return Err(format!("it has the key {} again at line {line}", quote(&key)));
+        }
+        Verdict::NotChecked(why) => return Err(why.to_owned()),
+        _ => {}
+    }
+    let root = CstRootNode::parse(json, &Default::default()).map_err(|error| error.to_string())?;
+    let settings = root.object_value_or_create().ok_or("it is no JSON object")?;
+    if matches!(agent, Agent::Copilot | Agent::Cursor) && settings.get("version").is_none() {
+        settings.append("version", json!(1));
+    }
+    let hooks: CstObject = settings.object_value_or_create("hooks").ok_or("its `hooks` is no object")?;
+    for event in [Phase::Before, Phase::After].map(|phase| agent.event(phase)) {
+        let entries = hooks.array_value_or_create(event).ok_or(format!("its `hooks.{event}` is no list"))?;
+        let runs_the_hook =
+            |entry: String| ["plangate hook", "plangate.exe hook"].iter().any(|run| entry.contains(run));
+        if !entries.elements().iter().map(ToString::to_string).any(runs_the_hook) {
+            entries.append(entry(agent, command));
+        }
+    }
+    Ok(root.to_string())
+}
+
+fn entry(agent: Agent, command: &str) -> CstInputValue {
+    // Copilot CLI and Gemini CLI take "command not found" for a denial, which would block whoever lacks plangate.
+    let or_pass = format!("{command}; exit 0");
+    let nested = |matcher: &str, command: &str| json!({"matcher": matcher, "hooks": [{"type": "command", "command": command}]});
+    match agent {
+        Agent::Claude => nested("Write|Edit|MultiEdit", command),
+        Agent::Codex => nested("apply_patch", command),
+        Agent::Gemini => nested("write_file|replace", &or_pass),
+        Agent::Cursor => json!({"matcher": "Write|Delete", "command": command}),
+        Agent::Copilot => {
+            json!({"type": "command", "bash": (or_pass.as_str()), "powershell": (or_pass.as_str())})
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! The project that an agent works in, and where the paths of its call lead.
+
+use std::path::{Path, PathBuf};
+
+use super::event::Event;
+use crate::Action;
+use crate::cli::location::without_dots;
+use crate::cli::status::Failure;
+use crate::config::search;
+use crate::paths;
+use crate::workspace::git;
+
+/// The variables in which agents name the folder that they were started in.
+const ROOT_VARIABLES: [&str; 3] = ["CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR", "CURSOR_PROJECT_DIR"];
+
+pub(super) struct Project {
+    cwd: PathBuf,
+    /// The project's folders. An editor may have several open.
+    roots: Vec<PathBuf>,
+    is_remote: bool,
+}
+
+impl Project {
+    /// An agent's working folder follows its `cd`, so the root is the outermost folder above it that is known as one.
+    pub(super) fn of(event: &Event) -> Result<Self, Failure> {
+        let cwd = without_dots(&event.cwd).map_err(Failure::reading(&event.cwd))?;
+        if event.is_remote {
+            return Ok(Self { roots: vec![cwd.clone()], cwd, is_remote: true });
+        }
+        let real = |folder: &Path| {
+            dunce::canonicalize(folder).map_err(|error| Failure::at(folder, "use the folder", error))
+        };
+        let cwd = real(&cwd)?;
+        let named = ROOT_VARIABLES.iter().filter_map(std::env::var_os).map(PathBuf::from);
+        let own = std::env::current_dir()
+            .ok()
+            .filter(|own| own.parent().is_some() && Some(own) != dirs::home_dir().as_ref());
+        let repository = cwd.ancestors().find(|folder| git::is_top(folder)).map(Path::to_owned);
+        let configured = search::files_from(&cwd).pop().and_then(|file| file.parent().map(Path::to_owned));
+        let above =
+            named.chain(own).chain(repository).chain(configured).filter_map(|folder| real(&folder).ok());
+        let mut roots: Vec<PathBuf> = above.filter(|folder| cwd.starts_with(folder)).collect();
+        roots.extend(event.roots.iter().filter_map(|folder| real(folder).ok()).chain([cwd.clone()]));
+        roots.sort_by_key(|root| root.components().count());
+        Ok(Self { cwd, roots, is_remote: false })
+    }
+
+    /// The top of the file system.
+    pub(super) fn top(&self) -> &Path {
+        self.cwd.ancestors().last().unwrap_or(&self.cwd)
+    }
+
+    /// The root of the project that holds `file`.
+    pub(super) fn root_of(&self, file: &Path) -> Option<&Path> {
+        self.roots.iter().map(PathBuf::as_path).find(|root| file.starts_with(root))
+    }
+
+    /// The path from `root` to what the agent has written. If that is not in `root`, its full path.
+    pub(super) fn path_from(&self, root: &Path, written: &str) -> String {
+        let full = self.cwd.join(written);
+        let full = without_dots(&full).unwrap_or(full);
+        // A link into the project is followed. One inside it keeps its name, which a policy may know.
+        let behind_link = |outer: &Path| {
+            let real = dunce::canonicalize(outer).ok().filter(|real| self.root_of(real).is_some())?;
+            Some(real.components().chain(full.strip_prefix(outer).ok()?.components()).collect::<PathBuf>())
+        };
+        let is_outside = !self.is_remote && self.root_of(&full).is_none();
+        let real = full.ancestors().filter(|_| is_outside).filter_map(behind_link).last();
+        let file = real.as_deref().unwrap_or(&full);
+        paths::with_slashes(file.strip_prefix(root).unwrap_or(file))
+    }
+
+    /// The full path of each file that an action of [`Call::actions`](super::call::Call::actions) writes.
+    pub(super) fn files(&self, action: &Action) -> Vec<PathBuf> {
+        let destination = action.fields.get("to").and_then(crate::Value::as_str);
+        action.target.as_deref().into_iter().chain(destination).map(|path| self.top().join(path)).collect()
+    }
+}

@@ -1,0 +1,41 @@
+//! The documents whose checks read a given file, so that a change to that file can break them.
+
+use std::collections::BTreeSet;
+
+use crate::paths;
+use crate::schema::documents::DocumentFormat;
+use crate::workspace::Workspace;
+
+/// The paths of the files that may refer to the file at `path`, or be merged into it. Not all of them are documents.
+pub(crate) fn dependents<'a>(
+    formats: impl Iterator<Item = &'a DocumentFormat>,
+    path: &str,
+    workspace: &dyn Workspace,
+) -> BTreeSet<String> {
+    let references = formats.flat_map(|format| &format.keys.references);
+    let mut found = BTreeSet::new();
+    for neighbour in references.flat_map(|reference| &reference.neighbours) {
+        // A document that names `../spec.md` lies one folder below that file.
+        let (depth, rest) = (neighbour.matches("../").count(), neighbour.trim_start_matches(['.', '/']));
+        if let Some(folder) = path.strip_suffix(rest).and_then(|folder| folder.strip_suffix('/')) {
+            let folders =
+                (0..depth).fold(vec![folder.to_owned()], |folders, _| entries(&folders, true, workspace));
+            found.extend(entries(&folders, false, workspace));
+        }
+    }
+    if let Some((project, capability)) = path.rsplit_once("openspec/specs/") {
+        let changes = entries(&[format!("{project}openspec/changes")], true, workspace);
+        found.extend(changes.iter().map(|change| format!("{change}/specs/{capability}")));
+    }
+    found
+}
+
+/// The paths of the folders, or else of the files, that lie directly in `folders`.
+fn entries(folders: &[String], are_folders: bool, workspace: &dyn Workspace) -> Vec<String> {
+    let in_folder = |folder: &String| {
+        let names = workspace.list(folder).unwrap_or_default();
+        let wanted = names.iter().filter(|name| name.ends_with('/') == are_folders);
+        wanted.map(|name| paths::join(folder, name.trim_end_matches('/'))).collect::<Vec<_>>()
+    };
+    folders.iter().flat_map(in_folder).collect()
+}

@@ -1,0 +1,102 @@
+//! The shapes in which providers send a call, and the items that stand beside calls in a model's output.
+
+use serde_json::value::RawValue;
+
+use super::json::{Fault, Object, Origin, Text, decode, missing};
+use super::tools::{self, APPLY_PATCH, Work};
+use crate::diagnostic::Rule;
+use crate::readers::apply_patch;
+use crate::source::text::quote;
+
+/// One item of the list.
+pub(super) struct Item {
+    pub(super) id: Option<String>,
+    pub(super) content: Result<Content, Fault>,
+}
+
+pub(super) enum Content {
+    /// With the name of its tool.
+    Call(&'static str, Work),
+    /// What the model says beside its calls. Its thinking has no text here.
+    Prose(Vec<Text>),
+}
+
+impl Item {
+    pub(super) fn read(json: &str, answer: &str) -> Self {
+        match Object::parse(json, Origin::Answer(answer), "the call") {
+            Ok(mut item) => {
+                let id = ["call_id", "id"].into_iter().find_map(|key| item.value(key, "a string").ok()?);
+                Self { id, content: content(item) }
+            }
+            Err(fault) => Self { id: None, content: Err(fault) },
+        }
+    }
+}
+
+fn content(mut item: Object) -> Result<Content, Fault> {
+    let origin = item.origin;
+    match item.optional_text("type")?.as_ref().map(|kind| kind.text.as_str()) {
+        Some("thinking" | "redacted_thinking" | "reasoning") => return Ok(Content::Prose(Vec::new())),
+        Some("text") => return Ok(Content::Prose(vec![item.text("text")?])),
+        Some("message") if !item.has("tool_calls") => {
+            let parts: Vec<&RawValue> = item.value("content", "a list")?.unwrap_or_default();
+            let text = |part: &&RawValue| Object::parse(part.get(), origin, "the message")?.text("text");
+            return parts.iter().map(text).collect::<Result<_, _>>().map(Content::Prose);
+        }
+        Some("apply_patch_call") => return file_operation(item).map(|work| Content::Call(APPLY_PATCH, work)),
+        _ => {}
+    }
+    if let Some(inner) =
+        ["function", "custom", "functionCall", "function_call"].into_iter().find_map(|key| item.raw(key))
+    {
+        item = Object::parse(inner, origin, "the call")?;
+    }
+    let help = "send a list of calls, each with a name and its input or arguments";
+    let name = item.optional_text("name")?.ok_or(Fault::new(
+        Rule::MalformedChange,
+        "this is no call: it has no name",
+        help,
+    ))?;
+    let tool = tools::named(&name.text)?;
+    let found = ["input", "arguments", "args"].into_iter().find_map(|key| Some((key, item.raw(key)?)));
+    let (key, json) =
+        found.ok_or(Fault::new(Rule::MissingField, "the call has no input or arguments", help))?;
+    let work = if json.starts_with('"') {
+        let (text, bytes): (String, _) = (decode(json, key, "a string")?, origin.of(json));
+        if tool == APPLY_PATCH && !text.trim_start().starts_with('{') {
+            Work::Patch(Text { key, text, bytes })
+        } else {
+            tools::read(tool, Object::parse(&text, Origin::String(bytes.start, bytes.end), key)?)?
+        }
+    } else {
+        tools::read(tool, Object::parse(json, origin, key)?)?
+    };
+    Ok(Content::Call(tool, work))
+}
+
+/// A call of the patch tool that is built into OpenAI's API. It has one file, and the lines that follow that file's header.
+fn file_operation(mut item: Object) -> Result<Work, Fault> {
+    let json = item.raw("operation").ok_or_else(|| missing("operation"))?;
+    let mut operation = Object::parse(json, item.origin, "operation")?;
+    let (kind, path) = (operation.text("type")?.text, operation.text("path")?.text);
+    let (marker, lines) = match kind.as_str() {
+        "create_file" => (apply_patch::ADD, operation.text("diff")?.text),
+        "update_file" => (apply_patch::UPDATE, operation.text("diff")?.text),
+        "delete_file" => (apply_patch::DELETE, String::new()),
+        _ => {
+            let help = "use create_file, update_file or delete_file";
+            return Err(Fault::new(
+                Rule::UnknownAction,
+                format!("there is no operation {}", quote(&kind)),
+                help,
+            ));
+        }
+    };
+    if path.contains(['\n', '\r']) {
+        return Err(Fault::new(Rule::UnsafePath, "the path has a line break", "write the path of one file"));
+    }
+    operation.finish()?;
+    let [begin, end] = [apply_patch::BEGIN, apply_patch::END];
+    let text = format!("{begin}\n{marker} {path}\n{lines}\n{end}\n");
+    Ok(Work::Patch(Text { key: "operation", text, bytes: item.origin.of(json) }))
+}

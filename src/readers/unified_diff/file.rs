@@ -1,0 +1,77 @@
+//! One file of a diff, and the changes that it makes.
+
+use super::header::{Header, Kind};
+use super::hunks::Hunk;
+use crate::markdown::TooComplex;
+use crate::paths;
+use crate::plan::{IfExists, Placement};
+use crate::readers::chat::{Builder, Change, Content};
+use crate::readers::patch::{self, HunkText};
+use crate::source::{Lines, Source};
+
+pub(super) struct File {
+    /// Its path is empty if the header cannot be read.
+    pub(super) header: Header,
+    /// `None` if the file has a fault.
+    pub(super) hunks: Option<Vec<Hunk>>,
+    pub(super) lines: Lines,
+}
+
+impl File {
+    pub(super) fn removed_path(&self) -> Option<&str> {
+        match &self.header.kind {
+            Kind::Delete => Some(&self.header.path),
+            Kind::Rename(from) => Some(from),
+            _ => None,
+        }
+    }
+
+    pub(super) fn left_folder(&self) -> Option<&str> {
+        Some(paths::split(self.removed_path()?).0)
+    }
+
+    pub(super) fn add_to(
+        self,
+        builder: &mut Builder,
+        source: &Source,
+        prunes: bool,
+    ) -> Result<(), TooComplex> {
+        let Self { header: Header { mut kind, path, is_from_git, executable, old_hash, .. }, hunks, lines } =
+            self;
+        let add = |builder: &mut Builder, path: &str, content| {
+            let path = Some((path, lines.start)).filter(|_| !path.is_empty());
+            builder.add(Change { path, lines, content })
+        };
+        let Some(hunks) = hunks else { return add(builder, &path, None) };
+        // `diff -N` and many models give a new file its own name on both lines.
+        if kind == Kind::Edit && !is_from_git && matches!(&hunks[..], [only] if only.starts_a_file()) {
+            kind = Kind::Create;
+        }
+        let mut hunks: Vec<HunkText> = hunks.into_iter().map(|hunk| hunk.text).collect();
+        match &kind {
+            Kind::Create => {
+                let [_, (text, _)] = hunks.pop().unwrap_or(HunkText::new(lines)).into_blocks(source);
+                add(builder, &path, Some(Content::File(text, IfExists::FillIfBlank)))?;
+            }
+            Kind::Delete => {
+                let text = hunks.pop().and_then(|hunk| hunk.into_blocks(source).into_iter().next());
+                add(builder, &path, Some(Content::Delete(text)))?;
+            }
+            Kind::Copy(from) => add(builder, &path, Some(Content::Copy(from.clone())))?,
+            Kind::Rename(_) | Kind::Edit => {}
+        }
+        if !hunks.is_empty() {
+            let edited = if let Kind::Rename(from) = &kind { from } else { &path };
+            add(builder, edited, Some(patch::edits(source, hunks, Placement::Diff { old_hash })))?;
+        }
+        if let Kind::Rename(from) = &kind {
+            add(builder, from, Some(Content::Move(path.clone())))?;
+        }
+        if prunes && matches!(kind, Kind::Delete | Kind::Rename(_)) {
+            builder.prune_folders();
+        }
+        executable
+            .into_iter()
+            .try_for_each(|executable| add(builder, &path, Some(Content::SetMode { executable })))
+    }
+}

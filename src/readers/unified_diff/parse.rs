@@ -1,0 +1,124 @@
+//! One diff: its files, each with its header and its hunks.
+
+use super::file::File;
+use super::header::{self, Fault, Header, Kind};
+use super::hunks::Hunk;
+use super::order::in_working_order;
+use crate::diagnostic::Rule;
+use crate::markdown::TooComplex;
+use crate::readers::END_MARKER;
+use crate::readers::chat::{Builder, Opener};
+use crate::readers::patch::{Row, Rows, Syntax, is_like_a_changed_line};
+use crate::source::text::quote;
+
+pub(super) const SYNTAX: Syntax = Syntax { starts: header::starts, read, has_end_marker: false };
+
+fn read(rows: &mut Rows, builder: &mut Builder) -> Result<(), TooComplex> {
+    let mut files = Vec::new();
+    while let Some(first) = rows.peek().filter(|_| header::starts(rows)) {
+        builder.spend_on_a_change()?;
+        let (header, hunks) = match Header::read(first, rows) {
+            Ok(header) => {
+                let hunks = hunks(first, &header, rows, builder)?;
+                (header, hunks)
+            }
+            Err(fault) => (Header::default(), Err(fault)),
+        };
+        let hunks = hunks.map_err(|fault| report(fault, rows, builder)).ok();
+        files.push(File { header, hunks, lines: first.line().up_to(rows.rest.start) });
+        if header::starts(&rows.after_blanks()) {
+            *rows = rows.after_blanks();
+        }
+    }
+    let mut files = in_working_order(files).into_iter().peekable();
+    while let Some(file) = files.next() {
+        // To look into a folder is slow, so that waits for the last of the files that leave it in a row.
+        let prunes = files.peek().and_then(File::left_folder) != file.left_folder();
+        file.add_to(builder, rows.source, prunes)?;
+    }
+    Ok(())
+}
+
+/// Reports a line, and passes over the rest of its file.
+fn report((row, wrong, help): Fault, rows: &mut Rows, builder: &mut Builder) {
+    builder.report(Rule::MalformedChange, row.line(), format!("{} {wrong}", quote(row.text)), help);
+    while !rows.is_at_end() && !header::starts(rows) && rows.ahead(0) != END_MARKER {
+        rows.next();
+    }
+}
+
+fn hunks<'a>(
+    first: Row<'a>,
+    header: &Header,
+    rows: &mut Rows<'a>,
+    builder: &Builder,
+) -> Result<Result<Vec<Hunk>, Fault<'a>>, TooComplex> {
+    let mut hunks = Vec::new();
+    loop {
+        let mut after = rows.after_blanks();
+        let Some(row) = after.next_if(|text| text.starts_with("@@")) else { break };
+        builder.spend_on_a_change()?;
+        *rows = after;
+        match Hunk::read(row, rows, header.is_from_git) {
+            Ok(hunk) => hunks.push(hunk),
+            Err(fault) => return Ok(Err(fault)),
+        }
+    }
+    Ok(fault_after(&hunks, rows).or_else(|| misfit(first, header, &hunks)).map_or(Ok(hunks), Err))
+}
+
+/// The fault of what follows a file's hunks, if that shows or suggests that the file has not ended.
+fn fault_after<'a>(hunks: &[Hunk], rows: &Rows<'a>) -> Option<Fault<'a>> {
+    let (after, last) = (rows.after_blanks(), hunks.last());
+    let Some(next) = after.peek() else {
+        let line = last?.text.lines.last();
+        let may_stop_short = last?.text.last_prefix == Some('-') || rows.source.ending(line).is_empty();
+        let row = Row { text: rows.source.line(line), lines: line.alone() };
+        let help = "write the diff in full, and put it in a fenced block";
+        return (rows.fence.is_none() && may_stop_short && last?.lacks_added_lines()).then_some((
+            row,
+            "ends a hunk that has fewer lines than its header says, so it may be cut off",
+            help,
+        ));
+    };
+    if after.is_at_end() || header::starts(&after) || next.text.trim_end() == END_MARKER {
+        return None;
+    }
+    let may_be_prose = match last {
+        Some(last) => last.is_complete() || after.rest != rows.rest || Opener::parse(next.text).is_some(),
+        None => !is_like_a_changed_line(next.text),
+    };
+    let is_signature = next.text.trim_end() == "--";
+    match last {
+        _ if may_be_prose && (rows.fence.is_none() || is_signature) => None,
+        Some(_) => {
+            Some((next, "has no space, - or + in front", "start every line of a hunk with a space, - or +"))
+        }
+        None => Some((next, "is in no hunk", "start each hunk with a line @@")),
+    }
+}
+
+/// The fault of a file whose hunks do not fit what its header says.
+fn misfit<'a>(first: Row<'a>, header: &Header, hunks: &[Hunk]) -> Option<Fault<'a>> {
+    let has_only = |side: usize| hunks.len() <= 1 && hunks.iter().all(|hunk| hunk.text.counts[1 - side] == 0);
+    let (wrong, help) = match header.kind {
+        Kind::Create if !has_only(1) => {
+            ("starts a new file that has old lines", "write a new file as one hunk, with + before every line")
+        }
+        Kind::Delete if !has_only(0) => (
+            "starts a deleted file that keeps lines",
+            "write a deleted file as one hunk, with - before every line",
+        ),
+        Kind::Delete => return None,
+        _ if hunks.is_empty()
+            && (header.has_names || (header.kind == Kind::Edit && header.executable.is_none())) =>
+        {
+            (
+                "starts a file that has no hunk",
+                "write the file's hunks, each under a line @@, or leave the file out",
+            )
+        }
+        _ => return None,
+    };
+    Some((first, wrong, help))
+}

@@ -1,0 +1,50 @@
+//! `plangate init --hook`.
+
+use rstest::rstest;
+use serde_json::Value;
+
+use crate::cli::sh;
+
+#[rstest]
+#[case("claude", ".claude/settings.json", "/hooks/PreToolUse/0/hooks/0/command")]
+#[case("codex", ".codex/hooks.json", "/hooks/PostToolUse/0/hooks/0/command")]
+#[case("gemini-cli", ".gemini/settings.json", "/hooks/BeforeTool/0/hooks/0/command")]
+#[case("copilot", ".github/hooks/plangate.json", "/hooks/preToolUse/0/bash")]
+#[case("cursor", ".cursor/hooks.json", "/hooks/postToolUse/0/command")]
+fn the_hook_is_added_once(#[case] agent: &str, #[case] file: &str, #[case] pointer: &str) {
+    let init = format!("plangate init --hook {agent}");
+    let (output, status) = sh(&format!(
+        "{init} > log; cp {file} first; {init} | grep -q already && cmp first {file} && cat {file}"
+    ));
+    let settings: Value = serde_json::from_str(&output).unwrap();
+    let command = settings.pointer(pointer).and_then(Value::as_str).unwrap();
+    assert_eq!((status, sh(&format!("echo '{{}}' | {command}"))), (0, (String::new(), 0)));
+}
+
+#[test]
+fn all_else_in_the_settings_stays() {
+    let old = "\u{feff}{\r\n\t// Mine.\r\n\t\"z\": 1.50,\r\n\t\"hooks\": {\"PreToolUse\": [{\"matcher\": \"Bash\"}]},\r\n\t\"a\": \"\\u00e9\"\r\n}\r\n";
+    let script = format!(
+        "mkdir -p .claude node_modules/plangate; printf %s '{old}' > .claude/settings.json; plangate init --hook claude > log; cat .claude/*"
+    );
+    let (new, _) = sh(&script);
+    let mut rest = new.chars();
+    assert!(old.chars().all(|kept| rest.any(|c| c == kept)), "{new}");
+    assert!(
+        new.matches("npx --no plangate hook").count() == 2 && !new.replace("\r\n", "").contains('\n'),
+        "{new}"
+    );
+}
+
+#[rstest]
+#[case("{\"a\": ", "not valid JSON")]
+#[case("[]", "no JSON object")]
+#[case("{\"hooks\": []}", "no object")]
+#[case("{\"hooks\": {\"PostToolUse\": {}}}", "no list")]
+#[case("{\"hooks\": {}, \"hooks\": {}}", "again")]
+fn settings_that_cannot_be_extended_are_left(#[case] old: &str, #[case] says: &str) {
+    let (output, _) = sh(&format!(
+        "mkdir .claude; printf %s '{old}' > .claude/settings.json; plangate init --hook claude; echo $?; cat .claude/*"
+    ));
+    assert!(output.contains(says) && output.ends_with(&format!("\n2\n{old}")), "{output}");
+}
