@@ -280,6 +280,46 @@ def chat_answers() -> Iterator[Case]:
         yield repeated(commands, answer, ("a.py", "", line, ""))
 
 
+def patches() -> Iterator[Case]:
+    begin, end, names = "*** Begin Patch\n", "*** End Patch\n", "--- a/a.txt\n+++ b/a.txt\n"
+    hunks = [
+        "\n",
+        " a\n",
+        "+\n",
+        "+\r",
+        "@@\n",
+        "@@\n-a\n+b\n",
+        "@@\n-z\n",
+        "@@ a\n-a\n",
+        "@@\n a\n+b\n+a\n",
+        "@@ -1 +1 @@\n-a\n",
+    ]
+    moves = "diff --git a/x b/y\nrename from d/f@\nrename to d/f@/g\n"
+    shapes = [("apply-patch", begin + "*** Update File: a.txt\n", unit, end) for unit in hunks]
+    shapes += [("unified-diff", names + "@@\n", unit, "") for unit in hunks]
+    for unit in [begin, "<<\n", "*** Add File: d/f@\n+x\n", "*** Update File: a.txt\n+a\n*** End of File\n"]:
+        shapes.append(("apply-patch", begin, unit, end))
+    for unit in [names, "```diff\n", "--- a\r", f"```diff\n{names}@@ -1 +1 @@\n-a\n+a\n```\n", moves]:
+        shapes.append(("unified-diff", "", unit, ""))
+    edit, start = (
+        '{"old_string":"z@","new_string":""},',
+        '{"name":"MultiEdit","input":{"file_path":"a.txt","edits":[',
+    )
+    for unit in [
+        "[",
+        "0,",
+        "{},",
+        '{"name":"Write","input":{"file_path":"f@.py","content":"é ("}},',
+        '{"type":"text","text":"é"},',
+    ]:
+        shapes.append(("tool-calls", "[", unit, "{}]"))
+    shapes += [("tool-calls", start, edit, edit[:-1] + "]}}"), ("tool-calls", "{", '"k@":0,', '"a":0}')]
+    shapes.append(("tool-calls", '{"name":"Write","input":{"file_path":"b","content":"', "\\n", '"}}'))
+    for name, first, unit, last in shapes:
+        commands = [f"{it} --format {name} --root ." for it in ["preview --fix", "parse --stream --fix"]]
+        yield repeated(commands, ("answer.md", first, unit, last), ("a.txt", "", "a\n", ""))
+
+
 def documents() -> Iterator[Case]:
     added, spec = "## ADDED Requirements\n", (MAIN, "## Purpose\nWhy.\n## Requirements\n", REQUIREMENT, "")
     for section in ["ADDED", "MODIFIED", "REMOVED"]:
@@ -324,5 +364,6 @@ FAMILIES = {
     "syntax": syntax,
     "comparisons": comparisons,
     "chat": chat_answers,
+    "patches": patches,
     "documents": documents,
 }

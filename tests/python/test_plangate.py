@@ -398,7 +398,10 @@ def test_tool_calls_are_taken_as_objects(tmp_path):
 @pytest.mark.parametrize(
     ("format", "patch"),
     [
-        ("apply-patch", "*** Begin Patch\n*** Update File: a.py\n-x = 1\n+x = 2\n*** End of File\n*** End Patch"),
+        (
+            "apply-patch",
+            "*** Begin Patch\n*** Update File: a.py\n-x = 1\n+x = 2\n*** End of File\n*** End Patch",
+        ),
         ("unified-diff", "--- a/a.py\n+++ b/a.py\n@@ -1 +1 @@\n-x = 1\n+x = 2\n"),
     ],
 )

@@ -204,6 +204,8 @@ fn a_link_into_the_project_and_another_encoding_are_seen() {
     let scratch = project();
     std::os::unix::fs::symlink(&scratch.root, scratch.outer.path().join("link")).unwrap();
     assert_eq!(decision(&scratch, &write("{root}/../link/new/a.lock", "")), "deny");
+    scratch.write("wide.txt", b"\xff\xfex\0");
+    assert_eq!(decision(&scratch, &edit("PreToolUse", "wide.txt", "x", "y")), "silent");
     scratch.write("latin.txt", b"caf\xe9\nx\n");
     assert!(
         reply(&scratch, &edit("PreToolUse", "latin.txt", "x", "y")).to_string().contains("changed-encoding")

@@ -10,7 +10,8 @@ use crate::cli::sh;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 /// What a reader would put in the place of each word in capitals.
-const PLACEHOLDERS: [(&str, &str); 7] = [
+const PLACEHOLDERS: [(&str, &str); 8] = [
+    ("AGENT", "claude"),
     ("COMMAND", "check"),
     ("CODE", "cut-off"),
     ("NAME", "kiro"),

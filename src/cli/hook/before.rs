@@ -17,7 +17,8 @@ use crate::schema::ChatFormat;
 use crate::source::MAX_INPUT;
 use crate::source::text::{clip, count, escape, quote};
 use crate::validator::formats::Formats;
-use crate::{Action, Diagnostic, Request, Rule, Schema, Span, Workspace};
+use crate::workspace::locate;
+use crate::{Action, Diagnostic, Entry, Request, Rule, Schema, Span, Workspace};
 
 /// With `earlier`, the call has been carried out, and is checked against the files as they were.
 pub(super) fn check(
@@ -82,15 +83,19 @@ fn simulate(
     }
     let unreadable = found.iter().filter(|it| it.code == Rule::NotATextFile && !event.call.is_patch);
     let mut encodings: Vec<_> =
-        unreadable.filter_map(|it| lost_encoding(workspace?, it.path.as_deref()?)).collect();
+        unreadable.filter_map(|it| lost_encoding(event.agent, workspace?, it.path.as_deref()?)).collect();
     setup.validator.levels(&request).grade_plan(&mut encodings);
     Ok([found, encodings].concat())
 }
 
-/// plangate edits only UTF-8. An agent edits any file as if it were UTF-8, and replaces the bytes that are not.
-fn lost_encoding(workspace: &dyn Workspace, path: &str) -> Option<Diagnostic> {
-    let (real, crate::Entry::File(_)) = crate::workspace::locate(workspace, path).ok()?? else { return None };
-    str::from_utf8(&workspace.read(&real, MAX_INPUT).ok()?).err()?;
+/// plangate edits only UTF-8. Gemini CLI and Copilot CLI edit any file as if it were, and replace the bytes that are not.
+fn lost_encoding(agent: Agent, workspace: &dyn Workspace, path: &str) -> Option<Diagnostic> {
+    let (real, Entry::File(_)) = locate(workspace, path).ok()?? else { return None };
+    let bytes = workspace.read(&real, MAX_INPUT).ok()?;
+    // Claude Code keeps a file in UTF-16.
+    if str::from_utf8(&bytes).is_ok() || (agent == Agent::Claude && bytes.starts_with(&[0xff, 0xfe])) {
+        return None;
+    }
     let message = format!("{} is not UTF-8, and the edit would write it back as if it were", quote(path));
     let fault = Diagnostic::new(Rule::ChangedEncoding, Span::START, message).about(path);
     Some(fault.help("convert the file to UTF-8 with a command first, or change it with a command"))

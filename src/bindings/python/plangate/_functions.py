@@ -68,11 +68,17 @@ def check(
 
 @overload
 def parse(
-    text: native._Answer, root: native._Root | None = None, schema: native._Path = None, **keywords: Unpack[_ParsePlan]
+    text: native._Answer,
+    root: native._Root | None = None,
+    schema: native._Path = None,
+    **keywords: Unpack[_ParsePlan],
 ) -> Plan: ...
 @overload
 def parse(
-    text: native._Answer, root: native._Root | None = None, schema: native._Path = None, **keywords: Unpack[_Check]
+    text: native._Answer,
+    root: native._Root | None = None,
+    schema: native._Path = None,
+    **keywords: Unpack[_Check],
 ) -> Plan | Document: ...
 def parse(
     text: native._Answer, root: native._Root | None = None, schema: native._Path = None, **keywords: Any
@@ -83,7 +89,10 @@ def parse(
 
 
 def fix(
-    text: native._Answer, root: native._Root | None = None, schema: native._Path = None, **keywords: Unpack[_CheckFixing]
+    text: native._Answer,
+    root: native._Root | None = None,
+    schema: native._Path = None,
+    **keywords: Unpack[_CheckFixing],
 ) -> Fixed:
     """Returns the repaired text, and the report on it."""
     validator, options = _split(keywords, schema)
