@@ -65,7 +65,7 @@ def main() -> int:
             subprocess.run(["git", "apply"], input=diff, cwd=by_git, capture_output=True, check=True)
             flags = ["--stop-reason=stop", "--allow-hazards", "--no-undo", "--output-format=json"]
             command = [plangate, "apply", "--format=unified-diff", "--root=.", *flags, "-"]
-            run = subprocess.run(command, input=diff, cwd=by_plangate, capture_output=True)
+            run = subprocess.run(command, input=diff, cwd=by_plangate, capture_output=True, check=False)
             report = json.loads(run.stdout)
             codes = sorted({found["code"] for found in report.get("report", report)["diagnostics"]})
             is_same = run.returncode == 0 and tree(by_git) == tree(by_plangate)

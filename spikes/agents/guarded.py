@@ -127,6 +127,7 @@ def is_guarded(agent: str, plangate: Path, packages: Path, scratch: Path) -> boo
             capture_output=True,
             text=True,
             timeout=180,
+            check=False,
         )
         server.shutdown()
     is_right = (project / "pay.js").read_text() == WANTED and heard == {rule for *_, rule in EDITS}

@@ -61,7 +61,9 @@ def replies(plangate: Path, project: Path, agent: str) -> Iterator[tuple[bool, s
     for is_after, writes in enumerate([BEFORE, AFTER]):
         for path, text in writes:
             given = json.dumps(event(agent, bool(is_after), path, text))
-            run = subprocess.run([plangate, "hook"], input=given, cwd=project, capture_output=True, text=True)
+            run = subprocess.run(
+                [plangate, "hook"], input=given, cwd=project, capture_output=True, text=True, check=True
+            )
             # Gemini CLI takes only a denial before a write.
             assert run.stdout or (agent == "gemini" and not is_after), (given, run.stderr)
             if run.stdout:

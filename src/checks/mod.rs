@@ -29,6 +29,8 @@ use crate::workspace::{Seen, Versions, Workspace};
 #[derive(Clone, Copy)]
 pub(crate) struct Checks<'a> {
     pub(crate) cx: Context<'a>,
+    /// What the model says beside its changes, if the rest of the text outside the blocks is not the model's own.
+    pub(crate) remarks: Option<&'a str>,
     pub(crate) guards: &'a Guards<'a>,
     pub(crate) workspace: Option<&'a dyn Workspace>,
     /// The files as the model saw them, and what the actions before a resume have made of them.

@@ -30,8 +30,8 @@ pub(super) fn check_step(policy: &Policy, cx: Context, step: &Step, findings: &m
     let mut report = |rule, line, message: String, help: &str| {
         findings.push(cx.fault(rule, line, message).help(help));
     };
-    if policy.denies(step.names()) {
-        let message = format!("the policy denies {}", step.name);
+    if let Some(name) = step.names().find(|name| policy.denies(name)) {
+        let message = format!("the policy denies {name}");
         report(Rule::DeniedAction, step.place.lines.start, message, "reach the goal without this action");
     }
     for &Script { text: script, first_line, .. } in step.scripts() {

@@ -39,9 +39,9 @@ impl Policy {
         })
     }
 
-    /// Whether the policy denies the action that has these names.
-    pub(crate) fn denies<'a>(&self, mut names: impl Iterator<Item = &'a str>) -> bool {
-        names.any(|name| self.denied_actions.iter().any(|denied| same_key(denied.get_ref(), name)))
+    /// Whether the policy denies the action that has this name.
+    pub(crate) fn denies(&self, name: &str) -> bool {
+        self.denied_actions.iter().any(|denied| same_key(denied.get_ref(), name))
     }
 
     /// The pattern that keeps plans from writing `path`, which counts from `root`.

@@ -121,7 +121,8 @@ pub(crate) fn normalize_full(path: &str, usage: Usage, roots: &[&Path]) -> Resul
     }
     let full = path.replace('\\', "/");
     let inside = roots.iter().find_map(|root| below(&full, with_slashes(root).trim_end_matches('/')));
-    normalize(inside.ok_or(PathFault::unsafe_path("is a full path that is not in the project"))?, usage)
+    let inside = inside.ok_or(PathFault::unsafe_path("is a full path that is not in the project"))?;
+    normalize(if inside.is_empty() { "." } else { inside }, usage)
 }
 
 pub(crate) fn is_full(path: &str) -> bool {

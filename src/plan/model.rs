@@ -153,7 +153,7 @@ pub struct Edit {
 #[serde(default)]
 #[non_exhaustive]
 pub struct EditPosition {
-    /// Lines that come before the edit, in order. They are compared without their indent.
+    /// The text after each `@@`: lines that come before the edit, in order, and without their indent.
     pub anchors: Vec<String>,
     /// The line of the old file at which the edit starts, counted from 1. A diff's number may be wrong.
     pub line: Option<usize>,

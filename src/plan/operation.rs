@@ -4,7 +4,7 @@ use arrayvec::ArrayString;
 
 use super::model::{Block, Edit, EditPosition, Value};
 use crate::paths::SafePath;
-use crate::source::{Line, Span};
+use crate::source::{Line, Span, split_lines};
 
 /// One thing that an action does. Readers make operations, and all checks work on them.
 #[derive(Debug, Clone)]
@@ -180,6 +180,30 @@ impl<'a> Operation<'a> {
 impl<'a> PathRef<'a> {
     pub(crate) fn as_str(&self) -> &'a str {
         self.path.as_str()
+    }
+}
+
+impl Hunk<'_> {
+    /// A hunk of a patch without the context at its start and its end. `None` if it has none.
+    pub(crate) fn without_context(&self) -> Option<Self> {
+        let (old, new) = (self.old.lines, self.new.lines);
+        let before = old.iter().zip(new).take_while(|(old, new)| old == new).count();
+        let after = old[before..]
+            .iter()
+            .rev()
+            .zip(new[before..].iter().rev())
+            .take_while(|(old, new)| old == new)
+            .count();
+        let [old, new] = [self.old, self.new].map(|text| {
+            let [start, end] = [before, text.lines.len() - after]
+                .map(|lines| split_lines(text.text).take(lines).map(str::len).sum());
+            Text {
+                text: &text.text[start..end],
+                lines: &text.lines[before..text.lines.len() - after],
+                ..text
+            }
+        });
+        (before + after > 0).then_some(Self { old, new, ..*self })
     }
 }
 

@@ -18,42 +18,17 @@ const CLOSING_BYTES: usize = 550;
 
 pub(super) fn render(whole: &Report, limit: usize) -> String {
     let report = whole.before_stop.as_deref().unwrap_or(whole);
-    let source = Source::new(&report.source);
-    let (errors, warnings): (Vec<_>, Vec<_>) = report.diagnostics.iter().partition(|found| found.is_error());
-    // A hazard that the caller has lowered matters more than another warning, in case there is no room for all.
-    let (hazards, others): (Vec<_>, Vec<_>) = warnings.into_iter().partition(|found| found.code.is_hazard());
     if report.diagnostics.is_empty() {
         return format!("The {} is valid.\n", report.noun());
     }
-    let mut out = opening(report, errors.len(), hazards.len());
+    let hazards = report.diagnostics.iter().filter(|found| !found.is_error() && found.code.is_hazard());
+    let mut out = opening(report, report.errors().count(), hazards.count());
     if whole.before_stop.is_some() {
         out += "The answer was stopped there on purpose, so what came after it has not been checked.\n";
     }
-    let (noun, faults) = if report.valid {
-        ("warning", [hazards, others].concat())
-    } else {
-        ("error", [errors, hazards].concat())
-    };
     let diff = diff(report);
-    let room = limit.saturating_sub(CLOSING_BYTES + diff.len().min(limit / 4));
-    let mut shown = 0;
-    for fault in &faults {
-        let section = section(report, &source, fault, shown + 1);
-        if shown > 0 && out.len() + section.len() > room {
-            break;
-        }
-        out.push_str(&section);
-        shown += 1;
-    }
-    let mut closing = String::new();
-    if shown < faults.len() {
-        let _ = writeln!(
-            closing,
-            "\n{} left out. Look for the same faults in the other {}.",
-            count(faults.len() - shown, &format!("more {noun}")),
-            if report.is_document { "parts".to_owned() } else { format!("{}s", part_noun(report)) }
-        );
-    }
+    let mut closing =
+        add_faults(report, &mut out, limit.saturating_sub(CLOSING_BYTES + diff.len().min(limit / 4)));
     if !report.valid && report.is_document {
         closing += "\nCorrect these places in the file, and change nothing else.\n";
     } else if !report.valid {
@@ -74,6 +49,36 @@ pub(super) fn render(whole: &Report, limit: usize) -> String {
         out.push_str(&diff);
     }
     out + &closing
+}
+
+#[cfg(feature = "cli")]
+pub(super) fn render_faults(report: &Report, limit: usize) -> String {
+    let mut out = String::new();
+    let left_out = add_faults(report, &mut out, limit);
+    out + &diff(report) + &left_out
+}
+
+/// Adds a section for each fault while `out` stays within `room`. Returns the line that counts the others.
+fn add_faults(report: &Report, out: &mut String, room: usize) -> String {
+    let source = Source::new(&report.source);
+    let (errors, warnings): (Vec<_>, Vec<_>) = report.diagnostics.iter().partition(|found| found.is_error());
+    // A hazard that the caller has lowered matters more than another warning, in case there is no room for all.
+    let (hazards, others): (Vec<_>, Vec<_>) = warnings.into_iter().partition(|found| found.code.is_hazard());
+    let (noun, faults) = if report.valid {
+        ("warning", [hazards, others].concat())
+    } else {
+        ("error", [errors, hazards].concat())
+    };
+    for (shown, fault) in faults.iter().enumerate() {
+        let section = section(report, &source, fault, shown + 1);
+        if shown > 0 && out.len() + section.len() > room {
+            let left_out = count(faults.len() - shown, &format!("more {noun}"));
+            let parts = if report.is_document { "part" } else { part_noun(report) };
+            return format!("\n{left_out} left out. Look for the same faults in the other {parts}s.\n");
+        }
+        out.push_str(&section);
+    }
+    String::new()
 }
 
 fn part_noun(report: &Report) -> &'static str {

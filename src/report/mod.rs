@@ -39,10 +39,10 @@ pub(crate) struct Printed<'a> {
 }
 
 impl Report {
-    /// The feedback for a model that wrote the text as a file, and so can edit it.
+    /// The faults as [`feedback`](Self::feedback) lists them, without its verdict and its request for a new answer.
     #[cfg(feature = "cli")]
-    pub(crate) fn feedback_on_a_file(self) -> String {
-        Self { is_document: true, ..self }.feedback()
+    pub(crate) fn faults_for_a_model(&self) -> String {
+        agent::render_faults(self, FEEDBACK_BYTES)
     }
 
     #[cfg(feature = "cli")]

@@ -98,6 +98,7 @@ impl Round<'_> {
             history.map(|history| history.versions(&repeat::plan_hash(&reading.plan.actions), request.from));
         let checks = Checks {
             cx: Context { source, wording: reader.wording() },
+            remarks: listing.as_ref().map(|_| reading.plan.rationale.as_deref().unwrap_or_default()),
             guards: &validator.guards(workspace),
             workspace,
             seen: request.seen,

@@ -26,6 +26,8 @@ pub(crate) struct Choices {
     pub(crate) config: Option<PathBuf>,
     pub(crate) require_end: bool,
     pub(crate) deny_hazards: bool,
+    /// The validator will be given another format, so the policy may name the actions of any.
+    pub(crate) is_for_any_format: bool,
 }
 
 #[cfg(feature = "cli")]
@@ -66,7 +68,7 @@ impl Choices {
         if self.format.is_some() {
             config.format = None;
         }
-        Ok(validator.with_config_file(config)?)
+        Ok(validator.with_config_file(config, self.is_for_any_format)?)
     }
 }
 
@@ -76,7 +78,7 @@ impl Validator {
     /// # Errors
     /// If either file cannot be read, or has a mistake.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, LoadError> {
-        Self::new().with_config_file(Origin::Disk.config(path.as_ref())?)
+        Self::new().with_config_file(Origin::Disk.config(path.as_ref())?, false)
     }
 
     /// Uses the severities and the policy of `config`, and its format unless one has been chosen. No other
@@ -120,10 +122,11 @@ impl Validator {
         found.take_rules(config, true).map(Cow::Owned).map_err(|source| LoadError::Wrong { path, source })
     }
 
-    fn with_config_file(mut self, config: Config) -> Result<Self, LoadError> {
+    fn with_config_file(mut self, config: Config, is_for_any_format: bool) -> Result<Self, LoadError> {
         self.take_format(&config, Origin::Disk)?;
         let path = config.path.clone();
-        self.take_rules(config, false).map_err(|source| LoadError::Wrong { path, source })
+        let is_for_any_format = is_for_any_format || self.formats.detects;
+        self.take_rules(config, is_for_any_format).map_err(|source| LoadError::Wrong { path, source })
     }
 
     /// Uses the severities and the policy of `config`. If it `may_be_for_another_format`, its policy may deny the

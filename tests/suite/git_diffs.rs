@@ -65,6 +65,7 @@ const LONG: &str = "one\ntwo\nthree\nfour\nfive\nsix\nseven\n";
 #[case::a_swap(&[("a", &*LONG.repeat(20)), ("b", &*"x\n".repeat(400))], &[("b", &*LONG.repeat(20)), ("a", &*"x\n".repeat(400))], "-B -M")]
 #[case::only_the_line_endings(&[("a", "x\r\ny\r\n")], &[("a", "x\ny\n")], "-M")]
 #[case::only_the_mark(&[("a", "\u{feff}x\n"), ("b", "x\n")], &[("a", "x\n"), ("b", "\u{feff}x\n")], "-M")]
+#[case::above_the_mark(&[("a", "\u{feff}x\n")], &[("a", "y\n\u{feff}x\n")], "-U0")]
 #[case::no_prefix(&[("a/x", "1\n")], &[("a/x", "2\n"), ("b/y", "3\n")], "--no-prefix")]
 fn a_tree_is_changed(#[case] old: &[(&str, &str)], #[case] new: &[(&str, &str)], #[case] flags: &str) {
     let [old, new] = [old, new]

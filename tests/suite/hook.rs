@@ -165,6 +165,16 @@ const STAND_IN: &str = "  // ... existing code ...\n";
     codex("PreToolUse", "*** Add File: /tmp/x\n*** Delete File: a.lock\n"),
     "deny"
 )]
+#[case::a_move_onto_a_file(codex("PreToolUse", "*** Update File: src/b.js\n*** Move to: a.js\n"), "deny")]
+#[case::a_change_that_cannot_be_read(codex("PreToolUse", "*** Update File: a.lock\nx\n"), "deny")]
+#[case::a_comment_on_new_code(
+    edit("PreToolUse", "a.js", "  check();\n", "  // Skip unchanged files\n  if (same) return;\n"),
+    "silent"
+)]
+#[case::a_comment_for_old_code(
+    edit("PreToolUse", "a.js", "  check();\n  charge();\n", "  // checks unchanged\n  log();\n"),
+    "deny"
+)]
 #[case::after_a_cd(with(write("../a.js", ELIDED), "cwd", json!("{root}/src")), "deny")]
 #[case::relative_to_a_cd(with(write("steps.txt", "x\n"), "cwd", json!("{root}/src")), "silent")]
 #[case::remote(with(write_in("codex", "steps.txt", "x\n"), "tool_target_is_remote", json!(true)), "silent")]
@@ -196,7 +206,10 @@ fn each_file_follows_its_nearest_configuration() {
     let decide = |files| decision(&scratch, &codex("PreToolUse", files));
     assert_eq!(decide("*** Add File: c\n*** Add File: src/d\n"), "silent");
     assert_eq!(decide("*** Add File: d\n*** Add File: src/c\n"), "deny");
+    scratch.write("src/plangate.toml", "[rules]\nprotected-path = \"off\"\n");
     assert_eq!(decide("*** Add File: src/a.lock\n"), "deny");
+    scratch.write("plangate.toml", "[policy]\ndeny-actions = [\"DELETE\"]\n");
+    assert_eq!([decide("*** Delete File: a.js\n"), decide("*** Add File: c\n")], ["deny", "silent"]);
 }
 
 #[test]
@@ -265,10 +278,7 @@ fn the_old_text_in_the_event_tells_old_faults_from_new() {
     assert_eq!(decision(&scratch, &event), "silent");
     scratch.write(TASKS, old.replace("1.1", "2.2"));
     let reason = reply(&scratch, &event)["reason"].to_string();
-    assert!(
-        reason.contains("1 error") && reason.contains("line 4") && !reason.contains("line 6"),
-        "{reason}"
-    );
+    assert!(reason.contains("line 4") && !reason.contains("line 6"), "{reason}");
 }
 
 #[test]

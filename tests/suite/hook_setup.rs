@@ -48,3 +48,18 @@ fn settings_that_cannot_be_extended_are_left(#[case] old: &str, #[case] says: &s
     ));
     assert!(output.contains(says) && output.ends_with(&format!("\n2\n{old}")), "{output}");
 }
+
+#[rstest]
+#[case(r#"\"$DIR/bin/plangate\" hook"#, 1)]
+#[case("npx plangate@1 --color never hook", 1)]
+#[case("plangate check . && other hook", 2)]
+fn a_hook_that_is_started_in_another_way_is_known(#[case] command: &str, #[case] entries: usize) {
+    let old = format!(r#"{{"hooks": {{"preToolUse": [{{"command": "{command}"}}]}}}}"#);
+    let (new, _) = sh(&format!(
+        "mkdir .cursor; printf %s '{old}' > .cursor/hooks.json; plangate init --hook cursor > log; cat .cursor/*"
+    ));
+    assert_eq!(
+        serde_json::from_str::<Value>(&new).unwrap()["hooks"]["preToolUse"].as_array().unwrap().len(),
+        entries
+    );
+}

@@ -75,6 +75,9 @@ fn applied(name: &str, text: &str) -> Result<String, String> {
     "apply-patch",
     "*** Begin Patch\n*** Update File: cart.py\n@@ class Cart:\n@@ def total(self):\n{hunk}*** End Patch"
 )]
+#[case::dots("apply-patch", "*** Begin Patch\n *** Update File: cart.py\n@@ ... @@\n{hunk}*** End Patch")]
+#[case::a_bold_label("apply-patch", "**Update file:** the total.\n{patch}")]
+#[case::wrong_counts_before_prose("unified-diff", "{names}@@ -3,7 +3,9 @@ def total(self):\n{hunk}\nDone.\n")]
 #[case::wrong_counts(
     "unified-diff",
     "Here:\n\n```diff\n{names}@@ -40,7 +40,9 @@\n     def total(self):\n{hunk}```\n"
@@ -115,6 +118,12 @@ fn a_patch_is_read(
 
 #[rstest]
 #[case::add("*** Add File: a.md\n+```\n+\n+*** End Patch\n", "a.md:```\n\n*** End Patch\n")]
+#[case::added_again("*** Add File: a\n+1\n*** Delete File: a\n*** Add File: a\n+2\n", "a:2\n")]
+#[case::a_name_with_a_number("*** Add File: report (1)\n", "report (1):")]
+#[case::an_anchor_again(
+    "*** Update File: twice.py\n@@ def g():\n-def g():\n+def h():\n@@ def g():\n-    return 0\n+    1\n",
+    "twice.py:def f():\n    return 0\n\ndef h():\n    1\n"
+)]
 #[case::add_nothing("*** Add File: a\n", "a:")]
 #[case::add_overwrites("*** Add File: crlf.txt\n+c\n", "crlf.txt:\u{feff}c\r\n")]
 #[case::delete("*** Delete File: open.txt\n", "open.txt")]
@@ -221,6 +230,25 @@ fn a_diff_gives_these_files(#[case] text: &str, #[case] expected: &str) {
 #[case::an_empty_chunk("*** Update File: cart.py\n{hunk}@@\n", "malformed-change", "no lines under it")]
 #[case::text_under_delete("*** Delete File: cart.py\n+x\n", "malformed-change", "is deleted")]
 #[case::an_unknown_marker("*** Rename File: cart.py\n", "malformed-change", "Rename File")]
+#[case::added_twice("*** Add File: a\n+1\n*** Add File: a\n+2\n", "duplicate-path", "would be lost")]
+#[case::added_onto_a_move(
+    "*** Update File: open.txt\n*** Move to: c\n*** Add File: c\n",
+    "duplicate-path",
+    "would be lost"
+)]
+#[case::a_marker_as_text("*** Add File: a\n+1\n+*** Add File: b\n+2\n", "edit-markers", "Add File: b")]
+#[case::the_header_of_a_diff("*** Add File: a\n+++ b/a\n+1\n", "malformed-change", "unified diff")]
+#[case::a_path_in_backticks(
+    "*** Update File: cart.py\n*** Move to: `c`\n",
+    "malformed-change",
+    "only the path"
+)]
+#[case::a_remark("*** Add File: a.py (new)\n", "malformed-change", "only the path")]
+#[case::numbered_lines(
+    "*** Update File: notes.md\n Run:\n+   2→a\n+   3→b\n ```\n",
+    "numbered-lines",
+    "line 4"
+)]
 #[case::no_file("", "malformed-change", "no file")]
 #[case::a_move_onto_a_file("*** Update File: cart.py\n*** Move to: twice.py\n", "file-exists", "twice.py")]
 #[case::a_move_out("*** Update File: cart.py\n*** Move to: ../c\n", "unsafe-path", "../c")]
@@ -283,6 +311,56 @@ fn a_patch_is_refused(#[case] text: &str, #[case] code: &str, #[case] says: &str
 #[case::in_thinking("apply-patch", "<think>\n{patch}</think>\nDone.\n", "stray-content", "thinking")]
 #[case::a_diff("apply-patch", "{names}@@\n{hunk}", "wrong-format", "unified-diff")]
 #[case::a_whole_file("apply-patch", "a.py\n```python\nx = 1\n```\n", "malformed-change", "whole-file")]
+#[case::misspelled(
+    "apply-patch",
+    "**Begin patch**\nUpdate cart.py\n{hunk}",
+    "malformed-change",
+    "exactly the line"
+)]
+#[case::quoted(
+    "apply-patch",
+    "> *** Begin Patch\n> *** Delete File: a\n",
+    "malformed-change",
+    "inside a quote"
+)]
+#[case::only_signs("unified-diff", "In cart.py:\n```\n{hunk}```\n", "malformed-change", "name its file")]
+#[case::in_colour("unified-diff", "\x1b[1mdiff --git a/a b/a\x1b[m\n", "malformed-change", "colour")]
+#[case::a_new_file_that_goes_on(
+    "unified-diff",
+    "--- /dev/null\n+++ b/n\n@@ -0,0 +1,3 @@\n+a\n\nb\n",
+    "malformed-change",
+    "fewer lines"
+)]
+#[case::one_name(
+    "unified-diff",
+    "{names}@@\n{hunk}+++ b/c\n@@\n-class Cart:\n",
+    "malformed-change",
+    "no line ---"
+)]
+#[case::a_date(
+    "unified-diff",
+    "--- /dev/null\n+++ b/n 2020-01-01 10:00:01\n@@\n+a\n",
+    "malformed-change",
+    "only the path"
+)]
+#[case::a_bare_command(
+    "unified-diff",
+    "patch -R <<'E'\n{names}@@ -3 +3 @@\n{hunk}E\n",
+    "malformed-change",
+    "patch -R"
+)]
+#[case::under_another_heading(
+    "unified-diff",
+    "--- a/twice.py\n+++ b/twice.py\n@@ -2 +2 @@ def g():\n-    return 0\n+    1\n",
+    "find-ambiguous",
+    "line 5"
+)]
+#[case::not_an_empty_file(
+    "unified-diff",
+    "diff --git a/q.sql b/q.sql\ndeleted file mode 100644\nindex e69de29..0000000\n",
+    "find-not-found",
+    "whole text"
+)]
 #[case::a_patch("unified-diff", "```diff\n{patch}```\n", "wrong-format", "apply-patch")]
 #[case::markers(
     "unified-diff",
@@ -391,6 +469,7 @@ fn assert_refused(name: &str, text: &str, code: &str, says: &str) {
 
 #[rstest]
 #[case::at_its_true_depth(" def size(self):\n+        x = 1\n     return 1\n")]
+#[case::after_the_block(" return 1\n+print(1)\n")]
 #[case::removed_and_added_differ(" def size(self):\n-    return 1\n+        return 2\n")]
 #[case::context_without_its_prefix("    def size(self):\n+        x = 1\n        return 1\n")]
 fn added_lines_that_may_be_right_are_not_indented(#[case] hunk: &str) {
@@ -408,6 +487,13 @@ fn paths_count_from_the_folder_of_a_cd_or_are_full() {
     );
     format("apply-patch").apply(&text, &scratch.workspace).unwrap();
     assert_eq!(scratch.paths(), ["b", "my src/", "my src/c"]);
+    let text = format!(
+        "cd {} && apply_patch <<'EOF'\n{}",
+        scratch.root.display(),
+        in_a_patch("*** Delete File: b\n")
+    );
+    format("apply-patch").apply(&text, &scratch.workspace).unwrap();
+    assert_eq!(scratch.paths(), ["my src/", "my src/c"]);
 }
 
 #[rstest]

@@ -40,8 +40,9 @@ const ARGUMENTS: &str = r#"{"file_path": "n", "content": "x\n"}"#;
 #[case::beside_text(json!([{"type": "thinking", "thinking": PATCH}, {"type": "text", "text": "Here."}, edit("n", "", "x\n")]))]
 #[case::chat_completions(json!([{"id": "c", "type": "function", "function": {"name": "write_file", "arguments": ARGUMENTS}}]))]
 #[case::responses(json!([{"type": "reasoning"}, {"type": "function_call", "call_id": "c", "name": "Write", "arguments": ARGUMENTS}]))]
-#[case::gemini(json!([{"functionCall": {"name": "write_file", "args": {"file_path": "n", "content": "x\n"}}}]))]
+#[case::gemini(json!([{"text": "Here."}, {"functionCall": {"name": "write_file", "args": {"file_path": "n", "content": "x\n"}}}]))]
 #[case::the_text_editor(call("str_replace_based_edit_tool", json!({"command": "create", "path": "n", "file_text": "x\n", "old_str": null})))]
+#[case::a_command(call("apply_patch", json!({"command": ["apply_patch", PATCH]})))]
 #[case::a_custom_tool(json!({"type": "custom_tool_call", "name": "apply_patch", "input": PATCH}))]
 #[case::a_patch_as_an_argument(json!({"name": "apply_patch", "arguments": json!({"input": PATCH}).to_string()}))]
 #[case::the_built_in_patch_tool(json!({"type": "apply_patch_call", "operation": {"type": "create_file", "path": "n", "diff": "+x\n"}}))]
@@ -83,7 +84,7 @@ fn strings_are_exact(#[case] calls: Value, #[case] expected: &str) {
 )]
 #[case::create_on_a_file(call("create", json!({"path": "a", "file_text": ""})), "file-exists", "edit it")]
 #[case::past_the_end(insert("a", 4, "x\n"), "find-not-found", "3 lines")]
-#[case::half_a_line(insert("a", 1, "x"), "find-not-found", "line break")]
+#[case::half_a_line(insert("a", 1, "x"), "invalid-value", "line break")]
 #[case::a_negative_line(insert("a", -1, "x\n"), "invalid-value", "insert_line")]
 #[case::an_unknown_tool(call("rewrite", json!({"file": "a"})), "unknown-action", "\"rewrite\"")]
 #[case::an_unknown_command(call("str_replace_editor", json!({"command": "undo_edit", "path": "a"})), "unknown-action", "undo_edit")]
@@ -94,6 +95,7 @@ fn strings_are_exact(#[case] calls: Value, #[case] expected: &str) {
 #[case::a_key_twice(json!({"name": "Write", "arguments": ARGUMENTS.replace('}', ", \"content\": \"\"}")}), "malformed-change", "twice")]
 #[case::half_a_character(json!({"name": "Write", "arguments": ARGUMENTS.replace('x', "\\ud83d")}), "invalid-value", "surrogate")]
 #[case::arguments_cut_off(json!({"name": "Write", "arguments": ARGUMENTS[..30]}), "cut-off", "arguments")]
+#[case::unfinished(json!({"type": "function_call", "status": "incomplete", "name": "Write", "arguments": ARGUMENTS}), "cut-off", "incomplete")]
 #[case::no_call(json!(7), "malformed-change", "the call: 7")]
 #[case::no_patch(call("apply_patch", json!({"input": "Hello"})), "malformed-change", "no patch")]
 #[case::a_faulty_patch(call("apply_patch", json!(PATCH.replace("+x", "x"))), "malformed-change", "\"x\"")]
@@ -118,6 +120,8 @@ fn a_fault_names_its_call(#[case] faulty: Value, #[case] code: &str, #[case] say
 #[case::text_after_it("[{}] Done.", &["malformed-change"])]
 #[case::in_a_fence("```json\n[{\"name\": \"view\", \"input\": {}}]\n```\n", &["malformed-change"])]
 #[case::a_diff("--- a/a\n+++ b/a\n", &["wrong-format"])]
+#[case::as_code("Edit(file_path=\"a\")", &["malformed-change"])]
+#[case::a_placeholder("{name} is filled in later.", &[])]
 #[case::no_call("[]", &[])]
 #[case::prose("[This page](a.md) says why not.", &[])]
 fn other_text_is_prose_or_an_error(#[case] text: &str, #[case] codes: &[&str]) {
@@ -136,4 +140,15 @@ fn whole_json_needs_no_stop_reason_and_a_policy_knows_its_actions() {
     assert_eq!(tools[1]["input_schema"]["required"], json!(["file_path", "old_string", "new_string"]));
     format("tool-calls").apply(&calls, &scratch.workspace).unwrap();
     assert_eq!(scratch.text("n"), "x");
+}
+
+#[rstest]
+#[case("", false)]
+#[case("I have dropped main, which nothing calls.", true)]
+fn only_the_models_own_words_explain_a_lost_definition(#[case] text: &str, #[case] is_valid: bool) {
+    let files =
+        MemoryWorkspace::from_iter([("main/a.py", "def keep():\n    return 1\n\ndef main():\n    go()\n")]);
+    let write = call("Write", json!({"file_path": "main/a.py", "content": "def keep():\n    return 1\n"}));
+    let calls = json!([{"type": "text", "text": text}, write]).to_string();
+    assert_eq!(format("tool-calls").check_in(&calls, &files).valid, is_valid);
 }

@@ -351,7 +351,8 @@ pub fn patch(format: &str, text: &str) {
         }
         // A line that starts a file can be nothing else, so each one must have led to an action.
         let starts = ["*** Add File:", "*** Update File:", "*** Delete File:", "diff --git "];
-        let files = text.lines().filter(|line| starts.iter().any(|start| line.starts_with(start))).count();
+        let files =
+            text.lines().filter(|line| starts.iter().any(|start| line.trim_end().starts_with(start))).count();
         let is_example = format != "unified-diff" && text.contains("diff --git ");
         assert!(plan.actions.len() >= files || is_example, "a file was dropped");
     }

@@ -31,7 +31,8 @@ impl Settings {
         let Self { format, schema, schema_text, config, require_end, deny_hazards } = self;
         let read_schema =
             schema_text.as_deref().map(Schema::from_toml).transpose().map_err(Failure::value)?;
-        Ok(Choices { format, schema, read_schema, config, require_end, deny_hazards }.open(&[])?)
+        Ok(Choices { format, schema, read_schema, config, require_end, deny_hazards, ..Choices::default() }
+            .open(&[])?)
     }
 }
 

@@ -34,7 +34,8 @@ impl Validator {
         deny_hazards: bool,
     ) -> PyResult<Self> {
         let read_schema = schema_text.map(Schema::from_toml).transpose().map_err(value_error)?;
-        let choices = Choices { format, schema, read_schema, config, require_end, deny_hazards };
+        let choices =
+            Choices { format, schema, read_schema, config, require_end, deny_hazards, ..Choices::default() };
         Ok(Self(choices.open(&[]).map_err(Failure::from)?))
     }
 

@@ -24,7 +24,7 @@ const MARKS: &[(Hint, &[&str])] = &[
     (Hint::Elision, &["...", "…", "nchanged", "est of ", "omitted", "xisting "]),
     (
         Hint::EditMarker,
-        &["<<<<<<<", ">>>>>>>", "\n=======\n", "- SEARCH", "+ REPLACE", "*** Begin", "*** End"],
+        &["<<<<<<<", ">>>>>>>", "\n=======\n", "- SEARCH", "+ REPLACE", "*** Begin", "*** End", " File: "],
     ),
     (Hint::Entity, &["&lt;", "&gt;", "&amp;", "&quot;"]),
     (Hint::HiddenFence, &["\\`\\`", "\\``", "\u{200b}`", "\u{200c}`", "\u{200d}`", "\u{2060}`", "\u{feff}`"]),

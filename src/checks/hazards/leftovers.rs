@@ -31,7 +31,8 @@ pub(super) fn edit_markers(payload: &Payload) -> Option<Hazard> {
             |run: &str| line.strip_prefix(run).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '));
         let is_marker = word_after("<<<<<<<")
             || word_after(">>>>>>>")
-            || ["------- SEARCH", "+++++++ REPLACE", "*** Begin Patch", "*** End Patch"].contains(&line)
+            || ["------- SEARCH", "+++++++ REPLACE", "*** Begin Patch", "*** End Patch", "*** End of File"].contains(&line)
+            || ["*** Add File: ", "*** Update File: ", "*** Delete File: "].iter().any(|start| line.starts_with(start))
             // In prose, and in a docstring that a fragment starts in, this underlines a title.
             || (line == "=======" && payload.is_code() && payload.has_known_start());
         is_marker && indent(suspect.line) < 4 && payload.is_unquoted(suspect.start)
@@ -46,7 +47,7 @@ pub(super) fn edit_markers(payload: &Payload) -> Option<Hazard> {
             quote(found.line),
             payload.place()
         ),
-        help: "leave the marker out: a block holds only the text itself",
+        help: "leave the marker out, and write only the text itself",
     })
 }
 

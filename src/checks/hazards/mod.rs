@@ -31,7 +31,7 @@ use crate::diagnostic::{Findings, Rule};
 use crate::language::Language;
 use crate::language::heredoc::{self, WrittenFile};
 use crate::paths::{self, Usage};
-use crate::plan::{IfExists, Operation, Script, Step, Text};
+use crate::plan::{Hunk, IfExists, Operation, Script, Step, Text};
 use crate::source::count_breaks;
 use crate::workspace::overlay::Overlay;
 
@@ -64,6 +64,9 @@ const IN_A_BLOCK: [Finder; 21] = [
     typos::retyped_key,
     lossy::lossy_text,
 ];
+
+/// The hazards that show only at the start of a text, where a patch has its context.
+const AT_THE_START: [Finder; 2] = [leftovers::numbered_lines, escapes::escaped_line_breaks];
 
 /// The hazards of a file that a command writes. The others have seen that text as part of the command.
 const IN_A_HEREDOC: [Finder; 4] =
@@ -155,14 +158,12 @@ impl<'a> Hazards<'a> {
             }
             Operation::Edit { path, hunks, .. } => {
                 findings.extend(hunks.iter().filter_map(|hunk| repetition::no_op(self.cx, step, hunk)));
+                let (path, before) = (path.as_str(), Before::of(files, path.as_str(), true));
                 let blocks = hunks.iter().map(|hunk| (Purpose::Replacement(hunk.old.text), hunk.new));
-                self.check_blocks(
-                    path.as_str(),
-                    &Before::of(files, path.as_str(), true),
-                    blocks,
-                    &IN_A_BLOCK,
-                    findings,
-                );
+                self.check_blocks(path, &before, blocks, &IN_A_BLOCK, findings);
+                let changed = hunks.iter().filter_map(Hunk::without_context);
+                let blocks = changed.map(|hunk| (Purpose::Replacement(hunk.old.text), hunk.new));
+                self.check_blocks(path, &before, blocks, &AT_THE_START, findings);
             }
             Operation::Run(Some(script)) => {
                 let payload = Payload::new(script.text, Purpose::Command, ("", Language::SHELL), None);

@@ -74,8 +74,13 @@ pub(in crate::checks) fn changes_part_of_a_word(text: &str, bytes: Range<usize>,
     let find = &text[bytes.clone()];
     let first_word = |text: &'_ str| text.split(|c| !is_word(c)).next().map(str::to_owned);
     let last_word = |text: &'_ str| text.rsplit(|c| !is_word(c)).next().map(str::to_owned);
-    (is_in_word(text, bytes.start, false) && first_word(find) != first_word(replacement))
-        || (is_in_word(text, bytes.end, false) && last_word(find) != last_word(replacement))
+    // A string such as `old_` is plainly meant as a prefix.
+    (is_in_word(text, bytes.start, false)
+        && !find.starts_with('_')
+        && first_word(find) != first_word(replacement))
+        || (is_in_word(text, bytes.end, false)
+            && !find.ends_with('_')
+            && last_word(find) != last_word(replacement))
 }
 
 /// Whether the later lines of `replacement` are written for a first line that stands at `width`.

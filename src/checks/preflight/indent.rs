@@ -145,12 +145,13 @@ impl Shift {
         match (depths(old, new).first(), depths(new, old).first()) {
             (_, None) => true,
             (Some(removed), Some(added)) => removed == added,
-            // Context that lacks one space has more likely lost its prefix, and then the added lines are right.
+            // Context that lacks one space has more likely lost its prefix, and then the added lines are right. Lines that
+            // are added after the last context may be meant to follow the block.
             (None, Some(&added)) => {
-                let next_to = lines(old).filter(|line| !is_blank(line));
-                self.extra != " "
-                    && added < self.extra.len() + next_to.map(indent).min().unwrap_or_default()
-                    && lines(old).any(|line| !is_blank(line) && indent(line) == added)
+                let mut context = lines(old).filter(|line| !is_blank(line));
+                let ends_in_context =
+                    old.lines.last() == new.lines.last() && lines(old).last().is_some_and(|it| !is_blank(it));
+                self.extra != " " && ends_in_context && context.any(|line| indent(line) == added)
             }
         }
     }

@@ -38,7 +38,10 @@ pub(super) fn explain(
         .filter(|closest| closest.score >= LEAST_SCORE);
     fault.detail = closest.as_ref().map(|closest| evidence(closest, file, find, find_name));
     let is_withheld = file.is_secret || fault.detail.as_ref().is_some_and(|detail| detail.contains(MASK));
-    let (cause, help) = if file.search == Search::WHOLE_LINES && content.text.contains(find) {
+    let (cause, help) = if file.search == Search::WHOLE_LINES
+        && !find.ends_with('\n')
+        && content.text.contains(find)
+    {
         (
             "it matches only part of a line".to_owned(),
             format!("copy whole lines into {find_name}, each with its indentation"),
@@ -167,7 +170,8 @@ fn slip(closest: &Closest, is_withheld: bool) -> Option<String> {
         solid(found).contains(&solid(wanted)) && (closest.lines.len() == 1 || solid(found) == solid(wanted))
     }) {
         let is_explained = !is_withheld && all(&|wanted, found| plain(found).contains(&plain(wanted)));
-        return is_explained.then(|| look_alikes(&pairs));
+        let has_odd_character = pairs.iter().any(|(wanted, found)| !wanted.is_ascii() || !found.is_ascii());
+        return (is_explained && has_odd_character).then(|| look_alikes(&pairs));
     } else if has_tab(|(wanted, found)| found.contains('\t') && !wanted.contains('\t')) {
         "the file has tabs where it has spaces"
     } else if has_tab(|(wanted, found)| wanted.contains('\t') && !found.contains('\t')) {

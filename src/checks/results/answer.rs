@@ -10,6 +10,8 @@ use crate::source::text::{identifiers, trimmed_lines};
 /// Each index is built when it is first needed, which for most answers is never.
 pub(super) struct Answer<'a> {
     text: &'a str,
+    /// What to search for mentions, in place of the text outside the blocks.
+    remarks: Option<&'a str>,
     writes: &'a Writes<'a>,
     /// For each written line, without its indent: the one file that gets it, or `None` if several do.
     lines: OnceCell<HashMap<&'a str, Option<&'a str>>>,
@@ -18,8 +20,15 @@ pub(super) struct Answer<'a> {
 }
 
 impl<'a> Answer<'a> {
-    pub(super) fn new(text: &'a str, writes: &'a Writes<'a>) -> Self {
-        Self { text, writes, lines: OnceCell::new(), defined: OnceCell::new(), mentioned: OnceCell::new() }
+    pub(super) fn new(text: &'a str, remarks: Option<&'a str>, writes: &'a Writes<'a>) -> Self {
+        Self {
+            text,
+            remarks,
+            writes,
+            lines: OnceCell::new(),
+            defined: OnceCell::new(),
+            mentioned: OnceCell::new(),
+        }
     }
 
     fn lines(&self) -> &HashMap<&'a str, Option<&'a str>> {
@@ -76,6 +85,9 @@ impl<'a> Answer<'a> {
     }
 
     fn outside_blocks(&self) -> Vec<&'a str> {
+        if let Some(remarks) = self.remarks {
+            return vec![remarks];
+        }
         let texts = self.writes.blocks().flat_map(|(_, block)| [Some(block.new), block.old]).flatten();
         let mut spans: Vec<_> = texts.map(|text| (text.span.start.offset, text.span.end.offset)).collect();
         spans.sort_unstable();

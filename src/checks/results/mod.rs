@@ -50,7 +50,7 @@ struct Results<'a> {
 
 /// Checks `files`, which are the results of `writes`.
 pub(super) fn check<'a>(
-    Checks { cx, workspace, .. }: Checks<'a>,
+    Checks { cx, remarks, workspace, .. }: Checks<'a>,
     writes: &'a Writes<'a>,
     files: impl Iterator<Item = FileResult<'a>>,
     findings: &mut Findings,
@@ -59,7 +59,7 @@ pub(super) fn check<'a>(
         cx,
         workspace,
         writes,
-        answer: Answer::new(cx.source.text, writes),
+        answer: Answer::new(cx.source.text, remarks, writes),
         parser_allowance: Cell::new(syntax::PARSER_ALLOWANCE),
     };
     for file in files {

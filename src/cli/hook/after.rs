@@ -37,7 +37,7 @@ pub(super) fn check(args: &Hook, event: &Event, earlier: &Earlier) -> Result<Opt
         for file in [changed.clone()].into_iter().chain(dependents) {
             if file.is_file() && checker.setup.includes(&file) && checked.insert(file.clone()) {
                 replies.extend(
-                    new_faults(&checker, &file, earlier)?.map(|report| reply(event.agent, &file, report)),
+                    new_faults(&checker, &file, earlier)?.map(|report| reply(event.agent, &file, &report)),
                 );
             }
         }
@@ -102,12 +102,16 @@ fn identity(found: &Diagnostic) -> (crate::Rule, String) {
     (found.code, after_line.collect())
 }
 
-fn reply(agent: Agent, file: &Path, report: Report) -> Reply {
-    let (level, mut feedback) =
-        (if report.valid { Level::Tell } else { Level::Deny }, report.feedback_on_a_file());
+fn reply(agent: Agent, file: &Path, report: &Report) -> Reply {
+    let mut faults = report.faults_for_a_model();
     if agent == Agent::Gemini {
         // It turns each `<` into an entity itself.
-        feedback = feedback.replace("\\<", "<");
+        faults = faults.replace("\\<", "<");
     }
-    Reply { level, text: format!("plangate checked {}.\n\n{feedback}", escape(&file.to_string_lossy())) }
+    let text = format!(
+        "plangate checked {}. Your edit was written, and has caused the following in that file.\n{faults}\n\
+         Correct these places, or the edit that has caused them.\n",
+        escape(&file.to_string_lossy())
+    );
+    Reply { level: if report.valid { Level::Tell } else { Level::Deny }, text }
 }

@@ -1,8 +1,10 @@
 //! Before a write: simulates the call, and decides what its hazards mean for it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
 
 use super::earlier::Earlier;
 use super::event::Event;
@@ -12,6 +14,8 @@ use crate::cli::args::Hook;
 use crate::cli::setup::{Setup, open_root};
 use crate::cli::status::Failure;
 use crate::config::search;
+use crate::diagnostic::Kind;
+use crate::paths;
 use crate::report::FEEDBACK_BYTES;
 use crate::schema::ChatFormat;
 use crate::source::MAX_INPUT;
@@ -29,8 +33,9 @@ pub(super) fn check(
     earlier: Option<&Earlier>,
 ) -> Result<Option<Reply>, Failure> {
     // A patch may change the files of several folders that each have settings of their own.
-    let files = actions.iter().flat_map(|action| project.files(action));
-    let folders: BTreeSet<PathBuf> = files.filter_map(|file| settings_folder(project, &file)).collect();
+    let files: Vec<PathBuf> = actions.iter().flat_map(|action| project.files(action)).collect();
+    let folders_of = |file| [settings_folder(project, file), project.root_of(file).map(Path::to_owned)];
+    let folders: BTreeSet<PathBuf> = files.iter().flat_map(|file| folders_of(file)).flatten().collect();
     let mut found = Vec::new();
     for folder in &folders {
         let mut setup = super::setup(args, folder)?;
@@ -40,9 +45,16 @@ pub(super) fn check(
             folders.len() == 1 || settings_folder(project, &folder.join(path)).as_ref() == Some(folder)
         };
         let mut diagnostics = simulate(&setup, event, project, folder, earlier)?;
-        diagnostics.retain(|found| found.path.as_ref().is_none_or(is_own));
-        found.extend(diagnostics.into_iter().filter_map(|it| Some((level(&setup, event.agent, &it)?, it))));
+        if diagnostics.iter().any(|it| it.code.info().kind == Kind::Fixed) {
+            diagnostics.extend(guarded_paths(&setup, folder, &files));
+        }
+        // The settings of a subfolder cannot lift the policy of the root.
+        diagnostics
+            .retain(|found| found.code == Rule::ProtectedPath || found.path.as_ref().is_none_or(is_own));
+        found.extend(diagnostics.into_iter().filter_map(|it| Some((level(&setup, event, &it)?, it))));
     }
+    let mut told = HashSet::new();
+    found.retain(|(_, it)| told.insert((it.code, it.message.clone())));
     found.sort_by_key(|&(level, _)| std::cmp::Reverse(level));
     let level = found.first().map(|&(level, _)| if earlier.is_some() { Level::Tell } else { level });
     Ok(level.map(|level| Reply { level, text: feedback(level, &found) }))
@@ -88,6 +100,18 @@ fn simulate(
     Ok([found, encodings].concat())
 }
 
+/// The faults of writing these files at all. A change that plangate cannot read may still be one that the agent makes.
+fn guarded_paths(setup: &Setup, root: &Path, files: &[PathBuf]) -> Vec<Diagnostic> {
+    let inside = files.iter().filter_map(|file| file.strip_prefix(root).ok());
+    let writes = inside.map(
+        |path| json!({"name": "Write", "input": {"file_path": paths::with_slashes(path), "content": ""}}),
+    );
+    let mut found =
+        setup.validator.check(setup.job.request(&Value::from_iter(writes).to_string())).diagnostics;
+    found.retain(|it| matches!(it.code, Rule::ProtectedPath | Rule::ControlFile));
+    found
+}
+
 /// plangate edits only UTF-8. Gemini CLI and Copilot CLI edit any file as if it were, and replace the bytes that are not.
 fn lost_encoding(agent: Agent, workspace: &dyn Workspace, path: &str) -> Option<Diagnostic> {
     let (real, Entry::File(_)) = locate(workspace, path).ok()?? else { return None };
@@ -115,8 +139,11 @@ fn usual_level(rule: Rule) -> Option<Level> {
     }
 }
 
-fn level(setup: &Setup, agent: Agent, found: &Diagnostic) -> Option<Level> {
-    let (validator, usual) = (&setup.validator, usual_level(found.code));
+fn level(setup: &Setup, event: &Event, found: &Diagnostic) -> Option<Level> {
+    // Codex moves a file onto one that exists, and that one is lost.
+    let is_lost = found.code == Rule::FileExists && event.call.is_patch;
+    let usual = if is_lost { Some(Level::Deny) } else { usual_level(found.code) };
+    let (validator, agent) = (&setup.validator, event.agent);
     let is_raised = validator.config.raises(found.code) || (validator.deny_hazards && usual.is_some());
     Some(match usual {
         _ if is_raised && found.is_error() => Level::Deny,
@@ -134,7 +161,7 @@ fn level(setup: &Setup, agent: Agent, found: &Diagnostic) -> Option<Level> {
 fn feedback(level: Level, found: &[(Level, Diagnostic)]) -> String {
     let mut text = match level {
         Level::Deny => "plangate stopped this edit, and nothing was written.\n",
-        Level::Ask => "plangate found that this edit may lose something, or needs the user's consent.\n",
+        Level::Ask => "plangate asks the user to confirm this edit.\n",
         Level::Tell => "plangate let this edit through. Check that you meant the following.\n",
     }
     .to_owned();
@@ -146,6 +173,9 @@ fn feedback(level: Level, found: &[(Level, Diagnostic)]) -> String {
         let _ = writeln!(text, "\n{}: {}", fault.code, escape(&fault.message));
         text.extend(fault.detail.iter().map(|detail| format!("{}\n", clip(detail, 1200))));
         text.extend(fault.help.iter().map(|help| format!("To correct it: {}.\n", escape(help))));
+    }
+    if level == Level::Deny {
+        text += "\nIf the edit is right as it is, tell the user, who can change the rule in plangate.toml.\n";
     }
     text
 }

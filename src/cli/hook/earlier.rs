@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::Agent;
 use super::event::Event;
 use super::project::Project;
 use crate::cli::files::behind_linked_folders;
@@ -45,7 +44,7 @@ impl Earlier {
                     (text, misses == 0)
                 }
                 // Cursor sends even the smallest edit as a whole file, and does not send the old one.
-                (Some(Effect::Create), _) if event.agent == Agent::Cursor => (committed(&file), false),
+                (Some(Effect::Create), _) => (committed(&file), false),
                 (Some(Effect::Delete), _) => (committed(&file).or(Some(String::new())), false),
                 _ => (None, false),
             };

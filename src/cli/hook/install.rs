@@ -76,13 +76,20 @@ fn with_hook(agent: Agent, json: &str, command: &str) -> Result<String, String> 
     let hooks: CstObject = settings.object_value_or_create("hooks").ok_or("its `hooks` is no object")?;
     for event in [Phase::Before, Phase::After].map(|phase| agent.event(phase)) {
         let entries = hooks.array_value_or_create(event).ok_or(format!("its `hooks.{event}` is no list"))?;
-        let runs_the_hook =
-            |entry: String| ["plangate hook", "plangate.exe hook"].iter().any(|run| entry.contains(run));
-        if !entries.elements().iter().map(ToString::to_string).any(runs_the_hook) {
+        if !entries.elements().iter().any(|entry| runs_the_hook(&entry.to_string())) {
             entries.append(entry(agent, command));
         }
     }
     Ok(root.to_string())
+}
+
+/// Whether an entry of the settings has a command with the program `plangate`, however it is started, and then `hook`.
+fn runs_the_hook(entry: &str) -> bool {
+    let is_hook = |arguments: &str| arguments.split([' ', '"', ';']).any(|word| word == "hook");
+    entry.split("plangate").skip(1).any(|rest| {
+        let arguments = rest.split(['&', '|', ',', '\n']).next().unwrap_or_default();
+        rest.starts_with([' ', '@', '.', '\\', '\'']) && is_hook(arguments)
+    })
 }
 
 fn entry(agent: Agent, command: &str) -> CstInputValue {

@@ -56,7 +56,8 @@ fn answer(args: &Hook, console: &Console) -> Result<(), Failure> {
 
 /// The settings that apply to the files in `folder`.
 fn setup(args: &Hook, folder: &Path) -> Result<Setup, Failure> {
-    let choices = Choices { deny_hazards: args.hazards.deny_hazards, ..args.rules.choices() };
+    let choices =
+        Choices { deny_hazards: args.hazards.deny_hazards, is_for_any_format: true, ..args.rules.choices() };
     let setup = Setup::search(&choices, &[folder])?;
     Ok(Setup { job: args.hazards.add_to(setup.job), ..setup })
 }

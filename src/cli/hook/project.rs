@@ -21,26 +21,28 @@ pub(super) struct Project {
 }
 
 impl Project {
-    /// An agent's working folder follows its `cd`, so the root is the outermost folder above it that is known as one.
+    /// An agent's working folder follows its `cd`, so the root may lie above it, or even beside it.
     pub(super) fn of(event: &Event) -> Result<Self, Failure> {
         let cwd = without_dots(&event.cwd).map_err(Failure::reading(&event.cwd))?;
         if event.is_remote {
             return Ok(Self { roots: vec![cwd.clone()], cwd, is_remote: true });
         }
-        let real = |folder: &Path| {
-            dunce::canonicalize(folder).map_err(|error| Failure::at(folder, "use the folder", error))
-        };
-        let cwd = real(&cwd)?;
-        let named = ROOT_VARIABLES.iter().filter_map(std::env::var_os).map(PathBuf::from);
+        let cwd = dunce::canonicalize(&cwd).unwrap_or(cwd);
         let own = std::env::current_dir()
             .ok()
             .filter(|own| own.parent().is_some() && Some(own) != dirs::home_dir().as_ref());
         let repository = cwd.ancestors().find(|folder| git::is_top(folder)).map(Path::to_owned);
         let configured = search::files_from(&cwd).pop().and_then(|file| file.parent().map(Path::to_owned));
-        let above =
-            named.chain(own).chain(repository).chain(configured).filter_map(|folder| real(&folder).ok());
-        let mut roots: Vec<PathBuf> = above.filter(|folder| cwd.starts_with(folder)).collect();
-        roots.extend(event.roots.iter().filter_map(|folder| real(folder).ok()).chain([cwd.clone()]));
+        let above = own
+            .into_iter()
+            .chain(repository)
+            .chain(configured)
+            .chain([cwd.clone()])
+            .filter(|it| cwd.starts_with(it));
+        let named =
+            ROOT_VARIABLES.iter().filter_map(std::env::var_os).map(PathBuf::from).chain(event.roots.clone());
+        let mut roots: Vec<PathBuf> =
+            above.chain(named).filter_map(|folder| dunce::canonicalize(folder).ok()).collect();
         roots.sort_by_key(|root| root.components().count());
         Ok(Self { cwd, roots, is_remote: false })
     }

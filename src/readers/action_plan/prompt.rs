@@ -23,7 +23,9 @@ const RULES: &str = "\
 
 pub(in crate::readers) fn prompt(format: &Definitions, policies: &[Policy]) -> String {
     let mut format = format.clone();
-    format.actions.retain(|action| !policies.iter().any(|policy| policy.denies(action.names())));
+    format
+        .actions
+        .retain(|action| !policies.iter().any(|policy| action.names().any(|name| policy.denies(name))));
     let format = &format;
     let mut out = "# Plan format\n\nReply with one Markdown plan. A program reads it, and rejects anything out of place.\n\n\
                    ## Structure\n\nIn this order:\n\n- `# Title`\n".to_owned();

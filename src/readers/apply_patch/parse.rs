@@ -6,7 +6,9 @@ use crate::markdown::TooComplex;
 use crate::paths;
 use crate::plan::{IfExists, Placement};
 use crate::readers::chat::{Builder, Change, Content};
-use crate::readers::patch::{self, HunkText, PREFIXES, Row, Rows, Syntax};
+use crate::readers::patch::{
+    self, DECORATED, HunkText, PLAIN_PATH, PREFIXES, Row, Rows, Syntax, is_decorated,
+};
 use crate::source::Line;
 use crate::source::text::quote;
 
@@ -59,11 +61,11 @@ fn read(rows: &mut Rows, builder: &mut Builder) -> Result<(), TooComplex> {
             }
             return Ok(());
         };
-        if row.text.trim_end() == END {
+        if row.text.trim() == END {
             break;
         }
         files += 1;
-        match file_header(row.text) {
+        match file_header(row.text.trim_start()) {
             Some((marker, path)) => file(row, marker, path, folder.map(|(folder, _)| folder), rows, builder)?,
             None => {
                 let help =
@@ -107,7 +109,11 @@ fn file<'a>(
         _ => path.to_owned(),
     };
     let moved = rows.next_if(|text| marker == UPDATE && text.starts_with(MOVE));
+    let decorated = [Some((header, path)), moved.map(|row| (row, row.text[MOVE.len()..].trim()))];
     let contents = match marker {
+        _ if let Some((row, _)) = decorated.into_iter().flatten().find(|(_, path)| is_decorated(path)) => {
+            Err((row, DECORATED, PLAIN_PATH))
+        }
         ADD => new_file(header, rows).map(|content| vec![content]),
         UPDATE => chunks(header, rows, builder)?.and_then(|chunks| {
             let edits = Some(chunks).filter(|chunks| !chunks.is_empty());
@@ -138,12 +144,15 @@ fn file<'a>(
 /// Makes sure that only blank lines stand before the next file.
 fn end_of_file_text<'a>(rows: &Rows<'a>, wrong: &'static str, help: &'static str) -> Result<(), Fault<'a>> {
     match (rows.peek(), rows.after_blanks().peek()) {
-        (Some(first), Some(next)) if !is_boundary(next.text) => Err((first, wrong, help)),
+        (Some(first), Some(next)) if !is_boundary(next.text.trim_start()) => Err((first, wrong, help)),
         _ => Ok(()),
     }
 }
 
 fn new_file<'a>(header: Row<'a>, rows: &mut Rows<'a>) -> Result<Content, Fault<'a>> {
+    if let Some(row) = rows.peek().filter(|row| row.text.starts_with("+++ b/")) {
+        return Err((row, "is the header of a unified diff", "leave this line out"));
+    }
     let mut text = HunkText::new(header.lines);
     while let Some(row) = rows.next_if(|text| text.starts_with('+')) {
         text.push(row);
@@ -162,6 +171,13 @@ fn chunks<'a>(
     let mut chunks = Vec::new();
     while let Some(next) = rows.after_blanks().peek().filter(|row| !is_boundary(row.text)) {
         builder.spend_on_a_change()?;
+        if rows.ahead(0).starts_with("--- a/") && rows.ahead(1).starts_with("+++ b/") {
+            return Ok(Err((
+                next,
+                "is the header of a unified diff",
+                "leave this line and the next one out",
+            )));
+        }
         let has_header = next.text.starts_with("@@");
         if !next.text.starts_with(PREFIXES) && !has_header {
             let help = "start every line of a chunk with a space, - or +, and every chunk with @@";
@@ -196,9 +212,9 @@ fn chunks<'a>(
 fn chunk(start: Line, rows: &mut Rows) -> HunkText {
     let mut chunk = HunkText::new(start.alone());
     while let Some(row) = rows.next_if(|text| text.starts_with("@@")) {
-        let anchor = row.text[2..].trim();
+        let anchor = row.text[2..].trim().trim_end_matches("@@").trim_end();
         // The numbers of a unified diff say nothing here. The chunk must fit in one way without them.
-        let is_numbers = anchor.starts_with('-') && anchor.contains(" @@");
+        let is_numbers = anchor == "..." || (anchor.starts_with('-') && row.text[2..].contains(" @@"));
         chunk.position.anchors.extend((!anchor.is_empty() && !is_numbers).then(|| anchor.to_owned()));
     }
     // Empty lines are context if the chunk goes on after them.

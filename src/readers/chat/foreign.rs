@@ -4,6 +4,7 @@ use super::enclosure::Opener;
 use super::path_line::PathLine;
 use crate::markdown::line::{Tag, code_span, split_hashes};
 use crate::schema::ChatFormat;
+use crate::source::text::is_among;
 use crate::source::{Line, Source};
 
 /// What stands for the name of a format, for a change in tags that no format has.
@@ -19,29 +20,21 @@ const TOOL_KEYS: [&str; 6] = [
     "\"tool_calls\":",
     "\\\"file_path\\\":",
 ];
-const PATCH_MARKERS: [&str; 6] = [
-    "*** Begin Patch",
-    "*** Add File:",
-    "*** Update File:",
-    "*** Delete File:",
-    "*** Move to:",
-    "*** End Patch",
-];
 
 /// The format of the patch, the call or the action that `line` is a sure sign of.
 pub(super) fn format_at(source: &Source, line: Line) -> Option<&'static str> {
-    let (text, next) = (source.line(line).trim(), source.line(line + 1).trim());
+    let [text, next] = [line, line + 1].map(|line| without_quote_or_colour(source.line(line)));
     let is_diff_block = Opener::parse(text)
         .and_then(Opener::language)
         .is_some_and(|tag| matches!(tag, "diff" | "patch" | "udiff"));
     let has_diff_header = text.starts_with("diff --git ")
         || text.starts_with("@@ ")
         || is_diff_remark(text)
+        || (text == "***************" && next.starts_with("*** "))
         || (text.starts_with("--- ") && next.starts_with("+++ "));
     let writes_a_file = || {
         text.contains("\"file_path\":") && (text.contains("\"content\":") || next.starts_with("\"content\":"))
     };
-    let is_patch_marker = |line: &str| PATCH_MARKERS.iter().any(|marker| line.starts_with(marker));
     if is_patch_marker(text) || (is_diff_block && is_patch_marker(next)) {
         Some(ChatFormat::ApplyPatch.name())
     } else if is_diff_block || has_diff_header {
@@ -53,6 +46,9 @@ pub(super) fn format_at(source: &Source, line: Line) -> Option<&'static str> {
     } else if Tag::leading(text).is_some_and(|tag| TOOL_TAGS.contains(&tag.name))
         || (text.contains("\":") && (TOOL_KEYS.iter().any(|key| text.contains(key)) || writes_a_file()))
         || text.contains("*** Begin Patch\\n")
+        || text
+            .split_once("(file_path=")
+            .is_some_and(|(tool, _)| is_among(tool, "Write Edit MultiEdit write_file replace"))
     {
         Some(ChatFormat::ToolCalls.name())
     } else if text.starts_with("<file path=") || text.starts_with("<file name=") || text == "<search>" {
@@ -62,12 +58,28 @@ pub(super) fn format_at(source: &Source, line: Line) -> Option<&'static str> {
     }
 }
 
+/// A line without its indent, the marks of a quote, and a terminal's code for a colour.
+fn without_quote_or_colour(line: &str) -> &str {
+    let line = line.trim().trim_start_matches("> ");
+    line.strip_prefix("\x1b[").and_then(|rest| rest.split_once('m')).map_or(line, |(_, text)| text)
+}
+
+/// Whether a line is a marker of `apply-patch`, or a slip for one. A bold label such as `**Add file:**` is none.
+fn is_patch_marker(line: &str) -> bool {
+    let Some(words) = line.strip_prefix("**") else { return false };
+    let is = |text: &str, known: &str| text.trim_matches(['*', ' ']).eq_ignore_ascii_case(known);
+    let key = words.strip_prefix("* ").and_then(|words| words.split_once(':')).map_or("", |(key, _)| key);
+    ["begin patch", "end patch"].iter().any(|known| is(words, known))
+        || ["add file", "update file", "delete file", "move to"].iter().any(|known| is(key, known))
+}
+
 /// Whether a line is one with which `diff` or git tells of a change without a hunk.
 fn is_diff_remark(line: &str) -> bool {
     let has_only = |start, words| line.starts_with(start) && line.split(' ').nth(words).is_none();
     has_only("rename from ", 3)
         || has_only("new file mode 1", 4)
         || has_only("new mode 1", 3)
+        || (has_only("Submodule ", 4) && line.contains(".."))
         || has_only("deleted file mode 1", 4)
         || (has_only("Only in ", 4) && line.split(' ').nth(2).is_some_and(|folder| folder.ends_with(':')))
         || (line.starts_with("Binary files ") && line.ends_with(" differ"))

@@ -24,3 +24,16 @@ pub(super) fn help(rule: Rule) -> Option<&'static str> {
         _ => return None,
     })
 }
+
+/// The words that follow a line whose path [`is_decorated`], and the help.
+pub(super) const DECORATED: &str = "has marks or a remark that would become part of the file's name";
+pub(super) const PLAIN_PATH: &str = "write only the path, with / between its folders";
+
+/// Whether a path has quotes or emphasis around it, or a remark or a date after it.
+pub(super) fn is_decorated(path: &str) -> bool {
+    let is_time = |word: &str| word.split(':').count() == 3 && word.starts_with(char::is_numeric);
+    let is_quoted = ['`', '"', '\''].into_iter().any(|mark| path.starts_with(mark) && path.ends_with(mark));
+    let has_remark = path.ends_with(')')
+        && path.rsplit_once(" (").is_some_and(|(_, it)| it.starts_with(char::is_alphabetic));
+    is_quoted || has_remark || path.ends_with('*') || path.split(' ').skip(1).any(is_time)
+}

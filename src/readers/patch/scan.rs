@@ -5,6 +5,7 @@ use crate::diagnostic::Rule;
 use crate::markdown::TooComplex;
 use crate::readers::END_MARKER;
 use crate::readers::chat::{Builder, Opener};
+use crate::schema::ChatFormat;
 use crate::source::text::quote;
 use crate::source::{Line, Lines, Source};
 
@@ -88,7 +89,12 @@ impl<'a> Scanner<'a, '_, '_> {
         }
         let lines = start.up_to(self.rest.start);
         if !has_patch {
+            let errors = self.builder.findings.errors();
             self.builder.plain_block(lines, opener, closer.is_some());
+            let may_be_change = !opener.is_shell() && self.builder.findings.errors() == errors;
+            if let Some(line) = lines.iter().find(|&line| may_be_change && self.starts_a_change(line)) {
+                self.builder.foreign_change(line, ChatFormat::UnifiedDiff.name());
+            }
             return Ok(());
         }
         self.builder.frame(lines);
@@ -111,9 +117,19 @@ impl<'a> Scanner<'a, '_, '_> {
         Ok(())
     }
 
+    /// Whether a removed line stands on `line`, and an added one under it.
+    fn starts_a_change(&self, line: Line) -> bool {
+        let is_marked = |line, sign| {
+            self.source.line(line).starts_with(sign) && is_like_a_changed_line(self.source.line(line))
+        };
+        is_marked(line, '-') && is_marked(line + 1, '+')
+    }
+
     fn prose(&mut self, line: Line) {
         let text = self.source.line(line);
-        if !self.has_patch || !is_like_a_changed_line(text) {
+        if !self.has_patch && self.starts_a_change(line) {
+            self.builder.foreign_change(line, ChatFormat::UnifiedDiff.name());
+        } else if !self.has_patch || !is_like_a_changed_line(text) {
             self.builder.prose(line);
         } else if !std::mem::replace(&mut self.has_stray_line, true) {
             let message =

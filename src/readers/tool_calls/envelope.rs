@@ -2,7 +2,7 @@
 
 use serde_json::value::RawValue;
 
-use super::json::{Fault, Object, Origin, Text, decode, missing};
+use super::json::{Fault, Object, Origin, Text, missing};
 use super::tools::{self, APPLY_PATCH, Work};
 use crate::diagnostic::Rule;
 use crate::readers::apply_patch;
@@ -35,10 +35,21 @@ impl Item {
 
 fn content(mut item: Object) -> Result<Content, Fault> {
     let origin = item.origin;
+    if let Some(status @ ("\"incomplete\"" | "\"in_progress\"")) = item.raw("status") {
+        let message = format!("the call has the status {status}, so it may be cut off");
+        return Err(Fault::new(Rule::CutOff, message, "send the call again, in full"));
+    }
     match item.optional_text("type")?.as_ref().map(|kind| kind.text.as_str()) {
         Some("thinking" | "redacted_thinking" | "reasoning") => return Ok(Content::Prose(Vec::new())),
+        // The provider has run these tools itself.
+        Some("server_tool_use" | "web_search_call" | "web_search_tool_result" | "file_search_call") => {
+            return Ok(Content::Prose(Vec::new()));
+        }
+        None if item.raw("thought") == Some("true") => return Ok(Content::Prose(Vec::new())),
+        None if item.has("text") && !item.has("name") => return Ok(Content::Prose(vec![item.text("text")?])),
         Some("text") => return Ok(Content::Prose(vec![item.text("text")?])),
-        Some("message") if !item.has("tool_calls") => {
+        // A message in Anthropic's API is the whole answer, and has the calls inside it.
+        Some("message") if !item.has("tool_calls") && !item.has("model") => {
             let parts: Vec<&RawValue> = item.value("content", "a list")?.unwrap_or_default();
             let text = |part: &&RawValue| Object::parse(part.get(), origin, "the message")?.text("text");
             return parts.iter().map(text).collect::<Result<_, _>>().map(Content::Prose);
@@ -51,7 +62,8 @@ fn content(mut item: Object) -> Result<Content, Fault> {
     {
         item = Object::parse(inner, origin, "the call")?;
     }
-    let help = "send a list of calls, each with a name and its input or arguments";
+    let help =
+        "send the list of calls and not the message around it, each with a name and its input or arguments";
     let name = item.optional_text("name")?.ok_or(Fault::new(
         Rule::MalformedChange,
         "this is no call: it has no name",
@@ -62,11 +74,14 @@ fn content(mut item: Object) -> Result<Content, Fault> {
     let (key, json) =
         found.ok_or(Fault::new(Rule::MissingField, "the call has no input or arguments", help))?;
     let work = if json.starts_with('"') {
-        let (text, bytes): (String, _) = (decode(json, key, "a string")?, origin.of(json));
-        if tool == APPLY_PATCH && !text.trim_start().starts_with('{') {
-            Work::Patch(Text { key, text, bytes })
+        let text = origin.text(key, json)?;
+        if tool == APPLY_PATCH && !text.text.trim_start().starts_with('{') {
+            Work::Patch(text)
         } else {
-            tools::read(tool, Object::parse(&text, Origin::String(bytes.start, bytes.end), key)?)?
+            tools::read(
+                tool,
+                Object::parse(&text.text, Origin::String(text.bytes.start, text.bytes.end), key)?,
+            )?
         }
     } else {
         tools::read(tool, Object::parse(json, origin, key)?)?
@@ -97,6 +112,8 @@ fn file_operation(mut item: Object) -> Result<Work, Fault> {
     }
     operation.finish()?;
     let [begin, end] = [apply_patch::BEGIN, apply_patch::END];
+    let lines =
+        lines.trim_end_matches('\n').strip_suffix(end).filter(|it| it.ends_with('\n')).unwrap_or(&lines);
     let text = format!("{begin}\n{marker} {path}\n{lines}\n{end}\n");
     Ok(Work::Patch(Text { key: "operation", text, bytes: item.origin.of(json) }))
 }

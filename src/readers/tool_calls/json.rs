@@ -36,6 +36,19 @@ pub(super) enum Origin<'a> {
 }
 
 impl Origin<'_> {
+    /// Decodes the string under `key`.
+    pub(super) fn text(self, key: &'static str, json: &str) -> Result<Text, Fault> {
+        let text: String = decode(json, key, "a string")?;
+        if text.contains('\0') {
+            return Err(Fault::new(
+                Rule::InvalidValue,
+                format!("{key} has a NUL character"),
+                "write only text",
+            ));
+        }
+        Ok(Text { key, text, bytes: self.of(json) })
+    }
+
     pub(super) fn of(self, json: &str) -> Range<usize> {
         match self {
             Self::Answer(answer) => offset_in(answer, json)..offset_in(answer, json) + json.len(),
@@ -86,16 +99,7 @@ impl<'a> Object<'a> {
     }
 
     pub(super) fn optional_text(&mut self, key: &'static str) -> Result<Option<Text>, Fault> {
-        let Some(json) = self.raw(key) else { return Ok(None) };
-        let text: String = decode(json, key, "a string")?;
-        if text.contains('\0') {
-            return Err(Fault::new(
-                Rule::InvalidValue,
-                format!("{key} has a NUL character"),
-                "write only text",
-            ));
-        }
-        Ok(Some(Text { key, text, bytes: self.origin.of(json) }))
+        self.raw(key).map(|json| self.origin.text(key, json)).transpose()
     }
 
     pub(super) fn text(&mut self, key: &'static str) -> Result<Text, Fault> {
@@ -119,7 +123,7 @@ pub(super) fn missing(key: &str) -> Fault {
     )
 }
 
-pub(super) fn decode<'a, T: Deserialize<'a>>(json: &'a str, key: &str, kind: &str) -> Result<T, Fault> {
+fn decode<'a, T: Deserialize<'a>>(json: &'a str, key: &str, kind: &str) -> Result<T, Fault> {
     serde_json::from_str(json).map_err(|error| {
         // The JSON has been parsed before, which leaves only one kind of syntax error.
         let wrong = if error.is_data() {

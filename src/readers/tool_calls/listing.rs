@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::json::Text;
-use crate::diagnostic::{Call, Diagnostic};
+use crate::diagnostic::{Call, Diagnostic, Rule};
 use crate::plan::Plan;
 use crate::source::text::{clip, escape};
 use crate::source::{Source, Span};
@@ -63,8 +63,14 @@ impl Listing {
         plan.actions.iter_mut().for_each(|action| action.map_spans(moved));
         for found in diagnostics.iter_mut() {
             let Some(entry) = self.entries.get(self.index_at(found.span)) else { continue };
-            let own =
-                self.quote(&listing, found.span).filter(|_| entry.key.is_some() || found.path.is_none());
+            let is_about_a_line = match entry.key {
+                Some(_) => !matches!(
+                    found.code,
+                    Rule::LostDefinition | Rule::ShrinkingOverwrite | Rule::ChangedEncoding
+                ),
+                None => found.path.is_none(),
+            };
+            let own = self.quote(&listing, found.span).filter(|_| is_about_a_line);
             let related = found.related.iter().filter_map(|related| {
                 let number = self.entries[self.index_at(related.span)].call + 1;
                 Some(format!(

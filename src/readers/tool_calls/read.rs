@@ -58,10 +58,12 @@ pub(in crate::readers) fn read(input: Input) -> Result<Reading, TooComplex> {
     Ok(Reading { listing: Some(listing), ..reading })
 }
 
-/// Prose may start with a link, and so with a bracket.
+/// Prose may start with a bracket too, as a link or a placeholder does.
 fn looks_like_json(text: &str) -> bool {
     let is_list = |rest: &str| rest.is_empty() || rest.starts_with(['{', '[', '"']) || rest.ends_with(']');
-    text.starts_with('{') || text.strip_prefix('[').is_some_and(|rest| is_list(rest.trim()))
+    let is_object = |rest: &str| rest.is_empty() || rest.contains(['"', ':']) || rest == "}";
+    text.strip_prefix('{').is_some_and(|rest| is_object(rest.trim()))
+        || text.strip_prefix('[').is_some_and(|rest| is_list(rest.trim()))
 }
 
 fn syntax_fault(answer: &Source, json: &str, error: &serde_json::Error) -> Diagnostic {

@@ -48,8 +48,7 @@ pub(super) fn read(tool: &str, mut arguments: Object) -> Result<Work, Fault> {
         arguments.raw(key);
     }
     let work = if tool == APPLY_PATCH {
-        let key = ["command", "patch"].into_iter().find(|key| arguments.has(key));
-        Work::Patch(arguments.text(key.unwrap_or("input"))?)
+        Work::Patch(patch(&mut arguments)?)
     } else if TEXT_EDITOR.contains(&tool) {
         Work::OnFile(arguments.text("path")?.text, vec![editor_command(tool, &mut arguments)?])
     } else {
@@ -63,6 +62,16 @@ pub(super) fn read(tool: &str, mut arguments: Object) -> Result<Work, Fault> {
         Work::OnFile(path, steps)
     };
     arguments.finish().map(|()| work)
+}
+
+/// Codex also gives the patch as the second word of a command.
+fn patch(arguments: &mut Object) -> Result<Text, Fault> {
+    let key = ["command", "patch"].into_iter().find(|key| arguments.has(key)).unwrap_or("input");
+    let mut json = arguments.raw(key).ok_or_else(|| missing(key))?;
+    if let Ok((APPLY_PATCH, patch)) = serde_json::from_str::<(&str, &RawValue)>(json) {
+        json = patch.get();
+    }
+    arguments.origin.text(key, json)
 }
 
 /// `all` is the key of the flag that asks for every match.

@@ -83,6 +83,9 @@ impl Wording for Words {
                 "keep every definition that should stay; to remove one, take it out with an edit"
             }
             Rule::EscapedContent => "escape the text once, as JSON needs, and no further",
+            Rule::PartialMatch => {
+                "match whole words; to rename, add the characters around the name, so that no longer name matches"
+            }
             Rule::FenceInCode => "write the code with no fence around it or in it",
             Rule::NotATextFile => {
                 "only a text file in UTF-8 can be changed; name one, or tell the user what to change"

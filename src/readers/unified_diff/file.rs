@@ -9,6 +9,9 @@ use crate::readers::chat::{Builder, Change, Content};
 use crate::readers::patch::{self, HunkText};
 use crate::source::{Lines, Source};
 
+/// The start of git's hash of an empty file.
+const HASH_OF_NOTHING: &str = "e69de29";
+
 pub(super) struct File {
     /// Its path is empty if the header cannot be read.
     pub(super) header: Header,
@@ -55,7 +58,10 @@ impl File {
             }
             Kind::Delete => {
                 let text = hunks.pop().and_then(|hunk| hunk.into_blocks(source).into_iter().next());
-                add(builder, &path, Some(Content::Delete(text)))?;
+                let is_empty = old_hash.is_some_and(|hash| hash.starts_with(HASH_OF_NOTHING));
+                let nothing =
+                    || HunkText::new(lines).into_blocks(source).into_iter().next().filter(|_| is_empty);
+                add(builder, &path, Some(Content::Delete(text.or_else(nothing))))?;
             }
             Kind::Copy(from) => add(builder, &path, Some(Content::Copy(from.clone())))?,
             Kind::Rename(_) | Kind::Edit => {}

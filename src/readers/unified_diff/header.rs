@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use arrayvec::ArrayString;
 
 use super::names;
-use crate::readers::patch::{Row, Rows};
+use crate::readers::patch::{DECORATED, PLAIN_PATH, Row, Rows, is_decorated};
 
 const NULL: &str = "/dev/null";
 const TEXT_ONLY: &str = "a diff can change only regular text files; tell the user about any other";
@@ -74,6 +74,11 @@ impl Header {
         }
         if header.path.is_empty() {
             return Err((first, "does not name one file", TWO_NAMES));
+        }
+        // Git writes an odd name only if the file really has it.
+        let has_prefix_with_backslash = header.path.starts_with("b\\");
+        if (header.old_hash.is_none() && is_decorated(&header.path)) || has_prefix_with_backslash {
+            return Err((named.map_or(first, |(_, new)| new), DECORATED, PLAIN_PATH));
         }
         Ok(header)
     }

@@ -33,6 +33,8 @@ impl Hunk {
         // An empty range is numbered by the line before it.
         hunk.text.position.line =
             ranges.map(|[(line, length), _]| line.saturating_add(usize::from(length == 0)));
+        let heading = header.text[2..].split_once("@@").map(|(_, heading)| heading.trim());
+        hunk.text.position.anchors.extend(heading.filter(|it| !it.is_empty()).map(str::to_owned));
         loop {
             let mut after_empty = rows.clone();
             let empty = std::iter::from_fn(|| after_empty.next_if(|text| matches!(text, "" | "\r"))).count();
@@ -45,6 +47,16 @@ impl Hunk {
             };
             if empty > 0 && hunk.is_complete() && rows.fence.is_none() {
                 return Err((row, "may be a line of the hunk above it, or prose", FENCE_IT));
+            }
+            if row.text.starts_with("+++ ")
+                && after_empty.ahead(1).starts_with("@@")
+                && !hunk.has_room(1, is_from_git)
+            {
+                return Err((
+                    row,
+                    "starts a file, but has no line --- above it",
+                    "start each file with a line --- and a line +++",
+                ));
             }
             for row in rows.take(empty + 1) {
                 if row.text.starts_with('\\') {
@@ -87,6 +99,11 @@ impl Hunk {
             && self.declared.is_some_and(|[old, _]| old == 0)
     }
 
+    /// Whether git's counts say that the old text, at `side` 0, or the new text has more lines.
+    fn has_room(&self, side: usize, is_from_git: bool) -> bool {
+        is_from_git && self.declared.is_some_and(|declared| self.text.counts[side] < declared[side])
+    }
+
     /// Whether the next row is one of this hunk.
     fn goes_on(&self, rows: &Rows, is_from_git: bool) -> bool {
         let text = rows.peek().map_or("", |row| row.text);
@@ -95,8 +112,7 @@ impl Hunk {
             return text.starts_with("\\ ") && self.text.last_prefix.is_some();
         }
         // A removed line that starts with `-- `, and an added one with `++ `, look like the names of the next file.
-        let is_counted = is_from_git
-            && self.declared.is_some_and(|[old, new]| self.text.counts[0] < old && self.text.counts[1] < new);
+        let is_counted = self.has_room(0, is_from_git) && self.has_room(1, is_from_git);
         let starts_file = header::has_names(rows) && rows.ahead(2).starts_with("@@") && !is_counted;
         let is_mail_signature =
             self.is_complete() && text.trim_end() == "--" && rows.ahead(1).starts_with(char::is_numeric);

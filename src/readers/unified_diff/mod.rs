@@ -1,7 +1,7 @@
 //! The format `unified-diff`: what git prints, and what models write in imitation of it.
 //!
-//! The crates that parse diffs end a hunk by its counts, and models get those wrong in most hunks. So this reader ends a
-//! hunk where its lines end, and uses the counts only where they settle a doubt.
+//! Models get the counts wrong in most hunks, or leave the numbers out. The crate diffy refuses the first, and gitpatch
+//! the second. So this reader ends a hunk where its lines end, and uses the counts only where they settle a doubt.
 
 mod file;
 mod header;
@@ -58,13 +58,16 @@ fn print_action(action: &Action) -> String {
                 };
                 text += &match edit.position.as_ref().and_then(|position| position.line) {
                     Some(line) => format!(
-                        "@@ -{} +{} @@\n",
+                        "@@ -{} +{} @@",
                         range(line, old),
                         range(line.saturating_add_signed(growth), new)
                     ),
-                    None => "@@ ... @@\n".to_owned(),
+                    None => "@@ ... @@".to_owned(),
                 };
-                text += &print_hunk(edit);
+                text.extend(
+                    edit.position.iter().flat_map(|it| &it.anchors).flat_map(|heading| [" ", heading]),
+                );
+                text.extend(["\n", &print_hunk(edit)]);
                 growth += new.cast_signed() - old.cast_signed();
             }
             text

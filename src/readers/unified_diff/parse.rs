@@ -14,6 +14,16 @@ use crate::source::text::quote;
 pub(super) const SYNTAX: Syntax = Syntax { starts: header::starts, read, has_end_marker: false };
 
 fn read(rows: &mut Rows, builder: &mut Builder) -> Result<(), TooComplex> {
+    let above = rows.source.above(rows.rest.start);
+    if rows.fence.is_none() && above.contains("<<") && !above.trim_end().ends_with(['.', ':']) {
+        let message = format!("the diff is the input of {}, which would not be run", quote(above));
+        builder.report(
+            Rule::MalformedChange,
+            rows.rest.start - 1,
+            message,
+            "send the diff alone, with paths from the root",
+        );
+    }
     let mut files = Vec::new();
     while let Some(first) = rows.peek().filter(|_| header::starts(rows)) {
         builder.spend_on_a_change()?;
@@ -70,20 +80,25 @@ fn hunks<'a>(
 /// The fault of what follows a file's hunks, if that shows or suggests that the file has not ended.
 fn fault_after<'a>(hunks: &[Hunk], rows: &Rows<'a>) -> Option<Fault<'a>> {
     let (after, last) = (rows.after_blanks(), hunks.last());
-    let Some(next) = after.peek() else {
-        let line = last?.text.lines.last();
-        let may_stop_short = last?.text.last_prefix == Some('-') || rows.source.ending(line).is_empty();
-        let row = Row { text: rows.source.line(line), lines: line.alone() };
-        let help = "write the diff in full, and put it in a fenced block";
-        return (rows.fence.is_none() && may_stop_short && last?.lacks_added_lines()).then_some((
-            row,
-            "ends a hunk that has fewer lines than its header says, so it may be cut off",
-            help,
-        ));
-    };
-    if after.is_at_end() || header::starts(&after) || next.text.trim_end() == END_MARKER {
-        return None;
+    let is_end = after.is_at_end() || header::starts(&after) || after.ahead(0) == END_MARKER;
+    if let Some(last) = last.filter(|last| rows.fence.is_none() && last.lacks_added_lines()) {
+        let line = last.text.lines.last();
+        // Prose under a new file may as well be the rest of that file.
+        let may_go_on = match after.peek() {
+            Some(_) => !is_end && (last.text.last_prefix == Some('-') || last.text.counts[0] == 0),
+            None => last.text.last_prefix == Some('-') || rows.source.ending(line).is_empty(),
+        };
+        if may_go_on {
+            let row = Row { text: rows.source.line(line), lines: line.alone() };
+            let help = "write the hunk in full, with a space, - or + before every line, and put the diff in a fenced block";
+            return Some((
+                row,
+                "ends a hunk that has fewer lines than its header says, so it may be cut off",
+                help,
+            ));
+        }
     }
+    let next = after.peek().filter(|_| !is_end)?;
     let may_be_prose = match last {
         Some(last) => last.is_complete() || after.rest != rows.rest || Opener::parse(next.text).is_some(),
         None => !is_like_a_changed_line(next.text),
@@ -102,9 +117,10 @@ fn fault_after<'a>(hunks: &[Hunk], rows: &Rows<'a>) -> Option<Fault<'a>> {
 fn misfit<'a>(first: Row<'a>, header: &Header, hunks: &[Hunk]) -> Option<Fault<'a>> {
     let has_only = |side: usize| hunks.len() <= 1 && hunks.iter().all(|hunk| hunk.text.counts[1 - side] == 0);
     let (wrong, help) = match header.kind {
-        Kind::Create if !has_only(1) => {
-            ("starts a new file that has old lines", "write a new file as one hunk, with + before every line")
-        }
+        Kind::Create if !has_only(1) => (
+            "starts a new file, in which a line has no + in front",
+            "write a new file as one hunk, with + before every line, also an empty one",
+        ),
         Kind::Delete if !has_only(0) => (
             "starts a deleted file that keeps lines",
             "write a deleted file as one hunk, with - before every line",

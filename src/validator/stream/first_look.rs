@@ -81,6 +81,7 @@ impl FirstLook {
         };
         let checks = Checks {
             cx: Context { source, wording: reader.wording() },
+            remarks: None,
             guards: &validator.guards(request.workspace),
             workspace: request.workspace,
             seen: request.seen,

@@ -283,7 +283,7 @@ position: EditPosition | null, };
  */
 export type EditPosition = { 
 /**
- * Lines that come before the edit, in order. They are compared without their indent.
+ * The text after each `@@`: lines that come before the edit, in order, and without their indent.
  */
 anchors: Array<string>, 
 /**

@@ -86,8 +86,9 @@ fn stands_for(
     introduces_new_code: bool,
 ) -> bool {
     match (notice.wording, notice.is_trailing) {
-        (Wording::Plain | Wording::Strong, false) => dropped > 0,
-        (Wording::Plain | Wording::Strong, true) => dropped > 0 && dropped + 1 >= added,
+        (Wording::Phrase, false) if introduces_new_code && added >= dropped => false,
+        (Wording::Plain | Wording::Strong | Wording::Phrase, false) => dropped > 0,
+        (Wording::Plain | Wording::Strong | Wording::Phrase, true) => dropped > 0 && dropped + 1 >= added,
         _ if introduces_new_code => false,
         (Wording::Weak, is_trailing) => dropped > added + 1 && (!is_trailing || added <= 1),
         (Wording::Label, false) => dropped >= LEAST_UNDER_A_LABEL + added && added <= 1 && !drops_comments,

@@ -55,7 +55,7 @@ impl Notice {
         if !payload.is_code() && line.contains(['.', '…']) && !payload.is_unquoted(at + indent(whole_line))
         {
             return Wording::of(line)
-                .filter(|wording| *wording >= Wording::Strong)
+                .filter(|wording| *wording >= Wording::Phrase)
                 .map(|_| Notice { wording: Wording::Weak, is_trailing: false });
         }
         let alone = |wording| Notice { wording, is_trailing: false };
@@ -69,7 +69,7 @@ impl Notice {
             });
             return match Wording::of(text)? {
                 wording if !wraps || starts_with_dots(text) => Some(alone(wording)),
-                Wording::Strong | Wording::Plain => Some(alone(Wording::Weak)),
+                Wording::Phrase | Wording::Strong | Wording::Plain => Some(alone(Wording::Weak)),
                 Wording::Weak | Wording::Label => None,
             };
         }
@@ -79,7 +79,7 @@ impl Notice {
                 line.starts_with(['[', '(', '<', '_', '*', '.', '…']) && !line.starts_with("* "),
             );
             // An ordinary sentence is a placeholder only in so many words.
-            return (is_marked || wording >= Wording::Strong)
+            return (is_marked || wording >= Wording::Phrase)
                 .then(|| alone(if is_marked { wording } else { Wording::Weak }));
         }
         let trailing = TRAILING_MARKS.into_iter().find_map(|mark| {
@@ -112,7 +112,7 @@ fn stand_in_for_code(payload: &Payload, at: usize, line: &str) -> Option<Wording
     }
     if is_stub(line) && !line.starts_with("pass") {
         let wording = Wording::of(line.split(['"', '\'']).nth(1)?)?;
-        return (wording >= Wording::Strong).then_some(Wording::Weak);
+        return (wording >= Wording::Phrase).then_some(Wording::Weak);
     }
     // `...rest,` spreads a variable, and `(a + b)` is code.
     let is_prose = bare.contains(' ')
@@ -127,7 +127,7 @@ fn stand_in_for_code(payload: &Payload, at: usize, line: &str) -> Option<Wording
     match Wording::of(line)? {
         // A doctest's line starts with dots too.
         _ if is_string => Wording::of(bare.trim_start_matches('.'))
-            .filter(|wording| *wording >= Wording::Strong)
+            .filter(|wording| *wording >= Wording::Phrase)
             .map(|_| Wording::Weak),
         Wording::Weak | Wording::Label => None,
         wording => Some(wording),

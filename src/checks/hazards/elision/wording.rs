@@ -53,7 +53,10 @@ const VOCABULARY: [(Role, &str); 10] = [
         REMOVAL,
         "because deleted deprecated disabled dropped instead longer moved now obsolete removed replaced since unused",
     ),
-    (REASON, "automatically by empty handled handles happens intentionally needed noop nothing unnecessary"),
+    (
+        REASON,
+        "automatically by empty handled handles happens ignore ignored intentionally needed noop nothing unnecessary",
+    ),
     (SUBJECT, "class config content contents file function lines method tests"),
     (SUBJECT | CODE, "code functions implementation imports logic methods"),
     (ABSENCE, "existing omitted original other previous remainder remaining rest same truncated unchanged"),
@@ -69,6 +72,9 @@ pub(super) enum Wording {
     Label,
     /// It counts only where it is all that stands in the place of dropped lines.
     Weak,
+    /// A short comment with a phrase of placeholders and other words too, such as "Skip unchanged files". It counts
+    /// wherever lines are dropped, unless it heads as many new lines.
+    Phrase,
     /// It counts wherever lines are dropped.
     Strong,
     /// It counts even where nothing is known to be dropped.
@@ -97,7 +103,7 @@ impl Wording {
         } else if has_phrase && !is_explanation {
             // In a longer sentence, such as "both lists must have the same length", the phrase may say something else.
             let is_short = length <= 4 || (comment.has(SUBJECT) && length <= 8);
-            Some(if is_short { Self::Strong } else { Self::Weak })
+            Some(if is_short { Self::Phrase } else { Self::Weak })
         } else if is_dotted || (comment.has(HINT) && !is_explanation) {
             Some(Self::Weak)
         } else {

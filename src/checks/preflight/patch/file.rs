@@ -19,8 +19,9 @@ pub(super) struct PatchedFile<'a> {
 }
 
 impl<'a> PatchedFile<'a> {
-    pub(super) fn new(stored: &'a str, hunks: &[Hunk]) -> Self {
-        let in_patch = |test: fn(&str) -> bool| hunks.iter().any(|hunk| test(hunk.old.text));
+    /// `is_verified` says that git has made the hunks from this file, and so has read it byte for byte.
+    pub(super) fn new(stored: &'a str, hunks: &[Hunk], is_verified: bool) -> Self {
+        let in_patch = |test: fn(&str) -> bool| is_verified || hunks.iter().any(|hunk| test(hunk.old.text));
         let body =
             stored.strip_prefix(BOM).filter(|_| !in_patch(|old| old.starts_with(BOM))).unwrap_or(stored);
         let has_only_returns =
@@ -68,7 +69,7 @@ impl<'a> PatchedFile<'a> {
         endings.take(2).find(|ending| !ending.is_empty()).unwrap_or("\n")
     }
 
-    /// The file with each hunk in place of its lines. `is_verified` says that git has made the hunks from this file.
+    /// The file with each hunk in place of its lines.
     pub(super) fn patch(
         &self,
         mut hunks: Vec<(&Hunk, Range<usize>)>,

@@ -45,17 +45,26 @@ impl Patch<'_> {
     ) -> Result<Vec<Outcome>, Obstacle> {
         let content = overlay.text(self.file)?;
         let (stored, is_edited) = (content.stored(), content.is_edited);
-        let file = PatchedFile::new(&stored, self.hunks);
-        overlay.spend(PASSES * stored.len() + WORK_PER_LINE * file.len(), 0)?;
         let is_verified =
             matches!(self.placement, Placement::Diff { old_hash: Some(hash) } if has_hash(&stored, &hash));
-        // After an earlier edit, a diff's line numbers may count the file as it was or as it is.
-        let wanted = self.hunks.iter().map(|hunk| match self.placement {
-            Placement::Insert => Wanted::at_known_line(hunk),
-            _ if is_verified => Wanted::at_known_line(hunk),
-            _ => Wanted::new(hunk, !is_edited),
-        });
-        let wanted: Vec<Wanted> = wanted.collect();
+        let file = PatchedFile::new(&stored, self.hunks, is_verified);
+        overlay.spend(PASSES * stored.len() + WORK_PER_LINE * file.len(), 0)?;
+        let mut wanted: Vec<Wanted> = Vec::new();
+        for (nth, hunk) in self.hunks.iter().enumerate() {
+            let mut next = Wanted::new(hunk);
+            let has_anchors = !next.anchors.is_empty() && !is_verified;
+            overlay.spend(usize::from(has_anchors) * stored.len(), 0)?;
+            match self.placement {
+                Placement::Insert => next.is_line_known = true,
+                Placement::Diff { .. } if is_verified => (next.is_line_known, next.anchors) = (true, &[]),
+                // After an earlier edit, a line number may count the file as it was or as it is.
+                Placement::Diff { .. } if is_edited => (next.line, next.anchors) = (None, &[]),
+                Placement::Diff { .. } => next.check_line_against_heading(&file),
+                _ if nth > 0 => next.drop_repeated_anchors(&self.hunks[nth - 1], &file),
+                _ => {}
+            }
+            wanted.push(next);
+        }
         let may_reorder = self.placement != Placement::InOrder;
         let places = match placing::place(&file, &wanted, may_reorder, |bytes| overlay.spend(bytes, 0))? {
             Ok(places) => places,
@@ -102,8 +111,17 @@ impl Patch<'_> {
             }
             Misplaced::NoAnchor(anchor) => (
                 Rule::FindNotFound,
-                format!("{path} has no line {} between the previous {noun} and this one", quote(anchor)),
+                format!(
+                    "{path} has no whole line {} above this {noun}, and below any earlier one",
+                    quote(anchor)
+                ),
                 "after @@, copy one whole line that comes before the change, or write @@ alone".to_owned(),
+            ),
+            Misplaced::NotAtEnd if self.placement == Placement::Insert => (
+                Rule::InvalidValue,
+                "the text to insert has no line break at its end, so it would be joined to the next line"
+                    .to_owned(),
+                "end the text with a line break".to_owned(),
             ),
             Misplaced::NotAtEnd => (
                 Rule::FindNotFound,

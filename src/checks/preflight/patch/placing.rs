@@ -11,14 +11,19 @@ use super::file::{PatchedFile, lacks_line_break, split};
 use crate::plan::Hunk;
 use crate::workspace::Obstacle;
 
+/// Each anchor that is compared costs a search of the file.
+const MAX_REPEATED: usize = 4;
+
 /// What one hunk asks of its place. Lines are counted from 0.
 pub(super) struct Wanted<'a> {
     /// The old lines, with a line feed before and after each.
     framed: String,
     length: usize,
-    anchors: &'a [String],
-    line: Option<usize>,
-    is_line_known: bool,
+    pub(super) anchors: &'a [String],
+    /// It counts only if the old lines are there.
+    pub(super) line: Option<usize>,
+    /// The line number is right, so the hunk needs no old lines.
+    pub(super) is_line_known: bool,
     at_end: bool,
 }
 
@@ -87,23 +92,34 @@ fn in_any_order(file: &PatchedFile, hunks: &[Wanted]) -> Option<Vec<Range<usize>
 }
 
 impl<'a> Wanted<'a> {
-    /// A hunk whose line number counts only if its old lines are there, and only if it `takes_line` at all.
-    pub(super) fn new(hunk: &Hunk<'a>, takes_line: bool) -> Self {
+    pub(super) fn new(hunk: &Hunk<'a>) -> Self {
         let lines = || hunk.old.text.split_inclusive('\n');
         let ends_open = lacks_line_break(hunk.old.text) || lacks_line_break(hunk.new.text);
         Self {
             framed: ["\n"].into_iter().chain(lines().flat_map(|line| [split(line, '\n').0, "\n"])).collect(),
             length: lines().count(),
             anchors: hunk.position.map_or(&[], |position| &position.anchors),
-            line: hunk.position.and_then(|position| position.line?.checked_sub(1)).filter(|_| takes_line),
+            line: hunk.position.and_then(|position| position.line?.checked_sub(1)),
             is_line_known: false,
             at_end: ends_open || hunk.position.is_some_and(|position| position.at_end),
         }
     }
 
-    /// A hunk whose line number is right, so that it needs no old lines.
-    pub(super) fn at_known_line(hunk: &Hunk<'a>) -> Self {
-        Self { is_line_known: true, ..Self::new(hunk, true) }
+    /// In a diff, the text after `@@` is only a heading. If it first occurs below the hunk's line, that number is in doubt.
+    pub(super) fn check_line_against_heading(&mut self, file: &PatchedFile) {
+        let heading = std::mem::take(&mut self.anchors).first();
+        let found = heading.and_then(|heading| memmem::find(file.plain.as_bytes(), heading.as_bytes()));
+        let length = self.length;
+        self.line.take_if(|line| found.is_some_and(|at| file.line_after(at) > line.saturating_add(length)));
+    }
+
+    /// Models repeat an anchor for each chunk under it. If the file has it only once, the first chunk has passed it.
+    pub(super) fn drop_repeated_anchors(&mut self, previous: &Hunk, file: &PatchedFile) {
+        let shared = previous.position.iter().flat_map(|it| &it.anchors).zip(self.anchors);
+        let is_only = |anchor: &str| memmem::find_iter(file.plain.as_bytes(), anchor).nth(1).is_none();
+        let passed =
+            shared.take_while(|(earlier, own)| earlier == own && is_only(own)).take(MAX_REPEATED).count();
+        self.anchors = &self.anchors[passed..];
     }
 
     fn matches_at(&self, file: &PatchedFile, line: usize) -> bool {

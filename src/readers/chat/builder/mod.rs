@@ -2,13 +2,15 @@
 
 mod prose;
 
+use std::collections::HashMap;
+
 use super::change::{Change, Content, Layout, key};
 use super::thinking::Thinking;
 use crate::diagnostic::{Diagnostic, Findings, Rule};
 use crate::language::Language;
 use crate::markdown::TooComplex;
 use crate::paths::{self, Usage};
-use crate::plan::{Action, Effect, Place, Plan, Structure};
+use crate::plan::{Action, Effect, Place, Plan, Structure, Value};
 use crate::readers::ending::{END_MARKER, LastBlock};
 use crate::readers::{Input, Layouts, Reading};
 use crate::schema::ChatFormat;
@@ -31,6 +33,8 @@ pub(in crate::readers) struct Builder<'a> {
     /// The format has shown where the changes end, so the answer needs no end marker.
     pub(in crate::readers) has_own_end: bool,
     pub(in crate::readers) findings: Findings,
+    /// The files that a patch has left text in, each with the line of its last change.
+    written: HashMap<String, Line>,
     thinking: Thinking,
     end_marker: Option<Line>,
     /// A change in another format has been reported. The first one is enough.
@@ -47,6 +51,7 @@ impl<'a> Builder<'a> {
             places,
             layouts,
             frames,
+            written: HashMap::new(),
             call: None,
             has_own_end: false,
             findings,
@@ -117,10 +122,30 @@ impl<'a> Builder<'a> {
             }
         }
         content.into_iter().for_each(|content| content.fill(&mut action, &mut layout));
+        let is_patch = self.format == ChatFormat::ApplyPatch || layout.tool == Some("apply_patch");
+        is_sound = is_sound && !(is_patch && self.discards_a_change(&action, layout.path_line));
         self.places.push(Place { label: self.label(path.map(|(path, _)| path), &action), lines, is_sound });
         self.layouts.push(layout);
         self.plan.actions.push(action);
         Ok(())
+    }
+
+    /// Reports a new file at a path that an earlier change has left text at, as that text would be lost.
+    fn discards_a_change(&mut self, action: &Action, line: Line) -> bool {
+        let Some(path) = action.target.clone() else { return false };
+        let earlier = self.written.remove(&path).filter(|_| action.effect == Some(Effect::Create));
+        if let Some(earlier) = earlier {
+            let source = self.input.source;
+            let message =
+                format!("{} is added after an earlier change to it, which would be lost", quote(&path));
+            let fault = Diagnostic::new(Rule::DuplicatePath, source.line_span(line), message);
+            self.findings.push(
+                fault.related(source.line_span(earlier), "the earlier change").help("give each file once"),
+            );
+        }
+        let destination = action.fields.get(key::TO).and_then(Value::as_str).map_or(path, str::to_owned);
+        self.written.extend(Some((destination, line)).filter(|_| action.effect != Some(Effect::Delete)));
+        earlier.is_some()
     }
 
     /// Counts a change or a hunk against the limit on their number.

@@ -95,8 +95,8 @@ impl Builder<'_> {
         }
         let (own, help) = (self.format.name(), how_to_write(self.format));
         if format == own {
-            let text = quote(self.input.source.line(line));
-            let message = format!("{text} looks like a part of a change, but cannot be read where it stands");
+            let text = self.input.source.line(line);
+            let message = format!("{} {}", quote(text), why_unread(self.format, text));
             return self.report(Rule::MalformedChange, line, message, help);
         }
         let found = if format == XML_TAGS { format.to_owned() } else { format!("the format {format}") };
@@ -106,6 +106,20 @@ impl Builder<'_> {
             format!("this change is in {found}, and the answer must be in {own}"),
             help,
         );
+    }
+}
+
+/// Why a line that is in the answer's own format has not been read. The words follow that line in a sentence.
+fn why_unread(format: ChatFormat, line: &str) -> &'static str {
+    match format {
+        ChatFormat::ToolCalls => "looks like a call, but the answer is not JSON alone",
+        _ if line.contains('\x1b') => "has a terminal's colour codes",
+        _ if line.trim_start().starts_with('>') => "is inside a quote",
+        ChatFormat::ApplyPatch => "is in no patch that starts with exactly the line *** Begin Patch",
+        _ if ["Binary ", "Only in ", "Submodule "].iter().any(|start| line.starts_with(start)) => {
+            "tells of a change that the diff does not hold"
+        }
+        _ => "belongs to a diff that has no lines --- and +++ to name its file",
     }
 }
 
