@@ -32,6 +32,7 @@ def main() -> None:
             "true": ([str(shutil.which("true"))], ""),
             "node": ([str(shutil.which("node")), "-e", ""], ""),
         }
+        programs["plangate -V"] = ([plangate, "-V"], "")
         for name, function in FUNCTIONS.items():
             Path(project, name).write_text("".join(function.replace("N", str(nth)) for nth in range(200)))
             edit = {"file_path": f"{project}/{name}", "old_string": "price + 150", "new_string": "price + 7"}
@@ -51,7 +52,7 @@ def main() -> None:
                     command, input=given.encode(), cwd=project, capture_output=True, check=True
                 )
                 times[name].append(time.perf_counter() - start)
-                assert not run.stdout and not run.stderr, run
+                assert not (given and run.stdout) and not run.stderr, run
     medians = {name: statistics.median(runs) for name, runs in times.items()}
     for name, median in medians.items():
         print(
