@@ -1,7 +1,7 @@
 - id: plangate
   name: plangate
-  description: Validates agent plans.
-  entry: plangate check
+  description: Validates the plans that have changed, each in its own format.
+  entry: plangate check --only-plans
   language: rust
   files: (^|/)plans/.*\.md$
   # The default is regular files only, which a link to a plan would pass.
@@ -10,7 +10,7 @@
 - id: plangate-documents
   name: plangate documents
   description: Validates every plan document in the repository, as one may break its neighbour.
-  entry: plangate check .
+  entry: plangate check --only-plans .
   args: [--format, auto]
   language: rust
   pass_filenames: false

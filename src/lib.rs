@@ -66,7 +66,7 @@ mod workspace;
 
 pub use config::{Allow, AllowError, Config, LoadError};
 pub use diagnostic::{
-    AppliedFix, Call, Diagnostic, Fix, Related, Rule, Safety, Severity, TextEdit, UnknownRule,
+    AppliedFix, Call, Diagnostic, Fix, OwnCode, Related, Rule, Safety, Severity, TextEdit, UnknownRule,
 };
 pub use document::{Document, Node};
 pub use driver::{Answer, CommandRun, Driver, DriverError, Exit, FileRead, Outcome, Status};

@@ -36,20 +36,8 @@ pub(super) fn check_step(policy: &Policy, cx: Context, step: &Step, findings: &m
     }
     for &Script { text: script, first_line, .. } in step.scripts() {
         let line_at = |offset| first_line + count_breaks(&script[..offset]);
-        for pattern in &policy.denied_commands {
-            if let Some(found) = pattern.find(script) {
-                let message = format!(
-                    "{} matches the denied pattern {}",
-                    quote(found.as_str()),
-                    quote(pattern.as_str())
-                );
-                report(
-                    Rule::DeniedCommand,
-                    line_at(found.start()),
-                    message,
-                    "reach the goal without this command",
-                );
-            }
+        for (offset, message) in denied_commands(policy, script) {
+            report(Rule::DeniedCommand, line_at(offset), message, "reach the goal without this command");
         }
         if let Some(command) = policy.first_unlisted(script) {
             let allowed = list(policy.allowed_commands.iter().flatten().map(|it| quote(it.as_str())), "or");
@@ -61,6 +49,16 @@ pub(super) fn check_step(policy: &Policy, cx: Context, step: &Step, findings: &m
             report(Rule::DeniedCommand, line_at(command.start), message, &help);
         }
     }
+}
+
+/// Where `script` first matches each denied pattern, with a message that says so.
+pub(crate) fn denied_commands(policy: &Policy, script: &str) -> impl Iterator<Item = (usize, String)> {
+    policy.denied_commands.iter().filter_map(move |pattern| {
+        let found = pattern.find(script)?;
+        let message =
+            format!("{} matches the denied pattern {}", quote(found.as_str()), quote(pattern.as_str()));
+        Some((found.start(), message))
+    })
 }
 
 /// Reports the first path of an action that may not be written, and the first that may not be read.

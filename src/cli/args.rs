@@ -79,11 +79,39 @@ pub(super) struct Check {
     /// Files, folders, or - for standard input
     #[arg(required = true, value_name = "PATH")]
     pub(super) paths: Vec<PathBuf>,
+    /// First repair the files in place, as `fix` does
+    #[arg(long)]
+    pub(super) fix: bool,
+    /// Also delete stray prose and supply closing fences
+    #[arg(long, requires = "fix")]
+    pub(super) unsafe_fixes: bool,
+    /// Record the faults that are found in this file, as known
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["baseline", "no_baseline", "fix"])]
+    pub(super) write_baseline: Option<PathBuf>,
+    #[command(flatten)]
+    pub(super) gate: Gate,
+    #[command(flatten)]
+    pub(super) validation: Validation,
+}
+
+// Which files are checked, and which of their faults count.
+#[derive(Debug, Default, Args)]
+pub(super) struct Gate {
     /// In folders, also read the files that git ignores
     #[arg(long)]
     pub(super) no_ignore: bool,
-    #[command(flatten)]
-    pub(super) validation: Validation,
+    /// Pass over named files too if they are excluded or in no format, and succeed if no plan is left
+    #[arg(long)]
+    pub(super) only_plans: bool,
+    /// Report only the faults that this file does not list [default: the configuration's]
+    #[arg(long, value_name = "FILE")]
+    pub(super) baseline: Option<PathBuf>,
+    /// Report known faults too
+    #[arg(long, conflicts_with = "baseline")]
+    pub(super) no_baseline: bool,
+    /// List the files that are passed over, on standard error
+    #[arg(long, short)]
+    pub(super) verbose: bool,
 }
 
 #[derive(Debug, Args)]
@@ -178,9 +206,8 @@ pub(super) struct Fix {
     /// Files, folders, or - to filter standard input
     #[arg(required = true, value_name = "PATH")]
     pub(super) paths: Vec<PathBuf>,
-    /// In folders, also read the files that git ignores
-    #[arg(long)]
-    pub(super) no_ignore: bool,
+    #[command(flatten)]
+    pub(super) gate: Gate,
     /// Print the changes and write nothing
     #[arg(long)]
     pub(super) diff: bool,
@@ -208,7 +235,7 @@ pub(super) struct Tidy {
     /// Print the changes and write nothing
     #[arg(long)]
     pub(super) diff: bool,
-    /// Turn fixes on. All but label-lists, bullet-glyphs and bold-punctuation are on by default
+    /// Turn fixes on. All but label-lists, bullet-glyphs, bold-punctuation and glued-headings are on by default
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = tidy_fix())]
     pub(super) enable: Vec<tidy::Fix>,
     /// Turn fixes off
@@ -254,7 +281,7 @@ pub(super) struct Repair {
     extend_safe_fixes: Vec<Rule>,
 }
 
-#[derive(Debug, Args)]
+#[derive(Debug, Default, Args)]
 pub(super) struct Validation {
     /// Also check that the plan fits the files in this folder
     #[arg(long, value_name = "DIR")]
@@ -276,7 +303,7 @@ pub(super) struct Validation {
     pub(super) reporting: Reporting,
 }
 
-#[derive(Debug, Args)]
+#[derive(Debug, Default, Args)]
 pub(super) struct Hazards {
     /// Lower a hazard to a warning, everywhere or on one path from the root
     #[arg(long, value_name = "CODE[:PATH]", value_delimiter = ',')]
@@ -290,7 +317,7 @@ pub(super) struct Hazards {
 }
 
 // What a plan is held to. As a doc comment, this would become the help of `hook` and `prompt`.
-#[derive(Debug, Args)]
+#[derive(Debug, Default, Args)]
 pub(super) struct Rules {
     #[command(flatten)]
     pub(super) settings: Settings,
@@ -299,7 +326,7 @@ pub(super) struct Rules {
     pub(super) require_end: bool,
 }
 
-#[derive(Debug, Args)]
+#[derive(Debug, Default, Args)]
 pub(super) struct Settings {
     /// A shipped format, or auto to detect each file's [default: the configuration's, or builtin]
     #[arg(long, value_name = "NAME")]
@@ -312,7 +339,7 @@ pub(super) struct Settings {
     pub(super) config: Option<PathBuf>,
 }
 
-#[derive(Debug, Args)]
+#[derive(Debug, Default, Args)]
 pub(super) struct Reporting {
     /// How to report [default: human; json for parse]
     #[arg(long, value_name = "FORMAT")]
@@ -328,6 +355,7 @@ pub(super) struct Reporting {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(super) enum OutputFormat {
     Human,
+    Concise,
     Json,
     Agent,
     Github,
@@ -402,6 +430,17 @@ impl Reporting {
 }
 
 impl Command {
+    /// How a command that reports on many files is to report.
+    pub(super) fn reporting(&self) -> Option<&Reporting> {
+        match self {
+            Self::Check(Check { validation, .. }) | Self::Fix(Fix { validation, .. }) => {
+                Some(&validation.reporting)
+            }
+            Self::Tidy(tidy) => Some(&tidy.reporting),
+            _ => None,
+        }
+    }
+
     /// Refuses an option that would have no effect beside the others, as its user would rely on it in vain.
     pub(super) fn refuse_idle_options(&self) -> Result<(), Failure> {
         use OutputFormat::{Agent, Json};

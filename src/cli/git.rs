@@ -61,7 +61,10 @@ pub(super) fn top(absolute: &Path) -> Option<&Path> {
 pub(super) fn from_top(path: &Path) -> PathBuf {
     let relative = || {
         let absolute = files::behind_linked_folders(path).filter(|_| !files::is_stdin(path))?;
-        Some(absolute.strip_prefix(top(&absolute)?).ok()?.to_owned())
+        // A repository inside the one that is checked, such as a submodule, is only a folder of it.
+        let here = dunce::canonicalize(".").unwrap_or_default();
+        let top = top(&here).filter(|top| absolute.starts_with(top)).or(top(&absolute))?;
+        Some(absolute.strip_prefix(top).ok()?.to_owned())
     };
     relative().unwrap_or_else(|| path.to_owned())
 }

@@ -4,22 +4,24 @@ use std::collections::BTreeMap;
 use std::io::ErrorKind;
 use std::path::Path;
 
+use super::args::{self, Validation};
+use super::baseline::Baseline;
 use super::console::{Console, Stream};
-use super::plans::Checker;
-use super::setup::Setup;
+use super::files;
+use super::gate::Gate;
 use super::status::{Failure, Status};
-use super::{batch, inputs};
 use crate::config::search;
 use crate::paths::CONFIG_FILE;
-use crate::schema::AUTO;
 use crate::source::text::{count, escape};
-use crate::validator::settings::Choices;
+use crate::validator::job::Job;
 
 const CONFIG: &str = "\
 version = 1
 # Tell each file's format by its path and content, and pass over other Markdown.
 format = \"auto\"
 ";
+
+const BASELINE_FILE: &str = "plangate-baseline.json";
 
 const NEXT: &str = "\
 Wrote plangate.toml. Next:
@@ -29,33 +31,48 @@ Wrote plangate.toml. Next:
 ";
 
 pub(super) fn run(console: &Console) -> Result<Status, Failure> {
-    let checker =
-        Checker::of(Setup::search(&Choices { format: Some(AUTO.to_owned()), ..Choices::default() }, &[])?);
-    let found = inputs::expand(&[".".into()], None, true, inputs::is_markdown);
-    let mut formats: BTreeMap<String, usize> = BTreeMap::new();
-    for format in
-        batch::map(&found.files, |path| checker.file(path, false).ok()??.format).into_iter().flatten()
-    {
-        *formats.entry(format).or_default() += 1;
-    }
     let path = Path::new(CONFIG_FILE);
-    super::files::create(path, CONFIG.as_bytes()).map_err(|error| match error.kind() {
+    files::create(path, CONFIG.as_bytes()).map_err(|error| match error.kind() {
         ErrorKind::AlreadyExists => {
             Failure::new(format!("{CONFIG_FILE} already exists, and is left as it is"))
         }
         _ => Failure::at(path, "write", error),
     })?;
-    let mut summary: String = formats
-        .iter()
-        .map(|(format, &files)| format!("Found {} in the format {format}.\n", count(files, "file")))
-        .collect();
-    summary += if formats.is_empty() {
-        "Found no plan yet. Until there is one, `plangate check .` fails.\n"
-    } else {
-        ""
-    };
+    let mut summary = first_run().inspect_err(|_| _ = std::fs::remove_file(path))?;
     for above in search::files_from(&std::env::current_dir().unwrap_or_default()).iter().skip(1) {
         summary += &format!("The policy in {} holds here too.\n", escape(&above.to_string_lossy()));
     }
     console.print(Stream::Out, &(summary + NEXT)).map(|()| Status::Clean)
+}
+
+/// Checks the project as `check .` will. If that would fail, today's faults become its baseline.
+fn first_run() -> Result<String, Failure> {
+    let (validation, options) = (Validation::default(), args::Gate::default());
+    let gate = Gate::new(&validation, &options, Job::default())?;
+    let run = gate.check(&gate.inputs(&[".".into()]));
+    let mut formats = BTreeMap::<_, usize>::new();
+    for format in run.reports.iter().filter_map(|(_, report)| report.format.as_ref()) {
+        *formats.entry(format).or_default() += 1;
+    }
+    let found = formats.iter().map(|(format, &files)| {
+        format!("Found {} in the format {}.\n", count(files, "file"), escape(format))
+    });
+    let mut summary = if formats.is_empty() { "Found no plan yet.\n".to_owned() } else { found.collect() };
+    for failure in &run.failures {
+        summary += &format!(
+            "`plangate check .` will fail until this is mended or excluded: {}\n",
+            escape(&failure.to_string())
+        );
+    }
+    if run.reports.iter().any(|(_, report)| !report.valid) {
+        let faults = count(Baseline::record(Path::new(BASELINE_FILE), gate.setup(), &run.reports)?, "fault");
+        let with_baseline =
+            format!("{CONFIG}# Known faults, which do not fail a check.\nbaseline = \"{BASELINE_FILE}\"\n");
+        files::replace(Path::new(CONFIG_FILE), CONFIG.as_bytes(), with_baseline.as_bytes())?;
+        summary += &format!(
+            "Recorded {faults} in the baseline {BASELINE_FILE}, so that only new ones fail a check.\n\
+             To see them, run `plangate check . --no-baseline`. To do without it, remove its line from {CONFIG_FILE}.\n"
+        );
+    }
+    Ok(summary)
 }

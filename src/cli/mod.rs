@@ -1,14 +1,18 @@
 //! The command. This module is public only for the binary, and is no part of the library's interface.
 
 mod args;
+mod baseline;
 mod batch;
 pub(crate) mod changes;
+mod checker;
 mod console;
 mod files;
+mod gate;
 mod git;
 mod hook;
 mod init;
 mod inputs;
+mod known;
 mod lesson;
 mod location;
 mod plans;
@@ -45,8 +49,8 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
         Err(usage) => return print_usage(&usage),
     };
     let console = Console::new(cli.color);
-    let status = dispatch(cli.command, &console).unwrap_or_else(|failure| {
-        console.complain(&failure);
+    let status = dispatch(&cli.command, &console).unwrap_or_else(|failure| {
+        publish::failure(failure, cli.command.reporting(), &console);
         Status::Failed
     });
     status as u8
@@ -60,25 +64,25 @@ fn is_hook(args: &[OsString]) -> bool {
         .is_some_and(|command| command == "hook")
 }
 
-fn dispatch(command: Command, console: &Console) -> Result<Status, Failure> {
+fn dispatch(command: &Command, console: &Console) -> Result<Status, Failure> {
     command.refuse_idle_options()?;
     let text = match command {
-        Command::Check(args) => return plans::check(&args, console),
-        Command::Parse(args) => return plans::parse(&args, console),
-        Command::Fix(args) => return plans::fix(&args, console),
-        Command::Preview(args) => return changes::preview(&args, console),
-        Command::Apply(args) => return changes::apply(&args, console),
-        Command::Undo(args) => return undo::run(&args, console),
+        Command::Check(args) => return plans::check(args, console),
+        Command::Parse(args) => return plans::parse(args, console),
+        Command::Fix(args) => return plans::fix(args, console),
+        Command::Preview(args) => return changes::preview(args, console),
+        Command::Apply(args) => return changes::apply(args, console),
+        Command::Undo(args) => return undo::run(args, console),
         Command::Init(args) if args.hook.is_empty() => return init::run(console),
         Command::Init(args) => return hook::install::run(&args.hook, console),
-        Command::Hook(args) => return Ok(hook::run(&args, console)),
-        Command::Tidy(args) => return tidy::run(&args, console),
-        Command::Lesson(args) => return lesson::run(&args, console),
+        Command::Hook(args) => return Ok(hook::run(args, console)),
+        Command::Tidy(args) => return tidy::run(args, console),
+        Command::Lesson(args) => return lesson::run(args, console),
         Command::Prompt(args) => {
             setup::Setup::load(&args.rules.choices(), args.root.as_deref())?.validator.prompt()
         }
         Command::Formats { name: Some(name) } => {
-            let schema = Schema::named(&name).map_err(Failure::new)?;
+            let schema = Schema::named(name).map_err(Failure::new)?;
             match schema.0.about()[2] {
                 "" => {
                     return Err(Failure::new(format!(
@@ -99,7 +103,7 @@ fn dispatch(command: Command, console: &Console) -> Result<Status, Failure> {
         }
         Command::Completions { shell } => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "plangate", &mut script);
+            clap_complete::generate(*shell, &mut Cli::command(), "plangate", &mut script);
             String::from_utf8_lossy(&script).into_owned()
         }
     };

@@ -1,14 +1,16 @@
 //! Prints the reports on a run's files in the chosen format, and works out the exit status.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
 use super::args::{OutputFormat, Reporting};
 use super::console::{Console, Stream};
+use super::inputs::Inputs;
 use super::status::{Failure, Status};
 use super::{batch, files, git, inputs};
-use crate::report::{JSON_VERSION, github, human, sarif};
+use crate::report::{JSON_VERSION, concise, github, human, sarif};
 use crate::source::text::{count, escape};
 use crate::{AppliedFix, Diagnostic, DiffRow, Report};
 
@@ -18,8 +20,13 @@ pub(super) struct Run {
     pub(super) reports: Vec<(PathBuf, Report)>,
     pub(super) failures: Vec<Failure>,
     /// The files in folders that are in no format, or are history.
-    pub(super) passed_over: usize,
-    pub(super) ignored: usize,
+    pub(super) passed_over: Vec<PathBuf>,
+    pub(super) excluded: Vec<PathBuf>,
+    pub(super) ignored: Vec<PathBuf>,
+    /// The files whose reports have only what a named file has broken in them.
+    pub(super) neighbours: HashSet<PathBuf>,
+    /// How many faults a baseline has hidden.
+    pub(super) known: usize,
 }
 
 /// The reports on several files.
@@ -49,19 +56,43 @@ impl Run {
         Self { reports: vec![(path.to_owned(), report)], ..Self::default() }
     }
 
-    pub(super) fn add(&mut self, path: PathBuf, result: Result<Option<Report>, Failure>) {
-        match result {
-            Ok(Some(report)) => self.reports.push((path, report)),
-            Ok(None) => self.passed_over += 1,
-            Err(failure) => self.failures.push(failure),
+    /// A run that has no report yet.
+    pub(super) fn on(inputs: &Inputs) -> Self {
+        let Inputs { failures, excluded, ignored, .. } = inputs;
+        Self {
+            failures: failures.clone(),
+            excluded: excluded.clone(),
+            ignored: ignored.clone(),
+            ..Self::default()
         }
     }
 
-    /// A gate that checks nothing must not pass.
-    pub(super) fn require_a_plan(&mut self) {
-        if self.reports.is_empty() && self.failures.is_empty() {
-            let found = count(self.passed_over, "file");
-            self.failures.push(Failure::new(format!("no file matched the format: {found} passed over")));
+    /// The run in which `check` has seen every input.
+    pub(super) fn checking(
+        inputs: &Inputs,
+        check: impl Fn(&Path) -> Result<Option<Report>, Failure> + Sync,
+    ) -> Self {
+        let results = batch::map(&inputs.files, |path| {
+            let mut report = check(path)?;
+            // A folder's reports are all kept until the end, so each keeps only what is printed.
+            if let Some(report) = &mut report {
+                (report.plan, report.document) = (None, None);
+                if report.diagnostics.is_empty() {
+                    report.places = Vec::new();
+                }
+            }
+            Ok(report)
+        });
+        let mut run = Self::on(inputs);
+        inputs.files.iter().zip(results).for_each(|(path, result)| run.add(path.clone(), result));
+        run
+    }
+
+    pub(super) fn add(&mut self, path: PathBuf, result: Result<Option<Report>, Failure>) {
+        match result {
+            Ok(Some(report)) => self.reports.push((path, report)),
+            Ok(None) => self.passed_over.push(path),
+            Err(failure) => self.failures.push(failure),
         }
     }
 
@@ -84,19 +115,18 @@ impl Run {
                 let rendered = batch::map(&self.reports.iter().filter(has_news).collect::<Vec<_>>(), render);
                 console.print(stream, &(rendered.concat() + summary))?
             }
+            OutputFormat::Concise => {
+                let lines =
+                    self.reports.iter().map(|(path, report)| concise::render(report, &files::name(path)));
+                console.print(stream, &(lines.collect::<String>() + summary))?
+            }
             OutputFormat::Github => {
                 let annotate = |(path, report): &(PathBuf, Report)| {
                     github::render(report, &files::name(&git::from_top(path)))
                 };
-                console.print(
-                    stream,
-                    &self
-                        .reports
-                        .iter()
-                        .filter(|(_, report)| !report.diagnostics.is_empty())
-                        .map(annotate)
-                        .collect::<String>(),
-                )?
+                let faulty = self.reports.iter().filter(|(_, report)| !report.diagnostics.is_empty());
+                let failures = self.failures.iter().map(|failure| github::failure(&failure.to_string()));
+                console.print(stream, &faulty.map(annotate).chain(failures).collect::<String>())?
             }
             OutputFormat::Agent => {
                 let section = |(path, report): &(PathBuf, Report)| {
@@ -139,12 +169,14 @@ impl Run {
         let (plans, valid) = (self.reports.len(), sum(|report| report.valid.into()));
         let (errors, all) = (sum(|report| report.errors().count()), sum(|report| report.diagnostics.len()));
         let counts = format!("{}, {}", count(errors, "error"), count(all - errors, "warning"));
-        let others = if self.passed_over > 0 {
-            format!("; {} passed over", count(self.passed_over, "other file"))
-        } else {
-            String::new()
-        } + &inputs::ignored_note(self.ignored);
+        let note = |number, noun, what| {
+            (number > 0).then(|| format!("; {} {what}", count(number, noun))).unwrap_or_default()
+        };
+        let others = note(self.known, "known fault", "in the baseline")
+            + &note(self.passed_over.len(), "other file", "passed over")
+            + &inputs::left_out(self.excluded.len(), self.ignored.len());
         match plans {
+            0 if self.failures.is_empty() => format!("no plan found{others}\n"),
             0 => String::new(),
             _ => format!(
                 "{} checked: {valid} valid, {} invalid ({counts}){others}\n",
@@ -152,6 +184,17 @@ impl Run {
                 plans - valid
             ),
         }
+    }
+}
+
+/// Reports that a run could not start or go on. A CI step that uploads the report still gets a valid one.
+pub(super) fn failure(failure: Failure, options: Option<&Reporting>, console: &Console) {
+    let is_for_ci =
+        |it: &&Reporting| matches!(it.output_format, Some(OutputFormat::Github | OutputFormat::Sarif));
+    let run = Run { failures: vec![failure], ..Run::default() };
+    if options.filter(is_for_ci).is_none_or(|options| run.publish(console, Stream::Out, options, "").is_err())
+    {
+        console.complain(&run.failures[0]);
     }
 }
 

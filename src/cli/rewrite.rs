@@ -1,5 +1,6 @@
 //! What `fix` and `tidy` share: rewriting files in place, as a filter, or as a diff.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::console::{Console, Stream};
@@ -27,23 +28,27 @@ pub(super) struct Rewritten {
 }
 
 /// Passes each file's text through `edit`, keeping its encoding. The new text is the report's, and with no report
-/// the file is passed over.
+/// the file is passed over. So is one that is not readable text, unless it `is_wanted`.
 pub(super) fn rewrite(
     inputs: &Inputs,
     mode: Mode,
     console: &Console,
     edit: impl Fn(&Path, &str) -> Result<Option<Report>, Failure> + Sync,
+    is_wanted: impl Fn(&Path, &[u8]) -> Result<bool, Failure> + Sync,
 ) -> Result<Rewritten, Failure> {
-    let (paths, failures) = (&inputs.files, inputs.failures.clone());
-    let results = batch::map(paths, |path| one(path, mode, &edit));
+    let paths = &inputs.files;
+    // A file that was found under two names would race with itself, so its later names wait for the first.
+    let mut seen = HashSet::new();
+    let is_first =
+        |path: &&PathBuf| mode != Mode::Write || path.canonicalize().map_or(true, |real| seen.insert(real));
+    let firsts: HashSet<_> = paths.iter().filter(is_first).collect();
+    let one = |path: &PathBuf| one(path, mode, &edit, &is_wanted);
+    let results = batch::map(paths, |path| firsts.contains(path).then(|| one(path)));
+    let results = results.into_iter().zip(paths).map(|(result, path)| result.unwrap_or_else(|| one(path)));
     let prints =
         mode == Mode::Diff || (mode == Mode::Write && paths.iter().any(|path| files::is_stdin(path)));
     let stream = if prints { Stream::Err } else { Stream::Out };
-    let mut done = Rewritten {
-        run: Run { failures, ignored: inputs.ignored, ..Run::default() },
-        changed: Vec::new(),
-        stream,
-    };
+    let mut done = Rewritten { run: Run::on(inputs), changed: Vec::new(), stream };
     for (path, result) in paths.iter().zip(results) {
         if let Ok(Some(Outcome { output, is_changed, .. })) = &result {
             if mode == Mode::Diff { console.diff(output) } else { console.data(output) }?;
@@ -64,11 +69,13 @@ fn one(
     path: &Path,
     mode: Mode,
     edit: &impl Fn(&Path, &str) -> Result<Option<Report>, Failure>,
+    is_wanted: &impl Fn(&Path, &[u8]) -> Result<bool, Failure>,
 ) -> Result<Option<Outcome>, Failure> {
     let bytes = files::read(path)?;
     let is_filter = mode == Mode::Write && files::is_stdin(path);
     let (old, encoding) = match source::decode(&bytes) {
         Ok(decoded) => decoded,
+        Err(_) if !is_filter && !is_wanted(path, &bytes)? => return Ok(None),
         Err(error) => {
             // A filter passes on what it cannot read, but never a part as if it were the whole.
             let output =
@@ -76,7 +83,14 @@ fn one(
             return Ok(Some(Outcome { report: Report::refusal(error), is_changed: false, output }));
         }
     };
-    let Some(mut report) = edit(path, &old)? else { return Ok(None) };
+    let Some(mut report) = edit(path, &old)? else {
+        let unchanged = || Report::new("", None, Vec::new(), Vec::new(), Vec::new());
+        return Ok(is_filter.then(|| Outcome {
+            report: unchanged(),
+            is_changed: false,
+            output: bytes.clone(),
+        }));
+    };
     let new = report.text.take().unwrap_or_else(|| old.to_string());
     (report.plan, report.document) = (None, None);
     let (is_changed, mut output) = (new != old, Vec::new());

@@ -87,6 +87,10 @@ impl Setup {
         !self.validator.config.include.is_empty()
     }
 
+    pub(super) fn excludes(&self, path: &Path) -> bool {
+        self.validator.config.excludes(|| files::behind_linked_folders(path))
+    }
+
     /// Whether a file that was found in a folder may be a plan, by its name.
     pub(super) fn includes(&self, path: &Path) -> bool {
         let config = &self.validator.config;

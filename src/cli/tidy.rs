@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::args::{self, OutputFormat};
 use super::console::{Console, Stream};
+use super::inputs::Search;
 use super::rewrite::{Mode, rewrite};
 use super::setup::Setup;
 use super::status::{Failure, Status};
@@ -11,7 +12,7 @@ use super::{files, inputs};
 use crate::source::Span;
 use crate::source::text::{count, escape};
 use crate::tidy::{Options, Placed, tidy_placing_errors};
-use crate::{Diagnostic, Report, Rule, Safety};
+use crate::{Diagnostic, Report, Rule, Safety, Severity};
 
 /// MDX, R Markdown and Quarto are left out, as they give other meanings to text that tidy would change.
 const MARKDOWN_EXTENSIONS: [&str; 6] = ["md", "markdown", "mdown", "mdwn", "mkd", "mkdn"];
@@ -29,8 +30,13 @@ pub(super) fn run(args: &args::Tidy, console: &Console) -> Result<Status, Failur
     };
     let placed = if mode == Mode::Write { Placed::InNewText } else { Placed::InOldText };
     // A report for a machine has no summary line, so there a change that is due is a finding.
-    let is_for_people = args.reporting.output_format.is_none_or(|format| format == OutputFormat::Human);
-    let mut inputs = inputs::expand(&args.paths, None, !args.no_ignore, inputs::is_markdown);
+    let is_for_people = args
+        .reporting
+        .output_format
+        .is_none_or(|format| matches!(format, OutputFormat::Human | OutputFormat::Concise));
+    let is_excluded = &|path: &Path| setup.excludes(path);
+    let search = Search { skips_ignored: !args.no_ignore, is_excluded, ..Search::MARKDOWN };
+    let mut inputs = inputs::expand(&args.paths, &search);
     let skipped: Vec<PathBuf> = inputs.files.extract_if(.., |path| is_another_kind_of_file(path)).collect();
     // A run that tidies nothing must not pass for a clean one.
     if inputs.files.is_empty() && inputs.failures.is_empty() {
@@ -38,12 +44,15 @@ pub(super) fn run(args: &args::Tidy, console: &Console) -> Result<Status, Failur
             "no Markdown file was given; to tidy a file with another name, run `plangate tidy - < FILE`",
         ));
     }
-    let done = rewrite(&inputs, mode, console, |path, text| {
+    let tidy = |path: &Path, text: &str| {
         let location = setup.locate(Some(path).filter(|path| !files::is_stdin(path)))?;
         let mut tidied = tidy_placing_errors(text, &location.path.unwrap_or_default(), &options, placed);
         if args.check && !is_for_people && tidied.text != text {
             let due = Diagnostic::new(Rule::Untidy, Span::START, "tidy would change this file");
             tidied.diagnostics.insert(0, due.help("tidy it, or turn off the fix that is unwanted"));
+        }
+        if args.reporting.deny_warnings {
+            tidied.diagnostics.iter_mut().for_each(|found| found.severity = Severity::Error);
         }
         let mut report = Report::new(
             if mode == Mode::Write { &tidied.text } else { text },
@@ -54,7 +63,8 @@ pub(super) fn run(args: &args::Tidy, console: &Console) -> Result<Status, Failur
         );
         report.text = Some(tidied.text);
         Ok(Some(report))
-    })?;
+    };
+    let done = rewrite(&inputs, mode, console, tidy, |_, _| Ok(true))?;
     let skipped: String = skipped
         .iter()
         .map(|path| format!("skipped {}: not a Markdown file\n", escape(&files::name(path))))
@@ -66,7 +76,12 @@ pub(super) fn run(args: &args::Tidy, console: &Console) -> Result<Status, Failur
     let verb = if mode == Mode::Write { "tidied" } else { "would tidy" };
     let listed: String =
         done.changed.iter().map(|path| format!("{verb} {}\n", escape(&files::name(path)))).collect();
-    let errors = count(done.run.reports.iter().map(|(_, report)| report.diagnostics.len()).sum(), "error");
+    let faults = || done.run.reports.iter().flat_map(|(_, report)| &report.diagnostics);
+    let errors = count(faults().filter(|found| found.is_error()).count(), "error");
+    let errors = match faults().filter(|found| !found.is_error()).count() {
+        0 => errors,
+        warnings => format!("{errors}, {}", count(warnings, "warning")),
+    };
     let summary = format!(
         "{skipped}{listed}{verb} {} of {} ({errors})\n",
         done.changed.len(),

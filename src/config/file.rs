@@ -13,8 +13,9 @@ pub(crate) struct ConfigFile {
     /// The version of this file's format: 1, which is also the default.
     #[serde(rename = "version")]
     _version: Option<u32>,
-    /// A schema file, relative to this one.
-    pub(super) schema: Option<String>,
+    /// A schema file, or a list of them, relative to this file. With several, each file's format is detected.
+    #[cfg_attr(test, schemars(with = "Option<SchemaFiles>"))]
+    pub(super) schema: Option<Spanned<SchemaFiles>>,
     /// A shipped format such as `openspec`, or `auto` to detect each file's.
     #[cfg_attr(test, schemars(with = "Option<String>"))]
     pub(super) format: Option<Spanned<String>>,
@@ -22,6 +23,12 @@ pub(crate) struct ConfigFile {
     #[serde(default)]
     #[cfg_attr(test, schemars(with = "Vec<String>"))]
     pub(super) include: Vec<Spanned<String>>,
+    /// The files and folders that a search passes over, in the syntax of `.gitignore`.
+    #[serde(default)]
+    #[cfg_attr(test, schemars(with = "Vec<String>"))]
+    pub(super) exclude: Vec<Spanned<String>>,
+    /// A file of known faults, relative to this one. `check` and `fix` report only other faults.
+    pub(super) baseline: Option<String>,
     /// Whether a plan must end with the line `<!-- end of plan -->`.
     #[serde(default, rename = "require-end")]
     pub(super) require_end: bool,
@@ -31,6 +38,14 @@ pub(crate) struct ConfigFile {
     pub(super) rules: BTreeMap<Spanned<String>, Level>,
     #[serde(default)]
     pub(super) policy: PolicyTable,
+}
+
+#[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(untagged, expecting = "`schema` must be a file's name, or a list of them")]
+pub(super) enum SchemaFiles {
+    One(String),
+    Several(Vec<String>),
 }
 
 /// How `[rules]` looks to an editor.

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::Config;
 use super::file::Level;
-use crate::diagnostic::{Diagnostic, Rule, Severity, UnknownRule};
+use crate::diagnostic::{Diagnostic, Kind, Rule, Severity, UnknownRule};
 use crate::paths;
 
 /// The caller's permission for one hazard, everywhere or on one path. It parses from `CODE` or `CODE:PATH`.
@@ -108,7 +108,10 @@ impl Levels<'_> {
         if is_hazard {
             level = self.config.hazards.unwrap_or(level);
         }
-        level = self.config.levels.get(&found.code).copied().unwrap_or(level);
+        // Some codes are those of warnings too, and only the warnings can be turned off.
+        if !(found.is_error() && found.code.info().kind == Kind::Fixed) {
+            level = self.config.levels.get(&found.code).copied().unwrap_or(level);
+        }
         if is_hazard && self.allows_hazards {
             level = level.min(Level::Warning);
         }

@@ -12,7 +12,7 @@ use std::path::PathBuf;
 use globset::GlobMatcher;
 use toml::Spanned;
 
-use self::file::{ConfigFile, Level};
+use self::file::{ConfigFile, Level, SchemaFiles};
 pub(crate) use self::levels::Levels;
 pub use self::levels::{Allow, AllowError};
 pub(crate) use self::patterns::Patterns;
@@ -39,12 +39,17 @@ const HAZARDS: &str = "hazards";
 pub struct Config {
     /// The file that it was read from. Empty if it was given as text.
     pub(crate) path: PathBuf,
-    schema: Option<String>,
+    schemas: Vec<String>,
     /// The name of a shipped format, or `auto`.
     pub(crate) format: Option<String>,
     #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command searches folders"))]
     pub(crate) include: Vec<GlobMatcher>,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command searches folders"))]
+    exclude: Patterns,
+    baseline: Option<String>,
     levels: HashMap<Rule, Level>,
+    /// The codes under `[rules]` that are not plangate's, and so must be those of a schema's rules.
+    own_codes: Vec<Spanned<String>>,
     /// For the hazards that `levels` does not name.
     hazards: Option<Level>,
     /// Its own policy, and then those of the files above it. A plan must pass them all.
@@ -62,23 +67,53 @@ impl Config {
     pub fn from_toml(text: &str) -> Result<Self, SettingsError> {
         toml_file::read(text, |file: ConfigFile| {
             let by_name = file.rules.iter().filter(|(code, _)| code.get_ref() != HAZARDS);
+            let schemas = match file.schema.map(Spanned::into_inner) {
+                Some(SchemaFiles::One(name)) => vec![name],
+                Some(SchemaFiles::Several(names)) => names,
+                None => Vec::new(),
+            };
+            let has_schema = !schemas.is_empty();
+            let (left_out, include): (Vec<_>, Vec<_>) =
+                file.include.iter().partition(|it| it.get_ref().starts_with('!'));
+            let from_top = |it: &Spanned<String>| {
+                Spanned::new(it.span(), format!("/{}", from_folder(&it.get_ref()[1..])))
+            };
+            let exclude: Vec<_> = left_out.into_iter().map(from_top).chain(file.exclude).collect();
+            let is_own = |code: &&Spanned<String>| Rule::from_code(code.get_ref()).is_none();
             Ok(Self {
                 path: PathBuf::new(),
-                format: file.format.map(|name| format(name, file.schema.is_some())).transpose()?,
-                schema: file.schema,
+                format: file.format.map(|name| format(name, has_schema)).transpose()?,
+                schemas,
+                exclude: Patterns::new(&exclude)?,
+                baseline: file.baseline,
+                own_codes: by_name.clone().map(|(code, _)| code).filter(is_own).cloned().collect(),
                 hazards: file.rules.get(HAZARDS).copied(),
                 require_end: file.require_end,
-                include: file.include.iter().map(included).collect::<Result<_, _>>()?,
-                levels: by_name.map(|(code, level)| rule_level(code, *level)).collect::<Result<_, _>>()?,
+                include: include.into_iter().map(included).collect::<Result<_, _>>()?,
+                levels: by_name
+                    .map(|(code, level)| rule_level(code, *level, has_schema))
+                    .collect::<Result<_, _>>()?,
                 policies: vec![Policy::new(file.policy)?],
                 text: text.to_owned(),
             })
         })
     }
 
-    /// The schema file that the configuration names.
-    pub(crate) fn schema_file(&self) -> Option<PathBuf> {
-        self.schema.as_ref().map(|name| self.path.with_file_name("").join(name))
+    /// The schema files that the configuration names.
+    pub(crate) fn schema_files(&self) -> impl ExactSizeIterator<Item = PathBuf> {
+        self.schemas.iter().map(|name| self.path.with_file_name("").join(name))
+    }
+
+    pub(crate) fn baseline_file(&self) -> Option<PathBuf> {
+        self.baseline.as_ref().map(|name| self.path.with_file_name("").join(name))
+    }
+
+    /// Whether a search passes over the file at the absolute path that `locate` gives.
+    #[cfg(feature = "cli")]
+    pub(crate) fn excludes(&self, locate: impl FnOnce() -> Option<PathBuf>) -> bool {
+        let relative = || Some(paths::with_slashes(locate()?.strip_prefix(self.folder()?).ok()?));
+        let is_covered = |path: String| matches!(self.exclude.verdict(&path), patterns::Verdict::Covered(_));
+        !self.exclude.0.is_empty() && relative().is_some_and(is_covered)
     }
 
     /// The folder on disk that its file lies in.
@@ -122,6 +157,17 @@ impl Config {
         }
     }
 
+    /// Refuses a code under `[rules]` that neither plangate nor one of the schemas has.
+    pub(crate) fn check_codes(&self, declared: &[&str]) -> Result<(), SettingsError> {
+        let unknown = self.own_codes.iter().find(|code| !declared.contains(&code.get_ref().as_str()));
+        unknown.map_or(Ok(()), |code| Err(unknown_rule(code, declared).locate(&self.text)))
+    }
+
+    /// A fault in the configuration as a whole.
+    pub(crate) fn fault(&self, message: &str) -> LoadError {
+        LoadError::Wrong { path: self.path.clone(), source: Fault::whole(message).locate(&self.text) }
+    }
+
     /// A misspelt name in `deny-actions` would deny nothing, in silence. `actions` lists the known names.
     pub(crate) fn check_against<'a>(&self, actions: impl Fn() -> Vec<&'a str>) -> Result<(), SettingsError> {
         for name in self.policies.iter().take(1).flat_map(|own| &own.denied_actions) {
@@ -151,11 +197,17 @@ fn format(name: Spanned<String>, has_schema: bool) -> Result<String, Fault> {
     }
 }
 
-fn rule_level(code: &Spanned<String>, level: Level) -> Result<(Rule, Level), Fault> {
-    let near = || suggestion(code.get_ref(), Rule::codes().chain([HAZARDS]));
-    let rule = Rule::from_code(code.get_ref())
-        .ok_or_else(|| Fault::at(code, format!("unknown rule `{code}`{}", near())))?;
-    if level != Level::Error && rule.info().kind == Kind::Fixed {
+fn unknown_rule(code: &Spanned<String>, declared: &[&str]) -> Fault {
+    let known = Rule::codes().chain([HAZARDS]).map(|code| -> &str { code }).chain(declared.iter().copied());
+    Fault::at(code, format!("unknown rule `{code}`{}", suggestion(code.get_ref(), known)))
+}
+
+fn rule_level(code: &Spanned<String>, level: Level, has_schema: bool) -> Result<(Rule, Level), Fault> {
+    let may_be_own = has_schema && Rule::check_declared(code.get_ref()).is_ok();
+    let rule = Rule::from_code(code.get_ref()).or_else(|| may_be_own.then(|| Rule::declared(code.get_ref())));
+    let rule = rule.ok_or_else(|| unknown_rule(code, &[]))?;
+    let ends_warnings = level == Level::Off && rule.has_warnings();
+    if level != Level::Error && rule.info().kind == Kind::Fixed && !ends_warnings {
         return Err(Fault::at(
             code,
             format!("`{rule}` cannot be lowered, as a plan that breaks it cannot be trusted"),
@@ -165,6 +217,10 @@ fn rule_level(code: &Spanned<String>, level: Level) -> Result<(Rule, Level), Fau
 }
 
 fn included(pattern: &Spanned<String>) -> Result<GlobMatcher, Fault> {
-    glob(pattern.get_ref().trim_start_matches("./").trim_start_matches('/'), false)
-        .map_err(|error| Fault::at(pattern, error))
+    glob(from_folder(pattern.get_ref()), false).map_err(|error| Fault::at(pattern, error))
+}
+
+/// Every glob in `include` counts from the configuration's folder, however it starts.
+fn from_folder(glob: &str) -> &str {
+    glob.trim_start_matches("./").trim_start_matches('/')
 }

@@ -42,7 +42,7 @@ impl Findings {
         self.errors
     }
 
-    pub(crate) fn retain(&mut self, keep: impl Fn(&Diagnostic) -> bool) {
+    pub(crate) fn retain(&mut self, mut keep: impl FnMut(&Diagnostic) -> bool) {
         for dropped in self.kept.extract_if(.., |diagnostic| !keep(diagnostic)) {
             self.errors -= usize::from(dropped.is_error());
             self.seen.entry((dropped.code, dropped.severity)).and_modify(|seen| *seen -= 1);

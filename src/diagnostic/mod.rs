@@ -2,6 +2,7 @@
 
 mod apply;
 mod findings;
+mod own_code;
 mod rule;
 mod severity;
 
@@ -9,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use apply::apply_fixes;
 pub(crate) use findings::Findings;
+pub use own_code::OwnCode;
 pub(crate) use rule::Kind;
 #[cfg(any(feature = "cli", test))]
 pub(crate) use rule::Setting;
@@ -46,6 +48,9 @@ pub struct Diagnostic {
     /// A few words to show under the span.
     #[serde(skip)]
     pub(crate) label: Option<String>,
+    /// The path of the neighbouring document that a change to could have caused this.
+    #[serde(skip)]
+    pub(crate) neighbour: Option<Box<str>>,
 }
 
 /// One of an answer's tool calls.
@@ -139,6 +144,7 @@ impl Diagnostic {
             fix: None,
             call: None,
             label: None,
+            neighbour: None,
         }
     }
 
@@ -152,6 +158,10 @@ impl Diagnostic {
 
     pub(crate) fn label(self, label: impl Into<String>) -> Self {
         Self { label: Some(label.into()), ..self }
+    }
+
+    pub(crate) fn against(self, neighbour: Option<&str>) -> Self {
+        Self { neighbour: neighbour.map(Into::into), ..self }
     }
 
     pub(crate) fn warning(self) -> Self {
@@ -194,10 +204,23 @@ impl Diagnostic {
     }
 }
 
-/// The label is only for display, and is not stored.
+/// The label and the neighbour are not stored.
 impl PartialEq for Diagnostic {
     fn eq(&self, other: &Self) -> bool {
-        let Self { code, severity, message, help, detail, path, span, related, fix, call, label: _ } = self;
+        let Self {
+            code,
+            severity,
+            message,
+            help,
+            detail,
+            path,
+            span,
+            related,
+            fix,
+            call,
+            label: _,
+            neighbour: _,
+        } = self;
         (code, severity, message, help) == (&other.code, &other.severity, &other.message, &other.help)
             && (detail, path, span) == (&other.detail, &other.path, &other.span)
             && (related, fix, call) == (&other.related, &other.fix, &other.call)

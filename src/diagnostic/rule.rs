@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use super::own_code::{self, OwnCode};
 use super::severity::Severity;
 use crate::source::text::{quote, suggestion};
 
@@ -65,6 +66,14 @@ macro_rules! rules {
         #[non_exhaustive]
         pub enum Rule {
             $(#[doc = $summary] #[serde(rename = $code)] $name,)*
+            /// A code that a user's schema gives to one of its rules.
+            #[serde(untagged)]
+            Own(#[cfg_attr(test, schemars(with = "String"), ts(type = "(string & {})"))] OwnCode),
+        }
+
+        /// The rules in the order of the table.
+        enum Row {
+            $($name,)*
         }
 
         impl Rule {
@@ -82,11 +91,25 @@ macro_rules! rules {
                     bad: $bad,
                     good: $good,
                 }),*];
-                &TABLE[self as usize]
+                match self {
+                    $(Self::$name => &TABLE[Row::$name as usize],)*
+                    Self::Own(_) => &OWN,
+                }
             }
         }
     };
 }
+
+const OWN: RuleInfo = RuleInfo {
+    code: "",
+    severity: Severity::Error,
+    kind: Kind::Lowerable,
+    summary: "A rule of the project's own schema.",
+    fix: NONE,
+    setting: Setting::Described,
+    bad: "A line that the rule forbids.",
+    good: "The same line, changed as the report says.",
+};
 
 /// A code that no rule has.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -109,7 +132,7 @@ impl Rule {
 
     /// The name in reports and configuration, such as `misnested-fence`.
     pub fn code(self) -> &'static str {
-        self.info().code
+        if let Self::Own(code) = self { code.as_str() } else { self.info().code }
     }
 
     /// Whether the rule is about a well-formed plan that would still do harm. The caller can [allow](crate::Allow) it.
@@ -123,6 +146,27 @@ impl Rule {
 
     pub(crate) fn from_code(code: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|rule| rule.code() == code)
+    }
+
+    /// The rule that a schema means by a code, which may be its own.
+    pub(crate) fn declared(code: &str) -> Self {
+        Self::from_code(code).unwrap_or_else(|| Self::Own(OwnCode::new(code)))
+    }
+
+    /// Refuses a code that is malformed, or a slip for one of ours.
+    pub(crate) fn check_declared(code: &str) -> Result<(), String> {
+        match Self::codes().min_by_key(|known| strsim::osa_distance(known, code)) {
+            _ if !own_code::is_valid(code) => Err(own_code::FORM.to_owned()),
+            Some(known) if (1..=2).contains(&strsim::osa_distance(known, code)) => {
+                Err(format!("this code is nearly one of plangate's; did you mean `{known}`?"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether formats of documents also give warnings under this code, which is otherwise one of errors.
+    pub(crate) fn has_warnings(self) -> bool {
+        matches!(self, Self::MissingSection | Self::MalformedItem)
     }
 
     pub(crate) fn codes() -> impl Iterator<Item = &'static str> {
@@ -484,7 +528,7 @@ rules! {
     AlreadyApplied "already-applied", Error, Hazard, Described, fix NONE,
     bad "A plan that appends a line, applied a second time.", good "The same plan, resumed after that action.";
 
-    /// In a document, a list item is nearly a node, and the format's own tool would drop or misread it.
+    /// In a document, a list item is nearly a node or a tag is never closed, so the format's own tool would drop or misread it.
     MalformedItem "malformed-item", Error, Fixed, Document("speckit", "specs/001-gifts/tasks.md"), fix NONE,
     bad "- [] T001 Add the form\n",
     good "- [ ] T001 Add the form\n";
@@ -508,4 +552,38 @@ rules! {
     WillNotApply "will-not-apply", Error, Lowerable, Document("openspec", "openspec/changes/gifts/specs/wrap/spec.md"), fix NONE,
     bad "## MODIFIED Requirements\n\n### Requirement: Wrapping\nThe shop SHALL wrap gifts.\n\n#### Scenario: A gift\n- **WHEN** asked\n- **THEN** it wraps\n",
     good "## ADDED Requirements\n\n### Requirement: Wrapping\nThe shop SHALL wrap gifts.\n\n#### Scenario: A gift\n- **WHEN** asked\n- **THEN** it wraps\n";
+
+    /// Tasks or plans that may run together write one file, or one needs the other. Also two open OpenSpec changes to one requirement.
+    ParallelConflict "parallel-conflict", Warning, Lowerable, Document("speckit", "specs/001-gifts/tasks.md"), fix NONE,
+    bad "- [ ] T001 [P] Add the form in src/shop.py\n- [ ] T002 [P] Add the mail in src/shop.py\n",
+    good "- [ ] T001 [P] Add the form in src/form.py\n- [ ] T002 [P] Add the mail in src/mail.py\n";
+
+    /// In a document, declared dependencies form a circle, so none of those tasks or plans can start.
+    DependencyCycle "dependency-cycle", Error, Lowerable, Document("speckit", "specs/001-gifts/tasks.md"), fix NONE,
+    bad "- [ ] T001 Add the form (depends on T002)\n- [ ] T002 Test it (depends on T001)\n",
+    good "- [ ] T001 Add the form\n- [ ] T002 Test it (depends on T001)\n";
+
+    /// Tasks cite requirements, and none cites this one.
+    UncoveredRequirement "uncovered-requirement", Warning, Lowerable, Described, fix NONE,
+    bad "Requirements 1 and 2, and tasks that cite only 1.1.", good "The same tasks, and one that cites 2.1.";
+
+    /// Something is done while a required part of it is open, or two files give it different statuses.
+    InconsistentStatus "inconsistent-status", Warning, Lowerable, Document("kiro", ".kiro/specs/gifts/tasks.md"), fix NONE,
+    bad "- [x] 1. Sell cards\n  - [ ] 1.1 Add the form\n",
+    good "- [x] 1. Sell cards\n  - [x] 1.1 Add the form\n";
+
+    /// A ticked task was to create a file that is not there. Each list gets one warning.
+    DoneButMissing "done-but-missing", Warning, Lowerable, Document("speckit", "specs/001-gifts/tasks.md"), fix NONE,
+    bad "- [x] T001 Create src/form.py\n",
+    good "- [ ] T001 Create src/form.py\n";
+
+    /// In a document, a task's number is that of another group than the one it stands in.
+    MisplacedId "misplaced-id", Warning, Lowerable, Document("openspec", "openspec/changes/gifts/tasks.md"), fix NONE,
+    bad "## 2. Mail\n- [ ] 1.2 Send the card\n",
+    good "## 2. Mail\n- [ ] 2.1 Send the card\n";
+
+    /// In a document, a `plangate-ignore` comment covers no fault.
+    UnusedIgnore "unused-ignore", Warning, Lowerable, Document("speckit", "specs/001-gifts/tasks.md"), fix NONE,
+    bad "<!-- plangate-ignore duplicate-id -->\n- [ ] T001 Add the form\n",
+    good "- [ ] T001 Add the form\n";
 }

@@ -12,9 +12,17 @@ pub(crate) fn dependents<'a>(
     path: &str,
     workspace: &dyn Workspace,
 ) -> BTreeSet<String> {
-    let references = formats.flat_map(|format| &format.keys.references);
-    let mut found = BTreeSet::new();
-    for neighbour in references.flat_map(|reference| &reference.neighbours) {
+    let (mut found, mut neighbours) = (BTreeSet::new(), Vec::new());
+    for keys in formats.map(|format| &format.keys) {
+        neighbours.extend(keys.references.iter().flat_map(|def| &def.neighbours));
+        neighbours.extend(keys.statuses.iter().flat_map(|def| &def.neighbours));
+        let (folder, name) = paths::split(path);
+        for def in keys.waves.iter().filter(|def| def.file_name.is_match(name)) {
+            let files = entries(&[folder.to_owned()], false, workspace).into_iter();
+            found.extend(files.filter(|file| def.file_name.is_match(paths::file_name(file))));
+        }
+    }
+    for neighbour in neighbours {
         // A document that names `../spec.md` lies one folder below that file.
         let (depth, rest) = (neighbour.matches("../").count(), neighbour.trim_start_matches(['.', '/']));
         if let Some(folder) = path.strip_suffix(rest).and_then(|folder| folder.strip_suffix('/')) {

@@ -3,61 +3,108 @@
 //! What a program takes from an accepted document is what its reader sees. One machine walks every format,
 //! and names none; only OpenSpec's merge is code of its own.
 
+mod cache;
 #[cfg(feature = "cli")]
 mod dependents;
+mod ignores;
 mod machine;
 mod model;
 mod neighbours;
 mod openspec;
-mod references;
+mod relations;
 mod rows;
 mod tool;
 mod tree;
+mod yaml;
 
+pub(crate) use cache::Cache;
 #[cfg(feature = "cli")]
 pub(crate) use dependents::dependents;
 pub use model::{Document, Node};
+pub(crate) use neighbours::Place;
 
 use self::machine::{Reading, read};
 use self::neighbours::Neighbours;
-use crate::diagnostic::Findings;
+use crate::checks::denied_commands;
+use crate::config::Policy;
+use crate::diagnostic::{Diagnostic, Findings, Rule};
 use crate::markdown::Departure;
 use crate::markdown::{Budget, TooComplex};
 use crate::schema::documents::{DocumentFormat, FileKind, Merge};
-use crate::source::Source;
-use crate::workspace::Workspace;
+use crate::source::text::words;
+use crate::source::{Line, Source, count_breaks};
 
 /// A file to validate as a document.
 #[derive(Clone, Copy)]
 pub(crate) struct File<'a> {
     pub(crate) source: &'a Source<'a>,
+    /// Empty if it has none.
+    pub(crate) path: &'a str,
     pub(crate) format: &'a DocumentFormat,
+    pub(crate) is_format_named: bool,
     /// `None` if the format has no such file, so that only its fences are checked.
     pub(crate) kind: Option<&'a FileKind>,
-    /// Its path in the workspace, and that workspace.
-    pub(crate) place: Option<(&'a str, &'a dyn Workspace)>,
+    pub(crate) place: Option<Place<'a>>,
+    pub(crate) policies: &'a [Policy],
 }
 
 pub(crate) struct CheckedDocument {
-    /// To be trusted only if `findings` has no error.
+    /// After an error, this is the likeliest reading.
     pub(crate) document: Document,
     pub(crate) findings: Findings,
     pub(crate) departures: Vec<Departure>,
 }
 
 pub(crate) fn check(file: File, budget: &Budget) -> Result<CheckedDocument, TooComplex> {
-    let Reading { tree, references, mut findings, departures } =
-        read(file.source, file.format, file.kind, budget)?;
-    let neighbours = Neighbours { format: file.format, place: file.place, budget };
-    // A change that is misread would be merged wrongly, which would only add false faults to its true ones.
-    if file.kind.and_then(|kind| kind.merge) == Some(Merge::Openspec) && findings.errors() == 0 {
-        openspec::simulate(file.source, &tree, &neighbours, &mut findings);
+    let File { source, format, kind, place, .. } = file;
+    let Reading { tree, references, commands, mut ignores, mut findings, mut departures } =
+        read(source, format, kind, file.is_format_named, budget)?;
+    if is_template(file.path) {
+        findings.retain(|fault| fault.code != Rule::Placeholder);
     }
-    references::resolve(file.source, &tree, &references, &neighbours, &mut findings);
-    let kind = file.kind.map(|kind| kind.name.get_ref().clone());
-    Ok(CheckedDocument {
-        document: Document { kind, nodes: tree.into_nodes(file.source) },
-        findings,
-        departures,
-    })
+    ignores.apply(&tree, &mut findings);
+    departures.retain(|_| findings.errors() > 0);
+    let neighbours = Neighbours { format, place, budget };
+    match kind.and_then(|kind| kind.merge) {
+        // A change that is misread would be merged wrongly, which would only add false faults to its true ones.
+        Some(Merge::Openspec) if findings.errors() == 0 => {
+            openspec::simulate(source, &tree, &neighbours, &mut findings)
+        }
+        Some(Merge::OpenspecChange) => findings.extend(openspec::check_change(source, &neighbours)),
+        _ => {}
+    }
+    if let Some(kind) = kind {
+        relations::check(
+            &relations::Context { source, kind, tree: &tree, neighbours },
+            &references,
+            &mut findings,
+        );
+    }
+    check_policy(file, &commands, &mut findings);
+    ignores.apply(&tree, &mut findings);
+    findings.extend(ignores.unused(source));
+    let document =
+        Document { kind: kind.map(|kind| kind.name.get_ref().clone()), nodes: tree.into_nodes(source) };
+    Ok(CheckedDocument { document, findings, departures })
+}
+
+/// Whether the file or its folder is named as a template, whose placeholders are meant.
+fn is_template(path: &str) -> bool {
+    let is_word = |word: &str| ["template", "templates"].contains(&word.to_lowercase().as_str());
+    let mut names = path.rsplit('/');
+    // A folder such as `001-email-templates` is a feature's.
+    names.next().is_some_and(|file| words(file).any(is_word))
+        || names.next().is_some_and(|folder| is_word(folder.trim_matches(|c: char| !c.is_alphabetic())))
+}
+
+fn check_policy(file: File, commands: &[(Line, &str)], findings: &mut Findings) {
+    for &(first_line, script) in commands {
+        for (offset, message) in file.policies.iter().flat_map(|policy| denied_commands(policy, script)) {
+            let span = file.source.line_span(first_line + count_breaks(&script[..offset]));
+            findings.push(
+                Diagnostic::new(Rule::DeniedCommand, span, message)
+                    .help("reach the goal without this command"),
+            );
+        }
+    }
 }

@@ -1,11 +1,11 @@
-//! What an accepted document says.
+//! What a document says.
 
 use serde::{Deserialize, Serialize};
 
 use crate::plan::{Block, Map};
 use crate::source::Span;
 
-/// A valid plan document.
+/// A plan document. If its report has errors, this is the likeliest reading of it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
 #[non_exhaustive]

@@ -38,8 +38,13 @@ impl<'a> DraftNode<'a> {
     pub(super) fn label(&self) -> String {
         match &self.id {
             Some(id) => format!("{} {}", self.def.kind(), quote(id)),
+            None if self.title.is_empty() => format!("this {}", self.def.kind()),
             None => quote(&self.title),
         }
+    }
+
+    pub(super) fn field(&self, key: &str) -> Option<&str> {
+        self.fields.iter().find(|(known, _)| *known == key).map(|(_, value)| value.as_str())
     }
 
     pub(super) fn add_field(&mut self, key: &'a str, value: &str) {
@@ -53,6 +58,10 @@ impl<'a> DraftNode<'a> {
 impl<'a> Tree<'a> {
     pub(super) fn iter(&self) -> impl Iterator<Item = (EntryId, &DraftNode<'a>)> {
         self.entries.iter().enumerate().map(|(index, entry)| (EntryId::new(index), entry))
+    }
+
+    pub(super) fn of_kind(&self, kind: &str) -> impl Iterator<Item = (EntryId, &DraftNode<'a>)> {
+        self.iter().filter(move |(_, entry)| entry.def.kind() == kind)
     }
 
     /// The nodes inside one, at any depth.

@@ -1,18 +1,20 @@
 //! The engine on a whole Markdown document, whose blocks may lie in list items and quotes.
 
 use std::borrow::Cow;
+use std::cell::LazyCell;
 
 use super::diagnose::{diagnose_excerpt, lengthen};
 use super::grammar::Prose;
+use super::numbering::Numbering;
 use super::reading::{Ending, Input};
 use super::search::best_reading;
-use super::witness::{follows_lead_in, has_text_below};
-use crate::diagnostic::Diagnostic;
+use super::witness::{follows_lead_in, has_text_below, stands_as_closer};
+use crate::diagnostic::{Diagnostic, Rule};
 use crate::markdown::fence::{self, Fence};
 use crate::markdown::tree::{self, Element, Shape};
 use crate::markdown::{Budget, TooComplex};
 use crate::source::text::strip_margin;
-use crate::source::{self, Line, Lines, Source, Splice};
+use crate::source::{self, Line, Lines, Source, Span, Splice};
 
 /// Each round reads the tree again, and settles the collisions that the last round's had hidden.
 const MAX_ROUNDS: usize = 6;
@@ -37,6 +39,7 @@ pub(crate) fn read_document<'a>(
 ) -> Result<(Vec<Element>, Vec<Collision<'a>>), TooComplex> {
     let (mut collisions, mut masks) = (Vec::<Collision>::new(), Vec::new());
     let (mut masked, mut settled) = (Cow::Borrowed(source.text), Line::FIRST);
+    let numbering = LazyCell::new(|| Numbering::of(source));
     for round in 0..=MAX_ROUNDS {
         let elements = match &masked {
             Cow::Borrowed(_) => tree::elements(source, budget)?,
@@ -51,7 +54,7 @@ pub(crate) fn read_document<'a>(
             };
             if block.start >= settled && has_collision() {
                 let container = Container::new(source, block.start.up_to(source.all().end));
-                container.settle(source, budget, &mut collisions, &mut masks)?;
+                container.settle(source, &numbering, budget, &mut collisions, &mut masks)?;
                 settled = container.lines.end;
             }
         }
@@ -75,13 +78,21 @@ pub(crate) fn read_document<'a>(
     Err(TooComplex)
 }
 
-/// Whether a Markdown block's closer stands as an opener, and the next fence, which has no text below it, does not.
+/// Whether a Markdown block's closer stands as an opener, and the next fence as a closer.
 fn ends_at_inner_opener(source: &Source, block: Lines) -> bool {
-    let next = || fence::scan(source, block.end.up_to(source.all().end)).next();
     Fence::parse(source.line(block.start)).is_some_and(|opener| opener.is_markdown())
         && follows_lead_in(source, block.last())
         && has_text_below(source, block.last())
-        && next().is_some_and(|(line, fence)| fence.is_bare() && !has_text_below(source, line))
+        && fence::scan(source, block.end.up_to(source.all().end))
+            .next()
+            .is_some_and(|(line, fence)| fence.is_bare() && stands_as_closer(source, line))
+}
+
+/// The fault of a block that has no closing fence. `span` is the line of its `opener`.
+pub(crate) fn unclosed(span: Span, opener: Fence) -> Diagnostic {
+    Diagnostic::new(Rule::UnclosedFence, span, "this block is never closed, so it takes in the text after it")
+        .label(format!("opened with {opener}"))
+        .help(format!("close it with a line of {opener}, indented as this one is"))
 }
 
 /// What stands before a container's later lines, given what stands before its first.
@@ -130,6 +141,7 @@ impl<'a> Container<'a> {
     fn settle(
         &self,
         whole: &Source<'a>,
+        numbering: &Numbering,
         budget: &Budget,
         collisions: &mut Vec<Collision<'a>>,
         masks: &mut Vec<Splice>,
@@ -144,7 +156,12 @@ impl<'a> Container<'a> {
             let line = source.line_at(offset);
             whole.end(outer_line(line)) - (source.end(line) - offset)
         };
-        for (mut lines, ending) in reading.faults() {
+        for (mut lines, mut ending) in reading.faults() {
+            if matches!(ending, Ending::Proved(_))
+                && numbering.goes_on_in(outer_line(lines.start).up_to(outer_line(lines.end)))
+            {
+                ending = Ending::Unproved { is_balanced: true };
+            }
             let Some(outer) = Fence::parse_nested(whole.line(outer_line(lines.start))) else { continue };
             let colliding =
                 |lines| fence::scan(source, lines).filter(|(_, fence)| fence.collides_with(&outer));

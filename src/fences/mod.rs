@@ -37,6 +37,7 @@ mod grammar;
 mod hidden;
 mod marks;
 mod nest;
+mod numbering;
 mod pair;
 mod reading;
 mod remains;
@@ -49,7 +50,7 @@ mod weight;
 mod witness;
 mod wrapper;
 
-pub(crate) use containers::{Collision, margin, read_document};
+pub(crate) use containers::{Collision, margin, read_document, unclosed};
 pub(crate) use diagnose::diagnose;
 pub(crate) use grammar::{BlockRole, FoundHeading, Grammar, Move, Rank, Slot};
 pub(crate) use hidden::HiddenOpener;

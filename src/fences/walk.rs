@@ -10,12 +10,14 @@ use super::pair::{OldBlock, Pair};
 use super::reading::Ending;
 use super::remains::{Damage, Remains};
 use super::weight::{self, Weight};
-use super::witness::{Evidence, Witness, follows_lead_in, has_text_below};
+use super::witness::{Evidence, Witness, follows_lead_in, has_text_below, stands_as_closer};
 use crate::markdown::fence::Fence;
 use crate::source::Line;
 
 /// With this many blocks open inside it, a block has long since lost its closer.
 const MAX_DEPTH: usize = 24;
+/// Among prose no heading ends a walk. So once an example has a proved end, an inner block may hold only this many fences.
+const MAX_FENCES_PAST_PROOF: usize = 32;
 
 /// The ends of a block in `slot`, after which the state is `after`. Also returns the last mark looked at.
 pub(super) fn ends<'a, G: Grammar>(
@@ -39,6 +41,7 @@ pub(super) fn ends<'a, G: Grammar>(
         hidden_headings: 0,
         shorter: Nest::default(),
         fences: 0,
+        fences_at_proof: None,
         ends: Vec::new(),
     };
     walk.evidence.is_example = slot.role == BlockRole::Example;
@@ -66,6 +69,8 @@ struct Walk<'t, 'a, G: Grammar> {
     /// The inner blocks whose fences are shorter than its own, or of the other character.
     shorter: Nest<'a>,
     fences: usize,
+    /// How many it held when no inner block was last open, once it has a proved end.
+    fences_at_proof: Option<usize>,
     ends: Vec<End>,
 }
 
@@ -126,12 +131,12 @@ impl<'a, G: Grammar> Walk<'_, 'a, G> {
             }
         };
         // Among prose a sound block is taken as it is, unless the next fence can only close what its closer opens.
-        let is_bare_and_last =
-            |next: Fence| next.is_bare() && !has_text_below(self.text.input.source, follower.line);
+        let is_bare_closer =
+            |next: Fence| next.is_bare() && stands_as_closer(self.text.input.source, follower.line);
         let opens_inner_block = self.role == BlockRole::Example
             && is_unsure
             && self.evidence.is_markdown()
-            && follower.fence().is_some_and(is_bare_and_last);
+            && follower.fence().is_some_and(is_bare_closer);
         if let Some(ending) = ending {
             // A block that may end before a remark weighs as a proved one, so that the report shows both its ends.
             let is_proved = matches!(ending, Ending::Sound | Ending::Proved(_) | Ending::MayGoOn)
@@ -202,6 +207,12 @@ impl<'a, G: Grammar> Walk<'_, 'a, G> {
     }
 
     fn hold_fence(&mut self, line: Line, fence: Fence<'a>) {
+        let is_proved = |end: &End| matches!(end.ending, Ending::Proved(_));
+        if self.evidence.nest.is_balanced()
+            && (self.fences_at_proof.is_some() || self.ends.last().is_some_and(is_proved))
+        {
+            self.fences_at_proof = Some(self.fences).filter(|_| self.role == BlockRole::Example);
+        }
         self.fences += 1;
         self.evidence.hold_fence(line, fence);
         if let Some(pair) = &mut self.pair {
@@ -307,6 +318,7 @@ impl<'a, G: Grammar> Walk<'_, 'a, G> {
             self.role == BlockRole::Old || self.pair.as_ref().is_some_and(|pair| !pair.has_differed());
         let fences = if may_be_excused { 0 } else { self.evidence.unexplained * weight::UNPROVED };
         fences + self.headings_weight() > weight::HOPELESS
+            || self.fences_at_proof.is_some_and(|held| self.fences - held > MAX_FENCES_PAST_PROOF)
     }
 
     fn headings_weight(&self) -> Weight {

@@ -308,6 +308,11 @@ pub(crate) fn has_text_below(source: &Source, line: Line) -> bool {
     !is_blank(below) && !Fence::parse(below).is_some_and(|fence| fence.is_bare())
 }
 
+/// Whether a bare fence has no text below it, or stands directly under text that leads to nothing.
+pub(super) fn stands_as_closer(source: &Source, line: Line) -> bool {
+    !has_text_below(source, line) || !follows_lead_in(source, line)
+}
+
 /// Whether the text after a fence is a language, with any attributes, and not a remark such as "Done."
 pub(super) fn names_language(line: &str, fence: &Fence) -> bool {
     let Some(tag) = fence.language() else { return false };

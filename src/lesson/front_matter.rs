@@ -2,6 +2,7 @@
 
 use super::BlockKind;
 use super::line::{Line, classify, is_space};
+use crate::markdown::line::has_key;
 use crate::source::{split_ending, split_lines};
 
 pub(super) struct FrontMatter {
@@ -35,14 +36,6 @@ pub(super) fn find(text: &str) -> Option<FrontMatter> {
     }
     let content = inside().take(count).collect::<Vec<_>>().join("\n");
     Some(FrontMatter { blank_lines, length: count + delimiters, content })
-}
-
-/// Whether the line opens like `key: value` or `key = value`.
-fn has_key(line: &str) -> bool {
-    line.split_once([':', '=']).is_some_and(|(key, _)| {
-        let is_name = key.chars().all(|c| c.is_alphanumeric() || " _-.\"'/".contains(c));
-        is_name && (1..=4).contains(&key.split_whitespace().count())
-    })
 }
 
 /// Whether the line is surely part of the lesson. `Activity:`, or a marker in lower case, may well be a key.

@@ -82,6 +82,25 @@ pub(crate) fn split_key(text: &str) -> Option<(&str, &str)> {
     Some((key.trim(), value.trim())).filter(|(key, _)| !key.is_empty())
 }
 
+/// Where a heading starts that follows the end of a sentence on its line, as in `Done.### Next`.
+pub(crate) fn glued_heading(line: &str) -> Option<usize> {
+    let at = line.find("##")?;
+    let (before, (level, title)) = (&line[..at], split_hashes(&line[at..]));
+    let ends_sentence = before.trim_end().ends_with(['.', '!', '?', '。', '！', '？'])
+        || before.ends_with([':', ')', '_', '：'])
+        || (before.ends_with(char::is_alphanumeric) && level > 2);
+    let is_heading = is_heading(&line[at..]) && title.starts_with(|c: char| !c.is_lowercase());
+    (ends_sentence && is_heading && before.contains(char::is_alphabetic)).then_some(at)
+}
+
+/// Whether the line opens like `key: value` or `key = value`.
+pub(crate) fn has_key(line: &str) -> bool {
+    line.split_once([':', '=']).is_some_and(|(key, _)| {
+        let is_name = key.chars().all(|c| c.is_alphanumeric() || " _-.\"'/".contains(c));
+        is_name && (1..=4).contains(&key.split_whitespace().count())
+    })
+}
+
 /// An HTML or XML tag.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Tag<'a> {

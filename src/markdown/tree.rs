@@ -6,7 +6,7 @@ use comrak::nodes::{ListType, NodeValue};
 use comrak::{Arena, Options};
 
 use super::budget::{Budget, TooComplex};
-use super::line::is_outer_heading;
+use super::line::{has_key, is_heading, is_outer_heading};
 use super::skeleton::likely_blocks;
 use crate::source::{Line, Lines, Source};
 
@@ -104,12 +104,30 @@ pub(crate) fn elements(source: &Source, budget: &Budget) -> Result<Vec<Element>,
 }
 
 /// The first line after any YAML or TOML front matter.
-fn after_front_matter(source: &Source) -> Line {
+pub(crate) fn after_front_matter(source: &Source) -> Line {
     let opener = source.line(Line::FIRST).trim_end();
     let closes = |line: &str| line == opener || (opener == "---" && line == "...");
     let closer = matches!(opener, "---" | "+++")
         .then(|| source.all().after_first().iter().find(|&line| closes(source.line(line).trim_end())));
-    closer.flatten().map_or(Line::FIRST, |last| last + 1)
+    let closer = closer.flatten().filter(|&last| !is_page(source, Line::FIRST.through(last).inner()));
+    closer.map_or(Line::FIRST, |last| last + 1)
+}
+
+/// Whether the lines between two rules are Markdown: they start with prose, or with a heading that stands apart.
+fn is_page(source: &Source, lines: Lines) -> bool {
+    let is_comment = |&line: &Line| source.line(line).starts_with('#');
+    let is_setting = |text: &str| has_key(text) || text.starts_with(['[', '{', '$', '@']);
+    let mut comments = source.filled(lines).take_while(is_comment);
+    let first = source.filled(lines).find(|line| !is_comment(line));
+    let has_title = comments.any(|line| is_heading(source.line(line)) && source.is_blank(line + 1));
+    // Settings may start with a comment that stands apart too, and are then all keys, lists and comments.
+    let mut outer =
+        source.filled(lines).map(|line| source.line(line)).filter(|text| !text.starts_with([' ', '\t']));
+    let is_markup =
+        |text: &str| text.starts_with("## ") || text.starts_with("###") || text.starts_with("- [");
+    first.is_some_and(|line| !is_setting(source.line(line)))
+        || (has_title
+            && outer.any(|text| is_markup(text) || !(is_setting(text) || text.starts_with(['#', '-']))))
 }
 
 /// Adds the elements of `lines`, and returns the index of the last top-level one.

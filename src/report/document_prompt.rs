@@ -2,8 +2,13 @@
 
 use std::fmt::Write;
 
+use crate::diagnostic::Rule;
 use crate::markdown::fence::enclose;
-use crate::schema::documents::{DocumentFormat, FileKind, Level};
+use crate::schema::documents::{DocumentFormat, FileKind, Level, Name, NodeDef, Part, Pattern, TextRule};
+use crate::source::text::list;
+
+/// A longer pattern would teach a model less than the rule's help does.
+const MAX_PATTERN: usize = 50;
 
 const RULES: &str = "\
 ## Rules
@@ -16,7 +21,17 @@ const RULES: &str = "\
 
 pub(crate) fn render(format: &DocumentFormat) -> String {
     let mut out = format!("# Document format\n\n{} A program checks them.\n\n", format.description);
-    for kind in format.keys.files.iter().filter(|kind| kind.default || !kind.description.is_empty()) {
+    let has_required_part = |kind: &FileKind| {
+        !kind.history
+            && format
+                .keys
+                .nodes
+                .iter()
+                .any(|it| it.missing != Level::Off && it.within.is_empty() && kind.is_in(&it.files))
+    };
+    let is_taught =
+        |kind: &&FileKind| kind.default || !kind.description.is_empty() || has_required_part(kind);
+    for kind in format.keys.files.iter().filter(is_taught) {
         out += &file(format, kind);
     }
     out + RULES
@@ -28,15 +43,56 @@ fn file(format: &DocumentFormat, kind: &FileKind) -> String {
     let mut out = format!("## {}{}\n\n{}\n\n", kind.name, path.unwrap_or_default(), kind.description);
     out.truncate(out.trim_end().len() + "\n\n".len());
     let nodes = format.keys.nodes.iter().filter(|node| kind.is_in(&node.files));
-    for (node, example) in nodes.filter_map(|node| Some((node, node.example.as_ref()?))) {
-        let need = match node.missing {
-            Level::Error => " (required)",
-            Level::Warning => " (recommended)",
-            Level::Off => "",
+    for node in nodes.filter(|node| node.example.is_some() || node.missing != Level::Off) {
+        let _ = writeln!(out, "- {}", teach(format, node));
+    }
+    let is_taught = |rule: &&TextRule| {
+        kind.is_in(&rule.files) && rule.severity != Level::Off && rule.code() != Rule::Placeholder
+    };
+    for rule in format.keys.rules.iter().filter(is_taught) {
+        let within =
+            Some(list(&rule.within, "or")).filter(|it| !it.is_empty()).map(|it| format!("In each {it}: "));
+        let (must, pattern) =
+            rule.require.as_ref().map_or(("No", rule.forbid.as_ref()), |it| ("Some", Some(it)));
+        let part = match rule.on {
+            Part::Text => "line",
+            Part::Headings => "heading",
+            Part::Commands => "command",
         };
-        let _ = writeln!(out, "- `` {example} ``{need}");
+        if let Some(pattern) =
+            pattern.map(Pattern::as_str).filter(|it| it.len() <= MAX_PATTERN && *it != r"\S")
+        {
+            let verb = if rule.require.is_some() { "must" } else { "may" };
+            let _ =
+                writeln!(out, "- {}{must} {part} {verb} match `` {pattern} ``.", within.unwrap_or_default());
+        } else if rule.require.is_some() {
+            let _ = writeln!(out, "- {}{}.", within.unwrap_or_default(), rule.help);
+        }
     }
     let example =
         kind.example.as_ref().map(|example| format!("\n{}", enclose("markdown", example.trim_end())));
     format!("{}\n{}\n", out.trim_end(), example.unwrap_or_default())
+}
+
+/// How a node is written, and all that the format asks of it.
+fn teach(format: &DocumentFormat, node: &NodeDef) -> String {
+    let forms = |names: &[Name]| {
+        let nodes = format.keys.nodes.iter().filter(|other| other.is_among(names));
+        let (mut shown, others): (Vec<_>, Vec<_>) = nodes.partition(|it| it.example.is_some());
+        shown.extend(others.first().filter(|_| shown.is_empty()));
+        list(shown.iter().map(|it| it.form()), "or")
+    };
+    let is_needed = node.missing != Level::Off;
+    let notes = [
+        (node.missing == Level::Error).then(|| "required".to_owned()),
+        (node.missing == Level::Warning).then(|| "recommended".to_owned()),
+        node.min.filter(|&min| is_needed && min > 1).map(|min| format!("at least {min}")),
+        (is_needed && !node.within.is_empty()).then(|| format!("in each {}", forms(&node.within))),
+        (!node.after.is_empty()).then(|| format!("after {}", forms(&node.after))),
+        (node.empty != Level::Off).then(|| "with text under it".to_owned()),
+        (is_needed && node.has_choices()).then(|| node.in_words()),
+    ];
+    let notes = notes.into_iter().flatten().collect::<Vec<_>>().join("; ");
+    let form = node.example.as_ref().map_or_else(|| node.form(), |example| format!("`` {example} ``"));
+    if notes.is_empty() { form } else { format!("{form} ({notes})") }
 }

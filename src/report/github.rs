@@ -33,6 +33,11 @@ pub(crate) fn render(report: &Report, name: &str) -> String {
     report.diagnostics.iter().map(annotation).collect()
 }
 
+/// The annotation for something that could not be checked.
+pub(crate) fn failure(message: &str) -> String {
+    format!("::error title=plangate::{}\n", data(&escape(message)))
+}
+
 fn data(text: &str) -> String {
     text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
 }

@@ -2,6 +2,8 @@
 
 mod agent;
 mod ast_diff;
+#[cfg(feature = "cli")]
+pub(crate) mod concise;
 pub(crate) mod document_prompt;
 #[cfg(feature = "cli")]
 pub(crate) mod github;

@@ -1,5 +1,6 @@
 //! SARIF 2.1.0, for code scanning.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
@@ -36,6 +37,7 @@ pub(crate) fn log<'a>(
         let text = format!("{} more results were left out", found.split_off(MAX_RESULTS).len());
         notes.push(json!({"level": "warning", "message": {"text": text}}));
     }
+    let rules = Vec::from_iter(BTreeSet::from_iter(Rule::all().chain(found.iter().map(|(_, it)| it.code))));
     let mut log = json!({
         "$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
         "version": "2.1.0",
@@ -43,24 +45,24 @@ pub(crate) fn log<'a>(
             "tool": {"driver": {
                 "name": "plangate",
                 "version": env!("CARGO_PKG_VERSION"),
-                "rules": Rule::ALL.iter().map(rule).collect::<Vec<_>>(),
+                "rules": rules.iter().map(rule).collect::<Vec<_>>(),
             }},
             "columnKind": "unicodeCodePoints",
             "invocations": [{"executionSuccessful": failures.is_empty(), "toolExecutionNotifications": notes}],
         }],
     });
     log["runs"][0]["results"] =
-        found.into_iter().map(|(path, diagnostic)| result(&uri(path), diagnostic)).collect();
+        found.into_iter().map(|(path, diagnostic)| result(&uri(path), diagnostic, &rules)).collect();
     log
 }
 
-fn result(uri: &str, diagnostic: &Diagnostic) -> Value {
+fn result(uri: &str, diagnostic: &Diagnostic, rules: &[Rule]) -> Value {
     let related = diagnostic.related.iter().zip(0..).map(|(related, id)| {
         json!({"id": id, "physicalLocation": location(uri, related.span), "message": message(&related.message)})
     });
     json!({
         "ruleId": diagnostic.code,
-        "ruleIndex": diagnostic.code as usize,
+        "ruleIndex": rules.binary_search(&diagnostic.code).unwrap_or_default(),
         "level": diagnostic.severity,
         "message": message(&diagnostic.full_text()),
         "locations": [{"physicalLocation": location(uri, diagnostic.span)}],

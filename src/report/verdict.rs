@@ -27,7 +27,7 @@ pub struct Report {
     pub format: Option<String>,
     /// The plan, only if it is valid, so that nothing can act on half of one.
     pub plan: Option<Plan>,
-    /// In a format of documents: the document, only if it is valid.
+    /// In a format of documents: the document. With errors, it is the likeliest reading of the text.
     pub document: Option<Document>,
     /// Errors and warnings, in source order.
     pub diagnostics: Vec<Diagnostic>,
@@ -108,6 +108,19 @@ impl Report {
         self.diagnostics.extend(faults);
         self.diagnostics.sort_by_key(|found| found.span.start.offset);
         Self { valid: false, plan: None, source: self.text.as_deref().unwrap_or(original).to_owned(), ..self }
+    }
+
+    /// Drops the diagnostics that `is_kept` refuses, given each with its index.
+    #[cfg(feature = "cli")]
+    pub(crate) fn keep(&mut self, mut is_kept: impl FnMut(usize, &Diagnostic) -> bool) {
+        let all = std::mem::take(&mut self.diagnostics);
+        let count = all.len();
+        self.diagnostics =
+            (0..).zip(all).filter(|(at, found)| is_kept(*at, found)).map(|(_, found)| found).collect();
+        if self.diagnostics.len() < count {
+            self.ast_diff.clear();
+        }
+        self.valid = !self.diagnostics.iter().any(Diagnostic::is_error);
     }
 
     /// The report on a call that cannot be served, whatever its plan says.

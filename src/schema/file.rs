@@ -3,7 +3,10 @@
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::documents::{DocumentKeys, FileKind, NearMiss, NodeDef, ReferenceDef, TextRule};
+use super::documents::{
+    CommandDef, CreatedDef, DocumentKeys, FileKind, NearMiss, NodeDef, ParallelDef, ReferenceDef, StatusDef,
+    TextRule, WavesDef,
+};
 use crate::plan::Effect;
 
 /// A format of action plans or of plan documents, for plangate.
@@ -45,18 +48,37 @@ pub(crate) struct SchemaFile {
     /// For documents: the ids that must resolve.
     #[serde(default)]
     reference: Vec<ReferenceDef>,
+    /// For documents: where the commands are.
+    #[serde(default)]
+    command: Vec<CommandDef>,
+    /// For documents: the tasks that may run together.
+    #[serde(default)]
+    parallel: Vec<ParallelDef>,
+    /// For documents: the files that ticked tasks were to create.
+    #[serde(default)]
+    created: Vec<CreatedDef>,
+    /// For documents: the statuses that must agree.
+    #[serde(default)]
+    status: Vec<StatusDef>,
+    /// For documents: the plans that run in waves.
+    #[serde(default)]
+    waves: Vec<WavesDef>,
 }
 
 impl SchemaFile {
     pub(super) fn take_document_keys(&mut self) -> DocumentKeys {
         use std::mem::take;
-        let (files, nodes, near_misses) = (take(&mut self.file), take(&mut self.node), take(&mut self.near));
         DocumentKeys {
-            files,
-            nodes,
-            near_misses,
+            files: take(&mut self.file),
+            nodes: take(&mut self.node),
+            near_misses: take(&mut self.near),
             rules: take(&mut self.rule),
             references: take(&mut self.reference),
+            commands: take(&mut self.command),
+            parallels: take(&mut self.parallel),
+            created: take(&mut self.created),
+            statuses: take(&mut self.status),
+            waves: take(&mut self.waves),
         }
     }
 

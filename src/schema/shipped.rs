@@ -19,13 +19,15 @@ pub(crate) const MARKDOWN: &str = "markdown";
 /// How many of the first formats are of action plans.
 const OF_PLANS: usize = 3;
 /// Those of documents are in the order in which `--format auto` tries them.
-const FILES: [(&str, &str); 9] = [
+const FILES: [(&str, &str); 11] = [
     (BUILTIN, include_str!("formats/builtin.toml")),
     ("coding", include_str!("formats/coding.toml")),
     ("teddy", include_str!("formats/teddy.toml")),
     ("openspec", include_str!("formats/openspec.toml")),
     ("kiro", include_str!("formats/kiro.toml")),
     ("speckit", include_str!("formats/speckit.toml")),
+    ("gsd", include_str!("formats/gsd.toml")),
+    ("bmad", include_str!("formats/bmad.toml")),
     ("superpowers", include_str!("formats/superpowers.toml")),
     ("execplan", include_str!("formats/execplan.toml")),
     (MARKDOWN, include_str!("formats/markdown.toml")),

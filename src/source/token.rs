@@ -5,6 +5,9 @@ use std::ops::Range;
 /// Tokens that have no bars. `</s>` is not among them, as it is also an HTML tag.
 const PLAIN: [&str; 7] =
     ["<end_of_turn>", "<start_of_turn>", "<eos>", "<bos>", "[INST]", "[/INST]", "[TOOL_CALLS]"];
+/// The closing tags of the calls that models make.
+pub(crate) const TOOL_CALL_ENDS: [&str; 5] =
+    ["</parameter>", "</invoke>", "</function_calls>", "</tool_call>", "</write_to_file>"];
 /// The longest known token between bars, DeepSeek's `<｜tool▁outputs▁begin｜>`, has under 40 bytes.
 const MAX_LENGTH: usize = 48;
 

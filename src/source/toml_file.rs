@@ -7,7 +7,7 @@ use serde::de::{DeserializeOwned, IntoDeserializer};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::source::text::{clip, escape, suggestion};
+use crate::source::text::{clip, escape, is_invisible, suggestion};
 use crate::source::{Source, require_text};
 
 /// The newest version of the schema and configuration formats.
@@ -65,12 +65,31 @@ pub(crate) fn read<File: DeserializeOwned, T>(
     if let Err(error) = require_text(text) {
         return Err(SettingsError { line: 1, column: 1, message: error.to_string() });
     }
-    let file = DeTable::parse(text).map_err(from_toml).and_then(|table| {
-        // First, so that a newer file is named as such, and not blamed for the keys that it has gained.
-        table.get_ref().get("version").map_or(Ok(()), check_version)?;
-        File::deserialize(table.into_deserializer()).map_err(from_toml)
-    });
+    let file =
+        DeTable::parse(text).map_err(|error| with_lookalike(from_toml(error), text)).and_then(|table| {
+            // First, so that a newer file is named as such, and not blamed for the keys that it has gained.
+            table.get_ref().get("version").map_or(Ok(()), check_version)?;
+            File::deserialize(table.into_deserializer()).map_err(from_toml)
+        });
     file.and_then(build).map_err(|fault| fault.locate(text))
+}
+
+/// Names a character on the line of a syntax error that only looks like one of TOML's, as pasted text has them.
+fn with_lookalike(fault: Fault, text: &str) -> Fault {
+    let source = Source::new(text);
+    let line = source.line(source.line_at(text.floor_char_boundary(fault.bytes.start)));
+    let cause = line.chars().filter(|c| !c.is_ascii()).find_map(|c| match c {
+        '‘' | '’' | '“' | '”' | '„' => Some((c, "a curly quote; type a straight one")),
+        _ if c.is_whitespace() => Some((c, "a no-break or wide space; type a plain one")),
+        _ => is_invisible(c).then_some((c, "an invisible character; remove it")),
+    });
+    match cause {
+        Some((c, what)) => Fault {
+            message: format!("{}; this line has U+{:04X}, {what}", fault.message, u32::from(c)),
+            ..fault
+        },
+        None => fault,
+    }
 }
 
 fn check_version(written: &Spanned<DeValue>) -> Result<(), Fault> {

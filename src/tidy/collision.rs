@@ -1,11 +1,12 @@
-//! Blocks that hold fences as long as their own: which tidy repairs, and which it only reports.
+//! Blocks whose fences are wrong: which tidy repairs, and which it only reports.
 
 use super::document::Document;
 use super::options::{Fix, Options};
 use crate::diagnostic::{Diagnostic, Rule, Safety};
-use crate::fences::{Collision, Ending};
+use crate::fences::{self, Collision, Ending};
 use crate::markdown::fence::Fence;
-use crate::source::Splice;
+use crate::markdown::tree::Shape;
+use crate::source::{Line, Splice};
 
 /// Whether the block is Markdown that tidy may change, with a witness for where it ends.
 fn is_proved_markdown(document: &Document, collision: &Collision) -> bool {
@@ -44,4 +45,21 @@ pub(super) fn errors(document: &Document) -> impl Iterator<Item = Diagnostic> {
             }
         },
     )
+}
+
+/// The outermost document's blocks that never close, where no other fault in its fences is the cause.
+pub(super) fn unclosed(document: &Document) -> impl Iterator<Item = Diagnostic> {
+    let (source, collisions) = (document.source, &document.collisions);
+    let is_own_fault = move |&line: &Line| {
+        let earlier = &collisions[..collisions.partition_point(|collision| collision.lines.start <= line)];
+        document.parent().is_none()
+            && earlier.last().is_none_or(|collision| collision.lines.end <= line)
+            && document.hidden_opener.is_none_or(|hidden| line < hidden.line)
+    };
+    let open = document.elements.iter().filter(|element| element.shape == Shape::Fenced { closed: false });
+    let lines = open.map(|element| element.lines(source).start).filter(is_own_fault);
+    let fault =
+        |line| Some(fences::unclosed(source.line_span(line), Fence::parse_nested(source.line(line))?));
+    // Markdown closes such a block itself, so the file still renders.
+    lines.filter_map(fault).map(Diagnostic::warning)
 }

@@ -4,6 +4,7 @@ use std::collections::{HashMap, VecDeque};
 use std::ops::Range;
 
 use super::document::Document;
+use crate::markdown::line::glued_heading;
 use crate::markdown::tree::Shape;
 use crate::source::Splice;
 
@@ -58,6 +59,28 @@ fn markup(document: &Document, at: usize) -> impl FnMut(usize) -> bool {
 
 fn has_text(shape: Shape) -> bool {
     matches!(shape, Shape::Paragraph | Shape::Heading | Shape::Cell)
+}
+
+/// In a list, a quote or a block the heading would have to leave its container, so only outer paragraphs are split.
+pub(super) fn glued_headings(document: &Document) -> Vec<Splice> {
+    let (source, mut edits) = (document.source, Vec::new());
+    let paragraphs = document.prose(|shape| shape == Shape::Paragraph);
+    for (at, paragraph) in paragraphs.filter(|(_, it)| {
+        it.depth == 0 && document.parent().is_none() && source.text[it.bytes()].contains("##")
+    }) {
+        let (spans, mut is_in_markup) = (ticks(document, at), markup(document, at));
+        for line in paragraph.lines(source).iter() {
+            // After a space, the sentence may as well be about a heading.
+            let column = glued_heading(source.line(line))
+                .filter(|&at| !source.line(line)[..at].ends_with([' ', '\t']));
+            let Some(start) = column.map(|column| source.start(line) + column) else { continue };
+            let span = spans.get(spans.partition_point(|span| span.bytes.end <= start));
+            if !is_in_markup(start) && !span.is_some_and(|span| span.bytes.contains(&start)) {
+                edits.push(Splice::insert(start, source.newline(line).repeat(2)));
+            }
+        }
+    }
+    edits
 }
 
 pub(super) fn dunder_references(document: &Document) -> Vec<Splice> {

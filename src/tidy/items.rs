@@ -177,21 +177,24 @@ fn warning_kind(text: &str) -> Option<u8> {
 }
 
 pub(super) fn bullet_glyphs(document: &Document) -> Vec<Splice> {
-    const GLYPH: &str = "•";
+    const GLYPHS: [char; 8] = ['•', '●', '◦', '▪', '‣', '⁃', '∙', '⏺'];
     let mut edits = Vec::new();
     for paragraph in paragraphs(document) {
+        // Two glyphs mean two levels or two states, which one bullet would lose.
+        let glyph =
+            paragraph.lines.iter().find_map(|line| line.text.chars().next().filter(|c| GLYPHS.contains(c)));
+        let Some(glyph) = glyph else { continue };
         let is_item = |line: &&ProseLine| {
-            line.is_free
-                && line
-                    .text
-                    .strip_prefix(GLYPH)
-                    .is_some_and(|rest| rest.starts_with(' ') && !opens_block(rest.trim_start()))
+            let rest = line.text.strip_prefix(glyph);
+            line.is_free && rest.is_some_and(|rest| rest.starts_with(' ') && !opens_block(rest.trim_start()))
         };
         let first = paragraph.lines.iter().position(|line| is_item(&line)).unwrap_or_default();
         // Prose after the items would join the last one, and one glyph in a paragraph may be a wrapped separator.
         let items = &paragraph.lines[first..];
         if items.iter().all(|line| is_item(&line)) && (first == 0 || items.len() > 1) {
-            edits.extend(items.iter().map(|line| Splice::replace(line.start..line.start + GLYPH.len(), "-")));
+            edits.extend(
+                items.iter().map(|line| Splice::replace(line.start..line.start + glyph.len_utf8(), "-")),
+            );
             edits.extend(blank_before_table(document, &paragraph));
         }
     }

@@ -36,7 +36,7 @@ const MAX_ROUNDS: usize = 8;
 pub struct Tidied {
     /// The new text. It is the input itself if nothing was due, or the input was past a limit.
     pub text: String,
-    /// The errors that remain, placed in the new text.
+    /// The faults that remain, placed in the new text.
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -138,13 +138,17 @@ impl Survey {
                     Fix::LabelLists => items::label_lists(document),
                     Fix::BulletGlyphs => items::bullet_glyphs(document),
                     Fix::BoldPunctuation => inline::bold_punctuation(document),
+                    Fix::GluedHeadings => inline::glued_headings(document),
                 };
                 edits.extend(found.into_iter().map(|edit| document.lift(edit)));
             }
             let hidden = document
                 .hidden_opener
                 .map(|hidden| hidden.fault(document.outermost().line_span(document.outer_line(hidden.line))));
-            collision::errors(document).chain(hidden).for_each(|error| survey.findings.push(error));
+            collision::errors(document)
+                .chain(hidden)
+                .chain(collision::unclosed(document))
+                .for_each(|error| survey.findings.push(error));
         })?;
         Ok(survey)
     }

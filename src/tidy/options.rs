@@ -28,10 +28,12 @@ pub enum Fix {
     BacktickSpaces,
     /// Makes a lone `**Label:**` line the parent of the list under it. Off by default.
     LabelLists,
-    /// Makes a list of lines that open with `•`. Off by default.
+    /// Makes a list of lines that open with `•`, `●` or the like. Off by default.
     BulletGlyphs,
     /// Moves a closing mark out of bold text that Markdown would not close, as in `**提示：**先`. Off by default.
     BoldPunctuation,
+    /// Moves a heading that is glued to the end of a sentence to a line of its own. Off by default.
+    GluedHeadings,
 }
 
 impl Fix {
@@ -47,6 +49,7 @@ impl Fix {
         Self::LabelLists,
         Self::BulletGlyphs,
         Self::BoldPunctuation,
+        Self::GluedHeadings,
     ];
 
     /// The name on the command line, such as `warning-lines`.
@@ -63,6 +66,7 @@ impl Fix {
             Self::LabelLists => "label-lists",
             Self::BulletGlyphs => "bullet-glyphs",
             Self::BoldPunctuation => "bold-punctuation",
+            Self::GluedHeadings => "glued-headings",
         }
     }
 }
@@ -91,7 +95,7 @@ pub struct Options {
 impl Default for Options {
     fn default() -> Self {
         Self {
-            off: vec![Fix::LabelLists, Fix::BulletGlyphs, Fix::BoldPunctuation],
+            off: vec![Fix::LabelLists, Fix::BulletGlyphs, Fix::BoldPunctuation, Fix::GluedHeadings],
             allowed: Safety::Safe,
             schema: Schema::default(),
         }

@@ -1,10 +1,10 @@
 //! Which format a text is validated in.
 
 use crate::markdown::fence;
-use crate::markdown::line::{is_heading, split_hashes};
+use crate::markdown::line::{code_span, is_heading, split_hashes, split_key, strip_bullet};
 use crate::readers::Reader;
 use crate::schema::documents::{DocumentFormat, FileKind, Subject};
-use crate::schema::{Format, MARKDOWN, PlanFormat, Schema, SectionBody, Target};
+use crate::schema::{Format, MARKDOWN, PlanFormat, Schema, SectionBody, Target, find_field};
 use crate::source::{Line, Source};
 
 #[derive(Clone, Copy)]
@@ -19,12 +19,34 @@ pub(crate) enum Choice<'a> {
 pub(crate) struct Formats {
     /// `None` is the built-in format, which is not read until it is needed.
     pub(crate) schema: Option<Schema>,
+    /// More formats of documents, which are detected before the shipped ones.
+    pub(crate) others: Vec<Schema>,
     pub(crate) detects: bool,
 }
 
 impl Formats {
     fn own(&self) -> Option<&Format> {
         self.schema.as_ref().map(|schema| &schema.0)
+    }
+
+    /// Uses the schemas of a configuration. Among several, each file's must be detected.
+    pub(super) fn take_schemas(&mut self, schemas: Vec<Schema>) -> Result<(), &'static str> {
+        self.detects |= schemas.len() > 1;
+        let (mut of_documents, mut of_plans): (Vec<_>, Vec<_>) =
+            schemas.into_iter().partition(|it| it.0.documents().is_some());
+        self.schema = of_plans.pop().or_else(|| (!of_documents.is_empty()).then(|| of_documents.remove(0)));
+        self.others = of_documents;
+        if of_plans.is_empty() { Ok(()) } else { Err("only one of the schemas can be one of action plans") }
+    }
+
+    /// The user's own formats of documents.
+    pub(crate) fn own_documents(&self) -> impl Iterator<Item = &DocumentFormat> {
+        self.schema.iter().chain(&self.others).filter_map(|schema| schema.0.documents())
+    }
+
+    /// Every format of documents that can be detected. The user's own come before the shipped ones.
+    pub(crate) fn all_documents(&self) -> impl Iterator<Item = &DocumentFormat> {
+        self.own_documents().chain(Format::of_documents().map(|format| -> &DocumentFormat { format }))
     }
 
     /// The reader of answers: that of the schema, unless the schema is one of documents.
@@ -111,13 +133,9 @@ impl Formats {
         signs.max().unwrap_or(Intent::Unlikely)
     }
 
-    /// The format of documents that a file surely is in. The user's own comes before the shipped ones.
+    /// The format of documents that a file surely is in.
     pub(crate) fn recognize(&self, file: &Subject) -> Option<(&DocumentFormat, &FileKind)> {
-        let shipped = Format::of_documents().map(|format| -> &DocumentFormat { format });
-        self.of_documents()
-            .into_iter()
-            .chain(shipped)
-            .find_map(|format| Some((format, format.recognize(file)?)))
+        self.all_documents().find_map(|format| Some((format, format.recognize(file)?)))
     }
 
     fn detect(&self, file: &Subject, source: &Source) -> Option<Choice<'_>> {
@@ -129,7 +147,8 @@ impl Formats {
     }
 }
 
-/// Whether a text has an action under the heading for actions, or a message after every required section.
+/// Whether a text has an action under the heading for actions, or a message after every required section. One that
+/// is broken before those is known by its metadata, with its first section and that section's block.
 fn is_action_plan(source: &Source, format: &PlanFormat) -> bool {
     let definitions = &format.definitions;
     let mut headings = fence::telling_lines(source).into_iter().filter(|&line| is_heading(source.line(line)));
@@ -151,7 +170,12 @@ fn is_action_plan(source: &Source, format: &PlanFormat) -> bool {
                         .then_some(def.body)
                         .filter(|body| !sections.contains(body)),
                 );
-                def.body == SectionBody::Message && sections.contains(&SectionBody::Text)
+                let is_first = def.body == SectionBody::Text && sections == [SectionBody::Text];
+                (def.body == SectionBody::Message && sections.contains(&SectionBody::Text))
+                    || (is_first && heading.is_exact && has_metadata(source, line, format))
+            }
+            Target::UnknownAction if sections.contains(&SectionBody::Actions) => {
+                code_span(text).is_some_and(|name| Format::action_names().any(|known| known == name))
             }
             Target::Action(_) => {
                 heading.is_certain
@@ -161,6 +185,15 @@ fn is_action_plan(source: &Source, format: &PlanFormat) -> bool {
             _ => false,
         }
     })
+}
+
+/// Whether two of the format's keys stand in a list under the title, above `section`. One alone is common in any document.
+fn has_metadata(source: &Source, section: Line, format: &PlanFormat) -> bool {
+    const MAX_HEADER: usize = 50;
+    let header = Line::FIRST.up_to(section);
+    let keys = header.iter().filter_map(|line| split_key(strip_bullet(source.line(line))?));
+    let known = keys.filter(|(key, _)| find_field(&format.definitions.metadata, key).is_some());
+    header.len() <= MAX_HEADER && known.count() >= 2
 }
 
 fn block_follows(source: &Source, line: Line) -> bool {

@@ -142,7 +142,12 @@ impl Validator {
     /// Format instructions for a system prompt, with the policy and a valid example.
     pub fn prompt(&self) -> String {
         match self.formats.of_documents() {
-            Some(format) => report::document_prompt::render(format),
+            Some(_) => self
+                .formats
+                .own_documents()
+                .map(report::document_prompt::render)
+                .collect::<Vec<_>>()
+                .join("\n"),
             None => self.formats.reader().prompt(&self.config.policies),
         }
     }

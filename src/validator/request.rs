@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::config::Allow;
 use crate::diagnostic::{Rule, Safety};
+use crate::document::Cache;
 use crate::plan::StopReason;
 use crate::readers::PathResolver;
 use crate::workspace::{Seen, Workspace};
@@ -25,6 +26,8 @@ pub struct Request<'a> {
     pub(crate) workspace: Option<&'a dyn Workspace>,
     /// Where a document's neighbours are, if that is not the workspace.
     pub(crate) neighbours: Option<&'a dyn Workspace>,
+    /// What has been read of neighbours for other documents of the same run.
+    pub(crate) cache: Option<&'a Cache>,
     /// For a coding agent's call, whose paths count from the folder that the agent is in.
     pub(crate) resolve_path: Option<&'a PathResolver<'a>>,
     pub(crate) fixes: Option<Safety>,
@@ -54,6 +57,7 @@ impl<'a> Request<'a> {
             path: None,
             workspace: None,
             neighbours: None,
+            cache: None,
             resolve_path: None,
             fixes: None,
             also_fixes: &[],

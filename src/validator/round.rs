@@ -7,7 +7,7 @@ use crate::checks::effects::Effects;
 use crate::checks::repeat::{self, Repeat};
 use crate::checks::{Checked, Checks, Context, drop_consequences};
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::document;
+use crate::document::{self, Cache, Place};
 use crate::markdown::{self, Budget, TooComplex};
 use crate::readers::{self, EndOfAnswer, Input, Reader, Reading};
 use crate::report::Report;
@@ -46,8 +46,16 @@ impl Round<'_> {
         kind: Option<&FileKind>,
     ) -> Result<Report, TooComplex> {
         let Self { validator, request, budget } = self;
-        let place = request.path.zip(request.neighbours.or(request.workspace));
-        let mut checked = document::check(document::File { source, format, kind, place }, budget)?;
+        let (own_cache, path) = (Cache::default(), request.path.unwrap_or_default());
+        let place = request.path.and(request.neighbours.or(request.workspace)).map(|workspace| Place {
+            path,
+            workspace,
+            is_project: request.neighbours.is_none(),
+            cache: request.cache.unwrap_or(&own_cache),
+        });
+        let (is_format_named, policies) = (!validator.formats.detects, &validator.config.policies);
+        let file = document::File { source, path, format, is_format_named, kind, place, policies };
+        let mut checked = document::check(file, budget)?;
         checked.findings.extend(
             EndOfAnswer { stop_reason: request.stop_reason, ..EndOfAnswer::default() }.interruption(source),
         );
@@ -57,7 +65,7 @@ impl Round<'_> {
         let mut diagnostics = checked.findings.into_sorted();
         validator.levels(&request).grade_document(&mut diagnostics);
         let mut report = Report::new(source.text, None, diagnostics, ast_diff, Vec::new());
-        (report.document, report.is_document) = (report.valid.then_some(checked.document), true);
+        (report.document, report.is_document) = (Some(checked.document), true);
         Ok(report)
     }
 

@@ -117,7 +117,7 @@ impl Validator {
         } else if !is_file {
             // As a document, a model's answer in plain prose would be valid.
             let schema = found.formats.schema.take().filter(|schema| schema.0.documents().is_none());
-            found.formats = Formats { schema, detects: false };
+            found.formats = Formats { schema, ..Formats::default() };
         }
         found.take_rules(config, true).map(Cow::Owned).map_err(|source| LoadError::Wrong { path, source })
     }
@@ -143,11 +143,17 @@ impl Validator {
     /// Uses the format of `config` where none has been chosen, and keeps plans from changing its files.
     fn take_format(&mut self, config: &Config, origin: Origin) -> Result<(), LoadError> {
         self.guard(&config.path, origin);
-        if let Some(path) = config.schema_file() {
-            self.guard(&path, origin);
-            if self.formats.schema.is_none() {
-                self.formats.schema = Some(origin.schema(&path)?);
-            }
+        config.schema_files().chain(config.baseline_file()).for_each(|path| self.guard(&path, origin));
+        if self.formats.schema.is_none() {
+            let schemas: Vec<_> =
+                config.schema_files().map(|path| origin.schema(&path)).collect::<Result<_, _>>()?;
+            let rules =
+                schemas.iter().filter_map(|schema| schema.0.documents()).flat_map(|it| &it.keys.rules);
+            let codes: Vec<_> = rules.map(|rule| rule.code.get_ref().as_str()).collect();
+            config
+                .check_codes(&codes)
+                .map_err(|source| LoadError::Wrong { path: config.path.clone(), source })?;
+            self.formats.take_schemas(schemas).map_err(|why| config.fault(why))?;
         }
         self.take_named_format(config);
         Ok(())

@@ -137,7 +137,7 @@ fn nodes_are_those_that_a_reader_sees(
 ) {
     let report = judge(path, text);
     assert_eq!(
-        report.document.as_ref().map(|it| ids(it, kind).join(" ")).as_deref(),
+        report.document.as_ref().filter(|_| report.valid).map(|it| ids(it, kind).join(" ")).as_deref(),
         Some(expected),
         "{report}"
     );

@@ -4,7 +4,7 @@ use rstest::rstest;
 
 use crate::cli::sh;
 
-fn in_a_repository(script: &str) -> (String, i32) {
+pub(crate) fn in_a_repository(script: &str) -> (String, i32) {
     sh(&format!(
         "export HOME=$PWD XDG_CONFIG_HOME=$PWD; git init -q r; cd r; mkdir plans; cp ../*.md plans; {script}"
     ))
@@ -80,7 +80,7 @@ fn the_hook_speaks_only_of_plans(#[case] event: &str, #[case] path: &str, #[case
 
 #[rstest]
 #[case::init("plangate init", 0, "Found 2 files in the format builtin")]
-#[case::then_check("echo Hello > README.md; plangate init; plangate check .", 1, "2 plans checked")]
+#[case::then_check("echo Hello > README.md; plangate init; plangate check .", 0, "2 plans checked")]
 #[case::never_overwrites(
     "echo mine > plangate.toml; plangate init; cat plangate.toml",
     0,

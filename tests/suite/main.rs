@@ -1,6 +1,8 @@
 //! Tests through the public interface, in one binary so that they link once.
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
+#[cfg(all(feature = "cli", unix))]
+mod adoption;
 mod apply;
 mod chat;
 mod chat_properties;
@@ -29,6 +31,7 @@ mod look_alikes;
 #[cfg(all(feature = "cli", unix))]
 mod manual;
 mod openspec;
+mod own_formats;
 mod patches;
 mod plans;
 mod policy;
@@ -41,6 +44,7 @@ mod repair;
 mod reports;
 #[cfg(feature = "syntax")]
 mod results;
+mod review;
 #[cfg(all(feature = "cli", unix))]
 mod safety;
 mod scratch;

@@ -78,7 +78,6 @@ fn tidied(#[case] text: &str, #[case] expected: &str) {
 )]
 #[case::front_matter("---\nA: 1\nB: 2\n\ntasks: [ build, test ]\n---\n")]
 #[case::markdown_nested_in_python("````python\n```markdown\n✅ a\n✅ b\n| x | y |\n| 1 | 2 |\n```\n````\n")]
-#[case::an_unclosed_fence_protects_the_rest("```python\n✅ a\n✅ b\n")]
 #[case::headings_tables_and_plus_bullets(
     "## A\n### B\n\n| Build | Done |\n| --- | --- |\n| a | b |\n\n+ one\n+ two\n"
 )]
@@ -90,7 +89,6 @@ fn tidied(#[case] text: &str, #[case] expected: &str) {
 #[case::a_number_that_ends_a_sentence("It came out in\n1986. Then it grew to\n12. That was all.\n")]
 #[case::a_bold_heading("## __Overview__\n")]
 #[case::a_list_with_code_under_metadata("**A:** 1\n**B:** 2\n- x\n  ```\n  y\n  ```\n")]
-#[case::an_open_block_that_an_item_would_take_in("**A:** 1\n**B:** 2\n  ```\n` a`")]
 #[case::a_lone_label("**Files:**\n- a\n")]
 fn untouched(#[case] text: &str) {
     let tidied = tidy(text, &Options::default());
@@ -403,4 +401,36 @@ fn the_command_changes_only_markdown(#[case] script: &str, #[case] status: i32, 
     let (output, found) = crate::cli::sh(&script);
     assert!(found == status && output.contains(says), "status {found}:\n{output}");
     assert!(output.ends_with("\nHOST: db\nPORT: 1\n"), "{output}");
+}
+
+#[rstest]
+#[case::it_protects_the_rest("```python\n✅ a\n✅ b\n", "unclosed-fence@1")]
+#[case::an_item_would_take_it_in("**A:** 1\n**B:** 2\n  ```\n` a`", "unclosed-fence@3")]
+#[case::in_a_list("- a\n  ```\n  b\n\nText.\n", "unclosed-fence@2")]
+#[case::shown_in_a_longer_block("````markdown\n```sh\n````\n", "")]
+fn a_fence_that_never_closes_is_a_warning(#[case] text: &str, #[case] expected: &str) {
+    let tidied = tidy(text, &Options::default());
+    let warnings = tidied.diagnostics.iter().filter(|it| it.severity == plangate::Severity::Warning);
+    let found: Vec<_> = warnings.map(|it| format!("{}@{}", it.code, it.span.start.line)).collect();
+    assert_eq!((tidied.text.as_str(), found.join(" ").as_str()), (text, expected));
+}
+
+#[rstest]
+#[case::glued("Go on?### Summary\r\nAll is well.\r\n", "Go on?\r\n\r\n### Summary\r\nAll is well.\r\n")]
+#[case::named_in_a_sentence("It has a title. ## Summary is next.\n", "")]
+#[case::in_code("Write `Done.## Next` there.\n", "")]
+#[case::in_a_link("See [it](<a.## B>).\n", "")]
+#[case::a_language("I like C## Sharp.\n", "")]
+#[case::round_bullets("● one\n● two\n", "- one\n- two\n")]
+#[case::two_kinds_of_bullet("● one\n◦ a part of it\n", "")]
+#[case::a_rating("●●○ fair\n●●● good\n", "")]
+#[case::a_bare_inner_block(
+    "```markdown\nRun this:\n```\nmake\n```\nThen wait.\n```\n",
+    "````markdown\nRun this:\n```\nmake\n```\nThen wait.\n````\n"
+)]
+#[case::two_blocks("```markdown\n# Todo\n```\nThen run:\n```\nmake\n```\n", "")]
+#[case::two_blocks_after_a_label("```markdown\nNotes:\n```\nThen I ran this.\n```\nmake\n```\n", "")]
+fn headings_bullets_and_bare_blocks(#[case] text: &str, #[case] expected: &str) {
+    let options = Options::default().enable(Fix::GluedHeadings).enable(Fix::BulletGlyphs);
+    assert_eq!(tidy(text, &options).text, if expected.is_empty() { text } else { expected });
 }

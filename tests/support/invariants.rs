@@ -153,7 +153,7 @@ pub fn change(text: &str) {
 }
 
 fn consistent(text: &str, report: &Report) {
-    assert_eq!(report.valid, report.plan.is_some() != report.document.is_some());
+    assert_eq!(report.plan.is_some(), report.valid && report.document.is_none());
     assert_eq!(
         report.valid,
         report.diagnostics.iter().all(|found| found.severity == plangate::Severity::Warning)

@@ -48,7 +48,7 @@ impl Validator {
     pub fn parse<'env>(&self, env: &'env Env, text: String, options: Value) -> Result<Unknown<'env>> {
         match call(Method::Check, options)?.check(&self.inner, &text)? {
             Report { plan: Some(plan), .. } => env.to_js_value(&plan),
-            Report { document: Some(document), .. } => env.to_js_value(&document),
+            Report { document: Some(document), valid: true, .. } => env.to_js_value(&document),
             invalid => env.to_js_value(&or_refusal(Err(InvalidPlanError::new(invalid).into()))?),
         }
     }

@@ -61,7 +61,7 @@ impl Validator {
         let report = py.detach(|| call.check(&self.0, text))?;
         match (&report.plan, &report.document) {
             (Some(plan), _) => plan.to_python(py),
-            (_, Some(document)) => document.to_python(py),
+            (_, Some(document)) if report.valid => document.to_python(py),
             _ => Err(Failure::Refused(InvalidPlanError::new(report)).into()),
         }
     }

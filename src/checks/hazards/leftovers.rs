@@ -14,15 +14,8 @@ const PATCH_FILES: &str = "patch diff rej dpatch snap out stdout stderr expected
 const TEMPLATE_FILES: &str = "jinja jinja2 j2 tmpl gotmpl tpl template modelfile";
 /// The lines that tell a listing or a diff from a file. More would only cost time.
 const SAMPLE: usize = 30;
-const TOOL_CALL_ENDS: [&str; 7] = [
-    "</parameter>",
-    "</invoke>",
-    "</function_calls>",
-    "</tool_call>",
-    "</write_to_file>",
-    "</content>",
-    "</think>",
-];
+/// Beside a tool call's own, these tags end a file only if a model left them there.
+const WRAPPER_ENDS: [&str; 2] = ["</content>", "</think>"];
 
 pub(super) fn edit_markers(payload: &Payload) -> Option<Hazard> {
     let is_marker = |suspect: &Suspect| {
@@ -156,8 +149,9 @@ pub(super) fn leaked_token(payload: &Payload) -> Option<Hazard> {
     };
     let tool_call_end = || {
         payload.text[..end].ends_with('>').then_some(())?;
-        let (at, line) =
-            payload.lines().next_back().filter(|(_, line)| TOOL_CALL_ENDS.contains(&line.trim()))?;
+        let (at, line) = payload.lines().next_back().filter(|(_, line)| {
+            token::TOOL_CALL_ENDS.iter().chain(&WRAPPER_ENDS).any(|end| *end == line.trim())
+        })?;
         let is_opened = payload.text.contains(&line.trim().replace(['/', '>'], ""));
         let is_fragment_of_markup = !payload.is_whole_file() && payload.language == Language::MARKUP;
         (!is_opened && !is_fragment_of_markup && payload.is_new(line)).then_some(at..at + line.len())

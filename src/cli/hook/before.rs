@@ -40,7 +40,7 @@ pub(super) fn check(
     for folder in &folders {
         let mut setup = super::setup(args, folder)?;
         let schema = Schema::named(ChatFormat::ToolCalls.name()).map_err(Failure::new)?;
-        setup.validator.formats = Formats { schema: Some(schema), detects: false };
+        setup.validator.formats = Formats { schema: Some(schema), ..Formats::default() };
         let is_own = |path: &String| {
             folders.len() == 1 || settings_folder(project, &folder.join(path)).as_ref() == Some(folder)
         };

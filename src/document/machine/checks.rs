@@ -1,152 +1,103 @@
-//! What a line adds to the open nodes, and what a node must have had when it closes.
+//! What a line adds to the open nodes: fields and references. It is also held to the format's rules.
 
-use super::state::{Machine, Open, Reference, Seen};
-use crate::diagnostic::{Diagnostic, Rule};
+use super::state::{Machine, Reference};
+use crate::diagnostic::Diagnostic;
 use crate::document::rows::Prose;
 use crate::language::{self, Language};
-use crate::markdown::Departure;
-use crate::markdown::fence;
-use crate::schema::documents::{Level, NodeDef, Part, Shape, TextRule};
+use crate::schema::documents::{Part, ReferenceDef, Shape, TextRule};
+use crate::source::Line;
 use crate::source::text::{escape, quote};
-use crate::source::{Line, Lines};
+
+/// Tells whether a byte of a line lies outside its code spans.
+pub(super) fn outside_code(text: &str) -> impl Fn(usize) -> bool {
+    let unquoted = std::cell::LazyCell::new(|| {
+        text.contains('`').then(|| language::unquoted(Language::Markdown, "", text))
+    });
+    move |at| {
+        unquoted.as_ref().is_none_or(|parts| {
+            parts.get(parts.partition_point(|bytes| bytes.end <= at)).is_some_and(|bytes| bytes.contains(&at))
+        })
+    }
+}
 
 impl<'a> Machine<'a> {
-    /// Takes a line's fields and references, and holds it to the rules.
-    pub(super) fn check_line(&mut self, line: Line, prose: Prose) {
+    pub(super) fn check_line(&mut self, line: Line, prose: Prose<'a>) {
         let text = self.source.line(line);
-        let unquoted = std::cell::LazyCell::new(|| language::unquoted(Language::Markdown, "", text));
-        let is_prose = |at: usize| {
-            unquoted
-                .get(unquoted.partition_point(|bytes| bytes.end <= at))
-                .is_some_and(|bytes| bytes.contains(&at))
-        };
-        if let Some(open) = self.open.last() {
-            let entry = &mut self.out.tree.entries[open.entry.index()];
-            for (pattern, groups) in entry.def.fields.iter().filter_map(|pattern| {
-                Some((
-                    pattern,
-                    pattern
-                        .all_captures(text)
-                        .find(|groups| !text.contains('`') || is_prose(groups.get_match().start()))?,
-                ))
-            }) {
-                for (name, value) in pattern.group_names().filter_map(|name| Some((name, groups.name(name)?)))
-                {
-                    entry.add_field(name, value.as_str());
-                }
-            }
-        }
-        for &def in &self.references {
-            if def.within.is_empty() || self.open_defs().any(|open| open.is_among(&def.within)) {
-                let lists = def.pattern.all_captures(text).filter_map(|groups| groups.name("ids"));
-                self.out.references.extend(
-                    lists.filter(|list| is_prose(list.start())).map(|list| Reference {
-                        def,
-                        line,
-                        list: list.as_str(),
-                    }),
-                );
-            }
-        }
+        let is_prose = outside_code(text);
+        self.take_fields(text, &is_prose);
+        self.take_references(line, prose, &is_prose);
+        self.read_commands(line);
         let part = if prose.shape == Some(Shape::Heading) { Part::Headings } else { Part::Text };
         for at in 0..self.rules.len() {
-            let rule = self.rules[at];
-            let is_innermost = self.open_defs().next().is_some_and(|open| open.is_among(&rule.within));
-            if rule.on != part || !(rule.within.is_empty() || is_innermost) {
+            if self.rules[at].on == part {
+                self.apply_rule(self.rules[at], line, &is_prose);
+            }
+        }
+    }
+
+    fn take_fields(&mut self, text: &str, is_prose: impl Fn(usize) -> bool) {
+        let Some(open) = self.open.last() else { return };
+        let entry = &mut self.out.tree.entries[open.entry.index()];
+        for pattern in &entry.def.fields {
+            let Some(groups) = pattern.all_captures(text).find(|it| is_prose(it.get_match().start())) else {
                 continue;
-            }
-            let seen = self
-                .open
-                .last_mut()
-                .filter(|_| is_innermost)
-                .map_or(&mut self.document, |open| &mut open.seen);
-            let name = rule.name.get_ref().as_str();
-            if !seen.met.contains(&name)
-                && rule.require.as_ref().is_some_and(|pattern| pattern.is_match(text))
-            {
-                seen.met.push(name);
-            }
-            let mut finds = rule
-                .forbid
-                .iter()
-                .flat_map(|pattern| pattern.all_captures(text))
-                .map(|groups| groups.get_match());
-            if let Some(found) = finds.find(|found| is_prose(found.start())) {
-                self.break_rule(rule, line, &quote(found.as_str()));
+            };
+            for (name, value) in pattern.group_names().filter_map(|name| Some((name, groups.name(name)?))) {
+                entry.add_field(name, value.as_str());
             }
         }
     }
 
-    pub(super) fn finish_node(&mut self, open: &Open) {
-        let entry = &self.out.tree.entries[open.entry];
-        let (def, lines) = (entry.def, entry.lines);
-        if lines.len() == 1 && def.empty != Level::Off {
-            let fault = Diagnostic::new(
-                Rule::MissingSection,
-                self.source.line_span(lines.start),
-                format!("{} is empty", entry.label()),
-            );
-            self.report(def.empty, fault.help("write its text under this line"));
-        }
-        self.report_absent(&open.seen, Some(open), lines);
-    }
-
-    pub(super) fn finish_document(&mut self) {
-        let seen = std::mem::take(&mut self.document);
-        self.report_absent(&seen, None, self.source.all());
-    }
-
-    /// Reports what the node `open`, or else the document, should have had on `lines`.
-    fn report_absent(&mut self, seen: &Seen, open: Option<&Open>, lines: Lines) {
-        if self.is_cut_short {
-            return;
-        }
-        let entry = open.map(|open| &self.out.tree.entries[open.entry]);
-        let is_about = |within: &[_]| entry.map_or(within.is_empty(), |entry| entry.def.is_among(within));
-        let lacks = |def: &&NodeDef| {
-            def.missing != Level::Off
-                && is_about(&def.within)
-                && seen.count(def.kind()) < def.min.unwrap_or(1)
-        };
-        let is_unmet = |rule: &&TextRule| {
-            rule.require.is_some()
-                && is_about(&rule.within)
-                && !seen.met.contains(&rule.name.get_ref().as_str())
-        };
-        let absent: Vec<_> = self.nodes.iter().copied().filter(lacks).collect();
-        // Of several unmet rules the first is the cause: a text that is absent lacks any word.
-        let unmet = self.rules.iter().copied().find(is_unmet);
-        if absent.is_empty() && unmet.is_none() {
-            return;
-        }
-        let owner = entry.map_or_else(|| "the document".to_owned(), |entry| entry.label());
-        if let Some(opener) =
-            fence::wrapper(self.source).filter(|_| open.is_none() && self.out.tree.entries.is_empty())
+    fn take_references(&mut self, line: Line, prose: Prose<'a>, is_prose: impl Fn(usize) -> bool) {
+        let text = self.source.line(line);
+        if let Some((_, def)) =
+            self.wrapped.take().filter(|it| it.0 == line && prose.shape == Some(Shape::Line))
         {
-            let message = "the whole document is inside one code block, so it has no sections";
-            let fault = Diagnostic::new(Rule::MissingSection, self.source.line_span(opener), message);
-            return self.report(Level::Error, fault.help("remove this fence, and the last one"));
+            let list = prose.text.split(['_', '*', ')']).next().unwrap_or_default();
+            self.add_reference(def, line, list);
         }
-        for def in absent {
-            let (model, message) =
-                (def.model(), def.min.filter(|&min| min > 1).map(|min| format!("fewer than {min} of")));
-            let message = format!("{owner} has {} {model}", message.as_deref().unwrap_or("no"));
-            let fault = Diagnostic::new(Rule::MissingSection, self.source.line_span(lines.start), message);
-            self.report(def.missing, fault.help(format!("add {model}, with its content")));
-            self.out.departures.extend(
-                (def.missing == Level::Error)
-                    .then_some(Departure::Missing { before: lines.end, expected: model }),
-            );
+        for at in 0..self.references.len() {
+            let def = self.references[at];
+            if self.is_within(&def.within) {
+                let lists = def.pattern.all_captures(text).filter_map(|groups| groups.name("ids"));
+                lists
+                    .filter(|it| is_prose(it.start()))
+                    .for_each(|it| self.add_reference(def, line, it.as_str()));
+            }
         }
-        unmet.inspect(|rule| self.break_rule(rule, lines.start, &owner));
     }
 
-    fn break_rule(&mut self, rule: &TextRule, line: Line, subject: &str) {
-        let fault = Diagnostic::new(
-            rule.code,
-            self.source.line_span(line),
-            format!("{subject} {}", escape(&rule.message)),
-        );
+    fn add_reference(&mut self, def: &'a ReferenceDef, line: Line, list: &'a str) {
+        let holder = self.open.last().map(|open| open.entry);
+        self.out.references.push(Reference { def, line, list, holder });
+        let (list, text) = (list.trim_end(), self.source.line(line).trim_end());
+        if text.ends_with(list) && (list.ends_with([',', '、', '，']) || list.ends_with(" and")) {
+            self.wrapped = Some((line + 1, def));
+        }
+    }
+
+    fn apply_rule(&mut self, rule: &'a TextRule, line: Line, is_prose: impl Fn(usize) -> bool) {
+        let text = self.source.line(line);
+        let is_innermost = self.open_defs().next().is_some_and(|open| open.is_among(&rule.within));
+        if !(rule.within.is_empty() || is_innermost) || self.is_exempt(rule) {
+            return;
+        }
+        let seen =
+            self.open.last_mut().filter(|_| is_innermost).map_or(&mut self.document, |open| &mut open.seen);
+        let name = rule.name.get_ref().as_str();
+        if !seen.met.contains(&name) && rule.require.as_ref().is_some_and(|pattern| pattern.is_match(text)) {
+            seen.met.push(name);
+        }
+        rule.forbidden_in(text, is_prose).inspect(|found| self.break_rule(rule, line, &quote(found)));
+    }
+
+    pub(super) fn is_exempt(&self, rule: &TextRule) -> bool {
+        !rule.outside.is_empty() && self.is_within(&rule.outside)
+    }
+
+    pub(super) fn break_rule(&mut self, rule: &TextRule, line: Line, subject: &str) {
+        let message = format!("{subject} {}", escape(&rule.message));
+        let fault = Diagnostic::new(rule.code(), self.source.line_span(line), message);
         self.report(rule.severity, fault.help(escape(&rule.help)));
     }
 }

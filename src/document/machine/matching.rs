@@ -84,6 +84,14 @@ impl<'a> Machine<'a> {
                 }
             };
             let groups = is_in_place.then(|| near.pattern.captures(self.source.line(line)))??;
+            let [above, below] = [
+                self.source.filled(Line::FIRST.up_to(line)).next_back(),
+                self.source.filled((line + 1).up_to(self.source.all().end)).next(),
+            ];
+            let is_beside = |pattern: &Pattern| {
+                above.into_iter().chain(below).any(|it| pattern.is_match(self.source.line(it)))
+            };
+            near.beside.as_ref().is_none_or(is_beside).then_some(())?;
             let level = match def.shapes.contains(&Shape::Heading) {
                 true if def.levels.contains(&prose.level) || def.levels.is_empty() => prose.level,
                 true => def.levels[def.levels.len() / 2],
@@ -95,7 +103,7 @@ impl<'a> Machine<'a> {
 
     fn report_misplaced(&mut self, line: Line, def: &NodeDef) {
         let holders = self.nodes.iter().filter(|holder| holder.is_among(&def.within));
-        let holders = list(holders.map(|holder| holder.model()), "or");
+        let holders = list(holders.map(|holder| holder.form()), "or");
         let message = format!("{} has no place here", quote(self.source.line(line)));
         let fault = Diagnostic::new(Rule::StrayContent, self.source.line_span(line), message);
         self.report(def.misplaced, fault.help(format!("put it under {holders}")));
@@ -108,7 +116,7 @@ impl<'a> Machine<'a> {
             groups.expand(template, &mut rewritten);
             rewritten
         });
-        let proper = rewritten.as_deref().map_or_else(|| found.def.model(), quote);
+        let proper = rewritten.as_deref().map_or_else(|| found.def.form(), quote);
         let rule = if found.level > 0 { Rule::MalformedHeading } else { Rule::MalformedItem };
         let message = format!("{} is nearly {proper}, and would be dropped or misread", quote(written));
         let fault = Diagnostic::new(rule, span, message)

@@ -1,16 +1,22 @@
 //! The state machine: one pass over a document's lines, with a stack of the nodes that are open.
 
+mod absent;
 mod checks;
+mod commands;
+mod front_matter;
+mod leftovers;
 mod matching;
 mod odd_spaces;
+mod placement;
 mod state;
+mod tags;
 
 use self::matching::Match;
 use self::state::{Extent, Machine};
 pub(super) use self::state::{Reading, Reference};
 use super::rows::{Prose, Row, rows};
 use super::tool::Tool;
-use crate::diagnostic::{Diagnostic, Rule};
+use crate::diagnostic::Diagnostic;
 use crate::fences::{self, Collision, Ending, HiddenOpener, margin};
 use crate::markdown::Departure;
 use crate::markdown::fence::Fence;
@@ -28,39 +34,61 @@ const MAX_NODES: usize = 200_000;
 const STEPS_PER_LINE: usize = 8;
 
 /// Reads a document as it was meant, so that a fence fault is reported and its side effects are not.
+///
+/// `is_named` says that the user has chosen the format.
 pub(super) fn read<'a>(
     source: &'a Source<'a>,
     format: &'a DocumentFormat,
     kind: Option<&'a FileKind>,
+    is_named: bool,
     budget: &Budget,
 ) -> Result<Reading<'a>, TooComplex> {
-    let (elements, collisions) = fences::read_document(source, budget)?;
     let mut machine = Machine::new(source, format, kind);
-    // Past a fence that is wrong, the tool and a reader are bound to differ.
-    let acts_on = kind.and_then(|kind| kind.tool_reads.as_ref()).filter(|_| collisions.is_empty());
-    let mut tool = acts_on.map(|acts_on| Tool::new(source, acts_on));
-    for (line, row) in rows(source, &elements) {
-        let misread = tool.as_mut().and_then(|tool| tool.compare(line, row));
-        let errors_before = machine.out.findings.errors();
-        match row {
-            Row::Prose(prose) => {
-                budget.spend(STEPS_PER_LINE).and_then(|()| machine.read_prose(line, prose))?
-            }
-            Row::Block { lines, is_closed } => machine.read_block(lines, is_closed, &collisions),
-            Row::Blank | Row::Code | Row::Raw => {}
-        }
-        if let Some(fault) = misread.filter(|_| machine.out.findings.errors() == errors_before) {
-            machine.report_line(fault);
-        }
+    machine.rules.retain(|rule| is_named || !rule.only_if_named);
+    if machine.has_shape(Shape::Key) {
+        machine.read_front_matter(budget)?;
     }
-    machine.close_until(source.all().end, |_| true);
-    machine.finish_document();
-    machine.report_collisions(collisions);
-    HiddenOpener::find(source, &elements).inspect(|&hidden| machine.report_hidden_opener(hidden));
+    match machine.has_shape(Shape::Tag) {
+        true => machine.read_tags(budget)?,
+        false => machine.read_markdown(kind, budget)?,
+    }
     Ok(machine.out)
 }
 
 impl<'a> Machine<'a> {
+    fn read_markdown(&mut self, kind: Option<&FileKind>, budget: &Budget) -> Result<(), TooComplex> {
+        let source = self.source;
+        let (elements, collisions) = fences::read_document(source, budget)?;
+        // Past a fence that is wrong, the tool and a reader are bound to differ.
+        let acts_on = kind.and_then(|kind| kind.tool_reads.as_ref()).filter(|_| collisions.is_empty());
+        let mut tool = acts_on.map(|acts_on| Tool::new(source, acts_on));
+        for (line, row) in rows(source, &elements) {
+            let misread = tool.as_mut().and_then(|tool| tool.compare(line, row));
+            let errors_before = self.out.findings.errors();
+            match row {
+                Row::Prose(prose) => {
+                    budget.spend(STEPS_PER_LINE).and_then(|()| self.read_prose(line, prose))?
+                }
+                Row::Block { lines, is_closed } => self.read_block(lines, is_closed, &collisions),
+                Row::Raw => self.read_raw(line),
+                Row::Blank | Row::Code => {}
+            }
+            if let Some(fault) = misread.filter(|_| self.out.findings.errors() == errors_before) {
+                self.report_line(fault);
+            }
+        }
+        self.finish_document();
+        self.report_collisions(collisions);
+        HiddenOpener::find(source, &elements).inspect(|&hidden| self.report_hidden_opener(hidden));
+        Ok(())
+    }
+
+    /// Reads a line of HTML, or of a comment.
+    fn read_raw(&mut self, line: Line) {
+        self.out.ignores.read(line, self.source.line(line));
+        self.check_leftovers(line);
+    }
+
     fn read_prose(&mut self, line: Line, prose: Prose<'a>) -> Result<(), TooComplex> {
         self.close_items(line);
         if prose.shape == Some(Shape::Heading) {
@@ -72,19 +100,25 @@ impl<'a> Machine<'a> {
         if prose.shape.is_some() || self.source.line(line).starts_with('#') {
             self.check_spaces(line, found.as_ref().map(|found| found.def));
         }
-        if let Some(found) = found {
-            if self.open.len() >= MAX_DEPTH || self.out.tree.entries.len() >= MAX_NODES {
-                return Err(TooComplex);
-            }
-            self.open_node(line, prose, found);
+        let is_item = prose.item.is_some() || prose.shape == Some(Shape::Heading);
+        self.out.ignores.read(line, self.source.line(line));
+        if is_item {
+            self.out.ignores.attach(line.up_to(prose.item.map_or(line + 1, |item| item.end)));
         }
+        found.map(|found| self.open_node(line, prose, found)).transpose()?;
+        self.check_glued_heading(line, prose);
+        self.check_leftovers(line);
         self.check_line(line, prose);
         Ok(())
     }
 
-    fn open_node(&mut self, line: Line, prose: Prose<'a>, found: Match<'a>) {
+    fn open_node(&mut self, line: Line, prose: Prose<'a>, found: Match<'a>) -> Result<(), TooComplex> {
+        if self.open.len() >= MAX_DEPTH || self.out.tree.entries.len() >= MAX_NODES {
+            return Err(TooComplex);
+        }
         let (def, level) = (found.def, found.level);
         let extent = match prose.item {
+            _ if prose.shape == Some(Shape::Tag) => Extent::Tag(tags::name(prose.text)),
             _ if level > 0 => Extent::Heading(level),
             _ if def.runs_on => Extent::RunsOn,
             Some(item) => Extent::Until(item.end),
@@ -101,6 +135,7 @@ impl<'a> Machine<'a> {
         }
         let entry = self.entry(line, prose, found);
         self.push(entry, extent);
+        Ok(())
     }
 
     fn read_block(&mut self, lines: Lines, is_closed: bool, collisions: &[Collision]) {
@@ -110,21 +145,13 @@ impl<'a> Machine<'a> {
         let earlier =
             &collisions[..collisions.partition_point(|collision| collision.lines.start <= lines.start)];
         if !is_closed && earlier.last().is_none_or(|collision| collision.lines.end <= lines.start) {
-            let fault = Diagnostic::new(
-                Rule::UnclosedFence,
-                source.line_span(lines.start),
-                "this block is never closed, so it takes in the text after it",
-            );
-            self.report_line(
-                fault
-                    .label(format!("opened with {opener}"))
-                    .help(format!("close it with a line of {opener}, indented as this one is")),
-            );
+            self.report_line(fences::unclosed(source.line_span(lines.start), opener));
             self.is_cut_short |= lines.end >= source.trim_end(source.all()).end;
         }
+        let inside = if is_closed { lines.inner() } else { lines.after_first() };
+        self.read_script(opener.language(), inside);
         if let Some(open) = self.open.last() {
             let margin = margin(&first[..opener.indent]);
-            let inside = if is_closed { lines.inner() } else { lines.after_first() };
             let text =
                 inside.iter().flat_map(|line| [strip_margin(source.line(line), &margin), "\n"]).collect();
             let block = Block {

@@ -7,8 +7,25 @@ use crate::schema::documents::{Level, NodeDef, Shape};
 use crate::source::Line;
 use crate::source::text::is_invisible;
 
+/// It starts a terminal's colour code.
+const ESCAPE: char = '\u{1b}';
+
 fn is_odd(c: char) -> bool {
-    !c.is_ascii() && (c.is_whitespace() || is_invisible(c))
+    c == ESCAPE || (!c.is_ascii() && (c.is_whitespace() || is_invisible(c)))
+}
+
+/// A line as it looks: with plain spaces, and without colour codes and invisible characters.
+fn as_shown(written: &str) -> String {
+    let mut parts = written.split(ESCAPE);
+    let first = parts.next();
+    let after_code = parts.map(|part| {
+        let code = part
+            .strip_prefix('[')
+            .map(|code| code.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';'));
+        code.and_then(|code| code.strip_prefix(['m', 'K'])).unwrap_or(part)
+    });
+    let chars = first.into_iter().chain(after_code).flat_map(str::chars);
+    chars.filter_map(|c| if is_odd(c) { c.is_whitespace().then_some(' ') } else { Some(c) }).collect()
 }
 
 impl Machine<'_> {
@@ -18,10 +35,7 @@ impl Machine<'_> {
         // A file whose only node is the section has no structure to lose.
         let may_be_lost = found.is_none_or(|def| def.pattern.is_none()) && self.nodes.len() > 1;
         let Some(odd) = written.chars().find(|&c| is_odd(c)).filter(|_| may_be_lost) else { return };
-        let plain: String = written
-            .chars()
-            .filter_map(|c| if is_odd(c) { c.is_whitespace().then_some(' ') } else { Some(c) })
-            .collect();
+        let plain = as_shown(written);
         let prose = Prose::alone(&plain, line);
         let would_fit = |def: &&&NodeDef| {
             self.has_form_of(def, line, prose)
@@ -36,13 +50,16 @@ impl Machine<'_> {
         let Some(&meant) = meant else { return };
         let rule =
             if prose.shape == Some(Shape::Heading) { Rule::MalformedHeading } else { Rule::MalformedItem };
-        let message =
-            format!("this line is no {}, as it has the character U+{:04X}", meant.kind(), u32::from(odd));
+        let cause = match odd {
+            ESCAPE => "a terminal's colour code".to_owned(),
+            _ => format!("the character U+{:04X}", u32::from(odd)),
+        };
+        let message = format!("this line is no {}, as it has {cause}", meant.kind());
         let level = if meant.pattern.is_some() { Level::Error } else { Level::Warning };
         self.report(
             level,
             Diagnostic::new(rule, self.source.line_span(line), message)
-                .help("type the line again, with plain spaces"),
+                .help("type the line again, as plain text with plain spaces"),
         );
     }
 }

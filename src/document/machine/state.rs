@@ -3,18 +3,22 @@
 use std::collections::HashMap;
 
 use crate::diagnostic::{Diagnostic, Findings, Rule};
+use crate::document::ignores::Ignores;
 use crate::document::tree::{DraftNode, EntryId, Tree};
 use crate::markdown::Departure;
 use crate::schema::documents::{
-    DocumentFormat, FileKind, Level, NearMiss, NodeDef, ReferenceDef, Scope, TextRule,
+    CommandDef, DocumentFormat, FileKind, Level, Name, NearMiss, NodeDef, ReferenceDef, Scope, Shape,
+    TextRule,
 };
-use crate::source::text::quote;
 use crate::source::{Line, Source};
 
 #[derive(Default)]
 pub(in crate::document) struct Reading<'a> {
     pub(in crate::document) tree: Tree<'a>,
     pub(in crate::document) references: Vec<Reference<'a>>,
+    /// Each command's text, and the line that it starts on.
+    pub(in crate::document) commands: Vec<(Line, &'a str)>,
+    pub(in crate::document) ignores: Ignores<'a>,
     pub(in crate::document) findings: Findings,
     pub(in crate::document) departures: Vec<Departure>,
 }
@@ -24,6 +28,8 @@ pub(in crate::document) struct Reference<'a> {
     pub(in crate::document) def: &'a ReferenceDef,
     pub(in crate::document) line: Line,
     pub(in crate::document) list: &'a str,
+    /// The innermost node that holds the line.
+    pub(in crate::document) holder: Option<EntryId>,
 }
 
 pub(super) struct Machine<'a> {
@@ -33,19 +39,28 @@ pub(super) struct Machine<'a> {
     pub(super) near_misses: Vec<(&'a NearMiss, &'a NodeDef)>,
     pub(super) rules: Vec<&'a TextRule>,
     pub(super) references: Vec<&'a ReferenceDef>,
+    pub(super) commands: Vec<&'a CommandDef>,
     /// Outermost first.
     pub(super) open: Vec<Open<'a>>,
     pub(super) document: Seen<'a>,
     /// The line of each id, under its scope and its node's kind.
-    ids: HashMap<(Option<EntryId>, &'a str, String), Line>,
-    /// A block runs to the end of the file, and is the cause of whatever is absent.
+    pub(super) ids: HashMap<(Option<EntryId>, &'a str, String), Line>,
+    /// The line on which each node with an `after` last came, by its name.
+    pub(super) last_lines: HashMap<&'a str, Line>,
+    /// The reference whose list goes on in the given line.
+    pub(super) wrapped: Option<(Line, &'a ReferenceDef)>,
+    /// Whether the format is about more than the file's fences.
+    pub(super) checks_prose: bool,
+    /// The first marker of a merge conflict has come, and its last has not.
+    pub(super) is_in_conflict: bool,
+    /// A block or an element runs to the end of the file, and is the cause of whatever is absent.
     pub(super) is_cut_short: bool,
     pub(super) out: Reading<'a>,
 }
 
 pub(super) struct Open<'a> {
     pub(super) entry: EntryId,
-    extent: Extent,
+    pub(super) extent: Extent<'a>,
     pub(super) seen: Seen<'a>,
 }
 
@@ -56,16 +71,20 @@ pub(super) struct Seen<'a> {
     counts: HashMap<&'a str, usize>,
     /// The rules whose `require` has matched.
     pub(super) met: Vec<&'a str>,
+    /// Whether a `misplaced-id` has been reported in it.
+    pub(super) has_misplaced_id: bool,
 }
 
 /// Where a node ends.
-#[derive(Debug, Clone, Copy)]
-pub(super) enum Extent {
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Extent<'a> {
     /// At the next heading of this level or a higher one.
     Heading(usize),
     Until(Line),
     /// At the next heading, or the next node of its kind.
     RunsOn,
+    /// At the closing tag with this name.
+    Tag(&'a str),
 }
 
 impl Seen<'_> {
@@ -103,13 +122,27 @@ impl<'a> Machine<'a> {
                 .iter()
                 .filter(|def| applies(&def.files) && def.severity != Level::Off)
                 .collect(),
+            commands: keys.commands.iter().filter(|def| applies(&def.files)).collect(),
             nodes,
+            last_lines: HashMap::new(),
+            wrapped: None,
+            is_in_conflict: false,
+            checks_prose: kind.is_some_and(|kind| !kind.takes_any_file()),
             open: Vec::new(),
             document: Seen::default(),
             ids: HashMap::new(),
             is_cut_short: false,
             out: Reading::default(),
         }
+    }
+
+    pub(super) fn has_shape(&self, shape: Shape) -> bool {
+        self.nodes.iter().any(|def| def.shapes.contains(&shape))
+    }
+
+    /// Whether one of `nodes` is open, or there are none.
+    pub(super) fn is_within(&self, nodes: &[Name]) -> bool {
+        nodes.is_empty() || self.open_defs().any(|open| open.is_among(nodes))
     }
 
     /// The open nodes, innermost first.
@@ -126,7 +159,7 @@ impl<'a> Machine<'a> {
         self.open.iter().rev().find(|open| self.out.tree.entries[open.entry].def.is_among(&def.within))
     }
 
-    fn id_key(&self, def: &'a NodeDef, id: &str) -> (Option<EntryId>, &'a str, String) {
+    pub(super) fn id_key(&self, def: &'a NodeDef, id: &str) -> (Option<EntryId>, &'a str, String) {
         let scope = self.holder(def).filter(|_| def.unique_in == Scope::Parent).map(|open| open.entry);
         (scope, def.kind(), id.to_owned())
     }
@@ -135,39 +168,19 @@ impl<'a> Machine<'a> {
         self.ids.contains_key(&self.id_key(def, id))
     }
 
-    pub(super) fn push(&mut self, entry: DraftNode<'a>, extent: Extent) {
-        let (def, line) = (entry.def, entry.lines.start);
-        if let Some(id) = &entry.id {
-            let key = self.id_key(def, id);
-            let first = (def.duplicate != Level::Off).then(|| *self.ids.entry(key).or_insert(line));
-            if let Some(first) = first.filter(|&first| first < line) {
-                let fault = Diagnostic::new(
-                    Rule::DuplicateId,
-                    self.source.line_span(line),
-                    format!("there is already a {}", entry.label()),
-                );
-                self.report(
-                    def.duplicate,
-                    fault
-                        .related(self.source.line_span(first), "the first one")
-                        .help("give each its own id, or merge the two"),
-                );
-            }
-        }
-        let count = self.holder(def).map_or(&self.document, |open| &open.seen).count(def.kind());
-        if let Some(max) = def.max.filter(|&max| count >= max) {
-            let message = format!(
-                "{} is one {} too many: the format allows {max} here",
-                quote(self.source.line(line)),
-                def.kind()
-            );
-            self.report_line(
-                Diagnostic::new(Rule::StrayContent, self.source.line_span(line), message)
-                    .help("merge it with the one before"),
-            );
+    pub(super) fn push(&mut self, entry: DraftNode<'a>, extent: Extent<'a>) {
+        let def = entry.def;
+        self.check_placement(&entry);
+        if let Some(outer) = self.open.last().map(|open| &mut self.out.tree.entries[open.entry.index()])
+            && def.is_among(outer.def.named_by.as_slice())
+            && self.open.last().is_some_and(|open| open.seen.count(def.kind()) == 0)
+        {
+            (outer.id, outer.title) = (entry.id.clone(), entry.title.clone());
         }
         for seen in self.open.iter_mut().map(|open| &mut open.seen).chain([&mut self.document]) {
-            *seen.counts.entry(def.kind()).or_default() += 1;
+            for kind in def.counts_as.iter().map(|kind| kind.get_ref().as_str()).chain([def.kind()]) {
+                *seen.counts.entry(kind).or_default() += 1;
+            }
         }
         self.open.push(Open {
             entry: EntryId::new(self.out.tree.entries.len()),

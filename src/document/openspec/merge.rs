@@ -1,8 +1,9 @@
 //! Applies a delta to the requirements of a main spec, in OpenSpec's order and by its rules.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use super::requirement::{Delta, Named, Requirement};
+use super::main_spec::MainSpec;
+use super::requirement::{Delta, Named, Requirement, fold};
 use crate::diagnostic::{Diagnostic, Findings, Rule};
 use crate::source::text::{list, nearest, quote};
 use crate::source::{Line, Source, split_ending, split_lines};
@@ -12,34 +13,37 @@ const MAX_SUGGESTIONS: usize = 50;
 
 pub(super) struct Merge<'m, 'a> {
     delta_source: &'m Source<'m>,
+    /// Only those that the delta names, so that a merge costs as much as its delta.
     requirements: BTreeMap<&'a str, Requirement<'a>>,
-    /// Each name under its [`fold`]. OpenSpec refuses two names that differ only in case or spacing.
+    /// Each of those names under its [`fold`].
     folded: HashMap<String, &'a str>,
-    /// The name of the main spec. `None` if the capability is new.
-    main: Option<&'m str>,
+    /// Whether the main spec has any others.
+    has_others: bool,
+    /// `None` if the capability is new.
+    main: Option<&'a MainSpec>,
     findings: &'m mut Findings,
-}
-
-fn fold(name: &str) -> String {
-    name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
 }
 
 impl<'m, 'a> Merge<'m, 'a> {
     pub(super) fn new(
         delta_source: &'m Source<'m>,
-        old: Vec<Requirement<'a>>,
-        main: Option<&'m str>,
+        main: Option<&'a MainSpec>,
+        delta: &Delta,
         findings: &'m mut Findings,
     ) -> Self {
-        let mut merge =
-            Self { delta_source, requirements: BTreeMap::new(), folded: HashMap::new(), main, findings };
-        old.into_iter().for_each(|requirement| merge.insert(requirement));
+        let (requirements, folded) = (BTreeMap::new(), HashMap::new());
+        let mut merge = Self { delta_source, requirements, folded, has_others: false, main, findings };
+        if let Some(main) = main {
+            let names: BTreeSet<_> = delta.names().map(fold).collect();
+            names.iter().flat_map(|name| main.named_like(name)).for_each(|old| merge.insert(old));
+            merge.has_others = main.names().len() > merge.requirements.len();
+        }
         merge
     }
 
     /// Whether the delta applies, and leaves no requirement.
     pub(super) fn is_empty_and_sound(&self) -> bool {
-        self.requirements.is_empty() && self.findings.errors() == 0
+        self.requirements.is_empty() && !self.has_others && self.findings.errors() == 0
     }
 
     pub(super) fn apply(&mut self, delta: &Delta<'a>) {
@@ -111,9 +115,10 @@ impl<'m, 'a> Merge<'m, 'a> {
         match self.main.filter(|_| !self.folded.contains_key(&fold(name))) {
             Some(main) => {
                 let message =
-                    format!("{main} has no requirement {}, so nothing would be removed", quote(name));
-                let fault =
-                    Diagnostic::new(Rule::WillNotApply, self.delta_source.line_span(line), message).warning();
+                    format!("{} has no requirement {}, so nothing would be removed", main.name, quote(name));
+                let fault = Diagnostic::new(Rule::WillNotApply, self.delta_source.line_span(line), message)
+                    .warning()
+                    .against(Some(&main.path));
                 self.findings.push(fault.help(self.suggest(name, "if it is gone already, leave it out")));
             }
             None => self.absent(name, line, "remove"),
@@ -171,7 +176,11 @@ impl<'m, 'a> Merge<'m, 'a> {
         match self.main {
             Some(main) => {
                 let help = self.suggest(name, "name one that it has, or put a new one under ADDED");
-                self.refuse(line, format!("{main} has no requirement {} to {verb}", quote(name)), &help);
+                self.refuse(
+                    line,
+                    format!("{} has no requirement {} to {verb}", main.name, quote(name)),
+                    &help,
+                );
             }
             None => {
                 let message =
@@ -188,20 +197,25 @@ impl<'m, 'a> Merge<'m, 'a> {
     fn taken(&mut self, name: &str, line: Line, help: &str) {
         self.refuse(
             line,
-            format!("{} already has a requirement {}", self.main.unwrap_or("this delta"), quote(name)),
+            format!(
+                "{} already has a requirement {}",
+                self.main.map_or("this delta", |main| &main.name),
+                quote(name)
+            ),
             help,
         );
     }
 
     fn suggest(&self, name: &str, otherwise: &str) -> String {
-        let candidates = self.requirements.keys().copied().filter(|known| known.len() < 200);
+        let names = self.requirements.keys().copied().chain(self.main.into_iter().flat_map(MainSpec::names));
+        let candidates = names.filter(|&known| known.len() < 200 && known != name);
         let near =
             (self.findings.len() < MAX_SUGGESTIONS).then(|| nearest(name, candidates.take(1000))).flatten();
         near.map_or_else(|| otherwise.to_owned(), |near| format!("did you mean {}?", quote(near)))
     }
 
     fn refuse(&mut self, line: Line, message: String, help: &str) {
-        self.findings
-            .push(Diagnostic::new(Rule::WillNotApply, self.delta_source.line_span(line), message).help(help));
+        let fault = Diagnostic::new(Rule::WillNotApply, self.delta_source.line_span(line), message);
+        self.findings.push(fault.help(help).against(self.main.map(|main| &*main.path)));
     }
 }

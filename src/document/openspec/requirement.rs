@@ -51,6 +51,11 @@ impl<'a> Requirement<'a> {
     }
 }
 
+/// One spelling for all names that differ only in case or spacing. OpenSpec refuses two such names.
+pub(super) fn fold(name: &str) -> String {
+    name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
+}
+
 /// The node's id, as it stands in the source.
 fn name<'a>(source: &Source<'a>, entry: &DraftNode) -> &'a str {
     let (line, id) = (source.line(entry.lines.start), entry.id.as_deref().unwrap_or_default());
@@ -121,6 +126,12 @@ impl<'a> Delta<'a> {
             );
         }
         delta
+    }
+
+    /// Every name that it has.
+    pub(super) fn names(&self) -> impl Iterator<Item = &'a str> {
+        let listed = self.renamed.iter().flatten().chain(&self.removed).map(|&(name, _)| name);
+        listed.chain(self.modified.iter().chain(&self.added).map(|new| new.name))
     }
 
     /// The names, in the main spec, of the requirements that the delta replaces or removes.

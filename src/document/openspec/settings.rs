@@ -1,70 +1,71 @@
-//! The switches in a change's `.openspec.yaml`.
+//! A change's `.openspec.yaml`, held to OpenSpec's own schema for it.
 
-use saphyr_parser::{Event, Parser, ScalarStyle};
+use crate::document::yaml::{self, Value};
 
 /// The one workflow that OpenSpec always has.
 const USUAL_SCHEMA: &str = "spec-driven";
-const KEYS: [&str; 4] = ["schema", "created", "skip_specs", "retire_capabilities"];
 
-#[derive(Default)]
-pub(super) struct Settings {
-    /// The value of each of [`KEYS`], if the file gives it a scalar.
-    values: [Option<String>; KEYS.len()],
-    has_syntax_error: bool,
-}
+/// `None` if the file is not a YAML mapping.
+pub(super) struct Settings(Option<Vec<(String, Value)>>);
 
 impl Settings {
-    /// This reads the parser's events and builds no tree, so neither nesting nor aliases can exhaust memory.
-    pub(super) fn read(yaml: &str) -> Self {
-        let (mut settings, mut depth) = (Self::default(), 0);
-        // At the top level, keys and values take turns. A key that is not among ours has no index.
-        let mut key: Option<Option<usize>> = None;
-        for event in Parser::new_from_str(yaml.trim_start_matches(crate::source::BOM)) {
-            let scalar = match event {
-                Err(_) => return Self { has_syntax_error: true, ..settings },
-                Ok((Event::MappingStart(..) | Event::SequenceStart(..), _)) => {
-                    depth += 1;
-                    continue;
-                }
-                Ok((Event::MappingEnd | Event::SequenceEnd, _)) => {
-                    depth -= 1;
-                    None
-                }
-                // In quotes, `true` is a string and no switch.
-                Ok((Event::Scalar(text, style, ..), _)) if style != ScalarStyle::Plain && text == "true" => {
-                    None
-                }
-                Ok((Event::Scalar(text, ..), _)) => Some(text),
-                Ok(_) => None,
-            };
-            match key.take_if(|_| depth == 1) {
-                Some(Some(index)) => settings.values[index] = scalar.map(Into::into),
-                None if depth == 1 => {
-                    key = Some(KEYS.iter().position(|&known| Some(known) == scalar.as_deref()))
-                }
-                _ => {}
-            }
-        }
-        settings
+    pub(super) fn read(text: &str) -> Self {
+        Self(yaml::mapping(text))
     }
 
-    pub(super) fn value(&self, key: &str) -> Option<&str> {
-        self.values[KEYS.iter().position(|&known| known == key)?].as_deref()
+    fn value(&self, key: &str) -> Option<&Value> {
+        self.0.as_ref()?.iter().find(|(known, _)| known == key).map(|(_, value)| value)
     }
 
     /// The workflow, if it is one that the project must define.
     pub(super) fn own_schema(&self) -> Option<&str> {
-        self.value("schema").filter(|&name| name != USUAL_SCHEMA)
+        self.value("schema")?.text().filter(|&name| name != USUAL_SCHEMA)
+    }
+
+    /// Whether the file has `skip_specs` with any value but false.
+    pub(super) fn skips_specs(&self) -> bool {
+        self.value("skip_specs").is_some_and(|value| value.as_bool() != Some(false))
     }
 
     /// OpenSpec ignores the switch if anything else in the file is wrong.
     pub(super) fn retires(&self) -> bool {
-        let is_date = |text: &str| {
-            text.bytes().map(|byte| if byte.is_ascii_digit() { b'0' } else { byte }).eq(*b"0000-00-00")
-        };
-        self.value("retire_capabilities").is_some_and(|value| value.eq_ignore_ascii_case("true"))
-            && self.value("schema").is_some()
-            && self.value("created").is_none_or(is_date)
-            && !self.has_syntax_error
+        self.value("retire_capabilities").and_then(Value::as_bool) == Some(true) && self.mistake().is_none()
     }
+
+    /// Why OpenSpec would refuse the file.
+    pub(super) fn mistake(&self) -> Option<String> {
+        let Some(keys) = &self.0 else { return Some("it is not a valid YAML mapping".to_owned()) };
+        let wrong = keys.iter().find_map(|(key, value)| {
+            let (is_right, wanted) = match key.as_str() {
+                "schema" | "goal" => (is_string(value), "text"),
+                "created" => (value.text().is_some_and(is_date), "a date as YYYY-MM-DD"),
+                "skip_specs" | "retire_capabilities" => (value.as_bool().is_some(), "true or false"),
+                "affected_areas" => {
+                    (matches!(value, Value::List(areas) if areas.iter().all(is_string)), "a list of texts")
+                }
+                "initiative" => (is_initiative(value), "a `store` and an `id`, in kebab-case"),
+                _ => return None,
+            };
+            (!is_right).then(|| format!("`{key}` must be {wanted}"))
+        });
+        wrong.or_else(|| self.value("schema").is_none().then(|| "it has no `schema`".to_owned()))
+    }
+}
+
+fn is_string(value: &Value) -> bool {
+    let is_number = matches!(value, Value::Plain(text) if text.parse::<f64>().is_ok_and(f64::is_finite));
+    value.text().is_some_and(|text| !text.is_empty()) && value.as_bool().is_none() && !is_number
+}
+
+fn is_date(text: &str) -> bool {
+    text.bytes().map(|byte| if byte.is_ascii_digit() { b'0' } else { byte }).eq(*b"0000-00-00")
+}
+
+fn is_initiative(value: &Value) -> bool {
+    let Value::Mapping(parts) = value else { return false };
+    let is_word =
+        |word: &str| !word.is_empty() && word.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9'));
+    let is_id = |value: &Value| is_string(value) && value.text().is_some_and(|id| id.split('-').all(is_word));
+    matches!(&parts[..], [first, a, second, b] if is_id(a) && is_id(b)
+        && matches!([first.text(), second.text()], [Some("store"), Some("id")] | [Some("id"), Some("store")]))
 }

@@ -5,32 +5,9 @@ use toml::Spanned;
 
 use super::pattern::{PathPattern, Pattern, TextPattern};
 use crate::diagnostic::{Rule, Severity};
-use crate::source::text::quote;
 
 /// The name of a kind of file or of a node, with its place in the schema file.
 pub(crate) type Name = Spanned<String>;
-
-/// Declares a table of the schema file.
-macro_rules! table {
-    ($(#[$meta:meta])* struct $name:ident { $($(#[$field_meta:meta])* $field:ident: $type:ty,)* }) => {
-        $(#[$meta])*
-        #[derive(Debug, Clone, Deserialize)]
-        #[cfg_attr(test, derive(schemars::JsonSchema))]
-        #[serde(deny_unknown_fields, rename_all = "kebab-case")]
-        pub(crate) struct $name {
-            $($(#[$field_meta])* pub(crate) $field: $type,)*
-        }
-    };
-}
-
-#[derive(Debug, Clone, Default)]
-pub(crate) struct DocumentKeys {
-    pub(crate) files: Vec<FileKind>,
-    pub(crate) nodes: Vec<NodeDef>,
-    pub(crate) near_misses: Vec<NearMiss>,
-    pub(crate) rules: Vec<TextRule>,
-    pub(crate) references: Vec<ReferenceDef>,
-}
 
 table! {
     /// A kind of file.
@@ -83,6 +60,9 @@ table! {
 pub(crate) enum Merge {
     /// Simulates the file on its main spec, as `openspec archive` would.
     Openspec,
+    /// Checks the folder of an OpenSpec change: that it has a delta, and that its `.openspec.yaml` is valid.
+    #[serde(rename = "openspec-change")]
+    OpenspecChange,
 }
 
 table! {
@@ -103,7 +83,7 @@ table! {
         /// For a heading, the levels that it may have. The default is all.
         #[serde(default)]
         levels: Vec<usize>,
-        /// For its text after the `#`, bullet or box. The groups `id` and `title` fill those, and any other is a
+        /// For its text after the `#`, bullet, box or `<`. The groups `id` and `title` fill those, and any other is a
         /// field. Without a pattern it takes any text, but only after the near misses have been tried.
         pattern: Option<Pattern>,
         /// For the next line that is not blank.
@@ -115,6 +95,19 @@ table! {
         /// What it is if it stands anywhere else. With `off`, the default, it is then prose.
         #[serde(default)]
         misplaced: Level,
+        /// Nodes that it must follow, if the document has them.
+        #[serde(default)]
+        #[cfg_attr(test, schemars(with = "Vec<String>"))]
+        after: Vec<Name>,
+        /// A node inside it, from which it takes its id and title.
+        #[cfg_attr(test, schemars(with = "Option<String>"))]
+        named_by: Option<Name>,
+        /// A node that numbers it: inside one whose id is `2`, an id that does not start with `2.` is a warning.
+        #[cfg_attr(test, schemars(with = "Option<String>"))]
+        numbered_by: Option<Name>,
+        /// What a tag without its closing tag is. The default is `off`.
+        #[serde(default)]
+        unclosed: Level,
         /// Makes its id from `{parent}`, the id of the node that holds it, `{number}`, its number in a list, and `{title}`.
         id: Option<String>,
         /// Where no other node of its kind may have its id. The default is the document.
@@ -129,11 +122,15 @@ table! {
         /// What it is if the document, or a node of `within`, has fewer than `min` of its kind. The default is `off`.
         #[serde(default)]
         missing: Level,
+        /// Other kinds that are not missing where it stands.
+        #[serde(default)]
+        #[cfg_attr(test, schemars(with = "Vec<String>"))]
+        counts_as: Vec<Name>,
         /// The default is 1.
         min: Option<usize>,
         /// How many of its kind the document, or a node of `within`, may have. More are an error.
         max: Option<usize>,
-        /// What it is if nothing follows its first line. The default is `off`.
+        /// What it is if nothing but comments follows its first line. The default is `off`.
         #[serde(default)]
         empty: Level,
         /// Whether an item or a line also holds what follows it, up to the next of its kind or a heading.
@@ -166,6 +163,10 @@ pub(crate) enum Shape {
     Numbered,
     /// Any other line of prose outside quotes.
     Line,
+    /// A top-level key of the YAML front matter. Its field `value` has a line for each entry.
+    Key,
+    /// An element such as `<task>`. A file that may have one is read as text with tags, and not as Markdown.
+    Tag,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
@@ -213,6 +214,8 @@ table! {
         #[serde(default)]
         #[cfg_attr(test, schemars(with = "Vec<String>"))]
         directly_in: Vec<Name>,
+        /// For the nearest line above or below it that is not blank. One of the two must match.
+        beside: Option<Pattern>,
         severity: Level,
         /// The line as it should be, with `$id` and `$title`. For a heading this is a safe fix.
         rewrite: Option<String>,
@@ -231,14 +234,24 @@ table! {
         #[serde(default)]
         #[cfg_attr(test, schemars(with = "Vec<String>"))]
         within: Vec<Name>,
+        /// Nodes in which it does not apply, at any depth.
+        #[serde(default)]
+        #[cfg_attr(test, schemars(with = "Vec<String>"))]
+        outside: Vec<Name>,
         /// Some line must match this.
         require: Option<Pattern>,
         /// No line may match this.
         forbid: Option<Pattern>,
+        /// A line that matches this is exempt from `forbid`.
+        unless: Option<Pattern>,
+        /// Whether it applies only where this format is named, and not where it is detected.
+        #[serde(default)]
+        only_if_named: bool,
         #[serde(default)]
         on: Part,
-        /// The rule to report it under.
-        code: Rule,
+        /// The code to report it under: one of plangate's, or one of your own in lower case with hyphens.
+        #[cfg_attr(test, schemars(with = "String"))]
+        code: Name,
         severity: Level,
         /// What is wrong. The report puts the node or the text that matched before it.
         message: String,
@@ -255,6 +268,28 @@ pub(crate) enum Part {
     #[default]
     Text,
     Headings,
+    /// The commands that a `[[command]]` finds. Only `forbid` applies to them.
+    Commands,
+}
+
+table! {
+    /// Where a document has commands to run. Rules with `on = "commands"`, and the policy's `deny-commands`, apply to them.
+    struct CommandDef {
+        #[cfg_attr(test, schemars(with = "String"))]
+        name: Name,
+        #[serde(default)]
+        #[cfg_attr(test, schemars(with = "Vec<String>"))]
+        files: Vec<Name>,
+        /// Nodes of which one must hold the command, at any depth. The default is anywhere.
+        #[serde(default)]
+        #[cfg_attr(test, schemars(with = "Vec<String>"))]
+        within: Vec<Name>,
+        /// The languages of the fenced blocks that hold commands.
+        #[serde(default)]
+        languages: Vec<String>,
+        /// For a line of prose. Its group `command` is one.
+        pattern: Option<Pattern>,
+    }
 }
 
 table! {
@@ -269,7 +304,7 @@ table! {
         #[serde(default)]
         #[cfg_attr(test, schemars(with = "Vec<String>"))]
         within: Vec<Name>,
-        /// For a line. Its group `ids` is a list, with commas or "and".
+        /// For a line. Its group `ids` is a list, with commas or "and". After a comma it may go on in the next line.
         pattern: Pattern,
         /// For one entry of that list. Each group is an id, and an entry that does not match is only words. The
         /// default takes the whole entry.
@@ -283,6 +318,13 @@ table! {
         #[serde(default)]
         must_be_new: bool,
         severity: Level,
+        /// Whether the node that holds the line needs those that it names, so that a circle is an error.
+        #[serde(default)]
+        dependency: bool,
+        /// A kind of node. If the file names any id, it is a warning that it names neither such a node nor one inside it.
+        covers: Option<String>,
+        /// For a list that stands for every id, such as "all".
+        everything: Option<Pattern>,
     }
 }
 
@@ -291,18 +333,25 @@ impl NodeDef {
         self.kind.as_ref().unwrap_or(self.name.get_ref())
     }
 
-    /// How it is written, in quotes, or else its kind.
-    pub(crate) fn model(&self) -> String {
-        quote(self.example.as_deref().unwrap_or(self.kind()))
-    }
-
     pub(crate) fn is_among(&self, names: &[Name]) -> bool {
         names.iter().any(|name| name.get_ref() == self.name.get_ref())
     }
 }
 
+impl TextRule {
+    pub(crate) fn code(&self) -> Rule {
+        Rule::declared(self.code.get_ref())
+    }
+
+    /// The first forbidden text in a line that starts at a byte which `counts`.
+    pub(crate) fn forbidden_in<'t>(&self, line: &'t str, counts: impl Fn(usize) -> bool) -> Option<&'t str> {
+        let mut finds = self.forbid.as_ref()?.all_captures(line).map(|groups| groups.get_match());
+        let found = finds.find(|found| counts(found.start()))?;
+        self.unless.as_ref().is_none_or(|pattern| !pattern.is_match(line)).then_some(found.as_str())
+    }
+}
+
 impl FileKind {
-    #[cfg(feature = "cli")]
     pub(crate) fn takes_any_file(&self) -> bool {
         self.weak_signs.iter().any(|sign| sign.path.is_none() && sign.markers.is_empty())
     }

@@ -60,6 +60,26 @@ impl<const MANY_LINES: bool> Pattern<MANY_LINES> {
             .flat_map(move |regex| regex.captures_iter(text))
     }
 
+    pub(crate) fn as_str(&self) -> &str {
+        self.written.get_ref()
+    }
+
+    /// The plain words that it starts with, and the rest of it.
+    fn split_words(&self) -> (&str, &str) {
+        let text = self.as_str().trim_start_matches("(?i)").trim_start_matches('^');
+        text.split_at(text.find(|c| r"\.+*?()|[]{}^$".contains(c)).unwrap_or(text.len()))
+    }
+
+    /// Its text, if it is only plain words.
+    pub(super) fn literal(&self) -> Option<&str> {
+        Some(self.split_words()).filter(|(_, rest)| ["", "$"].contains(rest)).map(|(words, _)| words)
+    }
+
+    /// The label that it starts with, such as `Status:`.
+    pub(crate) fn label(&self) -> Option<&str> {
+        self.split_words().0.split_inclusive(':').next().filter(|label| label.ends_with(':'))
+    }
+
     pub(crate) fn group_names(&self) -> impl Iterator<Item = &str> {
         self.compiled().iter().flat_map(|regex| regex.capture_names().flatten())
     }

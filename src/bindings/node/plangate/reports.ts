@@ -249,7 +249,7 @@ node: string, };
 export type DiffStatus = "ok" | "unexpected" | "missing";
 
 /**
- * A valid plan document.
+ * A plan document. If its report has errors, this is the likeliest reading of it.
  */
 export type Document = { 
 /**
@@ -587,7 +587,7 @@ format: string | null,
  */
 plan: Plan | null, 
 /**
- * In a format of documents: the document, only if it is valid.
+ * In a format of documents: the document. With errors, it is the likeliest reading of the text.
  */
 document: Document | null, 
 /**
@@ -614,7 +614,7 @@ text: string | null, };
 /**
  * A rule that input can break. It displays as its code.
  */
-export type Rule = "empty-plan" | "missing-section" | "conflicting-sections" | "stray-content" | "wrapped-plan" | "misnested-fence" | "unclosed-fence" | "indented-block" | "malformed-heading" | "unknown-action" | "empty-action" | "missing-body" | "empty-block" | "missing-field" | "unknown-field" | "duplicate-field" | "invalid-value" | "path-mismatch" | "unsafe-path" | "malformed-change" | "missing-path" | "duplicate-path" | "wrong-format" | "invalid-encoding" | "limit-exceeded" | "missing-recommended-field" | "no-op-edit" | "elided-content" | "file-exists" | "file-not-found" | "not-a-text-file" | "unreadable-file" | "find-not-found" | "find-ambiguous" | "stale-file" | "unexpected-changes" | "interrupted-apply" | "invalid-request" | "denied-action" | "protected-path" | "denied-read" | "denied-command" | "too-many-actions" | "inner-fence" | "untidy" | "cut-off" | "edit-markers" | "numbered-lines" | "escaped-content" | "leaked-token" | "fence-in-code" | "quoted-action" | "label-in-content" | "repeated-content" | "repeated-action" | "masked-value" | "lossy-text" | "shrinking-overwrite" | "broken-syntax" | "unchecked-syntax" | "lost-definition" | "duplicate-definition" | "changed-encoding" | "partial-match" | "absolute-path" | "may-be-cut-off" | "hidden-content" | "secret-file" | "control-file" | "already-applied" | "malformed-item" | "duplicate-id" | "unknown-reference" | "placeholder" | "will-not-apply";
+export type Rule = "empty-plan" | "missing-section" | "conflicting-sections" | "stray-content" | "wrapped-plan" | "misnested-fence" | "unclosed-fence" | "indented-block" | "malformed-heading" | "unknown-action" | "empty-action" | "missing-body" | "empty-block" | "missing-field" | "unknown-field" | "duplicate-field" | "invalid-value" | "path-mismatch" | "unsafe-path" | "malformed-change" | "missing-path" | "duplicate-path" | "wrong-format" | "invalid-encoding" | "limit-exceeded" | "missing-recommended-field" | "no-op-edit" | "elided-content" | "file-exists" | "file-not-found" | "not-a-text-file" | "unreadable-file" | "find-not-found" | "find-ambiguous" | "stale-file" | "unexpected-changes" | "interrupted-apply" | "invalid-request" | "denied-action" | "protected-path" | "denied-read" | "denied-command" | "too-many-actions" | "inner-fence" | "untidy" | "cut-off" | "edit-markers" | "numbered-lines" | "escaped-content" | "leaked-token" | "fence-in-code" | "quoted-action" | "label-in-content" | "repeated-content" | "repeated-action" | "masked-value" | "lossy-text" | "shrinking-overwrite" | "broken-syntax" | "unchecked-syntax" | "lost-definition" | "duplicate-definition" | "changed-encoding" | "partial-match" | "absolute-path" | "may-be-cut-off" | "hidden-content" | "secret-file" | "control-file" | "already-applied" | "malformed-item" | "duplicate-id" | "unknown-reference" | "placeholder" | "will-not-apply" | "parallel-conflict" | "dependency-cycle" | "uncovered-requirement" | "inconsistent-status" | "done-but-missing" | "misplaced-id" | "unused-ignore" | (string & {});
 
 /**
  * How sure a fix is. As an argument, the least sure fixes to apply.

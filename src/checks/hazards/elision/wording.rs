@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
-use crate::source::text::words;
+use crate::source::text::{is_among, words};
 
 /// A placeholder is a few words. More than this is a real comment.
 const MAX_WORDS: usize = 16;
@@ -112,6 +112,17 @@ impl Wording {
             (is_label && (2..=6).contains(&length) && !comment.has(REMOVAL | REASON)).then_some(Self::Label)
         }
     }
+}
+
+/// Whether a few words such as "remaining tasks unchanged" are about a document's own text, and not about its subject.
+pub(super) fn leaves_out_part_of_a_document(text: &str) -> bool {
+    const PARTS: &str =
+        "criteria document list phases plan requirements scenarios sections spec steps stories tasks";
+    Comment::read(text).is_some_and(|comment| {
+        let has = |list| comment.spaced.split(' ').any(|word| is_among(word, list));
+        let is_the_rest = has("rest remaining remainder") || has_dots(text);
+        comment.length <= 9 && is_the_rest && has(PARTS) && has("unchanged omitted brevity same")
+    })
 }
 
 /// The words of a comment.

@@ -1,0 +1,111 @@
+//! A baseline: the file in which a project records its known faults, so that its gate fails only on new ones.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use super::known::{self, KnownFault};
+use super::setup::Setup;
+use super::status::Failure;
+use super::{files, git};
+use crate::{Report, paths, source};
+
+const VERSION: u32 = 1;
+
+pub(super) struct Baseline {
+    /// The folder that its paths count from.
+    base: PathBuf,
+    files: BTreeMap<String, Vec<KnownFault>>,
+}
+
+#[derive(Deserialize)]
+struct Versioned {
+    version: u32,
+}
+
+#[derive(Deserialize)]
+struct Stored {
+    files: BTreeMap<String, Vec<KnownFault>>,
+}
+
+impl Baseline {
+    pub(super) fn open(file: &Path, setup: &Setup) -> Result<Self, Failure> {
+        Self::parse(file, &files::read(file)?, setup)
+    }
+
+    fn parse(file: &Path, bytes: &[u8], setup: &Setup) -> Result<Self, Failure> {
+        let refuse = |why: &dyn std::fmt::Display| Failure::at(file, "use the baseline", why);
+        let (text, _) = source::decode(bytes).map_err(|error| refuse(&error))?;
+        let text = text.trim_start_matches(source::BOM);
+        let not_one = |error| refuse(&format!("it is not as `check --write-baseline` writes it: {error}"));
+        // First, so that a newer file is named as such, and not blamed for the keys that it has gained.
+        let Versioned { version } = serde_json::from_str(text).map_err(not_one)?;
+        if version != VERSION {
+            return Err(refuse(&format!(
+                "format version {version} is unknown to this plangate, which reads {VERSION}"
+            )));
+        }
+        let Stored { files } = serde_json::from_str(text).map_err(not_one)?;
+        Ok(Self { files, ..Self::empty(setup) })
+    }
+
+    /// Paths count from the configuration's folder, or else from the top of the repository or the working directory.
+    fn empty(setup: &Setup) -> Self {
+        let here = dunce::canonicalize(".").unwrap_or_default();
+        let base = setup.validator.config.folder().or(git::top(&here)).unwrap_or(&here);
+        Self { base: base.to_owned(), files: BTreeMap::new() }
+    }
+
+    fn key(&self, path: &Path) -> String {
+        let full = files::behind_linked_folders(path).filter(|_| !files::is_stdin(path));
+        paths::with_slashes(full.as_ref().and_then(|full| full.strip_prefix(&self.base).ok()).unwrap_or(path))
+    }
+
+    /// Drops the known faults from the reports, and says how many those were.
+    pub(super) fn hide_known(&self, reports: &mut [(PathBuf, Report)]) -> usize {
+        let faulty = reports.iter_mut().filter(|(_, report)| !report.diagnostics.is_empty());
+        faulty.filter_map(|(path, report)| Some(known::hide(self.files.get(&self.key(path))?, report))).sum()
+    }
+
+    /// Writes the faults of these reports to `file`, and counts them. What it has on other files stays while they exist.
+    pub(super) fn record(
+        file: &Path,
+        setup: &Setup,
+        reports: &[(PathBuf, Report)],
+    ) -> Result<usize, Failure> {
+        let before = file.symlink_metadata().is_ok().then(|| files::read(file)).transpose()?;
+        let mut baseline = match before.as_deref().filter(|bytes| !bytes.is_empty()) {
+            Some(bytes) => Self::parse(file, bytes, setup)?,
+            None => Self::empty(setup),
+        };
+        let mut recorded = 0;
+        for (path, report) in reports {
+            recorded += report.diagnostics.len();
+            baseline.files.insert(baseline.key(path), known::faults_of(report));
+        }
+        baseline
+            .files
+            .retain(|path, faults| !faults.is_empty() && (path == "-" || baseline.base.join(path).exists()));
+        let text = baseline.render();
+        match before {
+            Some(before) => files::replace(file, &before, text.as_bytes())?,
+            None => {
+                files::create(file, text.as_bytes()).map_err(|error| Failure::at(file, "write", error))?
+            }
+        }
+        Ok(recorded)
+    }
+
+    /// JSON with one line for each fault, in an order that does not change when lines move.
+    fn render(self) -> String {
+        let file = |(path, mut faults): (String, Vec<KnownFault>)| {
+            faults.sort();
+            let faults: Vec<_> =
+                faults.iter().map(|fault| format!("      {}", serde_json::json!(fault))).collect();
+            format!("\n    {}: [\n{}\n    ]", serde_json::json!(path), faults.join(",\n"))
+        };
+        let files: Vec<_> = self.files.into_iter().map(file).collect();
+        format!("{{\n  \"version\": {VERSION},\n  \"files\": {{{}\n  }}\n}}\n", files.join(","))
+    }
+}

@@ -1,0 +1,86 @@
+//! What a merge, a model or a careless edit leaves in a document's prose.
+
+use super::checks::outside_code;
+use super::state::Machine;
+use crate::checks::is_plain_elision;
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::document::rows::Prose;
+use crate::markdown::line::{glued_heading, split_hashes};
+use crate::schema::documents::Shape;
+use crate::source::text::quote;
+use crate::source::{Line, Splice, token};
+
+impl<'a> Machine<'a> {
+    pub(super) fn check_leftovers(&mut self, line: Line) {
+        let text = self.source.line(line).trim_end();
+        let (rule, message, help) = if !self.checks_prose {
+            return;
+        } else if self.is_unreported_marker(text) {
+            let message = format!("{} is the marker of a merge conflict or of an edit", quote(text));
+            (Rule::EditMarkers, message, "keep the text that is meant, and remove the markers")
+        } else if !self.has_open_tag() && is_plain_elision(text) {
+            let message = format!("{} stands in the place of text that was left out", quote(text));
+            (Rule::ElidedContent, message, "put that text back")
+        } else if let Some(token) = leaked_token(text) {
+            let message = format!("{} is a model's own token, and no part of the document", quote(token));
+            (Rule::LeakedToken, message, "remove it; if the text is about it, put it in backticks")
+        } else {
+            return;
+        };
+        self.report_line(Diagnostic::new(rule, self.source.line_span(line), message).help(help));
+    }
+
+    /// One conflict is one fault, so its last marker counts only if it has no first.
+    fn is_unreported_marker(&mut self, text: &str) -> bool {
+        let is_marker =
+            |run| text.strip_prefix(run).is_some_and(|rest: &str| rest.is_empty() || rest.starts_with(' '));
+        self.is_in_conflict |= is_marker("<<<<<<<");
+        is_marker("<<<<<<<") || (is_marker(">>>>>>>") && !std::mem::take(&mut self.is_in_conflict))
+    }
+
+    /// An element may hold code with no fence around it, and an example may leave code out.
+    fn has_open_tag(&self) -> bool {
+        self.open_defs().any(|def| def.shapes.contains(&Shape::Tag))
+    }
+
+    /// Reports a heading at the end of a sentence, if it would be a node on a line of its own.
+    pub(super) fn check_glued_heading(&mut self, line: Line, prose: Prose) {
+        let (source, text) = (self.source, self.source.line(line));
+        let Some(at) = glued_heading(text).filter(|&at| prose.shape.is_some() && outside_code(text)(at))
+        else {
+            return;
+        };
+        let heading = Prose::alone(&text[at..], line);
+        let mut defs =
+            self.nodes.iter().filter(|def| def.kind() != "section" && self.has_form_of(def, line, heading));
+        if !defs.any(|def| def.pattern.as_ref().is_some_and(|it| it.is_match(split_hashes(&text[at..]).1))) {
+            return;
+        }
+        let message = format!("{} follows other text on its line, so it is no heading", quote(&text[at..]));
+        let gap = source.start(line) + text[..at].trim_end().len()..source.start(line) + at;
+        let fault = Diagnostic::new(Rule::MalformedHeading, source.line_span(line), message)
+            .help("start it on a line of its own; if it is only prose, put it in backticks");
+        // After a space, a sentence may as well be about that heading.
+        self.report_line(match gap.is_empty() {
+            true => {
+                let witness = "a heading of the format is glued to the end of a sentence";
+                fault.safe_fix(witness, source, [Splice::replace(gap, source.newline(line).repeat(2))])
+            }
+            false => fault,
+        });
+    }
+}
+
+/// A plan about models may name a token in its prose, so only one that starts or ends a line counts.
+fn leaked_token(text: &str) -> Option<&str> {
+    let (is_prose, text) = (outside_code(text), text.trim_end());
+    let ends_sentence = |at: usize| {
+        let before = &text[..at];
+        !before.ends_with(' ') || before.trim_end().ends_with(['.', '!', '?', '。'])
+    };
+    let is_at_an_edge = |bytes: &std::ops::Range<usize>| {
+        (bytes.start == 0 && text.starts_with('<')) || (bytes.end == text.len() && ends_sentence(bytes.start))
+    };
+    let found = token::find(text).find(|bytes| is_at_an_edge(bytes) && is_prose(bytes.start));
+    found.map(|bytes| &text[bytes]).or(Some(text).filter(|text| token::TOOL_CALL_ENDS.contains(text)))
+}

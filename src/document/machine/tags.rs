@@ -1,0 +1,128 @@
+//! Reads a document as text with tags, as a tool does that knows no Markdown.
+//!
+//! A tag opens a node only at the start of a line or directly after another tag, so prose may name one. A fenced
+//! block hides its tags, unless it is left open: the end of the element around it then ends it too.
+
+use super::STEPS_PER_LINE;
+use super::checks::outside_code;
+use super::state::{Extent, Machine};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::document::rows::Prose;
+use crate::markdown::fence::Fence;
+use crate::markdown::line::Tag;
+use crate::markdown::tree::after_front_matter;
+use crate::markdown::{Budget, TooComplex};
+use crate::schema::documents::Shape;
+use crate::source::{Line, Lines};
+
+/// A title in a tag is sought within this many bytes, which keeps a line of many tags linear.
+const MAX_TEXT: usize = 1000;
+
+/// The name of a tag, given the text after its `<`.
+pub(super) fn name(text: &str) -> &str {
+    text.split([' ', '\t', '/', '>']).next().unwrap_or_default()
+}
+
+impl<'a> Machine<'a> {
+    pub(super) fn read_tags(&mut self, budget: &Budget) -> Result<(), TooComplex> {
+        let (source, mut line) = (self.source, after_front_matter(self.source));
+        while line < source.all().end {
+            budget.spend(STEPS_PER_LINE)?;
+            line = match self.block_at(line, budget)? {
+                Some(lines) => {
+                    self.read_block(lines, true, &[]);
+                    lines.end
+                }
+                None => self.read_tagged_line(line, budget).map(|()| line + 1)?,
+            };
+        }
+        self.is_cut_short = self.close_unclosed(source.all().end, 0);
+        self.finish_document();
+        Ok(())
+    }
+
+    /// The block that opens on `first`, if it closes before any element that is open there does.
+    fn block_at(&self, first: Line, budget: &Budget) -> Result<Option<Lines>, TooComplex> {
+        let Some(opener) = Fence::parse_nested(self.source.line(first)) else { return Ok(None) };
+        let mut depths = vec![0_usize; self.open.len()];
+        for line in first.up_to(self.source.all().end).after_first().iter() {
+            let text = self.source.line(line);
+            budget.spend(1 + text.len() / 64)?;
+            let before_tag = text.split_once("</").map_or(text, |(before, _)| before);
+            if Fence::parse_nested(before_tag).is_some_and(|fence| fence.closes(&opener)) {
+                return Ok(Some(first.through(line)).filter(|_| before_tag.len() == text.len()));
+            }
+            for (_, tag) in Tag::all(text) {
+                let Some(at) = self.depth_of(tag.name) else { continue };
+                let Some(depth) = depths[at].checked_add_signed(if tag.closing { -1 } else { 1 }) else {
+                    return Ok(None);
+                };
+                depths[at] = depth;
+            }
+        }
+        Ok(None)
+    }
+
+    fn read_tagged_line(&mut self, line: Line, budget: &Budget) -> Result<(), TooComplex> {
+        let text = self.source.line(line);
+        let is_prose = outside_code(text);
+        let mut unchecked = Some(Prose { shape: Some(Shape::Line), text: text.trim(), level: 0, item: None });
+        self.out.ignores.read(line, text);
+        self.check_leftovers(line);
+        // A closing tag at the end of a line counts even after a loose backtick.
+        let counts = |&(at, tag): &(usize, Tag)| is_prose(at) || (tag.closing && tag.rest.is_empty());
+        for (at, tag) in Tag::all(text).filter(counts) {
+            budget.spend(STEPS_PER_LINE)?;
+            let before = text[..at].trim_end();
+            if let Some(depth) = self.depth_of(tag.name).filter(|_| tag.closing) {
+                unchecked.take().inspect(|&prose| self.check_line(line, prose));
+                self.close_unclosed(line + 1, depth + 1);
+                self.close_until(line + 1, |machine| machine.open.len() > depth);
+            } else if !tag.closing && (before.is_empty() || before.ends_with('>')) {
+                self.open_tag(line, &text[at + 1..text.floor_char_boundary(at + MAX_TEXT)])?;
+            }
+        }
+        unchecked.inspect(|&prose| self.check_line(line, prose));
+        Ok(())
+    }
+
+    /// `text` follows the tag's `<`.
+    fn open_tag(&mut self, line: Line, text: &'a str) -> Result<(), TooComplex> {
+        let tag = Prose { shape: Some(Shape::Tag), text, level: 0, item: None };
+        let Some(found) = self.find_node(line, tag) else { return Ok(()) };
+        if let Some(depth) = self.depth_of(name(text)) {
+            self.close_unclosed(line, depth);
+        }
+        self.out.ignores.attach(line.alone());
+        self.open_node(line, tag, found)?;
+        if text.split_once('>').is_some_and(|(tag, _)| tag.ends_with('/')) {
+            let keep = self.open.len() - 1;
+            self.close_until(line + 1, |machine| machine.open.len() > keep);
+        }
+        Ok(())
+    }
+
+    /// How many nodes lie around the open element that has this name.
+    fn depth_of(&self, name: &str) -> Option<usize> {
+        self.open.iter().rposition(|open| open.extent == Extent::Tag(name))
+    }
+
+    /// Closes all but the outermost `keep` nodes before `end`, though their closing tags have not come. Says whether
+    /// that is a fault.
+    fn close_unclosed(&mut self, end: Line, keep: usize) -> bool {
+        let faults_before = self.out.findings.len();
+        while let Some(open) = self.open.get(keep..).and_then(<[_]>::last) {
+            let (entry, depth) = (&self.out.tree.entries[open.entry], self.open.len());
+            let (level, start) = (entry.def.unclosed, entry.lines.start);
+            if let Extent::Tag(name) = open.extent {
+                let message = format!(
+                    "this <{name}> is never closed, so the format's own tool would drop or misread it"
+                );
+                let fault = Diagnostic::new(Rule::MalformedItem, self.source.line_span(start), message);
+                self.report(level, fault.help(format!("end it with </{name}>")));
+            }
+            self.close_until(end.max(start + 1), |machine| machine.open.len() >= depth);
+        }
+        self.out.findings.len() > faults_before
+    }
+}

@@ -1,0 +1,98 @@
+//! The nodes that references may name, and those of them that none does name.
+
+use std::collections::{HashMap, HashSet};
+
+use super::Context;
+use super::references::entries;
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::document::machine::Reference;
+use crate::document::tree::Tree;
+use crate::schema::documents::ReferenceDef;
+use crate::source::Line;
+use crate::source::text::quote;
+
+pub(super) struct Targets {
+    /// In the order of their file.
+    pub(super) all: Vec<Target>,
+    /// What messages call that file.
+    pub(super) name: String,
+    /// Its path, if it is a neighbour.
+    pub(super) path: Option<String>,
+}
+
+pub(super) struct Target {
+    id: String,
+    /// The id of the node that must be covered: this one, or the innermost around it.
+    covers: Option<String>,
+}
+
+impl Targets {
+    pub(super) fn of(tree: &Tree, def: &ReferenceDef) -> Self {
+        let wanted = tree.entries.iter().filter(|entry| def.to.iter().any(|kind| kind == entry.def.kind()));
+        let all = wanted.filter_map(|entry| {
+            let mut nodes = [entry].into_iter().chain(tree.around(entry));
+            let covered = nodes.find(|node| def.covers.as_deref() == Some(node.def.kind()));
+            Some(Target { id: entry.id.clone()?, covers: covered.and_then(|node| node.id.clone()) })
+        });
+        Self { all: all.collect(), name: "this file".to_owned(), path: None }
+    }
+
+    pub(super) fn ids(&self) -> impl Iterator<Item = &str> {
+        self.all.iter().map(|target| target.id.as_str())
+    }
+}
+
+pub(super) fn uncovered<'a>(
+    cx: &Context,
+    def: &ReferenceDef,
+    references: impl Iterator<Item = &'a Reference<'a>> + Clone,
+    targets: &Targets,
+) -> Vec<Diagnostic> {
+    let names_all = |it: &Reference| def.everything.as_ref().is_some_and(|pattern| pattern.is_match(it.list));
+    // A list in which hardly a task cites anything does not claim to cover the requirements.
+    let is_habit =
+        || 4 * references.clone().count() >= cx.tree.entries.iter().filter(|it| it.checked.is_some()).count();
+    let Some(kind) = def.covers.as_ref().filter(|_| is_habit() && !references.clone().any(names_all)) else {
+        return Vec::new();
+    };
+    let covered = covered(references, targets);
+    let mut seen = HashSet::new();
+    let all = targets.all.iter().filter_map(|target| target.covers.as_deref());
+    let left: Vec<_> = all.filter(|id| !covered.contains(id) && seen.insert(*id)).collect();
+    let fault = |what: String| {
+        let message = format!("nothing here cites {what} of {}", targets.name);
+        Diagnostic::new(Rule::UncoveredRequirement, cx.source.line_span(Line::FIRST), message)
+            .help("add the missing work, or cite the id where that work is done")
+            .against(targets.path.as_deref())
+    };
+    match left[..] {
+        // Most are left out, so the author cites them in another way, or has only begun.
+        [first, _, ..] if left.len() > covered.len() => {
+            vec![fault(format!("{kind} {}, or {} more,", quote(first), left.len() - 1))]
+        }
+        _ => left.iter().map(|id| fault(format!("{kind} {}", quote(id)))).collect(),
+    }
+}
+
+/// The ids of the nodes that the references cover. A range names all that lies between its ends.
+fn covered<'a, 't>(
+    references: impl Iterator<Item = &'a Reference<'a>>,
+    targets: &'t Targets,
+) -> HashSet<&'t str> {
+    let places: HashMap<_, _> = targets.ids().zip(0..).collect();
+    // An id that is not there is reported already. It still shows that the node which it would lie in was meant.
+    let place_of = |id: &str| places.get(id).or_else(|| places.get(id.rsplit_once('.')?.0)).copied();
+    let mut range_ends = vec![0; targets.all.len()];
+    for entry in references.flat_map(entries) {
+        let ends = entry.into_iter().filter_map(place_of);
+        if let Some((first, last)) = ends.clone().min().zip(ends.max()) {
+            range_ends[first] = range_ends[first].max(last + 1);
+        }
+    }
+    let mut end: usize = 0;
+    let named = targets.all.iter().enumerate().filter(|&(at, _)| {
+        end = end.max(range_ends[at]);
+        at < end
+    });
+    named.filter_map(|(_, target)| target.covers.as_deref()).collect()
+}

@@ -1,0 +1,96 @@
+//! Ticked tasks whose files are not in the project.
+
+use std::collections::HashMap;
+
+use super::{Context, paths_in};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::document::neighbours::Place;
+use crate::document::rows::Prose;
+use crate::paths;
+use crate::schema::documents::CreatedDef;
+use crate::secrets::is_secret_file;
+use crate::source::Line;
+use crate::source::text::{count, is_among, quote};
+use crate::workspace::{Workspace, locate};
+
+/// A project is searched for a file that has moved, up to this many names.
+const MAX_NAMES: usize = 200_000;
+/// These hold other people's files, or those that a build makes.
+const NOT_SEARCHED: &str = ".git .venv venv node_modules target __pycache__";
+/// So many files are looked for, and the first few of those that are absent are listed.
+const MAX_SOUGHT: usize = 2_000;
+const MAX_LISTED: usize = 10;
+
+/// The paths of a project's files, under their names.
+type Index = HashMap<String, Vec<String>>;
+
+pub(super) fn missing(cx: &Context, def: &CreatedDef) -> Option<Diagnostic> {
+    let place = cx.neighbours.place?;
+    let mut promised = promised(cx, def).take(MAX_SOUGHT).peekable();
+    promised.peek()?;
+    let top = top_of_project(place)?;
+    let index = || place.cache.get(format!("{} {top}", place.is_project), || index(place.workspace, top));
+    let index = std::cell::LazyCell::new(index);
+    let namesakes = |path: &str| index.get(paths::file_name(path)).map_or(&[][..], Vec::as_slice);
+    // A task's path may count from a package's folder, and not from the top.
+    let exists = |path: &str| {
+        !matches!(locate(place.workspace, &paths::join(top, path)), Ok(None))
+            || namesakes(path)
+                .iter()
+                .any(|found| found.strip_suffix(path).is_some_and(|it| it.ends_with('/')))
+    };
+    let absent: Vec<_> = promised.filter(|(_, path)| !exists(path)).collect();
+    let (&(line, path), others) = absent.split_first()?;
+    let elsewhere = |path| match namesakes(path) {
+        [only] => format!("; there is a {}", quote(only)),
+        _ => String::new(),
+    };
+    let message = format!("this task is ticked, but {} is not there{}", quote(path), elsewhere(path));
+    let listed = others
+        .iter()
+        .take(MAX_LISTED)
+        .map(|&(line, path)| format!("\nline {line}: {}{}", quote(path), elsewhere(path)));
+    let detail = format!(
+        "ticked tasks name {}:{}",
+        count(others.len(), "more absent file"),
+        listed.collect::<String>()
+    );
+    let fault = Diagnostic::new(Rule::DoneButMissing, cx.source.line_span(line), message)
+        .help("untick the task, or correct its path");
+    Some(Diagnostic { detail: (!others.is_empty()).then_some(detail), ..fault })
+}
+
+/// The files that ticked tasks were to create. Those with secrets are left out, as they are never committed.
+fn promised<'a>(cx: &'a Context, def: &'a CreatedDef) -> impl Iterator<Item = (Line, &'a str)> {
+    let ticked = cx.tree.of_kind(def.kind.get_ref()).filter(|(_, task)| task.checked == Some(true));
+    let own_lines = ticked.flat_map(|(id, task)| {
+        let end = cx.tree.inside(id).next().map_or(task.lines.end, |inner| inner.lines.start);
+        let later = task.lines.start.up_to(end).after_first().iter();
+        let later = later.map(|line| (line, Prose::alone(cx.source.line(line).trim_start(), line).text));
+        [(task.lines.start, task.title.as_str())].into_iter().chain(later)
+    });
+    let named = own_lines.flat_map(|(line, text)| paths_in(text, &def.creates).map(move |path| (line, path)));
+    named.filter(|(_, path)| !is_secret_file(path) && !path.starts_with(['/', '~']) && !path.contains("../"))
+}
+
+/// The workspace's root, or else the top of the repository that holds the document.
+fn top_of_project(place: Place<'_>) -> Option<&str> {
+    let is_top = |folder: &&str| matches!(locate(place.workspace, &paths::join(folder, ".git")), Ok(Some(_)));
+    if place.is_project { Some("") } else { paths::folders_above(place.path).rfind(is_top) }
+}
+
+fn index(workspace: &dyn Workspace, top: &str) -> Index {
+    let real = locate(workspace, top).ok().flatten().map_or_else(String::new, |(path, _)| path);
+    let (mut index, mut folders, mut room) = (Index::new(), vec![String::new()], MAX_NAMES);
+    while let Some(folder) = folders.pop().filter(|_| room > 0) {
+        for name in workspace.list(paths::join(&real, &folder).trim_end_matches('/')).unwrap_or_default() {
+            room = room.saturating_sub(1);
+            match name.strip_suffix('/') {
+                Some(name) if is_among(name, NOT_SEARCHED) => {}
+                Some(name) => folders.push(paths::join(&folder, name)),
+                None => index.entry(name.clone()).or_default().push(paths::join(&folder, &name)),
+            }
+        }
+    }
+    index
+}

@@ -1,0 +1,68 @@
+//! A YAML mapping, two levels deep. This reads the parser's events and keeps nothing deeper, so neither nesting nor
+//! aliases can exhaust memory.
+
+use saphyr_parser::{Event, Parser, ScalarStyle};
+
+use crate::source::BOM;
+
+#[derive(Debug)]
+pub(super) enum Value {
+    /// Without quotes, so it may be a number, a boolean or null.
+    Plain(String),
+    Quoted(String),
+    List(Vec<Value>),
+    /// Its keys and values, in turn.
+    Mapping(Vec<Value>),
+    /// An alias, or what lies too deep.
+    Other,
+}
+
+impl Value {
+    /// The text of a scalar that is not null.
+    pub(super) fn text(&self) -> Option<&str> {
+        match self {
+            Self::Plain(text) if ["", "~", "null", "Null", "NULL"].contains(&text.as_str()) => None,
+            Self::Plain(text) | Self::Quoted(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub(super) fn as_bool(&self) -> Option<bool> {
+        let Self::Plain(text) = self else { return None };
+        text.to_ascii_lowercase().parse().ok()
+    }
+
+    /// The items of a list, or else the value itself.
+    pub(super) fn items(&self) -> &[Self] {
+        if let Self::List(items) = self { items } else { std::slice::from_ref(self) }
+    }
+}
+
+/// The keys and values of `yaml`. `None` if it is not valid, or is no mapping.
+pub(super) fn mapping(yaml: &str) -> Option<Vec<(String, Value)>> {
+    let (mut top, mut depth) = (Vec::new(), 0);
+    for event in Parser::new_from_str(yaml.trim_start_matches(BOM)) {
+        let (event, at) = (event.ok()?.0, depth);
+        depth += i32::from(matches!(event, Event::MappingStart(..) | Event::SequenceStart(..)));
+        depth -= i32::from(matches!(event, Event::MappingEnd | Event::SequenceEnd));
+        let value = match event {
+            Event::MappingStart(..) => Value::Mapping(Vec::new()),
+            Event::SequenceStart(..) => Value::List(Vec::new()),
+            Event::Scalar(text, ScalarStyle::Plain, ..) => Value::Plain(text.into()),
+            Event::Scalar(text, ..) => Value::Quoted(text.into()),
+            Event::Alias(_) => Value::Other,
+            _ => continue,
+        };
+        match (at, top.last_mut()) {
+            (0, _) if !matches!(value, Value::Mapping(_)) => return None,
+            (1, _) => top.push(value),
+            (2, Some(Value::List(inner) | Value::Mapping(inner))) => inner.push(value),
+            _ => {}
+        }
+    }
+    let mut top = top.into_iter();
+    Some(
+        std::iter::from_fn(|| Some((top.next()?.text().unwrap_or_default().to_owned(), top.next()?)))
+            .collect(),
+    )
+}
