@@ -343,6 +343,20 @@ def documents() -> Iterator[Case]:
     yield repeated(ON_DOCUMENTS, (speckit, "", "- [ ] T1 a\n", ""))
     yield repeated(ON_DOCUMENTS, (superpowers, "### Task 1: a\n**Step 1: a**\n", "Run: a\n", ""))
     yield repeated(ON_DOCUMENTS, (superpowers, "", "### Task @: a\n```md\n```sh\nx\n```\n```\n", ""))
+    gsd = ".planning/phases/01-a/01-01-PLAN.md"
+    for path, start, unit in [
+        (speckit, "", "- [x] T@ [P] Create a/b@.py (depends on T1-T@)\n"),
+        (speckit, "- [ ] T1 [P] ", "in a/b@.py <!-- ~~ "),
+        (kiro, "- [x] 1. " + "a " * 1_000_000 + "\n", "  - [ ] 1.@ a\n"),
+        (kiro, "", "<!-- plangate-ignore duplicate-id -->\n- [ ] 1. a\n- [ ] 1. b\n"),
+        (gsd, "", "<task>"),
+        (gsd, "", "<task>\n"),
+        (gsd, "<task>\n", "```a\n"),
+        (gsd, "<task><verify>", "<automated>a</automated>"),
+    ]:
+        yield repeated(ON_DOCUMENTS, (path, start, unit, "\n"))
+    yield repeated(ON_DOCUMENTS, (gsd, "---\n", "depends_on: [01-@]\n", "---\n"))
+    yield repeated(ON_DOCUMENTS, (gsd, "---\ndepends_on: [", "1,", "]\n---\n"))
     for path in [DELTA, kiro, speckit, superpowers]:
         for start in ["### Requirement: ", "### Task 1: ", "- [ ] 1. ", "- [ ] T1 ", "- " * 20_000]:
             for unit in ["a", "é "]:

@@ -16,6 +16,7 @@ const VERSION: u32 = 1;
 pub(super) struct Baseline {
     /// The folder that its paths count from.
     base: PathBuf,
+    stdin_filename: Option<PathBuf>,
     files: BTreeMap<String, Vec<KnownFault>>,
 }
 
@@ -54,10 +55,11 @@ impl Baseline {
     fn empty(setup: &Setup) -> Self {
         let here = dunce::canonicalize(".").unwrap_or_default();
         let base = setup.validator.config.folder().or(git::top(&here)).unwrap_or(&here);
-        Self { base: base.to_owned(), files: BTreeMap::new() }
+        Self { base: base.to_owned(), stdin_filename: setup.stdin_filename.clone(), files: BTreeMap::new() }
     }
 
     fn key(&self, path: &Path) -> String {
+        let path = self.stdin_filename.as_deref().filter(|_| files::is_stdin(path)).unwrap_or(path);
         let full = files::behind_linked_folders(path).filter(|_| !files::is_stdin(path));
         paths::with_slashes(full.as_ref().and_then(|full| full.strip_prefix(&self.base).ok()).unwrap_or(path))
     }

@@ -14,20 +14,18 @@ use crate::validator::formats::Intent;
 use crate::validator::job::Job;
 use crate::{Report, Request};
 
-pub(super) struct Checker<'a> {
+pub(super) struct Checker {
     pub(super) setup: Setup,
-    stdin_filename: Option<&'a Path>,
     cache: Cache,
 }
 
-impl<'a> Checker<'a> {
+impl Checker {
     pub(super) fn of(setup: Setup) -> Self {
-        Self { setup, stdin_filename: None, cache: Cache::default() }
+        Self { setup, cache: Cache::default() }
     }
 
-    pub(super) fn new(validation: &'a Validation, job: Job) -> Result<Self, Failure> {
-        let setup = Setup::for_plans(validation, job)?;
-        Ok(Self { stdin_filename: validation.stdin_filename.as_deref(), ..Self::of(setup) })
+    pub(super) fn new(validation: &Validation, job: Job) -> Result<Self, Failure> {
+        Setup::for_plans(validation, job).map(Self::of)
     }
 
     /// `None` for a file that was only found in a folder, and is in no format that is asked for.
@@ -90,8 +88,11 @@ impl<'a> Checker<'a> {
 
     /// The file's location, if it is to be validated.
     fn takes(&self, path: &Path, text: &str, is_named: bool) -> Result<Option<Location>, Failure> {
-        let location =
-            self.setup.locate(if files::is_stdin(path) { self.stdin_filename } else { Some(path) })?;
+        let location = self.setup.locate(if files::is_stdin(path) {
+            self.setup.stdin_filename.as_deref()
+        } else {
+            Some(path)
+        })?;
         let formats = &self.setup.validator.formats;
         let is_taken = is_named
             || formats.takes_all()

@@ -20,16 +20,16 @@ use crate::schema::AUTO;
 use crate::source::text::{count, escape};
 use crate::validator::job::Job;
 
-type Found<'a> = Result<Arc<Checker<'a>>, Failure>;
+type Found = Result<Arc<Checker>, Failure>;
 
 pub(super) struct Gate<'a> {
     validation: &'a Validation,
     options: &'a args::Gate,
-    outer: Arc<Checker<'a>>,
+    outer: Arc<Checker>,
     /// The working directory, unless `--config` or `--root` has settled the configuration for every file.
     top: Option<PathBuf>,
     /// The checker of each folder below that one.
-    by_folder: Mutex<HashMap<PathBuf, Found<'a>>>,
+    by_folder: Mutex<HashMap<PathBuf, Found>>,
 }
 
 impl<'a> Gate<'a> {
@@ -55,7 +55,7 @@ impl<'a> Gate<'a> {
     }
 
     /// The checker with the configuration that lies nearest to a file.
-    pub(super) fn checker(&self, file: &Path) -> Found<'a> {
+    pub(super) fn checker(&self, file: &Path) -> Found {
         let Some(top) = self.top.as_ref().filter(|_| !files::is_stdin(file)) else {
             return Ok(self.outer.clone());
         };
@@ -76,7 +76,7 @@ impl<'a> Gate<'a> {
         found
     }
 
-    fn load(&self, folder: &Path, above: &Checker) -> Found<'a> {
+    fn load(&self, folder: &Path, above: &Checker) -> Found {
         let mut setup =
             Setup { job: above.setup.job.clone(), ..Setup::search(&self.validation.choices(), &[folder])? };
         let formats = &mut setup.validator.formats;
@@ -222,7 +222,7 @@ impl<'a> Gate<'a> {
     }
 
     /// Each baseline that applies, with the checker whose configuration its paths count from.
-    fn baselines(&self, named: Option<&Path>) -> BTreeMap<PathBuf, Arc<Checker<'a>>> {
+    fn baselines(&self, named: Option<&Path>) -> BTreeMap<PathBuf, Arc<Checker>> {
         let by_folder = self.by_folder.lock().unwrap_or_else(PoisonError::into_inner);
         let checkers = by_folder.values().flatten().chain([&self.outer]);
         match named {

@@ -169,8 +169,9 @@ impl Run {
         let (plans, valid) = (self.reports.len(), sum(|report| report.valid.into()));
         let (errors, all) = (sum(|report| report.errors().count()), sum(|report| report.diagnostics.len()));
         let counts = format!("{}, {}", count(errors, "error"), count(all - errors, "warning"));
-        let note = |number, noun, what| {
-            (number > 0).then(|| format!("; {} {what}", count(number, noun))).unwrap_or_default()
+        let note = |number, noun, what| match number {
+            0 => String::new(),
+            _ => format!("; {} {what}", count(number, noun)),
         };
         let others = note(self.known, "known fault", "in the baseline")
             + &note(self.passed_over.len(), "other file", "passed over")

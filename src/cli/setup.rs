@@ -1,6 +1,6 @@
 //! Finds and reads the configuration, the schema and the workspace.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::args::Validation;
 use super::location::Location;
@@ -14,6 +14,8 @@ pub(super) struct Setup {
     pub(super) validator: Validator,
     pub(super) job: Job,
     pub(super) root: Option<DiskWorkspace>,
+    /// Where standard input would lie.
+    pub(super) stdin_filename: Option<PathBuf>,
 }
 
 pub(super) fn open_root(root: &Path) -> Result<DiskWorkspace, Failure> {
@@ -25,12 +27,18 @@ impl Setup {
     pub(super) fn load(choices: &Choices, root: Option<&Path>) -> Result<Self, Failure> {
         let (root, here) = (root.map(open_root).transpose()?, std::env::current_dir().ok());
         let starts: Vec<&Path> = root.iter().map(DiskWorkspace::path).chain(here.as_deref()).collect();
-        Ok(Self { validator: Self::search(choices, &starts)?.validator, job: Job::default(), root })
+        let found = Self::search(choices, &starts)?;
+        Ok(Self { root, ..found })
     }
 
     /// With the configuration that is named, or else the nearest from the first of `starts` that has one.
     pub(super) fn search(choices: &Choices, starts: &[&Path]) -> Result<Self, Failure> {
-        Ok(Self { validator: choices.open(starts).map_err(Failure::new)?, job: Job::default(), root: None })
+        Ok(Self {
+            validator: choices.open(starts).map_err(Failure::new)?,
+            job: Job::default(),
+            root: None,
+            stdin_filename: None,
+        })
     }
 
     /// For a command that validates plans. `job` has what only that command's own options say.
@@ -47,7 +55,7 @@ impl Setup {
                 .unwrap_or_default(),
             ..validation.hazards.add_to(job)
         };
-        Ok(setup)
+        Ok(Self { stdin_filename: validation.stdin_filename.clone(), ..setup })
     }
 
     fn read_seen(&self, file: &Path) -> Result<Seen, Failure> {

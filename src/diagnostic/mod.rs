@@ -50,6 +50,10 @@ pub struct Diagnostic {
     pub(crate) label: Option<String>,
     /// The path of the neighbouring document that a change to could have caused this.
     #[serde(skip)]
+    #[cfg_attr(
+        not(feature = "cli"),
+        allow(dead_code, reason = "only the command checks a file's neighbours")
+    )]
     pub(crate) neighbour: Option<Box<str>>,
 }
 

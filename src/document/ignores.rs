@@ -29,24 +29,38 @@ struct Ignore<'a> {
 }
 
 impl<'a> Ignores<'a> {
-    /// Takes the comment in a line that is not code. After the codes, `--` or `:` starts a reason.
+    /// As [`read`](Self::read), for a line that may lie in a comment of several.
+    pub(super) fn read_raw(&mut self, line: Line, text: &'a str) {
+        match text.trim_start().strip_prefix(MARK) {
+            Some(rest) => self.add(line, rest, None),
+            None => self.read(line, text),
+        }
+    }
+
+    /// Takes the comment in a line that is not code. After the codes, a dash or `:` starts a reason.
     pub(super) fn read(&mut self, line: Line, text: &'a str) {
         let Some((before, rest)) = text.split_once(MARK) else { return };
-        let is_comment = before.trim_end().ends_with("<!--") && before.matches('`').count() % 2 == 0;
-        let ends_word = rest.starts_with(|c: char| c.is_whitespace() || c == ':') || rest.starts_with("-->");
-        if !(is_comment && ends_word) {
+        if before.trim_end().ends_with("<!--") && before.matches('`').count() % 2 == 0 {
+            // At the end of a line of text, a comment is about that line.
+            self.add(line, rest, before.contains(char::is_alphanumeric).then(|| line.alone()));
+        }
+    }
+
+    /// `rest` follows the mark.
+    fn add(&mut self, line: Line, rest: &'a str, target: Option<Lines>) {
+        if rest.starts_with(char::is_alphanumeric) || (rest.starts_with('-') && !rest.starts_with("-->")) {
             return;
         }
-        let codes =
-            rest.trim_start_matches(':').split("--").next().and_then(|it| it.split([':', '(']).next());
+        let codes = rest
+            .trim_start_matches(':')
+            .split("--")
+            .next()
+            .and_then(|it| it.split([':', '(', '—', '–']).next()?.split(" - ").next());
         let mut codes = codes
             .unwrap_or_default()
             .split(|c: char| c == ',' || c.is_whitespace())
             .filter(|it| !it.is_empty());
         let codes = [codes.next().unwrap_or_default()].into_iter().chain(codes);
-        // At the end of a line of text, a comment is about that line.
-        let is_alone = !before.contains(char::is_alphanumeric);
-        let target = (!is_alone).then(|| line.alone());
         let room = MAX_IGNORES - self.all.len();
         self.all.extend(codes.take(room).map(|code| Ignore { code, line, target, is_used: false }));
     }

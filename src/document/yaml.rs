@@ -5,6 +5,9 @@ use saphyr_parser::{Event, Parser, ScalarStyle};
 
 use crate::source::BOM;
 
+/// Bounds the memory of a long list.
+const MAX_SIZE: usize = 64 << 10;
+
 #[derive(Debug)]
 pub(super) enum Value {
     /// Without quotes, so it may be a number, a boolean or null.
@@ -38,8 +41,11 @@ impl Value {
     }
 }
 
-/// The keys and values of `yaml`. `None` if it is not valid, or is no mapping.
+/// The keys and values of `yaml`. `None` if it is not valid, is no mapping, or is over 64 KiB.
 pub(super) fn mapping(yaml: &str) -> Option<Vec<(String, Value)>> {
+    if yaml.len() > MAX_SIZE {
+        return None;
+    }
     let (mut top, mut depth) = (Vec::new(), 0);
     for event in Parser::new_from_str(yaml.trim_start_matches(BOM)) {
         let (event, at) = (event.ok()?.0, depth);

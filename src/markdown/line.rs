@@ -87,10 +87,13 @@ pub(crate) fn glued_heading(line: &str) -> Option<usize> {
     let at = line.find("##")?;
     let (before, (level, title)) = (&line[..at], split_hashes(&line[at..]));
     let ends_sentence = before.trim_end().ends_with(['.', '!', '?', '。', '！', '？'])
-        || before.ends_with([':', ')', '_', '：'])
+        || before.ends_with([')', '_'])
         || (before.ends_with(char::is_alphanumeric) && level > 2);
     let is_heading = is_heading(&line[at..]) && title.starts_with(|c: char| !c.is_lowercase());
-    (ends_sentence && is_heading && before.contains(char::is_alphabetic)).then_some(at)
+    let is_open = |mark| before.matches(mark).count() % 2 == 1;
+    let is_quoted =
+        is_open("\"") || is_open("**") || before.rfind(['“', '「', '«']) > before.rfind(['”', '」', '»']);
+    (ends_sentence && is_heading && !is_quoted && before.contains(char::is_alphabetic)).then_some(at)
 }
 
 /// Whether the line opens like `key: value` or `key = value`.

@@ -20,7 +20,8 @@ const RULES: &str = "\
 ";
 
 pub(crate) fn render(format: &DocumentFormat) -> String {
-    let mut out = format!("# Document format\n\n{} A program checks them.\n\n", format.description);
+    let mut out = format!("# Document format\n\nA program checks these documents. {}", format.description);
+    out = format!("{}\n\n", out.trim_end());
     let has_required_part = |kind: &FileKind| {
         !kind.history
             && format
@@ -87,12 +88,15 @@ fn teach(format: &DocumentFormat, node: &NodeDef) -> String {
         (node.missing == Level::Error).then(|| "required".to_owned()),
         (node.missing == Level::Warning).then(|| "recommended".to_owned()),
         node.min.filter(|&min| is_needed && min > 1).map(|min| format!("at least {min}")),
-        (is_needed && !node.within.is_empty()).then(|| format!("in each {}", forms(&node.within))),
+        (is_needed && !node.within.is_empty()).then(|| format!("under {}", forms(&node.within))),
         (!node.after.is_empty()).then(|| format!("after {}", forms(&node.after))),
         (node.empty != Level::Off).then(|| "with text under it".to_owned()),
         (is_needed && node.has_choices()).then(|| node.in_words()),
     ];
     let notes = notes.into_iter().flatten().collect::<Vec<_>>().join("; ");
-    let form = node.example.as_ref().map_or_else(|| node.form(), |example| format!("`` {example} ``"));
+    let form = node
+        .example
+        .as_ref()
+        .map_or_else(|| node.form(), |example| format!("`` {example} ``{}", node.place()));
     if notes.is_empty() { form } else { format!("{form} ({notes})") }
 }

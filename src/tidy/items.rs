@@ -177,7 +177,7 @@ fn warning_kind(text: &str) -> Option<u8> {
 }
 
 pub(super) fn bullet_glyphs(document: &Document) -> Vec<Splice> {
-    const GLYPHS: [char; 8] = ['•', '●', '◦', '▪', '‣', '⁃', '∙', '⏺'];
+    const GLYPHS: [char; 7] = ['•', '●', '◦', '▪', '‣', '⁃', '∙'];
     let mut edits = Vec::new();
     for paragraph in paragraphs(document) {
         // Two glyphs mean two levels or two states, which one bullet would lose.
@@ -185,7 +185,9 @@ pub(super) fn bullet_glyphs(document: &Document) -> Vec<Splice> {
             paragraph.lines.iter().find_map(|line| line.text.chars().next().filter(|c| GLYPHS.contains(c)));
         let Some(glyph) = glyph else { continue };
         let is_item = |line: &&ProseLine| {
-            let rest = line.text.strip_prefix(glyph);
+            // More dots after the first are a rating.
+            let rest =
+                line.text.strip_prefix(glyph).filter(|rest| !rest.trim_start().starts_with([glyph, '○']));
             line.is_free && rest.is_some_and(|rest| rest.starts_with(' ') && !opens_block(rest.trim_start()))
         };
         let first = paragraph.lines.iter().position(|line| is_item(&line)).unwrap_or_default();

@@ -59,6 +59,11 @@ fn a_baseline_has_a_version_and_a_line_for_each_fault() {
 #[rstest]
 #[case::named("config; check . --write-baseline b.json; check . --baseline b.json", 0, "1 known fault")]
 #[case::turned_off("plangate init; check . --no-baseline", 1, "error[duplicate-id]")]
+#[case::standard_input(
+    "plangate init; check --stdin-filename $K/tasks.md - < $K/tasks.md",
+    0,
+    "1 known fault"
+)]
 #[case::in_fix("plangate init; plangate fix .", 0, "1 known fault")]
 #[case::none_if_green(
     "tasks '- [ ] 1. A'; plangate init; test ! -e plangate-baseline.json",

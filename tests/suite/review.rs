@@ -37,6 +37,7 @@ fn check_with(path: &str, text: &str, files: &[(&str, &str)]) -> Report {
         (".planning/phases/01-base/01-01-PLAN.md", &earlier),
         (".planning/phases/02-cart/02-01-PLAN.md", &first),
         ("app/src/card.py", ""),
+        (".gitignore", "local/\n"),
     ];
     let workspace = MemoryWorkspace::from_iter(usual.iter().chain(files).copied());
     Validator::new().detect_format().check(Request::new(text).path(path).workspace(&workspace))
@@ -61,6 +62,33 @@ fn assert_faults(path: &str, text: &str, files: &[(&str, &str)], expected: &str)
 )]
 #[case::one_needs_the_other("- [ ] T1 [P] A\n- [ ] T2 [P] B (depends on T1)\n", "parallel-conflict?@2")]
 #[case::both_need_a_third("- [ ] T1 A\n- [ ] T2 [P] B (depends on T1)\n- [ ] T3 [P] C (depends on T1)\n", "")]
+#[case::a_file_at_the_top(
+    "- [ ] T1 [P] Add deps in package.json\n- [ ] T2 [P] Add scripts in\u{a0}package.json\n",
+    "parallel-conflict?@2"
+)]
+#[case::a_shared_subject(
+    "- [ ] T1 [P] Test for add() in s/a.py in t/a.py\n- [ ] T2 [P] Test for sub() in s/a.py in t/b.py\n",
+    ""
+)]
+#[case::tests_for_one_file("- [ ] T1 [P] Write tests for s/a.py\n- [ ] T2 [P] Write docs for s/a.py\n", "")]
+#[case::a_framework("- [x] T1 [P] Create React/Next.js app\n- [x] T2 [P] Port it to React/Next.js\n", "")]
+#[case::in_bold_and_code(
+    "- [ ] T1 A\n  - **Depends on**: `T2`\n- [ ] T2 B (depends on task T1)\n",
+    "dependency-cycle@1"
+)]
+#[case::through_a_range(
+    "- [ ] T1 A\n- [ ] T2 B (depends on T4)\n- [ ] T3 C\n- [ ] T4 D (depends on T1-T3)\n",
+    "dependency-cycle@2"
+)]
+#[case::a_later_clause(
+    "- [ ] T1 A\n- [ ] T2 B (depends on T1, blocks T3, T4)\n- [ ] T3 C\n- [ ] T4 D (depends on T2)\n",
+    ""
+)]
+#[case::no_longer_meant(
+    "- [ ] T1 A <!-- depends on T2 --> ~~(depends on T2)~~\n- [ ] T2 B (depends on T1)\n",
+    ""
+)]
+#[case::ignored_by_git("- [x] T1 Create local/a.yaml\n", "")]
 #[case::a_circle(
     "- [ ] T1 A (depends on T3)\n- [ ] T2 B (depends on T1)\n- [ ] T3 C (depends on T2)\n",
     "dependency-cycle@1"
@@ -98,6 +126,16 @@ fn a_file_that_has_moved_is_named() {
 #[case::an_open_part("- [x] 1. A\n  - [ ] 1.1 B\n  - [ ] 1.2 C\n", "inconsistent-status?@1")]
 #[case::a_flat_list("- [x] 1. A\n- [ ] 1.1 B\n", "inconsistent-status?@1")]
 #[case::an_optional_part("- [x] 1. A\n  - [ ]* 1.1 B\n", "")]
+#[case::an_optional_field("- [x] 1. A\n  - [ ] 1.1 Add an optional field\n", "inconsistent-status?@1")]
+#[case::ids_in_code_or_brackets(
+    "- [ ] 1. A\n  - _Requirements: `1.1`, `2.9`_\n- [ ] 2. B (Requirements: 3.1)\n",
+    "unknown-reference@2"
+)]
+#[case::colours_in_a_reference(
+    "- [ ] 1. A\n  - _Requirements: \u{1b}[1m9.1\u{1b}[0m_\n",
+    "hidden-content?@2"
+)]
+#[case::left_out_as_an_item("- [ ] 1. A\n- ... (rest of the tasks unchanged)\n", "elided-content@2")]
 #[case::the_next_task("- [x] 1. A\n- [ ] 11. B\n", "")]
 #[case::a_conflict("- [ ] 1. A\n<<<<<<< HEAD\n- [ ] 2. B\n=======\n>>>>>>> topic\n", "edit-markers@2")]
 #[case::an_underlined_title("Tasks\n=======\n\n- [ ] 1. A\n", "")]
@@ -121,6 +159,8 @@ fn kiro_tasks(#[case] text: &str, #[case] expected: &str) {
     "- [ ] 1. A\n<!-- plangate-ignore duplicate-id -- kept for links -->\n- [ ] 1. B\n",
     ""
 )]
+#[case::after_a_dash("- [ ] 1. A\n<!-- plangate-ignore duplicate-id — for links -->\n- [ ] 1. B\n", "")]
+#[case::on_several_lines("- [ ] 1. A\n<!--\nplangate-ignore duplicate-id\n-->\n- [ ] 1. B\n", "")]
 #[case::its_own_line(
     "- [ ] 1. A\n- [ ] 1. B <!-- plangate-ignore duplicate-id -->\n- [ ] 1. C\n",
     "duplicate-id@3"
@@ -155,6 +195,8 @@ fn ignore_comments(#[case] text: &str, #[case] expected: &str) {
 #[case::notes(SUPERPOWERS, "# Conventions\n\nUse tabs.\n", "")]
 #[case::a_plan_with_no_task(SUPERPOWERS, "# Cart Implementation Plan\n", "missing-section?@1")]
 #[case::glued(SUPERPOWERS, "### Task 1: A\n\nCommit.### Task 2: B\n", "malformed-heading@3")]
+#[case::a_heading_in_quotes(SUPERPOWERS, "### Task 1: A\n\nIt wrote \"Done.### Task 2: B\" there.\n", "")]
+#[case::a_leading_zero(OPENSPEC_TASKS, "## 01. A\n- [ ] 1.1 B\n### 2. C\n- [ ] 2.1 D\n", "")]
 #[case::a_heading_in_code(SUPERPOWERS, "### Task 1: A\n\nWrite `x.### Task 2: B`.\n", "")]
 #[case::a_template("docs/superpowers/plans/plan-template.md", "### Task 1: [Component Name]\n", "")]
 #[case::an_open_question(SPECKIT_PLAN, "**Testing**: NEEDS CLARIFICATION\n", "placeholder?@1")]
@@ -256,6 +298,7 @@ fn the_folder_of_a_change(#[case] file: &str, #[case] text: &str, #[case] expect
 #[case::cut_off(TASK.replace("</task>", ""), "malformed-item@1")]
 #[case::not_closed(TASK.replace("</task>", "") + TASK, "malformed-item@1")]
 #[case::no_action(TASK.replace("<action>B</action>", ""), "missing-section@1")]
+#[case::a_name_as_an_attribute(TASK.replace("<name>Task 1: A</name>", "").replace("type=", "name="), "")]
 #[case::on_one_line(TASK.replace('\n', ""), "")]
 #[case::criteria_for_a_check(TASK.replace("verify", "acceptance_criteria"), "")]
 #[case::a_checkpoint("<task type=\"checkpoint:decision\">\n<decision>A</decision>\n</task>\n".to_owned(), "")]

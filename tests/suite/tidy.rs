@@ -423,7 +423,7 @@ fn a_fence_that_never_closes_is_a_warning(#[case] text: &str, #[case] expected: 
 #[case::a_language("I like C## Sharp.\n", "")]
 #[case::round_bullets("● one\n● two\n", "- one\n- two\n")]
 #[case::two_kinds_of_bullet("● one\n◦ a part of it\n", "")]
-#[case::a_rating("●●○ fair\n●●● good\n", "")]
+#[case::a_rating("● ● ○ fair\n● ○ ○ poor\n", "")]
 #[case::a_bare_inner_block(
     "```markdown\nRun this:\n```\nmake\n```\nThen wait.\n```\n",
     "````markdown\nRun this:\n```\nmake\n```\nThen wait.\n````\n"

@@ -200,6 +200,8 @@ pub fn document(text: &str) {
         "specs/001-a/tasks.md",
         "docs/superpowers/plans/a.md",
         "execplans/a.md",
+        ".planning/phases/01-a/01-01-PLAN.md",
+        "_bmad-output/implementation-artifacts/1-1-a.md",
     ] {
         document_in(&Validator::new().detect_format(), path, text);
     }

@@ -1,29 +1,17 @@
 //! What a line adds to the open nodes: fields and references. It is also held to the format's rules.
 
+use super::inline;
 use super::state::{Machine, Reference};
 use crate::diagnostic::Diagnostic;
 use crate::document::rows::Prose;
-use crate::language::{self, Language};
-use crate::schema::documents::{Part, ReferenceDef, Shape, TextRule};
+use crate::schema::documents::{Part, Pattern, ReferenceDef, Shape, TextRule};
 use crate::source::Line;
 use crate::source::text::{escape, quote};
-
-/// Tells whether a byte of a line lies outside its code spans.
-pub(super) fn outside_code(text: &str) -> impl Fn(usize) -> bool {
-    let unquoted = std::cell::LazyCell::new(|| {
-        text.contains('`').then(|| language::unquoted(Language::Markdown, "", text))
-    });
-    move |at| {
-        unquoted.as_ref().is_none_or(|parts| {
-            parts.get(parts.partition_point(|bytes| bytes.end <= at)).is_some_and(|bytes| bytes.contains(&at))
-        })
-    }
-}
 
 impl<'a> Machine<'a> {
     pub(super) fn check_line(&mut self, line: Line, prose: Prose<'a>) {
         let text = self.source.line(line);
-        let is_prose = outside_code(text);
+        let is_prose = inline::is_prose(text);
         self.take_fields(text, &is_prose);
         self.take_references(line, prose, &is_prose);
         self.read_commands(line);
@@ -54,24 +42,27 @@ impl<'a> Machine<'a> {
             self.wrapped.take().filter(|it| it.0 == line && prose.shape == Some(Shape::Line))
         {
             let list = prose.text.split(['_', '*', ')']).next().unwrap_or_default();
-            self.add_reference(def, line, list);
+            self.add_reference(def, line, prose, list);
         }
         for at in 0..self.references.len() {
             let def = self.references[at];
             if self.is_within(&def.within) {
+                // A list may start with an id in backticks, and then counts if the words before it do.
                 let lists = def.pattern.all_captures(text).filter_map(|groups| groups.name("ids"));
                 lists
-                    .filter(|it| is_prose(it.start()))
-                    .for_each(|it| self.add_reference(def, line, it.as_str()));
+                    .filter(|it| {
+                        is_prose(it.start().saturating_sub(usize::from(it.as_str().starts_with('`'))))
+                    })
+                    .for_each(|it| self.add_reference(def, line, prose, it.as_str()));
             }
         }
     }
 
-    fn add_reference(&mut self, def: &'a ReferenceDef, line: Line, list: &'a str) {
+    fn add_reference(&mut self, def: &'a ReferenceDef, line: Line, prose: Prose, list: &'a str) {
         let holder = self.open.last().map(|open| open.entry);
         self.out.references.push(Reference { def, line, list, holder });
-        let (list, text) = (list.trim_end(), self.source.line(line).trim_end());
-        if text.ends_with(list) && (list.ends_with([',', '、', '，']) || list.ends_with(" and")) {
+        let list = list.trim_end();
+        if prose.text.ends_with(list) && (list.ends_with([',', '、', '，']) || list.ends_with(" and")) {
             self.wrapped = Some((line + 1, def));
         }
     }
@@ -84,8 +75,10 @@ impl<'a> Machine<'a> {
         }
         let seen =
             self.open.last_mut().filter(|_| is_innermost).map_or(&mut self.document, |open| &mut open.seen);
-        let name = rule.name.get_ref().as_str();
-        if !seen.met.contains(&name) && rule.require.as_ref().is_some_and(|pattern| pattern.is_match(text)) {
+        let (name, is_meant) = (rule.name.get_ref().as_str(), inline::is_meant(text));
+        let is_met =
+            |pattern: &Pattern| pattern.all_captures(text).any(|it| is_meant(it.get_match().start()));
+        if !seen.met.contains(&name) && rule.require.as_ref().is_some_and(is_met) {
             seen.met.push(name);
         }
         rule.forbidden_in(text, is_prose).inspect(|found| self.break_rule(rule, line, &quote(found)));

@@ -5,12 +5,15 @@ use crate::schema::documents::Part;
 use crate::source::text::quote;
 use crate::source::{Line, Lines};
 
+/// To place a fault costs a look at its whole line.
+const MAX_IN_A_LINE: usize = 32;
+
 impl<'a> Machine<'a> {
     /// Takes the commands in a line of prose.
     pub(super) fn read_commands(&mut self, line: Line) {
         let defs = self.commands.iter().filter(|def| self.is_within(&def.within));
         let groups = defs.flat_map(|def| &def.pattern).flat_map(|it| it.all_captures(self.source.line(line)));
-        let found: Vec<_> = groups.filter_map(|groups| groups.name("command")).collect();
+        let found: Vec<_> = groups.filter_map(|groups| groups.name("command")).take(MAX_IN_A_LINE).collect();
         for command in found {
             self.out.commands.push((line, command.as_str()));
             self.check_command(line, command.as_str());
@@ -23,7 +26,10 @@ impl<'a> Machine<'a> {
         let language = language.unwrap_or_default();
         if defs.flat_map(|def| &def.languages).any(|known| known.eq_ignore_ascii_case(language)) {
             self.out.commands.push((lines.start, self.source.lines(lines)));
-            lines.iter().for_each(|line| self.check_command(line, self.source.line(line).trim_start()));
+            let texts = lines.iter().map(|line| (line, self.source.line(line).trim_start()));
+            texts
+                .filter(|(_, text)| !text.starts_with('#'))
+                .for_each(|(line, text)| self.check_command(line, text));
         }
     }
 

@@ -25,6 +25,7 @@ impl Machine<'_> {
             let item = Some(Item { end: lines.end, number: 0, checked: None });
             let key = Prose { shape: Some(Shape::Key), text: source.line(line).trim_end(), level: 0, item };
             if let Some(found) = self.find_node(line, key) {
+                budget.spend(source.lines(lines).len())?;
                 self.open_node(line, key, found)?;
                 self.take_value(lines);
                 lines.iter().for_each(|line| self.check_line(line, key));
@@ -44,7 +45,7 @@ impl Machine<'_> {
                 value.items().iter().filter_map(Value::text).for_each(|text| entry.add_field("value", text));
             }
             None => {
-                let message = "this key is not valid YAML, so its value is not checked";
+                let message = "this key is not valid YAML of at most 64 KiB, so its value is not checked";
                 let fault = Diagnostic::new(Rule::MalformedItem, self.source.line_span(lines.start), message);
                 self.out.findings.push(fault.warning().help("put each entry in quotes"));
             }

@@ -1,27 +1,32 @@
 //! What a merge, a model or a careless edit leaves in a document's prose.
 
-use super::checks::outside_code;
+use super::inline::is_prose;
 use super::state::Machine;
 use crate::checks::is_plain_elision;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::document::rows::Prose;
-use crate::markdown::line::{glued_heading, split_hashes};
+use crate::markdown::line::{glued_heading, split_hashes, strip_bullet};
 use crate::schema::documents::Shape;
-use crate::source::text::quote;
+use crate::source::text::{indent, quote};
 use crate::source::{Line, Splice, token};
 
 impl<'a> Machine<'a> {
     pub(super) fn check_leftovers(&mut self, line: Line) {
+        self.check_colours(line);
         let text = self.source.line(line).trim_end();
         let (rule, message, help) = if !self.checks_prose {
             return;
         } else if self.is_unreported_marker(text) {
             let message = format!("{} is the marker of a merge conflict or of an edit", quote(text));
             (Rule::EditMarkers, message, "keep the text that is meant, and remove the markers")
-        } else if !self.has_open_tag() && is_plain_elision(text) {
+        } else if !self.has_open_tag()
+            && is_plain_elision(strip_bullet(text).filter(|_| indent(text) < 4).unwrap_or(text))
+        {
             let message = format!("{} stands in the place of text that was left out", quote(text));
             (Rule::ElidedContent, message, "put that text back")
-        } else if let Some(token) = leaked_token(text) {
+        } else if let Some(token) =
+            leaked_token(text, || self.source.filled(line.up_to(self.source.all().end)).nth(1).is_none())
+        {
             let message = format!("{} is a model's own token, and no part of the document", quote(token));
             (Rule::LeakedToken, message, "remove it; if the text is about it, put it in backticks")
         } else {
@@ -46,8 +51,7 @@ impl<'a> Machine<'a> {
     /// Reports a heading at the end of a sentence, if it would be a node on a line of its own.
     pub(super) fn check_glued_heading(&mut self, line: Line, prose: Prose) {
         let (source, text) = (self.source, self.source.line(line));
-        let Some(at) = glued_heading(text).filter(|&at| prose.shape.is_some() && outside_code(text)(at))
-        else {
+        let Some(at) = glued_heading(text).filter(|&at| prose.shape.is_some() && is_prose(text)(at)) else {
             return;
         };
         let heading = Prose::alone(&text[at..], line);
@@ -71,15 +75,16 @@ impl<'a> Machine<'a> {
     }
 }
 
-/// A plan about models may name a token in its prose, so only one that starts or ends a line counts.
-fn leaked_token(text: &str) -> Option<&str> {
-    let (is_prose, text) = (outside_code(text), text.trim_end());
+/// A plan about models may name a token in its prose, so only one that starts a line, or ends a sentence or the file, counts.
+fn leaked_token(text: &str, is_last_line: impl Fn() -> bool) -> Option<&str> {
+    let is_prose = is_prose(text);
     let ends_sentence = |at: usize| {
         let before = &text[..at];
         !before.ends_with(' ') || before.trim_end().ends_with(['.', '!', '?', '。'])
     };
     let is_at_an_edge = |bytes: &std::ops::Range<usize>| {
-        (bytes.start == 0 && text.starts_with('<')) || (bytes.end == text.len() && ends_sentence(bytes.start))
+        (bytes.start == 0 && text.starts_with('<'))
+            || (bytes.end == text.len() && (ends_sentence(bytes.start) || is_last_line()))
     };
     let found = token::find(text).find(|bytes| is_at_an_edge(bytes) && is_prose(bytes.start));
     found.map(|bytes| &text[bytes]).or(Some(text).filter(|text| token::TOOL_CALL_ENDS.contains(text)))

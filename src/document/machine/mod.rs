@@ -4,6 +4,7 @@ mod absent;
 mod checks;
 mod commands;
 mod front_matter;
+mod inline;
 mod leftovers;
 mod matching;
 mod odd_spaces;
@@ -85,7 +86,7 @@ impl<'a> Machine<'a> {
 
     /// Reads a line of HTML, or of a comment.
     fn read_raw(&mut self, line: Line) {
-        self.out.ignores.read(line, self.source.line(line));
+        self.out.ignores.read_raw(line, self.source.line(line));
         self.check_leftovers(line);
     }
 

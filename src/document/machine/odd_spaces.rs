@@ -29,6 +29,19 @@ fn as_shown(written: &str) -> String {
 }
 
 impl Machine<'_> {
+    /// Colour codes may hide any id or word from the format's patterns. One warning stands for them all.
+    pub(super) fn check_colours(&mut self, line: Line) {
+        if self.checks_prose && !self.has_colours && self.source.line(line).contains(ESCAPE) {
+            self.has_colours = true;
+            let message = "the text has a terminal's colour codes, so not all of it can be checked";
+            let fault = Diagnostic::new(Rule::HiddenContent, self.source.line_span(line), message);
+            self.report(
+                Level::Warning,
+                fault.help("save it without them, or put that output in a fenced block"),
+            );
+        }
+    }
+
     /// Reports the line if with plain spaces it would be another node than `found`.
     pub(super) fn check_spaces(&mut self, line: Line, found: Option<&NodeDef>) {
         let written = self.source.line(line);
@@ -55,6 +68,7 @@ impl Machine<'_> {
             _ => format!("the character U+{:04X}", u32::from(odd)),
         };
         let message = format!("this line is no {}, as it has {cause}", meant.kind());
+        self.has_colours |= odd == ESCAPE;
         let level = if meant.pattern.is_some() { Level::Error } else { Level::Warning };
         self.report(
             level,

@@ -1,6 +1,6 @@
 //! Whether a new node may come where it does: its id, its number, how many there are, and their order.
 
-use super::state::Machine;
+use super::state::{Machine, Open};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::document::tree::DraftNode;
 use crate::schema::documents::Level;
@@ -32,13 +32,15 @@ impl<'a> Machine<'a> {
     /// A group that has been renumbered is one fault, so only its first such id is reported.
     fn check_number(&mut self, entry: &DraftNode, id: &str) {
         let (entries, numbered_by) = (&self.out.tree.entries, entry.def.numbered_by.as_slice());
-        let Some(open) = self.open.iter_mut().rfind(|open| entries[open.entry].def.is_among(numbered_by))
-        else {
-            return;
+        let is_group = |open: &Open| entries[open.entry].def.is_among(numbered_by);
+        let first_part = id.split_once('.').map(|(first, _)| first.trim_start_matches('0'));
+        let has_its_number = |open: &Open| {
+            entries[open.entry].id.as_deref().map(|it| it.trim_start_matches('0')) == first_part
         };
+        let fits = self.open.iter().any(|open| is_group(open) && has_its_number(open));
+        let Some(open) = self.open.iter_mut().find(|open| is_group(open)).filter(|_| !fits) else { return };
         let group = &entries[open.entry];
-        let Some(number) = group.id.as_deref().filter(|_| !open.seen.has_misplaced_id) else { return };
-        if !id.strip_prefix(number).is_some_and(|rest| rest.starts_with('.')) {
+        if let Some(number) = group.id.as_deref().filter(|_| !open.seen.has_misplaced_id) {
             open.seen.has_misplaced_id = true;
             let message = format!("{} stands in group {number}", entry.label());
             let fault = Diagnostic::new(Rule::MisplacedId, self.source.line_span(entry.lines.start), message)

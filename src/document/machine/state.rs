@@ -53,6 +53,8 @@ pub(super) struct Machine<'a> {
     pub(super) checks_prose: bool,
     /// The first marker of a merge conflict has come, and its last has not.
     pub(super) is_in_conflict: bool,
+    /// Colour codes have been reported.
+    pub(super) has_colours: bool,
     /// A block or an element runs to the end of the file, and is the cause of whatever is absent.
     pub(super) is_cut_short: bool,
     pub(super) out: Reading<'a>,
@@ -126,6 +128,7 @@ impl<'a> Machine<'a> {
             nodes,
             last_lines: HashMap::new(),
             wrapped: None,
+            has_colours: false,
             is_in_conflict: false,
             checks_prose: kind.is_some_and(|kind| !kind.takes_any_file()),
             open: Vec::new(),

@@ -4,7 +4,7 @@
 //! block hides its tags, unless it is left open: the end of the element around it then ends it too.
 
 use super::STEPS_PER_LINE;
-use super::checks::outside_code;
+use super::inline::is_outside_code;
 use super::state::{Extent, Machine};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::document::rows::Prose;
@@ -20,7 +20,7 @@ const MAX_TEXT: usize = 1000;
 
 /// The name of a tag, given the text after its `<`.
 pub(super) fn name(text: &str) -> &str {
-    text.split([' ', '\t', '/', '>']).next().unwrap_or_default()
+    text.split(|c: char| c.is_whitespace() || matches!(c, '/' | '>')).next().unwrap_or_default()
 }
 
 impl<'a> Machine<'a> {
@@ -65,14 +65,15 @@ impl<'a> Machine<'a> {
 
     fn read_tagged_line(&mut self, line: Line, budget: &Budget) -> Result<(), TooComplex> {
         let text = self.source.line(line);
-        let is_prose = outside_code(text);
+        let is_prose = is_outside_code(text);
         let mut unchecked = Some(Prose { shape: Some(Shape::Line), text: text.trim(), level: 0, item: None });
         self.out.ignores.read(line, text);
         self.check_leftovers(line);
         // A closing tag at the end of a line counts even after a loose backtick.
         let counts = |&(at, tag): &(usize, Tag)| is_prose(at) || (tag.closing && tag.rest.is_empty());
         for (at, tag) in Tag::all(text).filter(counts) {
-            budget.spend(STEPS_PER_LINE)?;
+            // To place a node or a fault costs a look at its whole line.
+            budget.spend(STEPS_PER_LINE + text.len() / 256)?;
             let before = text[..at].trim_end();
             if let Some(depth) = self.depth_of(tag.name).filter(|_| tag.closing) {
                 unchecked.take().inspect(|&prose| self.check_line(line, prose));

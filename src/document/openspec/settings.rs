@@ -34,7 +34,9 @@ impl Settings {
 
     /// Why OpenSpec would refuse the file.
     pub(super) fn mistake(&self) -> Option<String> {
-        let Some(keys) = &self.0 else { return Some("it is not a valid YAML mapping".to_owned()) };
+        let Some(keys) = &self.0 else {
+            return Some("it is not a valid YAML mapping of at most 64 KiB".to_owned());
+        };
         let wrong = keys.iter().find_map(|(key, value)| {
             let (is_right, wanted) = match key.as_str() {
                 "schema" | "goal" => (is_string(value), "text"),

@@ -26,6 +26,12 @@ pub(super) struct Target {
     covers: Option<String>,
 }
 
+impl Target {
+    fn is_part(&self) -> bool {
+        self.covers.as_ref().is_some_and(|whole| *whole != self.id)
+    }
+}
+
 impl Targets {
     pub(super) fn of(tree: &Tree, def: &ReferenceDef) -> Self {
         let wanted = tree.entries.iter().filter(|entry| def.to.iter().any(|kind| kind == entry.def.kind()));
@@ -56,22 +62,18 @@ pub(super) fn uncovered<'a>(
         return Vec::new();
     };
     let covered = covered(references, targets);
-    let mut seen = HashSet::new();
-    let all = targets.all.iter().filter_map(|target| target.covers.as_deref());
-    let left: Vec<_> = all.filter(|id| !covered.contains(id) && seen.insert(*id)).collect();
-    let fault = |what: String| {
-        let message = format!("nothing here cites {what} of {}", targets.name);
-        Diagnostic::new(Rule::UncoveredRequirement, cx.source.line_span(Line::FIRST), message)
+    // Where others have parts to cite, a heading with a number and no such part is no requirement.
+    let has_parts = targets.all.iter().any(Target::is_part);
+    let all =
+        targets.all.iter().filter(|it| it.is_part() || !has_parts).filter_map(|it| it.covers.as_deref());
+    let (mut seen, span) = (HashSet::new(), cx.source.line_span(Line::FIRST));
+    let fault = |id| {
+        let message = format!("nothing here cites {kind} {} of {}", quote(id), targets.name);
+        Diagnostic::new(Rule::UncoveredRequirement, span, message)
             .help("add the missing work, or cite the id where that work is done")
             .against(targets.path.as_deref())
     };
-    match left[..] {
-        // Most are left out, so the author cites them in another way, or has only begun.
-        [first, _, ..] if left.len() > covered.len() => {
-            vec![fault(format!("{kind} {}, or {} more,", quote(first), left.len() - 1))]
-        }
-        _ => left.iter().map(|id| fault(format!("{kind} {}", quote(id)))).collect(),
-    }
+    all.filter(|id| !covered.contains(id) && seen.insert(*id)).map(fault).collect()
 }
 
 /// The ids of the nodes that the references cover. A range names all that lies between its ends.

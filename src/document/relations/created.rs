@@ -1,6 +1,9 @@
 //! Ticked tasks whose files are not in the project.
 
 use std::collections::HashMap;
+use std::path::Path;
+
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::{Context, paths_in};
 use crate::diagnostic::{Diagnostic, Rule};
@@ -11,7 +14,7 @@ use crate::schema::documents::CreatedDef;
 use crate::secrets::is_secret_file;
 use crate::source::Line;
 use crate::source::text::{count, is_among, quote};
-use crate::workspace::{Workspace, locate};
+use crate::workspace::{Workspace, locate, read_text};
 
 /// A project is searched for a file that has moved, up to this many names.
 const MAX_NAMES: usize = 200_000;
@@ -39,7 +42,11 @@ pub(super) fn missing(cx: &Context, def: &CreatedDef) -> Option<Diagnostic> {
                 .iter()
                 .any(|found| found.strip_suffix(path).is_some_and(|it| it.ends_with('/')))
     };
-    let absent: Vec<_> = promised.filter(|(_, path)| !exists(path)).collect();
+    let ignored = std::cell::LazyCell::new(|| ignored(place.workspace, top));
+    let is_ignored = |path: &str| {
+        ignored.as_ref().is_some_and(|it| it.matched_path_or_any_parents(path, false).is_ignore())
+    };
+    let absent: Vec<_> = promised.filter(|(_, path)| !exists(path) && !is_ignored(path)).collect();
     let (&(line, path), others) = absent.split_first()?;
     let elsewhere = |path| match namesakes(path) {
         [only] => format!("; there is a {}", quote(only)),
@@ -70,13 +77,27 @@ fn promised<'a>(cx: &'a Context, def: &'a CreatedDef) -> impl Iterator<Item = (L
         [(task.lines.start, task.title.as_str())].into_iter().chain(later)
     });
     let named = own_lines.flat_map(|(line, text)| paths_in(text, &def.creates).map(move |path| (line, path)));
-    named.filter(|(_, path)| !is_secret_file(path) && !path.starts_with(['/', '~']) && !path.contains("../"))
+    named.filter(|(_, path)| {
+        !is_secret_file(path)
+            && !Path::new(path).has_root()
+            && !path.starts_with('~')
+            && !path.contains("../")
+    })
 }
 
 /// The workspace's root, or else the top of the repository that holds the document.
 fn top_of_project(place: Place<'_>) -> Option<&str> {
     let is_top = |folder: &&str| matches!(locate(place.workspace, &paths::join(folder, ".git")), Ok(Some(_)));
     if place.is_project { Some("") } else { paths::folders_above(place.path).rfind(is_top) }
+}
+
+/// What the project's top `.gitignore` leaves out, and so no fresh checkout has.
+fn ignored(workspace: &dyn Workspace, top: &str) -> Option<Gitignore> {
+    let mut builder = GitignoreBuilder::new(".");
+    for line in read_text(workspace, &paths::join(top, ".gitignore")).ok()??.lines().take(MAX_SOUGHT) {
+        _ = builder.add_line(None, line);
+    }
+    builder.build().ok()
 }
 
 fn index(workspace: &dyn Workspace, top: &str) -> Index {

@@ -12,6 +12,9 @@ use crate::source::text::quote;
 /// A message names this many members of a circle.
 const MAX_NAMED: usize = 8;
 
+/// Past this many nodes in all, only the ends of a range count.
+const MAX_IN_RANGES: usize = 1_000_000;
+
 /// For each node of a tree, the indexes of those that it needs.
 pub(super) struct Dependencies(Vec<Vec<usize>>);
 
@@ -26,10 +29,23 @@ impl Dependencies {
             .iter()
             .filter_map(|(at, it)| Some(((it.def.kind(), it.id.as_deref()?), at.index())))
             .collect();
-        let mut needs = vec![Vec::new(); tree.entries.len()];
+        let (mut needs, mut allowance) = (vec![Vec::new(); tree.entries.len()], MAX_IN_RANGES);
         for (reference, holder) in declared.filter_map(|reference| Some((reference, reference.holder?))) {
             let find = |id| reference.def.to.iter().find_map(|kind| by_id.get(&(kind.as_str(), id)).copied());
-            needs[holder.index()].extend(entries(reference).flatten().filter_map(find));
+            for entry in entries(reference) {
+                let ends: Vec<usize> = entry.into_iter().filter_map(find).collect();
+                // A range also names what lies between its ends, but not the node that has it.
+                if let [first, last] = ends[..]
+                    && let Some(left) = allowance.checked_sub(last.saturating_sub(first))
+                {
+                    allowance = left;
+                    let is_named = |&at: &usize| {
+                        at != holder.index() && tree.entries[at].def.kind() == tree.entries[first].def.kind()
+                    };
+                    needs[holder.index()].extend((first + 1..last).filter(is_named));
+                }
+                needs[holder.index()].extend(ends);
+            }
         }
         Self(needs)
     }

@@ -12,6 +12,9 @@ use crate::source::text::{list, quote};
 /// A message names this many tasks.
 const MAX_NAMED: usize = 4;
 
+/// So many shared files are reported for one group.
+const MAX_FILES: usize = 20;
+
 type Task<'t, 'a> = (EntryId, &'t DraftNode<'a>);
 
 pub(super) fn conflicts(cx: &Context, def: &ParallelDef, dependencies: &Dependencies) -> Vec<Diagnostic> {
@@ -42,7 +45,7 @@ fn shared_files(cx: &Context, def: &ParallelDef, group: &[Task]) -> Vec<Diagnost
             .related(cx.source.line_span(tasks[0].lines.start), "the first to write it")
             .help("leave only one of them marked as parallel, or give each a file of its own")
     };
-    shared.into_iter().map(fault).collect()
+    shared.into_iter().take(MAX_FILES).map(fault).collect()
 }
 
 /// The first task that needs another of its group. Its group is marked wrongly, which is one fault.

@@ -9,7 +9,7 @@ use crate::document::machine::Reference;
 use crate::document::neighbours::unchecked;
 use crate::schema::documents::ReferenceDef;
 use crate::source::Span;
-use crate::source::text::{list, quote};
+use crate::source::text::{is_invisible, list, quote};
 
 /// Help lists this many of the ids that exist.
 const MAX_LISTED: usize = 8;
@@ -64,7 +64,10 @@ pub(super) fn entries<'a>(reference: &Reference<'a>) -> impl Iterator<Item = Vec
         depth = (depth + usize::from("(（".contains(c))).saturating_sub(usize::from(")）".contains(c)));
         depth == 0 && ",;、，".contains(c)
     };
-    let entries = list.split(ends_entry).flat_map(|entry| entry.split(" and ")).map(str::trim);
+    let entries =
+        list.split(ends_entry).flat_map(|entry| entry.split(" and ")).flat_map(|entry| entry.split(" & "));
+    let entries =
+        entries.map(|entry| entry.trim_matches(|c: char| c.is_whitespace() || c == '`' || is_invisible(c)));
     entries.filter(|entry| (1..=MAX_ENTRY).contains(&entry.len())).map(move |entry| match pattern {
         Some(pattern) => pattern
             .captures(entry)

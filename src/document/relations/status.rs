@@ -25,13 +25,14 @@ fn meaning(def: &StatusDef, status: &str) -> Option<usize> {
 
 /// The tasks that are required, and not ticked.
 fn open_tasks<'a>(cx: &'a Context, def: &'a StatusDef) -> impl Iterator<Item = &'a DraftNode<'a>> {
-    let is_optional = |node: &DraftNode| {
-        def.optional.as_ref().is_some_and(|it| it.is_match(cx.source.line(node.lines.start)))
-    };
-    let open =
-        cx.tree.of_kind(def.kind.get_ref()).map(|(_, task)| task).filter(|task| task.checked == Some(false));
-    open.filter(move |&task| {
-        !is_optional(task) && !cx.tree.around(task).take_while(|it| it.level != 1).any(is_optional)
+    let mut is_optional = Vec::with_capacity(cx.tree.entries.len());
+    cx.tree.entries.iter().filter(move |node| {
+        // The document's title says nothing of its tasks.
+        let says_so = node.level != 1
+            && def.optional.as_ref().is_some_and(|it| it.is_match(cx.source.line(node.lines.start)));
+        let is_exempt = says_so || node.parent.is_some_and(|parent| is_optional[parent.index()]);
+        is_optional.push(is_exempt);
+        !is_exempt && node.checked == Some(false) && node.def.kind() == def.kind.get_ref()
     })
 }
 
@@ -52,9 +53,9 @@ fn open_parts_of_tasks(cx: &Context, def: &StatusDef) -> Vec<Diagnostic> {
 }
 
 fn open_part(cx: &Context, whole: &DraftNode, claim: &str, part: &DraftNode) -> Diagnostic {
-    let message = format!("{claim}, but {} is open", part.label());
+    let message = format!("{claim}, but not all of its parts are done");
     Diagnostic::new(Rule::InconsistentStatus, cx.source.line_span(whole.lines.start), message)
-        .related(cx.source.line_span(part.lines.start), "this is open")
+        .related(cx.source.line_span(part.lines.start), format!("{} is open", part.label()))
         .help("tick what is done, and mark what is optional; else this is not done yet")
 }
 

@@ -10,7 +10,7 @@ use crate::document::neighbours::Neighbours;
 use crate::document::tree::Tree;
 use crate::paths;
 use crate::schema::documents::{Name, Pattern, WavesDef};
-use crate::source::text::{list, quote};
+use crate::source::text::{is_among, list, quote};
 use crate::source::{Line, Span};
 
 /// A message names this many files.
@@ -52,6 +52,7 @@ impl Plan {
             let node = tree.entries.iter().find(|node| node.name() == key.get_ref());
             node.and_then(|node| node.field("value")).unwrap_or_default().lines()
         };
+        let is_file = |path: &&str| !path.ends_with('/') && !is_among(&path.to_lowercase(), "none n/a tbd");
         Some(Self {
             file: file.to_owned(),
             id: Id::parse(&def.file_name, file)?,
@@ -59,7 +60,7 @@ impl Plan {
             needs: values(&def.needs)
                 .filter_map(|it| Some((it.to_owned(), Id::parse(&def.entry, it)?)))
                 .collect(),
-            writes: values(&def.writes).filter(|path| !path.ends_with('/')).map(paths::tidy).collect(),
+            writes: values(&def.writes).filter(is_file).map(paths::tidy).collect(),
         })
     }
 

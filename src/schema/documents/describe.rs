@@ -10,11 +10,17 @@ const MAX_SHOWN_PATTERN: usize = 70;
 impl NodeDef {
     /// Such as `"## Risks"`, `"Status: …"` or `a heading that matches PATTERN`.
     pub(crate) fn form(&self) -> String {
-        match (&self.example, self.pattern.as_ref().and_then(Pattern::literal)) {
-            (Some(example), _) => quote(&self.without_title(example)),
-            (None, Some(text)) => quote(&format!("{}{text}", self.marks())),
-            (None, None) => self.in_words(),
-        }
+        let text = match (&self.example, self.pattern.as_ref().and_then(Pattern::literal)) {
+            (Some(example), _) => self.without_title(example),
+            (None, Some(text)) => format!("{}{text}", self.marks()),
+            (None, None) => return self.in_words(),
+        };
+        quote(&text) + self.place()
+    }
+
+    /// Where it must stand, if its text does not show that.
+    pub(crate) fn place(&self) -> &'static str {
+        if self.shapes == [Shape::Key] { " in the YAML front matter" } else { "" }
     }
 
     /// Its shape and its pattern, which together say exactly what is taken.

@@ -31,7 +31,6 @@ table! {
         default: bool,
         /// Whether such files are history, which `--format auto` passes over in a folder.
         #[serde(default)]
-        #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command searches folders"))]
         history: bool,
         /// The lines that the format's own tool acts on, if it reads lines and not Markdown.
         tool_reads: Option<Pattern>,

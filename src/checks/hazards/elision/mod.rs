@@ -42,7 +42,8 @@ pub(super) fn elided_content(payload: &Payload) -> Option<Hazard> {
 
 /// Whether a line of prose is set apart, and says in so many words that text has been left out.
 pub(crate) fn is_plain_elision(line: &str) -> bool {
-    let is_set_apart = ["...", "…", "(", "[", "<!--", "_(", "*("].iter().any(|mark| line.starts_with(mark));
+    let is_set_apart =
+        ["...", "…", "(", "[", "<!--", "// ...", "_(", "*("].iter().any(|mark| line.starts_with(mark));
     is_set_apart
         && line.contains(char::is_alphabetic)
         && (Wording::of(line) == Some(Wording::Plain) || wording::leaves_out_part_of_a_document(line))

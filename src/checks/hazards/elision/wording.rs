@@ -120,8 +120,11 @@ pub(super) fn leaves_out_part_of_a_document(text: &str) -> bool {
         "criteria document list phases plan requirements scenarios sections spec steps stories tasks";
     Comment::read(text).is_some_and(|comment| {
         let has = |list| comment.spaced.split(' ').any(|word| is_among(word, list));
-        let is_the_rest = has("rest remaining remainder") || has_dots(text);
-        comment.length <= 9 && is_the_rest && has(PARTS) && has("unchanged omitted brevity same")
+        let is_the_rest = has("rest remain remaining remainder") || has_dots(text);
+        comment.length <= 9
+            && is_the_rest
+            && has(PARTS)
+            && (has("unchanged omitted brevity same") || (has_dots(text) && has("existing")))
     })
 }
 
