@@ -166,3 +166,9 @@ test("tool calls are taken as objects", async (t) => {
   assert.deepEqual([outcome.status, readFileSync(join(root, "a.py"), "utf8")], ["done", "x = 2\n"]);
   assert.throws(() => check(calls), TypeError);
 });
+
+test("a document with errors has a tree, and does not parse", () => {
+  const [text, options] = ["- [ ] T1 A\n- [ ] T1 B\n", { format: "speckit", path: "specs/001-a/tasks.md" }];
+  assert.equal(plangate.check(text, options).document.nodes.length, 2);
+  assert.throws(() => plangate.parse(text, options), plangate.InvalidPlanError);
+});

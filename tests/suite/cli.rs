@@ -150,10 +150,10 @@ fn no_name_or_text_forges_output(
 #[case::every_format(
     "plangate check --format auto .",
     0,
-    "10 valid, 0 invalid (0 errors, 0 warnings); 1 other"
+    "12 valid, 0 invalid (0 errors, 0 warnings); 1 other"
 )]
 #[case::one_format("plangate check --format kiro .", 0, "2 plans checked")]
-#[case::a_users_format("plangate check --format auto --schema ../decisions.toml .", 0, "11 valid")]
+#[case::a_users_format("plangate check --format auto --schema ../decisions.toml .", 0, "13 valid")]
 #[case::from_a_subfolder(
     "cd .kiro/specs/g*; echo '_Requirements: 7.1_' >> tasks.md; plangate check --format auto tasks.md",
     1,

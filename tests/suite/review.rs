@@ -267,6 +267,14 @@ fn two_open_changes(#[case] change: &str, #[case] section: &str, #[case] text: &
 }
 
 #[rstest]
+#[case::in_a_broken_file("skip_specs: true\nschema: [\n", "will-not-apply@1")]
+#[case::turned_off("schema: spec-driven\nskip_specs: false\n", "")]
+fn a_delta_beside_skip_specs(#[case] settings: &str, #[case] expected: &str) {
+    let delta = requirement("MODIFIED ", "Period", "be 28 days");
+    assert_faults(DELTA, &delta, &[("openspec/changes/b/.openspec.yaml", settings)], expected);
+}
+
+#[rstest]
 #[case::no_delta("design.md", "", "no delta")]
 #[case::a_delta("specs/a/b/spec.md", "", "")]
 #[case::none_is_needed(".openspec.yaml", "schema: spec-driven\nskip_specs: true\naffected_areas: [a]\n", "")]

@@ -5,16 +5,22 @@ use crate::document::yaml::{self, Value};
 /// The one workflow that OpenSpec always has.
 const USUAL_SCHEMA: &str = "spec-driven";
 
-/// `None` if the file is not a YAML mapping.
-pub(super) struct Settings(Option<Vec<(String, Value)>>);
+pub(super) struct Settings {
+    /// `None` if the file is not a YAML mapping.
+    keys: Option<Vec<(String, Value)>>,
+    mentions_skipping: bool,
+}
 
 impl Settings {
     pub(super) fn read(text: &str) -> Self {
-        Self(yaml::mapping(text))
+        Self {
+            keys: yaml::mapping(text),
+            mentions_skipping: text.lines().any(|line| line.starts_with("skip_specs")),
+        }
     }
 
     fn value(&self, key: &str) -> Option<&Value> {
-        self.0.as_ref()?.iter().find(|(known, _)| known == key).map(|(_, value)| value)
+        self.keys.as_ref()?.iter().find(|(known, _)| known == key).map(|(_, value)| value)
     }
 
     /// The workflow, if it is one that the project must define.
@@ -22,9 +28,10 @@ impl Settings {
         self.value("schema")?.text().filter(|&name| name != USUAL_SCHEMA)
     }
 
-    /// Whether the file has `skip_specs` with any value but false.
+    /// Whether the file has `skip_specs` with any value but false, or with one that cannot be read.
     pub(super) fn skips_specs(&self) -> bool {
         self.value("skip_specs").is_some_and(|value| value.as_bool() != Some(false))
+            || (self.keys.is_none() && self.mentions_skipping)
     }
 
     /// OpenSpec ignores the switch if anything else in the file is wrong.
@@ -34,7 +41,7 @@ impl Settings {
 
     /// Why OpenSpec would refuse the file.
     pub(super) fn mistake(&self) -> Option<String> {
-        let Some(keys) = &self.0 else {
+        let Some(keys) = &self.keys else {
             return Some("it is not a valid YAML mapping of at most 64 KiB".to_owned());
         };
         let wrong = keys.iter().find_map(|(key, value)| {
