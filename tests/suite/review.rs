@@ -347,3 +347,8 @@ fn bmad_stories(#[case] status: &str, #[case] task: &str, #[case] listed: &str, 
         expected,
     );
 }
+
+#[test]
+fn tags_on_one_line_lie_within_their_parents() {
+    crate::invariants::document("<task>\n<done><task><done><done>\n");
+}

@@ -217,7 +217,8 @@ fn document_in(validator: &Validator, path: &str, text: &str) {
     let request = |text| Request::new(text).path(path).workspace(&workspace);
     let report = validator.check(request(text));
     consistent(text, &report);
-    report.document.iter().for_each(|document| nested(&document.nodes, 0..text.len()));
+    let has_tags = report.format.as_deref() == Some("gsd");
+    report.document.iter().for_each(|document| nested(&document.nodes, 0..text.len(), has_tags));
     let fixed = validator.check(request(text).fix(Safety::Safe));
     if let Some(after) = &fixed.text {
         assert_eq!(validator.check(request(after).fix(Safety::Safe)).text, None);
@@ -226,13 +227,13 @@ fn document_in(validator: &Validator, path: &str, text: &str) {
     }
 }
 
-/// Nodes are in order, do not overlap, and lie within their parent.
-fn nested(nodes: &[Node], mut room: std::ops::Range<usize>) {
+/// Nodes are in order, and lie within their parent. They do not overlap, but for tags that share a line.
+fn nested(nodes: &[Node], mut room: std::ops::Range<usize>, has_tags: bool) {
     for node in nodes {
         let (start, end) = (node.span.start.offset, node.span.end.offset);
         assert!(room.start <= start && start <= end && end <= room.end, "{node:?}");
-        nested(&node.children, start..end);
-        room.start = end;
+        nested(&node.children, start..end, has_tags);
+        room.start = if has_tags { start } else { end };
     }
 }
 
@@ -242,7 +243,7 @@ pub fn tidy(text: &str) {
     assert_eq!(segments(text).iter().map(|segment| segment.text).collect::<String>(), text);
     let protected =
         |text| segments(text).into_iter().filter(|segment| !segment.processable).map(|segment| segment.text);
-    let optional = [Fix::LabelLists, Fix::BulletGlyphs, Fix::BoldPunctuation].into_iter();
+    let optional = [Fix::LabelLists, Fix::BulletGlyphs, Fix::BoldPunctuation, Fix::GluedHeadings].into_iter();
     for options in
         [Options::default(), optional.fold(Options::default(), Options::enable).disable(Fix::NestedLists)]
     {

@@ -80,19 +80,20 @@ impl<'a> Machine<'a> {
                 self.close_unclosed(line + 1, depth + 1);
                 self.close_until(line + 1, |machine| machine.open.len() > depth);
             } else if !tag.closing && (before.is_empty() || before.ends_with('>')) {
-                self.open_tag(line, &text[at + 1..text.floor_char_boundary(at + MAX_TEXT)])?;
+                let end_of_earlier = if before.is_empty() { line } else { line + 1 };
+                self.open_tag(line, &text[at + 1..text.floor_char_boundary(at + MAX_TEXT)], end_of_earlier)?;
             }
         }
         unchecked.inspect(|&prose| self.check_line(line, prose));
         Ok(())
     }
 
-    /// `text` follows the tag's `<`.
-    fn open_tag(&mut self, line: Line, text: &'a str) -> Result<(), TooComplex> {
+    /// `text` follows the tag's `<`. An element of the same name that is still open ends before `end_of_earlier`.
+    fn open_tag(&mut self, line: Line, text: &'a str, end_of_earlier: Line) -> Result<(), TooComplex> {
         let tag = Prose { shape: Some(Shape::Tag), text, level: 0, item: None };
         let Some(found) = self.find_node(line, tag) else { return Ok(()) };
         if let Some(depth) = self.depth_of(name(text)) {
-            self.close_unclosed(line, depth);
+            self.close_unclosed(end_of_earlier, depth);
         }
         self.out.ignores.attach(line.alone());
         self.open_node(line, tag, found)?;
@@ -122,7 +123,7 @@ impl<'a> Machine<'a> {
                 let fault = Diagnostic::new(Rule::MalformedItem, self.source.line_span(start), message);
                 self.report(level, fault.help(format!("end it with </{name}>")));
             }
-            self.close_until(end.max(start + 1), |machine| machine.open.len() >= depth);
+            self.close_until(end, |machine| machine.open.len() >= depth);
         }
         self.out.findings.len() > faults_before
     }
