@@ -98,11 +98,14 @@ impl<'a> Gate<'a> {
             sifts_named: self.options.only_plans,
             may_find_none: self.may_find_none(),
             is_wanted: &is_wanted,
-            is_excluded: &|path| {
-                self.setup().excludes(path) || self.checker(path).is_ok_and(|it| it.setup.excludes(path))
-            },
+            is_excluded: &|path| self.excludes(path),
         };
         inputs::expand(paths, &search)
+    }
+
+    /// Whether the outer configuration, or the one nearest to a file, excludes it.
+    fn excludes(&self, file: &Path) -> bool {
+        self.setup().excludes(file) || self.checker(file).is_ok_and(|it| it.setup.excludes(file))
     }
 
     /// A project that has asked for its plans to be detected may have none yet. Any other gate that checks nothing is
@@ -136,10 +139,7 @@ impl<'a> Gate<'a> {
         let causes = self.neighbours_of_named(run, inputs);
         let others: Vec<_> = causes.keys().collect();
         let reports = batch::map(&others, |&path| {
-            let checker = self
-                .checker(path)
-                .ok()
-                .filter(|it| !it.setup.excludes(path) && !self.setup().excludes(path))?;
+            let checker = self.checker(path).ok().filter(|_| !self.excludes(path))?;
             let mut report = checker.unfixed(path).ok()??;
             report.keep(|_, found| {
                 found.neighbour.as_deref().is_some_and(|it| causes[path].iter().any(|cause| cause == it))

@@ -96,6 +96,11 @@ pub(crate) fn glued_heading(line: &str) -> Option<usize> {
     (ends_sentence && is_heading && !is_quoted && before.contains(char::is_alphabetic)).then_some(at)
 }
 
+/// Whether a line is the marker `run` of a merge conflict, alone or with a label.
+pub(crate) fn is_conflict_marker(line: &str, run: &str) -> bool {
+    line.strip_prefix(run).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
+}
+
 /// Whether the line opens like `key: value` or `key = value`.
 pub(crate) fn has_key(line: &str) -> bool {
     line.split_once([':', '=']).is_some_and(|(key, _)| {

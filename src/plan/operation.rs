@@ -4,6 +4,7 @@ use arrayvec::ArrayString;
 
 use super::model::{Block, Edit, EditPosition, Value};
 use crate::paths::SafePath;
+use crate::source::text::shared_ends;
 use crate::source::{Line, Span, split_lines};
 
 /// One thing that an action does. Readers make operations, and all checks work on them.
@@ -186,14 +187,7 @@ impl<'a> PathRef<'a> {
 impl Hunk<'_> {
     /// A hunk of a patch without the context at its start and its end. `None` if it has none.
     pub(crate) fn without_context(&self) -> Option<Self> {
-        let (old, new) = (self.old.lines, self.new.lines);
-        let before = old.iter().zip(new).take_while(|(old, new)| old == new).count();
-        let after = old[before..]
-            .iter()
-            .rev()
-            .zip(new[before..].iter().rev())
-            .take_while(|(old, new)| old == new)
-            .count();
+        let (before, after) = shared_ends(self.old.lines, self.new.lines);
         let [old, new] = [self.old, self.new].map(|text| {
             let [start, end] = [before, text.lines.len() - after]
                 .map(|lines| split_lines(text.text).take(lines).map(str::len).sum());

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use similar::udiff::UnifiedHunkHeader;
 use similar::{Algorithm, ChangeTag, DiffOp, capture_diff_slices, group_diff_ops};
 
+use crate::source::text::shared_ends;
 use crate::workspace::{Change, ChangeKind};
 
 const CONTEXT: usize = 3;
@@ -123,8 +124,7 @@ fn hunks(before: &[u8], after: &[u8], allowance: &mut usize, out: &mut Vec<u8>) 
 }
 
 fn align(old: &[&[u8]], new: &[&[u8]], allowance: &mut usize) -> Vec<DiffOp> {
-    let head = old.iter().zip(new).take_while(|(a, b)| a == b).count();
-    let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(|(a, b)| a == b).count();
+    let (head, tail) = shared_ends(old, new);
     let (old_len, new_len) = (old.len() - head - tail, new.len() - head - tail);
     let cost = if old_len.min(new_len) == 0 { 0 } else { old_len.max(new_len) };
     if let Some(left) = allowance.checked_sub(cost) {

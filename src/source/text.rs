@@ -145,6 +145,13 @@ pub(crate) fn trimmed_lines(text: &str) -> impl Iterator<Item = &str> {
     text.lines().map(str::trim).filter(|line| !line.is_empty())
 }
 
+/// How many items two lists share at their start, and how many of the others at their end.
+pub(crate) fn shared_ends<T: PartialEq>(old: &[T], new: &[T]) -> (usize, usize) {
+    let is_shared = |(old, new): &(&T, &T)| old == new;
+    let before = old.iter().zip(new).take_while(is_shared).count();
+    (before, old[before..].iter().rev().zip(new[before..].iter().rev()).take_while(is_shared).count())
+}
+
 /// Whether `word` is in a list that has spaces between its words.
 pub(crate) fn is_among(word: &str, list: &str) -> bool {
     list.as_bytes().split(|&byte| byte == b' ').any(|known| known == word.as_bytes())

@@ -242,6 +242,15 @@ fn a_fix_swallows_no_task(#[case] heading: &str, #[case] expected: Option<Safety
     assert_eq!((report.valid, report.diagnostics[0].fix.as_ref().map(|fix| fix.safety)), (false, expected));
 }
 
+#[rstest]
+#[case::glued("Commit.### Task 2: B", Some(Safety::Safe))]
+#[case::after_a_space("See below. ### Task 2: B", None)]
+fn only_a_glued_heading_is_moved(#[case] line: &str, #[case] expected: Option<Safety>) {
+    let report = check_with(SUPERPOWERS, &format!("### Task 1: A\n\n{line}\n"), &[]);
+    assert_eq!(faults(&report), "malformed-heading@3");
+    assert_eq!(report.diagnostics[0].fix.as_ref().map(|fix| fix.safety), expected);
+}
+
 #[test]
 fn a_document_with_errors_keeps_its_tree() {
     let report = check_with(SUPERPOWERS, "### Task 1: A\n- [ ] Write it\n- [x] Run it\n### Task 1: B\n", &[]);

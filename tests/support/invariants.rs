@@ -89,12 +89,8 @@ fn stream_of(validator: &Validator, text: &str) {
 
 /// In a format of chat answers, the verdict is consistent, a stream agrees with it, and no line is lost or invented.
 pub fn chat_answer(format: &str, text: &str) {
-    let (validator, files) =
-        (Validator::new().with_schema(Schema::named(format).expect("a format")), files());
-    let report = validator.check(Request::new(text).allow_hazards());
-    consistent(text, &report);
-    consistent(text, &validator.check_in(text, &files));
-    stream_of(&validator, text);
+    let files = files();
+    let (validator, report) = consistent_answer(format, text, &files);
     for action in report.plan.iter().flat_map(|plan| &plan.actions) {
         let halves = action.edits.iter().flat_map(|edit| [&edit.find, &edit.replace]);
         for block in action.blocks.iter().chain(halves).filter(|_| !text.contains('\r')) {
@@ -342,12 +338,8 @@ fn letters(text: &str) -> String {
 
 /// An answer in `apply-patch`, `unified-diff` or `tool-calls`.
 pub fn patch(format: &str, text: &str) {
-    let (validator, files) =
-        (Validator::new().with_schema(Schema::named(format).expect("a format")), files());
-    let report = validator.check(Request::new(text).allow_hazards());
-    consistent(text, &report);
-    consistent(text, &validator.check_in(text, &files));
-    stream_of(&validator, text);
+    let files = files();
+    let (validator, report) = consistent_answer(format, text, &files);
     if let Some(plan) = &report.plan {
         for action in &plan.actions {
             assert!(text.get(action.span.start.offset..action.span.end.offset).is_some(), "{action:?}");
@@ -364,4 +356,14 @@ pub fn patch(format: &str, text: &str) {
     let fixed = fix(text);
     assert_eq!(letters(&fixed.text), letters(text));
     assert!(!fixed.report.valid || fix(&fixed.text).text == fixed.text);
+}
+
+/// The validator of a format and its report, once the verdict is consistent and a stream agrees with it.
+fn consistent_answer(format: &str, text: &str, files: &MemoryWorkspace) -> (Validator, Report) {
+    let validator = Validator::new().with_schema(Schema::named(format).expect("a format"));
+    let report = validator.check(Request::new(text).allow_hazards());
+    consistent(text, &report);
+    consistent(text, &validator.check_in(text, files));
+    stream_of(&validator, text);
+    (validator, report)
 }

@@ -4,6 +4,7 @@ use super::hint::{Hint, Suspect};
 use super::payload::{Hazard, Payload, Purpose};
 use crate::diagnostic::Rule;
 use crate::language::{Language, enclosed_language};
+use crate::markdown::line::is_conflict_marker;
 use crate::plan::Wording;
 use crate::source::text::{indent, quote};
 use crate::source::token;
@@ -20,10 +21,8 @@ const WRAPPER_ENDS: [&str; 2] = ["</content>", "</think>"];
 pub(super) fn edit_markers(payload: &Payload) -> Option<Hazard> {
     let is_marker = |suspect: &Suspect| {
         let line = suspect.line.trim();
-        let word_after =
-            |run: &str| line.strip_prefix(run).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '));
-        let is_marker = word_after("<<<<<<<")
-            || word_after(">>>>>>>")
+        let is_marker = is_conflict_marker(line, "<<<<<<<")
+            || is_conflict_marker(line, ">>>>>>>")
             || ["------- SEARCH", "+++++++ REPLACE", "*** Begin Patch", "*** End Patch", "*** End of File"].contains(&line)
             || ["*** Add File: ", "*** Update File: ", "*** Delete File: "].iter().any(|start| line.starts_with(start))
             // In prose, and in a docstring that a fragment starts in, this underlines a title.

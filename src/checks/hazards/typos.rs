@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::payload::{Hazard, Payload};
 use crate::diagnostic::Rule;
-use crate::source::text::offset_in;
+use crate::source::text::{offset_in, shared_ends};
 
 const LEAST_KEY_LENGTH: usize = 20;
 const MAX_TYPOS: usize = 3;
@@ -34,8 +34,7 @@ pub(super) fn retyped_key(payload: &Payload) -> Option<Hazard> {
 }
 
 fn differs_by_typos(old: &str, new: &str) -> bool {
-    let start = old.bytes().zip(new.bytes()).take_while(|(a, b)| a == b).count();
-    let end = old[start..].bytes().rev().zip(new[start..].bytes().rev()).take_while(|(a, b)| a == b).count();
+    let (start, end) = shared_ends(old.as_bytes(), new.as_bytes());
     let (old, new) = (&old[start..old.len() - end], &new[start..new.len() - end]);
     old.len().abs_diff(new.len()) <= MAX_TYPOS
         && old.len() <= 128

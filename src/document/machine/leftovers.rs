@@ -5,7 +5,7 @@ use super::state::Machine;
 use crate::checks::is_plain_elision;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::document::rows::Prose;
-use crate::markdown::line::{glued_heading, split_hashes, strip_bullet};
+use crate::markdown::line::{glued_heading, is_conflict_marker, strip_bullet};
 use crate::schema::documents::Shape;
 use crate::source::text::{indent, quote};
 use crate::source::{Line, Splice, token};
@@ -37,10 +37,9 @@ impl<'a> Machine<'a> {
 
     /// One conflict is one fault, so its last marker counts only if it has no first.
     fn is_unreported_marker(&mut self, text: &str) -> bool {
-        let is_marker =
-            |run| text.strip_prefix(run).is_some_and(|rest: &str| rest.is_empty() || rest.starts_with(' '));
-        self.is_in_conflict |= is_marker("<<<<<<<");
-        is_marker("<<<<<<<") || (is_marker(">>>>>>>") && !std::mem::take(&mut self.is_in_conflict))
+        let [is_first, is_last] = ["<<<<<<<", ">>>>>>>"].map(|run| is_conflict_marker(text, run));
+        self.is_in_conflict |= is_first;
+        is_first || (is_last && !std::mem::take(&mut self.is_in_conflict))
     }
 
     /// An element may hold code with no fence around it, and an example may leave code out.
@@ -57,7 +56,7 @@ impl<'a> Machine<'a> {
         let heading = Prose::alone(&text[at..], line);
         let mut defs =
             self.nodes.iter().filter(|def| def.kind() != "section" && self.has_form_of(def, line, heading));
-        if !defs.any(|def| def.pattern.as_ref().is_some_and(|it| it.is_match(split_hashes(&text[at..]).1))) {
+        if !defs.any(|def| def.pattern.as_ref().is_some_and(|it| it.is_match(heading.text))) {
             return;
         }
         let message = format!("{} follows other text on its line, so it is no heading", quote(&text[at..]));

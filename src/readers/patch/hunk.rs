@@ -3,6 +3,7 @@
 use super::rows::Row;
 use crate::plan::{Block, Edit, EditPosition, Placement};
 use crate::readers::chat::Content;
+use crate::source::text::shared_ends;
 use crate::source::{Line, Lines, Source};
 
 /// The first character of a line of context, of a removed line and of an added line.
@@ -88,13 +89,7 @@ pub(in crate::readers) fn edits(source: &Source, hunks: Vec<HunkText>, placement
 pub(in crate::readers) fn print_hunk(edit: &Edit) -> String {
     let [old, new] =
         [&edit.find, &edit.replace].map(|block| block.text.split_inclusive('\n').collect::<Vec<_>>());
-    let before = old.iter().zip(&new).take_while(|(old, new)| old == new).count();
-    let after = old[before..]
-        .iter()
-        .rev()
-        .zip(new[before..].iter().rev())
-        .take_while(|(old, new)| old == new)
-        .count();
+    let (before, after) = shared_ends(&old, &new);
     let [old_end, new_end] = [old.len() - after, new.len() - after];
     let parts = [
         (' ', &old[..before]),
