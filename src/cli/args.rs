@@ -54,6 +54,8 @@ pub(super) enum Command {
     /// As a coding agent's hook, check an edit before it is written, and a plan after it is written
     #[command(after_help = "Set it up with `plangate init --hook AGENT`. The exit status is always 0.")]
     Hook(Hook),
+    /// Show faults in an editor, as a language server on standard input and output
+    Server(Server),
     /// Print format instructions for a system prompt
     Prompt(Prompt),
     /// List the formats, or print the schema file of one
@@ -190,6 +192,15 @@ pub(super) struct Hook {
     pub(super) rules: Rules,
     #[command(flatten)]
     pub(super) hazards: Hazards,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Server {
+    #[command(flatten)]
+    pub(super) rules: Rules,
+    /// Some editors pass this to every language server
+    #[arg(long, hide = true)]
+    stdio: bool,
 }
 
 #[derive(Debug, Args)]

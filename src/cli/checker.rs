@@ -70,24 +70,27 @@ impl Checker {
 
     pub(super) fn text(&self, path: &Path, text: &str, is_named: bool) -> Result<Option<Report>, Failure> {
         let Some(location) = self.takes(path, text, is_named)? else { return Ok(None) };
-        let validator = &self.setup.validator;
-        let request = Request { cache: Some(&self.cache), ..self.setup.request(text, &location) };
+        Ok(Some(self.validate(self.setup.request(text, &location), is_named)))
+    }
+
+    /// Validates a file that is taken. It is repaired only if it was meant as a plan.
+    pub(super) fn validate(&self, request: Request, is_named: bool) -> Report {
+        let (validator, request) = (&self.setup.validator, Request { cache: Some(&self.cache), ..request });
         // A repair would respell the headings of any prose that has words such as "Execute" in them.
         let intent = match request.fixes.is_none() || is_named || self.setup.names_its_plans() {
             true => Intent::Sure,
-            false => validator.formats.intent(request.path.unwrap_or_default(), &Source::new(text)),
+            false => validator.formats.intent(request.path.unwrap_or_default(), &Source::new(request.text)),
         };
         let repaired = (intent != Intent::Unlikely).then(|| validator.check(request));
-        let report = repaired.filter(|report| report.valid || intent == Intent::Sure).unwrap_or_else(|| {
+        repaired.filter(|report| report.valid || intent == Intent::Sure).unwrap_or_else(|| {
             let mut report = validator.check(Request { fixes: None, ..request });
             report.diagnostics.iter_mut().for_each(|found| found.fix = None);
             report
-        });
-        Ok(Some(report))
+        })
     }
 
     /// The file's location, if it is to be validated.
-    fn takes(&self, path: &Path, text: &str, is_named: bool) -> Result<Option<Location>, Failure> {
+    pub(super) fn takes(&self, path: &Path, text: &str, is_named: bool) -> Result<Option<Location>, Failure> {
         let location = self.setup.locate(if files::is_stdin(path) {
             self.setup.stdin_filename.as_deref()
         } else {

@@ -19,8 +19,18 @@ pub(super) fn name(path: &Path) -> String {
 }
 
 /// A file's absolute path. A link keeps its own name, as it is that name which makes it a plan.
+///
+/// The file's folder need not exist, as an editor may not have saved the file yet.
 pub(super) fn behind_linked_folders(path: &Path) -> Option<PathBuf> {
-    Some(dunce::canonicalize(path.parent()?.join(".")).ok()?.join(path.file_name()?))
+    let resolve = |folder: &Path| {
+        Some(dunce::canonicalize(folder.join(".")).ok()?.join(path.strip_prefix(folder).ok()?))
+    };
+    path.file_name().and_then(|_| path.ancestors().skip(1).find_map(resolve))
+}
+
+/// A file's absolute path behind every link. The file need not exist.
+pub(super) fn real(file: &Path) -> PathBuf {
+    dunce::canonicalize(file).ok().or_else(|| behind_linked_folders(file)).unwrap_or_else(|| file.to_owned())
 }
 
 /// A report quotes its input, so a file that holds secrets is no input, under its own name or behind a link.

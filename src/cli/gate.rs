@@ -1,35 +1,26 @@
-//! A run over a project's files: which configuration governs each, what they break in others, and which faults are new.
+//! A run over a project's files: which of them are checked, what they break in others, and which faults are new.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
 
 use super::args::{self, Validation};
 use super::baseline::Baseline;
-use super::checker::Checker;
+use super::checkers::Checkers;
 use super::console::{Console, Stream};
 use super::inputs::{self, Inputs, Search};
-use super::location::without_dots;
 use super::publish::Run;
 use super::setup::Setup;
 use super::status::{Failure, Status};
 use super::{batch, files};
 use crate::DiskWorkspace;
-use crate::paths::CONFIG_FILE;
 use crate::schema::AUTO;
 use crate::source::text::{count, escape};
 use crate::validator::job::Job;
 
-type Found = Result<Arc<Checker>, Failure>;
-
 pub(super) struct Gate<'a> {
     validation: &'a Validation,
     options: &'a args::Gate,
-    outer: Arc<Checker>,
-    /// The working directory, unless `--config` or `--root` has settled the configuration for every file.
-    top: Option<PathBuf>,
-    /// The checker of each folder below that one.
-    by_folder: Mutex<HashMap<PathBuf, Found>>,
+    pub(super) checkers: Checkers,
 }
 
 impl<'a> Gate<'a> {
@@ -38,74 +29,31 @@ impl<'a> Gate<'a> {
         options: &'a args::Gate,
         job: Job,
     ) -> Result<Self, Failure> {
-        let mut outer = Checker::new(validation, job)?;
-        if options.only_plans
-            && outer.setup.validator.formats.schema.is_none()
-            && !outer.setup.names_its_plans()
-        {
-            outer.setup.validator.formats.detects = true;
+        let mut outer = Setup::for_plans(validation, job)?;
+        if options.only_plans && outer.validator.formats.schema.is_none() && !outer.names_its_plans() {
+            outer.validator.formats.detects = true;
         }
+        // `--config` and `--root` settle the configuration for every file.
         let is_settled = validation.root.is_some() || validation.rules.settings.config.is_some();
         let top = std::env::current_dir().ok().filter(|_| !is_settled);
-        Ok(Self { validation, options, outer: Arc::new(outer), top, by_folder: Mutex::default() })
+        Ok(Self { validation, options, checkers: Checkers::new(validation.choices(), outer, top) })
     }
 
     pub(super) fn setup(&self) -> &Setup {
-        &self.outer.setup
-    }
-
-    /// The checker with the configuration that lies nearest to a file.
-    pub(super) fn checker(&self, file: &Path) -> Found {
-        let Some(top) = self.top.as_ref().filter(|_| !files::is_stdin(file)) else {
-            return Ok(self.outer.clone());
-        };
-        let file = without_dots(&top.join(file)).map_err(Failure::reading(file))?;
-        let mut by_folder = self.by_folder.lock().unwrap_or_else(PoisonError::into_inner);
-        let below_top =
-            file.ancestors().skip(1).take_while(|folder| folder.starts_with(top) && folder != top);
-        let unknown: Vec<_> =
-            below_top.clone().take_while(|&folder| !by_folder.contains_key(folder)).collect();
-        let known = below_top.clone().nth(unknown.len()).and_then(|folder| by_folder.get(folder));
-        let mut found = known.cloned().unwrap_or_else(|| Ok(self.outer.clone()));
-        for folder in unknown.into_iter().rev() {
-            if folder.join(CONFIG_FILE).symlink_metadata().is_ok() {
-                found = found.and_then(|above| self.load(folder, &above));
-            }
-            by_folder.insert(folder.to_owned(), found.clone());
-        }
-        found
-    }
-
-    fn load(&self, folder: &Path, above: &Checker) -> Found {
-        let mut setup =
-            Setup { job: above.setup.job.clone(), ..Setup::search(&self.validation.choices(), &[folder])? };
-        let formats = &mut setup.validator.formats;
-        if formats.schema.is_none() && !formats.detects {
-            formats.clone_from(&above.setup.validator.formats);
-        }
-        Ok(Arc::new(Checker::of(setup)))
+        &self.checkers.outer.setup
     }
 
     pub(super) fn inputs(&self, paths: &[PathBuf]) -> Inputs {
-        let is_wanted = |path: &Path| match self.checker(path) {
-            Ok(inner) if inner.setup.names_its_plans() => inner.setup.includes(path),
-            _ => self.setup().includes(path),
-        };
         let search = Search {
             root: self.setup().root.as_ref().map(DiskWorkspace::path),
             skips_ignored: !self.options.no_ignore,
             enters_links: !self.setup().validator.formats.takes_all(),
             sifts_named: self.options.only_plans,
             may_find_none: self.may_find_none(),
-            is_wanted: &is_wanted,
-            is_excluded: &|path| self.excludes(path),
+            is_wanted: &|path| self.checkers.includes(path),
+            is_excluded: &|path| self.checkers.excludes(path),
         };
         inputs::expand(paths, &search)
-    }
-
-    /// Whether the outer configuration, or the one nearest to a file, excludes it.
-    fn excludes(&self, file: &Path) -> bool {
-        self.setup().excludes(file) || self.checker(file).is_ok_and(|it| it.setup.excludes(file))
     }
 
     /// A project that has asked for its plans to be detected may have none yet. Any other gate that checks nothing is
@@ -123,7 +71,8 @@ impl<'a> Gate<'a> {
     }
 
     pub(super) fn check(&self, inputs: &Inputs) -> Run {
-        let mut run = Run::checking(inputs, |path| self.checker(path)?.file(path, inputs.is_named(path)));
+        let mut run =
+            Run::checking(inputs, |path| self.checkers.for_file(path)?.file(path, inputs.is_named(path)));
         self.complete(&mut run, inputs);
         run
     }
@@ -139,7 +88,7 @@ impl<'a> Gate<'a> {
         let causes = self.neighbours_of_named(run, inputs);
         let others: Vec<_> = causes.keys().collect();
         let reports = batch::map(&others, |&path| {
-            let checker = self.checker(path).ok().filter(|_| !self.excludes(path))?;
+            let checker = self.checkers.for_file(path).ok().filter(|_| !self.checkers.excludes(path))?;
             let mut report = checker.unfixed(path).ok()??;
             report.keep(|_, found| {
                 found.neighbour.as_deref().is_some_and(|it| causes[path].iter().any(|cause| cause == it))
@@ -156,7 +105,7 @@ impl<'a> Gate<'a> {
         let mut found = BTreeMap::<_, Vec<_>>::new();
         for (file, report) in run.reports.iter().filter(|(path, it)| it.is_document && inputs.was_given(path))
         {
-            let Ok(checker) = self.checker(file) else { continue };
+            let Ok(checker) = self.checkers.for_file(file) else { continue };
             let format = checker
                 .setup
                 .validator
@@ -202,7 +151,12 @@ impl<'a> Gate<'a> {
         preface: &str,
     ) -> Result<Status, Failure> {
         self.require_a_plan(&mut run);
-        for (file, checker) in self.baselines(baseline) {
+        let baselines = match baseline {
+            _ if self.options.no_baseline => BTreeMap::new(),
+            Some(file) => [(file.to_owned(), self.checkers.outer.clone())].into(),
+            None => self.checkers.baselines(),
+        };
+        for (file, checker) in baselines {
             run.known += Baseline::open(&file, &checker.setup)?.hide_known(&mut run.reports);
         }
         run.reports
@@ -219,18 +173,5 @@ impl<'a> Gate<'a> {
             console.print(Stream::Err, &lines.collect::<String>())?;
         }
         run.publish(console, stream, &self.validation.reporting, &format!("{preface}{}", run.summary()))
-    }
-
-    /// Each baseline that applies, with the checker whose configuration its paths count from.
-    fn baselines(&self, named: Option<&Path>) -> BTreeMap<PathBuf, Arc<Checker>> {
-        let by_folder = self.by_folder.lock().unwrap_or_else(PoisonError::into_inner);
-        let checkers = by_folder.values().flatten().chain([&self.outer]);
-        match named {
-            _ if self.options.no_baseline => BTreeMap::new(),
-            Some(file) => [(file.to_owned(), self.outer.clone())].into(),
-            None => checkers
-                .filter_map(|it| Some((it.setup.validator.config.baseline_file()?, it.clone())))
-                .collect(),
-        }
     }
 }

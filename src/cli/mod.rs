@@ -5,6 +5,7 @@ mod baseline;
 mod batch;
 pub(crate) mod changes;
 mod checker;
+mod checkers;
 mod console;
 mod files;
 mod gate;
@@ -18,9 +19,11 @@ mod location;
 mod plans;
 pub(crate) mod publish;
 mod rewrite;
+mod server;
 mod setup;
 mod status;
 mod stream;
+mod substituted;
 mod tidy;
 mod undo;
 
@@ -76,6 +79,7 @@ fn dispatch(command: &Command, console: &Console) -> Result<Status, Failure> {
         Command::Init(args) if args.hook.is_empty() => return init::run(console),
         Command::Init(args) => return hook::install::run(&args.hook, console),
         Command::Hook(args) => return Ok(hook::run(args, console)),
+        Command::Server(args) => return server::run(args),
         Command::Tidy(args) => return tidy::run(args, console),
         Command::Lesson(args) => return lesson::run(args, console),
         Command::Prompt(args) => {

@@ -63,8 +63,8 @@ fn repair(gate: &Gate, paths: &[PathBuf], mode: Mode, console: &Console) -> Resu
         &inputs,
         mode,
         console,
-        |path, text| gate.checker(path)?.text(path, text, inputs.is_named(path)),
-        |path, bytes| gate.checker(path)?.takes_bytes(path, bytes, inputs.is_named(path)),
+        |path, text| gate.checkers.for_file(path)?.text(path, text, inputs.is_named(path)),
+        |path, bytes| gate.checkers.for_file(path)?.takes_bytes(path, bytes, inputs.is_named(path)),
     )?;
     gate.complete(&mut done.run, &inputs);
     let verb = if mode == Mode::Diff { "would change" } else { "changed" };

@@ -10,6 +10,7 @@ use crate::validator::job::Job;
 use crate::validator::settings::Choices;
 use crate::{DiskWorkspace, Request, Schema, Seen, Validator, Workspace, source};
 
+#[derive(Clone)]
 pub(super) struct Setup {
     pub(super) validator: Validator,
     pub(super) job: Job,
@@ -88,6 +89,14 @@ impl Setup {
         let [workspace, neighbours] =
             [&self.root, &location.disk].map(|root| root.as_ref().map(|root| root as &dyn Workspace));
         Request { path: location.path.as_deref(), workspace, neighbours, ..self.job.request(text) }
+    }
+
+    /// For files that no user has named. Unless the project says which are its plans, a README must not be taken for one.
+    pub(super) fn only_for_plans(mut self) -> Self {
+        if self.validator.formats.takes_all() && !self.names_its_plans() {
+            self.validator = self.validator.detect_format();
+        }
+        self
     }
 
     /// Whether the configuration says which files are plans.

@@ -5,6 +5,8 @@
 
 mod cache;
 #[cfg(feature = "cli")]
+mod definition;
+#[cfg(feature = "cli")]
 mod dependents;
 mod ignores;
 mod machine;
@@ -18,6 +20,8 @@ mod tree;
 mod yaml;
 
 pub(crate) use cache::Cache;
+#[cfg(feature = "cli")]
+pub(crate) use definition::{Definition, definition};
 #[cfg(feature = "cli")]
 pub(crate) use dependents::dependents;
 pub use model::{Document, Node};

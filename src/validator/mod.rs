@@ -1,6 +1,7 @@
 //! The library's entry point: a validator with its settings, and the order of its stages.
 
 mod apply;
+mod document;
 pub(crate) mod formats;
 pub(crate) mod job;
 mod preview;

@@ -7,7 +7,7 @@ use crate::checks::effects::Effects;
 use crate::checks::repeat::{self, Repeat};
 use crate::checks::{Checked, Checks, Context, drop_consequences};
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::document::{self, Cache, Place};
+use crate::document::{self, Cache};
 use crate::markdown::{self, Budget, TooComplex};
 use crate::readers::{self, EndOfAnswer, Input, Reader, Reading};
 use crate::report::Report;
@@ -46,15 +46,8 @@ impl Round<'_> {
         kind: Option<&FileKind>,
     ) -> Result<Report, TooComplex> {
         let Self { validator, request, budget } = self;
-        let (own_cache, path) = (Cache::default(), request.path.unwrap_or_default());
-        let place = request.path.and(request.neighbours.or(request.workspace)).map(|workspace| Place {
-            path,
-            workspace,
-            is_project: request.neighbours.is_none(),
-            cache: request.cache.unwrap_or(&own_cache),
-        });
-        let (is_format_named, policies) = (!validator.formats.detects, &validator.config.policies);
-        let file = document::File { source, path, format, is_format_named, kind, place, policies };
+        let own_cache = Cache::default();
+        let file = validator.document(&request, source, (format, kind), request.cache.unwrap_or(&own_cache));
         let mut checked = document::check(file, budget)?;
         checked.findings.extend(
             EndOfAnswer { stop_reason: request.stop_reason, ..EndOfAnswer::default() }.interruption(source),

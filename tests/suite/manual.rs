@@ -101,7 +101,7 @@ fn every_toml_block_is_read() {
     let whole = include_str!("../../docs/examples/decisions.toml");
     let is_excerpt =
         |block: &str| block.lines().all(|line| whole.contains(line.split(" #").next().unwrap().trim()));
-    let blocks: Vec<_> = blocks("toml").collect();
+    let blocks: Vec<_> = blocks("toml").filter(|block| !block.starts_with("# ~/.config/helix")).collect();
     assert!(blocks.len() > 3);
     for block in blocks {
         assert!(

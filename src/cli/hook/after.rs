@@ -17,15 +17,11 @@ use crate::{Report, Request, Workspace};
 pub(super) fn check(args: &Hook, event: &Event, earlier: &Earlier) -> Result<Option<Reply>, Failure> {
     let (mut replies, mut checked) = (Vec::new(), BTreeSet::new());
     for changed in &earlier.changed {
-        let mut setup = match super::setup(args, changed.parent().unwrap_or(changed)) {
+        let setup = match super::setup(args, changed.parent().unwrap_or(changed)) {
             Err(_) if !is_markdown(changed) => continue,
             loaded => loaded?,
         };
-        // Unless the project says which files are its plans, a README must not be taken for one.
-        if setup.validator.formats.takes_all() && !setup.names_its_plans() {
-            setup.validator = setup.validator.detect_format();
-        }
-        let checker = Checker::of(setup);
+        let checker = Checker::of(setup.only_for_plans());
         let setup = &checker.setup;
         let dependents = match is_markdown(changed) || setup.includes(changed) {
             true => checker.dependents(changed, setup.validator.formats.all_documents())?.0,

@@ -1,17 +1,17 @@
 //! After a write: the files as they were before it, so that a fault can be blamed on the call or not.
 
 use std::collections::BTreeMap;
-use std::io;
 use std::path::{Path, PathBuf};
 
 use super::event::Event;
 use super::project::Project;
-use crate::cli::files::behind_linked_folders;
+use crate::cli::files::real;
+use crate::cli::substituted::Substituted;
 use crate::source::{self, MAX_INPUT};
 use crate::workspace::content::with_lf;
 use crate::workspace::disk::read_at_most;
 use crate::workspace::git;
-use crate::{Action, DiskWorkspace, Edit, Effect, Entry, FileInfo, Value, Workspace};
+use crate::{Action, DiskWorkspace, Edit, Effect, Value, Workspace};
 
 /// If an edit's new text occurs in several places, this many are tried for the one that the edit made.
 const MAX_TRIED: usize = 16;
@@ -67,12 +67,8 @@ impl Earlier {
     }
 
     pub(super) fn over<'a>(&'a self, disk: &'a DiskWorkspace) -> impl Workspace + 'a {
-        AsItWas { earlier: self, disk }
+        Substituted::new(disk, self.texts.iter().map(|(path, text)| (&**path, text.as_deref())))
     }
-}
-
-fn real(file: &Path) -> PathBuf {
-    dunce::canonicalize(file).ok().or_else(|| behind_linked_folders(file)).unwrap_or_else(|| file.to_owned())
 }
 
 /// The file as git's last commit has it. Only a plan is worth the start of git.
@@ -106,38 +102,4 @@ fn undo(text: &mut String, edit: &Edit, takes_all: bool) -> bool {
         *text = undone_at(at);
     }
     places.len() == 1
-}
-
-/// A folder on disk, with the old texts in place of the new.
-struct AsItWas<'a> {
-    earlier: &'a Earlier,
-    disk: &'a DiskWorkspace,
-}
-
-impl AsItWas<'_> {
-    fn old_text(&self, path: &str) -> Option<&Option<String>> {
-        self.earlier.texts.get(&self.disk.path().join(path))
-    }
-}
-
-impl Workspace for AsItWas<'_> {
-    fn entry(&self, path: &str) -> io::Result<Option<Entry>> {
-        let file = |text: &Option<String>| Ok(text.as_ref().map(|_| Entry::File(FileInfo::default())));
-        self.old_text(path).map_or_else(|| self.disk.entry(path), file)
-    }
-
-    fn read(&self, path: &str, limit: usize) -> io::Result<Vec<u8>> {
-        match self.old_text(path) {
-            Some(text) => Ok(text.as_ref().ok_or(io::ErrorKind::NotFound)?.bytes().take(limit).collect()),
-            None => self.disk.read(path, limit),
-        }
-    }
-
-    fn list(&self, folder: &str) -> io::Result<Vec<String>> {
-        self.disk.list(folder)
-    }
-
-    fn as_disk(&self) -> Option<&DiskWorkspace> {
-        Some(self.disk)
-    }
 }

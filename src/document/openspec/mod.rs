@@ -49,6 +49,24 @@ pub(super) fn simulate(source: &Source, tree: &Tree, neighbours: &Neighbours, fi
     }
 }
 
+/// The requirement of the main spec that this line of a delta modifies, removes or renames.
+#[cfg(feature = "cli")]
+pub(super) fn changed_requirement(
+    source: &Source,
+    tree: &Tree,
+    line: Line,
+    neighbours: &Neighbours,
+) -> Option<super::Definition> {
+    let delta = Delta::read(source, tree, &mut Findings::default());
+    let modified = delta.modified.iter().map(|it| (it.name, it.lines.start));
+    let renamed = delta.renamed.iter().map(|&[from, _]| from);
+    let (name, _) = modified.chain(renamed).chain(delta.removed.clone()).find(|&(_, at)| at == line)?;
+    let main = MainSpec::open(neighbours, &DeltaPath::of(neighbours.place?.path)?);
+    let main = main.as_ref().as_ref().ok()?.as_ref()?;
+    let line = main.named_like(name).next()?.lines.start;
+    Some(super::Definition { path: Some(main.path.clone()), line })
+}
+
 /// What is wrong with the folder of the change whose proposal is `source`.
 pub(super) fn check_change(source: &Source, neighbours: &Neighbours) -> Option<Diagnostic> {
     neighbours.place.filter(|place| place.path.contains("openspec/changes/"))?;

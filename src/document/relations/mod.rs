@@ -9,6 +9,8 @@ mod status;
 mod waves;
 
 use self::dependencies::Dependencies;
+#[cfg(feature = "cli")]
+pub(super) use self::references::entries;
 use super::machine::Reference;
 use super::neighbours::Neighbours;
 use super::tree::Tree;

@@ -56,7 +56,9 @@ pub(super) fn resolve(cx: &Context, references: &[Reference], findings: &mut Fin
 }
 
 /// The ids in each entry of a list. A range has two.
-pub(super) fn entries<'a>(reference: &Reference<'a>) -> impl Iterator<Item = Vec<&'a str>> + use<'a> {
+pub(in crate::document) fn entries<'a>(
+    reference: &Reference<'a>,
+) -> impl Iterator<Item = Vec<&'a str>> + use<'a> {
     let (pattern, list) = (reference.def.entry.as_ref(), reference.list);
     // A comma in a remark in brackets ends no entry.
     let mut depth = 0_usize;

@@ -1,0 +1,86 @@
+//! Which configuration governs each file of a project. A folder's own `plangate.toml` takes over below that folder.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::checker::Checker;
+use super::files;
+use super::location::without_dots;
+use super::setup::Setup;
+use super::status::Failure;
+use crate::paths::CONFIG_FILE;
+use crate::validator::settings::Choices;
+
+type Loaded = Result<Arc<Checker>, Failure>;
+
+pub(super) struct Checkers {
+    choices: Choices,
+    pub(super) outer: Arc<Checker>,
+    /// The folder below which other configurations are looked for. `None` if `outer` governs every file.
+    top: Option<PathBuf>,
+    /// The checker of each folder below `top`.
+    by_folder: Mutex<HashMap<PathBuf, Loaded>>,
+}
+
+impl Checkers {
+    pub(super) fn new(choices: Choices, outer: Setup, top: Option<PathBuf>) -> Self {
+        Self { choices, outer: Arc::new(Checker::of(outer)), top, by_folder: Mutex::default() }
+    }
+
+    /// The checker with the configuration that lies nearest to a file.
+    pub(super) fn for_file(&self, file: &Path) -> Loaded {
+        let Some(top) = self.top.as_ref().filter(|_| !files::is_stdin(file)) else {
+            return Ok(self.outer.clone());
+        };
+        let file = without_dots(&top.join(file)).map_err(Failure::reading(file))?;
+        let mut by_folder = self.by_folder.lock().unwrap_or_else(PoisonError::into_inner);
+        let below_top =
+            file.ancestors().skip(1).take_while(|folder| folder.starts_with(top) && folder != top);
+        let unknown: Vec<_> =
+            below_top.clone().take_while(|&folder| !by_folder.contains_key(folder)).collect();
+        let known = below_top.clone().nth(unknown.len()).and_then(|folder| by_folder.get(folder));
+        let mut found = known.cloned().unwrap_or_else(|| Ok(self.outer.clone()));
+        for folder in unknown.into_iter().rev() {
+            if folder.join(CONFIG_FILE).symlink_metadata().is_ok() {
+                found = found.and_then(|above| self.load(folder, &above));
+            }
+            by_folder.insert(folder.to_owned(), found.clone());
+        }
+        found
+    }
+
+    fn load(&self, folder: &Path, above: &Checker) -> Loaded {
+        let mut setup = Setup { job: above.setup.job.clone(), ..Setup::search(&self.choices, &[folder])? };
+        let formats = &mut setup.validator.formats;
+        if formats.schema.is_none() && !formats.detects {
+            formats.clone_from(&above.setup.validator.formats);
+        }
+        Ok(Arc::new(Checker::of(setup)))
+    }
+
+    /// Whether a file that was found in a folder may be a plan, by its name.
+    pub(super) fn includes(&self, file: &Path) -> bool {
+        match self.for_file(file) {
+            Ok(inner) if inner.setup.names_its_plans() => inner.setup.includes(file),
+            _ => self.outer.setup.includes(file),
+        }
+    }
+
+    /// Whether the outer configuration, or the one nearest to a file, excludes it.
+    pub(super) fn excludes(&self, file: &Path) -> bool {
+        self.outer.setup.excludes(file) || self.for_file(file).is_ok_and(|it| it.setup.excludes(file))
+    }
+
+    /// The outer checker, and those that have been loaded for a file.
+    pub(super) fn in_use(&self) -> Vec<Arc<Checker>> {
+        let by_folder = self.by_folder.lock().unwrap_or_else(PoisonError::into_inner);
+        by_folder.values().flatten().chain([&self.outer]).cloned().collect()
+    }
+
+    /// Each baseline that a configuration in use names, with the checker of that configuration.
+    pub(super) fn baselines(&self) -> BTreeMap<PathBuf, Arc<Checker>> {
+        let with_baseline = |it: Arc<Checker>| Some((it.setup.validator.config.baseline_file()?, it));
+        self.in_use().into_iter().filter_map(with_baseline).collect()
+    }
+}

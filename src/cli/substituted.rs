@@ -1,0 +1,50 @@
+//! A folder on disk in which some files have another text: what they held earlier, or what an editor has not saved.
+
+use std::collections::HashMap;
+use std::io;
+use std::path::Path;
+
+use crate::{DiskWorkspace, Entry, FileInfo, Workspace};
+
+pub(super) struct Substituted<'a> {
+    disk: &'a DiskWorkspace,
+    /// By the files' [real](super::files::real) paths. `None` hides a file.
+    texts: HashMap<&'a Path, Option<&'a str>>,
+}
+
+impl<'a> Substituted<'a> {
+    pub(super) fn new(
+        disk: &'a DiskWorkspace,
+        texts: impl Iterator<Item = (&'a Path, Option<&'a str>)>,
+    ) -> Self {
+        Self { disk, texts: texts.collect() }
+    }
+
+    fn substitute(&self, path: &str) -> Option<Option<&'a str>> {
+        self.texts.get(&*self.disk.path().join(path)).copied()
+    }
+}
+
+impl Workspace for Substituted<'_> {
+    fn entry(&self, path: &str) -> io::Result<Option<Entry>> {
+        match self.substitute(path) {
+            Some(text) => Ok(text.map(|_| Entry::File(FileInfo::default()))),
+            None => self.disk.entry(path),
+        }
+    }
+
+    fn read(&self, path: &str, limit: usize) -> io::Result<Vec<u8>> {
+        match self.substitute(path) {
+            Some(text) => Ok(text.ok_or(io::ErrorKind::NotFound)?.bytes().take(limit).collect()),
+            None => self.disk.read(path, limit),
+        }
+    }
+
+    fn list(&self, folder: &str) -> io::Result<Vec<String>> {
+        self.disk.list(folder)
+    }
+
+    fn as_disk(&self) -> Option<&DiskWorkspace> {
+        Some(self.disk)
+    }
+}
