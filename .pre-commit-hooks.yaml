@@ -1,8 +1,10 @@
+# The command checks files in parallel itself, and only one process may install it. Hence require_serial.
 - id: plangate
   name: plangate
   description: Validates the plans that have changed, each in its own format.
-  entry: plangate check --only-plans
-  language: rust
+  entry: .ci/release/pre-commit.sh check --only-plans
+  language: script
+  require_serial: true
   files: (^|/)plans/.*\.md$
   # The default is regular files only, which a link to a plan would pass.
   types: []
@@ -10,14 +12,16 @@
 - id: plangate-documents
   name: plangate documents
   description: Validates every plan document in the repository, as one may break its neighbour.
-  entry: plangate check --only-plans .
+  entry: .ci/release/pre-commit.sh check --only-plans .
   args: [--format, auto]
-  language: rust
+  language: script
+  require_serial: true
   pass_filenames: false
   always_run: true
 - id: plangate-tidy
   name: plangate tidy
   description: Repairs model-written Markdown without touching code.
-  entry: plangate tidy
-  language: rust
+  entry: .ci/release/pre-commit.sh tidy
+  language: script
+  require_serial: true
   types: [markdown]

@@ -24,26 +24,24 @@ runs:
       shell: bash
       # hashFiles cannot see the action's own folder.
       run: |
-        cd "$GITHUB_ACTION_PATH"
-        key=$(find Cargo.toml Cargo.lock src -type f | LC_ALL=C sort | git hash-object --stdin-paths | git hash-object --stdin)
+        key=$(sh "$GITHUB_ACTION_PATH/.ci/release/source-id.sh")
         echo "key=$key" >> "$GITHUB_OUTPUT"
     - name: Restore the build
       id: cache
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v6
       with:
         path: ${{ runner.temp }}/plangate
         key: plangate-${{ runner.os }}-${{ runner.arch }}-${{ steps.build.outputs.key }}
-    - name: Build
+    - name: Download or build the command
       if: steps.cache.outputs.cache-hit != 'true'
       shell: bash
-      # In the caller's folder, its rust-toolchain.toml would choose the compiler.
-      run: |
-        cd "$GITHUB_ACTION_PATH"
-        cargo install --quiet --locked --path . --root "$RUNNER_TEMP/plangate"
+      env:
+        PLANGATE_REPOSITORY: ${{ github.server_url }}/${{ github.action_repository }}
+      run: sh "$GITHUB_ACTION_PATH/.ci/release/install.sh" "$RUNNER_TEMP/plangate" "$PLANGATE_REPOSITORY"
     # Saved before the check, so that a failing plan does not cost the next run a build.
     - name: Save the build
       if: steps.cache.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v6
       with:
         path: ${{ runner.temp }}/plangate
         key: ${{ steps.cache.outputs.cache-primary-key }}

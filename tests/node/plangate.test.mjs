@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import test from "node:test";
@@ -171,4 +171,26 @@ test("a document with errors has a tree, and does not parse", () => {
   const [text, options] = ["- [ ] T1 A\n- [ ] T1 B\n", { format: "speckit", path: "specs/001-a/tasks.md" }];
   assert.equal(plangate.check(text, options).document.nodes.length, 2);
   assert.throws(() => plangate.parse(text, options), plangate.InvalidPlanError);
+});
+
+/** Runs the command from a copy of the package as a release has it: without a native half, and with these packages. */
+function asReleased(t, optional, installed, ...args) {
+  const modules = join(folder(t), "node_modules");
+  cpSync("dist", join(modules, "plangate/dist"), { recursive: true, filter: (path) => !path.endsWith(".node") });
+  const optionalDependencies = Object.fromEntries(optional.map((name) => [name, "1.0.0"]));
+  writeFileSync(join(modules, "plangate/package.json"), JSON.stringify({ optionalDependencies }));
+  for (const [name, library] of Object.entries(installed)) cpSync(library, join(modules, name, "index.node"));
+  const { status, stderr } = spawnSync(process.execPath, [join(modules, "plangate/dist/cli.js"), ...args], { encoding: "utf8" });
+  return `${status} ${stderr}`;
+}
+
+test("the native half comes from the first platform package that loads", (t) => {
+  const platform = `${process.platform}-${process.arch}`;
+  const [first, second] = [`plangate-${platform}-gnu`, `plangate-${platform}-musl`];
+  const installed = { [first]: "README.md", [second]: `dist/plangate.${platform}.node` };
+  assert.equal(asReleased(t, [first, second], installed, "formats"), "0 ");
+  assert.match(asReleased(t, [first], {}, "formats"), RegExp(`^2 error: .* for ${platform}\\..*\\n  ${first}: .*\\n$`));
+  const unsupported = `error: plangate is not prebuilt for ${platform}. Install it from its git repository, which needs Rust\n`;
+  assert.equal(asReleased(t, [`plangate-${platform}be`], {}, "formats"), `2 ${unsupported}`);
+  assert.equal(asReleased(t, [], {}, "hook"), `0 ${unsupported}`);
 });

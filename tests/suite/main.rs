@@ -13,6 +13,8 @@ mod comparisons;
 mod disk;
 mod documents;
 mod driver;
+#[cfg(feature = "cli")]
+mod editor;
 mod ending;
 #[cfg(all(feature = "cli", unix))]
 mod gate;
@@ -38,6 +40,8 @@ mod policy;
 mod preflight;
 mod properties;
 mod prose_sections;
+#[cfg(all(feature = "cli", unix))]
+mod release;
 mod released;
 mod remarks;
 mod repair;
@@ -49,6 +53,8 @@ mod review;
 mod safety;
 mod scratch;
 mod secrets;
+#[cfg(feature = "cli")]
+mod server;
 mod settings;
 mod stream;
 mod tidy;

@@ -1,5 +1,7 @@
 /** The native half. Its results are typed, and its refusals thrown, by `read`. */
 
+import { loadNative } from "./platform";
+
 export interface NativeStream {
   push(chunk: Uint8Array): unknown;
   finish(stopReason?: string | null): unknown;
@@ -32,4 +34,4 @@ export const native: {
   undo(options: object): unknown;
   parseLesson(text: string): unknown;
   run(args: string[]): number;
-} = require(`./plangate.${process.platform}-${process.arch}.node`);
+} = loadNative();
