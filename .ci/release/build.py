@@ -43,6 +43,7 @@ def run(*command: str | Path, cwd: Path = ROOT, env: dict[str, str] | None = Non
         env=os.environ | (env or {}),
         stdout=subprocess.PIPE,
         encoding="utf-8",
+        check=False,
     )
     if done.returncode != 0:
         sys.exit(f"{done.stdout}error: {command[0]} failed with status {done.returncode}")

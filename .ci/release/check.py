@@ -24,7 +24,7 @@ console.log(...["plan.md", "misnested.md"].map((name) => check(readFileSync(name
 
 def run(*command: str | Path, status: int = 0, prints: str = "", stdin: bytes = b"") -> None:
     program = shutil.which(command[0]) or sys.exit(f"error: {command[0]} was not found")
-    done = subprocess.run([program, *command[1:]], input=stdin, capture_output=True)
+    done = subprocess.run([program, *command[1:]], input=stdin, capture_output=True, check=False)
     output = (done.stdout + done.stderr).decode(errors="replace")
     if done.returncode != status or prints not in output:
         sys.exit(f"{output}error: {command} gave status {done.returncode}; expected {status} and {prints!r}")
