@@ -113,6 +113,6 @@ pub fn fix(text: &str, allowed: Safety) -> Fixed {
 
 /// Has rustdoc compile the manual's examples.
 #[cfg(doctest)]
-#[doc = include_str!("../docs/rust.md")]
-#[doc = include_str!("../docs/documents.md")]
+#[doc = include_str!("../docs/reference/rust.md")]
+#[doc = include_str!("../docs/reference/documents.md")]
 struct Manual;

@@ -40,7 +40,7 @@ fn the_rules_page_is_current() {
     let sections: String = Rule::ALL.iter().map(|&rule| format!("\n{}", manual::explain(rule))).collect();
     let head = "# Rules\n\nThis page is generated from the rule table. `plangate explain CODE` prints one entry.\n\
                 An example that starts with an action follows a sound header.\n\n| Code | Severity | When |\n| --- | --- | --- |\n";
-    assert_current("rules.md", &format!("{head}{rows}{sections}"));
+    assert_current("reference/rules.md", &format!("{head}{rows}{sections}"));
 }
 
 #[test]

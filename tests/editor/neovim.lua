@@ -1,6 +1,6 @@
 -- The language server in a real editor: nvim --clean -l tests/editor/neovim.lua, with plangate on the PATH.
 
-local manual = table.concat(vim.fn.readfile("docs/editors.md"), "\n")
+local manual = table.concat(vim.fn.readfile("docs/guides/editors.md"), "\n")
 assert(load(manual:match("```lua\n(.-)```")))()
 vim.cmd("filetype on")
 

@@ -112,7 +112,7 @@ test("documents, tidy, lessons and the prompt", () => {
 });
 
 test("the manual's example", () => {
-  const [, code] = readFileSync("docs/node.md", "utf8").match(/```js\n(.*?)```/s);
+  const [, code] = readFileSync("docs/reference/node.md", "utf8").match(/```js\n(.*?)```/s);
   const input = `const answer = "Sure.";\n${code}`;
   assert.match(spawnSync(process.execPath, ["--input-type=module"], { input }).stdout.toString(), /was rejected/);
 });

@@ -346,7 +346,7 @@ def test_results_and_errors_can_be_pickled():
 
 
 def test_the_manuals_example(tmp_path, monkeypatch, capsys):
-    code = re.search(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text("utf-8"), re.DOTALL)[1]
+    code = re.search(r"```python\n(.*?)```", (ROOT / "docs/reference/python.md").read_text("utf-8"), re.DOTALL)[1]
     (tmp_path / "example.py").write_text(code)
     monkeypatch.chdir(tmp_path)
     runpy.run_path("example.py", {"plangate": plangate, "answer": BAD})

@@ -68,7 +68,7 @@ fn a_rule_links_to_its_explanation() {
 #[test]
 fn an_explanation_is_no_plan() {
     let mut editor = Editor::start(&[]);
-    let pages: Vec<_> = include_str!("../../docs/rules.md").split("\n- **Severity:**").collect();
+    let pages: Vec<_> = include_str!("../../docs/reference/rules.md").split("\n- **Severity:**").collect();
     assert!(pages.len() > Rule::all().count());
     pages.iter().zip(0..).for_each(|(page, number)| editor.open(&format!("{number}.md"), page));
     assert_eq!(editor.news(), NOTHING);
