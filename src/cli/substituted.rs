@@ -23,13 +23,21 @@ impl<'a> Substituted<'a> {
     fn substitute(&self, path: &str) -> Option<Option<&'a str>> {
         self.texts.get(&*self.disk.path().join(path)).copied()
     }
+
+    /// An unsaved file may lie in a folder that is not on disk yet.
+    fn holds_a_substitute(&self, folder: &str) -> bool {
+        let folder = self.disk.path().join(folder);
+        self.texts.iter().any(|(path, text)| text.is_some() && path.starts_with(&folder))
+    }
 }
 
 impl Workspace for Substituted<'_> {
     fn entry(&self, path: &str) -> io::Result<Option<Entry>> {
         match self.substitute(path) {
             Some(text) => Ok(text.map(|_| Entry::File(FileInfo::default()))),
-            None => self.disk.entry(path),
+            None => {
+                Ok(self.disk.entry(path)?.or_else(|| self.holds_a_substitute(path).then_some(Entry::Folder)))
+            }
         }
     }
 

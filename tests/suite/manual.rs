@@ -23,7 +23,8 @@ const PLACEHOLDERS: [(&str, &str); 8] = [
 
 /// Each block's language and text. A code span has no language.
 fn code() -> Vec<(Option<String>, String)> {
-    let folders = ["docs", "docs/guides", "docs/reference", "docs/reference/formats"].map(|folder| fs::read_dir(Path::new(ROOT).join(folder)).unwrap());
+    let folders = ["docs", "docs/guides", "docs/reference", "docs/reference/formats"]
+        .map(|folder| fs::read_dir(Path::new(ROOT).join(folder)).unwrap());
     let pages = folders
         .into_iter()
         .flatten()

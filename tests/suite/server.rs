@@ -126,6 +126,15 @@ fn an_unsaved_neighbour_counts_until_it_is_closed() {
     assert_eq!(editor.news(), ["requirements.md:", "tasks.md:"]);
 }
 
+#[test]
+fn a_neighbour_may_lie_in_a_folder_that_is_not_saved_yet() {
+    let mut editor = Editor::start(&[]);
+    editor.open(TASKS, TASKS_TEXT);
+    assert_eq!(editor.news(), ["tasks.md: file-not-found"]);
+    editor.open(REQUIREMENTS, REQUIREMENTS_TEXT);
+    assert_eq!(editor.news(), ["requirements.md:", "tasks.md:"]);
+}
+
 #[cfg(unix)]
 #[test]
 fn a_neighbour_may_be_open_under_another_name() {
@@ -285,6 +294,9 @@ const DELTA: &str = "openspec/changes/c/specs/cart/spec.md";
 #[case::a_story(SPECKIT_TASKS, "- [ ] T001 [|US1] A", Some("spec.md:4"))]
 #[case::a_task(SPECKIT_TASKS, "- [ ] T001 A\n- [ ] T002 B (depends on T0|01)", Some("tasks.md:0"))]
 #[case::a_requirement_in_prose(SPECKIT_TASKS, "- [ ] T001 A, for F|R-002.", Some("spec.md:11"))]
+#[case::a_range_in_prose(SPECKIT_TASKS, "- [ ] T001 A, for FR-001-|FR-002", Some("spec.md:11"))]
+#[case::a_story_in_prose(SPECKIT_TASKS, "- [ ] T001 A, after U|S1", Some("spec.md:4"))]
+#[case::a_folder(SPECKIT_TASKS, "- [ ] T001 A, in src/T0|01/a.py", None)]
 #[case::a_longer_id(SPECKIT_TASKS, "- [ ] T001 A, for F|R-0021", None)]
 #[case::a_removed_requirement(DELTA, "## REMOVED Requirements\n### Requirement: P|ay", Some("spec.md:2"))]
 #[case::a_modified_requirement(
