@@ -21,7 +21,7 @@ use crate::{
     PrintError, Report, Request, StopReason, UndoError, Validator, Workspace,
 };
 
-/// Why a call failed, sorted by the exception that it becomes.
+/// Why a call failed. Each variant becomes a different exception.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Failure {
     /// An option is unknown, or has the wrong type.
@@ -39,7 +39,7 @@ pub(crate) enum Failure {
 
 pub(crate) type Result<T> = std::result::Result<T, Failure>;
 
-/// Whether an answer may be given as the objects of its tool calls.
+/// Whether the caller may pass an answer as tool-call objects instead of text.
 pub(crate) fn takes_calls(validator: &Validator) -> bool {
     validator.formats.reader().name() == ChatFormat::ToolCalls.name()
 }
@@ -49,18 +49,18 @@ pub(crate) enum Root {
     Memory(MemoryWorkspace),
 }
 
-/// All that a method is given, apart from the text.
+/// All of a method's arguments except the text.
 pub(crate) struct Call {
     root: Option<Root>,
     job: Job,
     limits: Limits,
 }
 
-/// A stream that owns all that it needs.
+/// A stream that owns its validator and options, so that a Python or JavaScript object can hold it.
 pub(crate) struct OwnedStream {
     validator: Validator,
     call: Call,
-    /// `None` once it is finished.
+    /// `None` once the stream is finished.
     progress: Option<Progress>,
 }
 
@@ -90,7 +90,7 @@ impl Root {
         if let Some(Self::Disk(disk)) = root {
             Ok(disk)
         } else {
-            Err(Failure::Type("this needs a folder as its root".into()))
+            Err(Failure::Type("this method writes to disk, so it needs a folder as its root".into()))
         }
     }
 }
@@ -100,18 +100,18 @@ impl Call {
         Request { workspace: self.root.as_ref().map(Root::workspace), ..self.job.request(text) }
     }
 
-    /// `validator` with the root's configuration.
+    /// Returns `validator` with the configuration that applies to the root.
     fn configure<'a>(&self, validator: &'a Validator) -> Result<Cow<'a, Validator>> {
         if validator.deny_hazards && self.job.allows_hazards {
             return Err(Failure::value(
-                "hazards cannot be both denied and allowed; allow single ones by their codes",
+                "hazards cannot be both denied and allowed; to allow only some, list their codes in the allow option",
             ));
         }
         Ok(validator.in_workspace(self.root.as_ref().map(Root::workspace), self.job.path.is_some())?)
     }
 
     pub(crate) fn check(&self, validator: &Validator, text: &str) -> Result<Report> {
-        about_the_plan(self.configure(validator)?.check(self.request(text)))
+        reject_caller_mistake(self.configure(validator)?.check(self.request(text)))
     }
 
     pub(crate) fn preview(&self, validator: &Validator, text: &str) -> Result<Preview> {
@@ -135,28 +135,33 @@ impl Call {
 
 impl OwnedStream {
     pub(crate) fn push(&mut self, chunk: &[u8]) -> Result<Vec<Event>> {
-        Ok(self.progress.as_mut().ok_or_else(finished)?.push(chunk, &self.validator, &self.call.request("")))
+        Ok(self.progress.as_mut().ok_or_else(already_finished)?.push(
+            chunk,
+            &self.validator,
+            &self.call.request(""),
+        ))
     }
 
     pub(crate) fn finish(&mut self, stop_reason: Option<&str>) -> Result<(Vec<Event>, Report)> {
         let stop_reason = stop_reason.map(StopReason::from).or(self.call.job.stop_reason);
         let request = Request { stop_reason, ..self.call.request("") };
-        let (events, report) = self.progress.take().ok_or_else(finished)?.finish(&self.validator, request);
-        Ok((events, about_the_plan(report)?))
+        let (events, report) =
+            self.progress.take().ok_or_else(already_finished)?.finish(&self.validator, request);
+        Ok((events, reject_caller_mistake(report)?))
     }
 }
 
-/// The prompt that teaches the policy of `root` too.
+/// The format instructions for a model, including the policy that applies to `root`.
 pub(crate) fn prompt(validator: &Validator, root: Option<&Root>) -> Result<String> {
     Ok(validator.in_workspace(root.map(Root::workspace), false)?.prompt())
 }
 
-fn finished() -> Failure {
+fn already_finished() -> Failure {
     Failure::value("the stream is finished")
 }
 
-/// A mistake of the caller's is an exception, and no feedback for the model.
-fn about_the_plan(report: Report) -> Result<Report> {
+/// Turns a report about the caller's own mistake into an exception, because the model cannot correct such a mistake.
+fn reject_caller_mistake(report: Report) -> Result<Report> {
     match report.mistake_in_request() {
         Some(mistake) => Err(Failure::value(mistake)),
         None => Ok(report),

@@ -1,4 +1,4 @@
-//! The options of each method, by their names in Python. One that a method would ignore is an error.
+//! The options of each method, under their Python names. Passing an option that the method would ignore is an error.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -14,7 +14,7 @@ use crate::{Safety, paths};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Method {
-    /// Also `parse`, `fix` and `stream`.
+    /// `parse`, `fix` and `stream` take the same options as `check`.
     Check,
     Preview,
     Apply,
@@ -22,7 +22,8 @@ pub(crate) enum Method {
 }
 
 impl Call {
-    /// Each option comes with its name in Python, and its name as the caller wrote it. A null is not given.
+    /// Each option is a tuple of its Python name, its name as the caller wrote it, and its value. A null value counts
+    /// as not given.
     pub(crate) fn new(
         method: Method,
         root: Option<Root>,
@@ -32,7 +33,7 @@ impl Call {
         let (mut job, mut limits) = (Job::default(), Limits::default());
         let (mut fix, mut unsafe_fixes) = (method == Drive, false);
         for (name, written, value) in options {
-            let option = Given { written: &written, value };
+            let option = GivenOption { written: &written, value };
             match (name.as_str(), method) {
                 ("fix", _) => option.read_into(&mut fix)?,
                 ("unsafe_fixes", _) => option.read_into(&mut unsafe_fixes)?,
@@ -65,7 +66,7 @@ impl Call {
             return Err(Failure::value("unsafe fixes are made only if fix is set too"));
         } else if root.is_none() && !job.seen.0.is_empty() {
             return Err(Failure::value(
-                "the hashes of the files that were seen need a root to be compared with",
+                "the seen option needs a root, whose files the hashes are compared with",
             ));
         }
         job.fixes = fix.then_some(Safety::allowing(unsafe_fixes));
@@ -73,12 +74,12 @@ impl Call {
     }
 }
 
-struct Given<'a> {
+struct GivenOption<'a> {
     written: &'a str,
     value: Value,
 }
 
-impl Given<'_> {
+impl GivenOption<'_> {
     fn read<T: DeserializeOwned>(self) -> Result<Option<T>> {
         serde_json::from_value(self.value)
             .map_err(|error| Failure::Type(format!("{}: {error}", self.written)))
@@ -97,7 +98,7 @@ impl Given<'_> {
     }
 }
 
-/// A document's path from the root, also if it is given in full.
+/// Makes a document's path relative to the root, if it is an absolute path inside the root.
 fn from_root(path: &str, root: Option<&Root>) -> String {
     let locations = root.map(|root| root.workspace().locations()).unwrap_or_default();
     let inside = locations.into_iter().find_map(|root| Path::new(path).strip_prefix(root).ok());

@@ -1,4 +1,4 @@
-//! The command line. Help and completions come from this one table.
+//! The command-line arguments. `--help` and the shell completions are generated from these types.
 
 use std::path::{Path, PathBuf};
 
@@ -16,7 +16,9 @@ use crate::{Allow, Rule, Safety, StopReason, tidy};
 /// Validates and repairs the Markdown plans that LLM agents write.
 #[derive(Debug, Parser)]
 #[command(name = "plangate", bin_name = "plangate", version)]
-#[command(after_help = "Exit status: 0 no errors, 1 errors in the input, 2 plangate could not do its job.")]
+#[command(
+    after_help = "Exit status: 0 if there are no errors, 1 if the input has errors, 2 if plangate could not do its job."
+)]
 pub(super) struct Cli {
     #[command(subcommand)]
     pub(super) command: Command,
@@ -26,68 +28,73 @@ pub(super) struct Cli {
 }
 
 #[derive(Debug, Subcommand)]
-// Only the command that is run has its arguments built, which shows in a run on one plan.
+// `defer` builds the arguments of only the subcommand that is run. This measurably speeds up a run on one plan.
 #[command(defer = true)]
 pub(super) enum Command {
     /// Validate plans and plan documents
     Check(Check),
-    /// Print the report on one plan as JSON, with the plan if it is valid
+    /// Validate one plan and print the report as JSON. The report includes the parsed plan if the plan is valid
     Parse(Parse),
     /// Repair plans in place
     Fix(Fix),
-    /// Print what a plan would change, as a diff that `git apply` takes
+    /// Print the changes that a plan would make, as a diff that `git apply` accepts
     Preview(Preview),
-    /// Make a plan's file changes up to its first command, all or none. It runs no command
+    /// Make a plan's file changes up to its first command. The changes are all or nothing, and no command is run
     #[command(
-        after_help = "Exit status: 0 every change is made, 1 the plan is not valid, 2 it could not write, \
-                            3 it stopped at a command."
+        after_help = "Exit status: 0 if every change was made, 1 if the plan is not valid, 2 if plangate could not \
+                      write, 3 if plangate stopped at a command and file changes remain."
     )]
     Apply(Apply),
-    /// Reverse the last apply in a folder, all or none. Run it again to reverse the one before
+    /// Undo the last apply in a folder. The undo is all or nothing. Run it again to undo the apply before that
     #[command(
-        after_help = "Exit status: 0 it is undone, 1 there is nothing to undo or a file has changed since, \
-                      2 it could not write."
+        after_help = "Exit status: 0 if the apply was undone, 1 if there is nothing to undo or a file has changed \
+                      since the apply, 2 if plangate could not write."
     )]
     Undo(Undo),
     /// Find the plans in this folder, and write a plangate.toml
     Init(Init),
-    /// As a coding agent's hook, check an edit before it is written, and a plan after it is written
-    #[command(after_help = "Set it up with `plangate init --hook AGENT`. The exit status is always 0.")]
+    /// Run as a coding agent's hook: check each edit before it is written, and each plan after it is written
+    #[command(
+        after_help = "Install the hook with `plangate init --hook AGENT`. The exit status is always 0."
+    )]
     Hook(Hook),
-    /// Show faults in an editor, as a language server on standard input and output
+    /// Run a language server on standard input and output, so that an editor shows the problems in plans
     Server(Server),
-    /// Print format instructions for a system prompt
+    /// Print instructions that teach a model the plan format, for use in a system prompt
     Prompt(Prompt),
-    /// List the formats, or print the schema file of one
+    /// List the formats that come with plangate, or print the schema file of one format
     Formats {
-        /// A format, such as kiro
+        /// The format whose schema file to print, such as kiro
         name: Option<String>,
     },
-    /// Explain a rule, or list them all
+    /// Explain a rule, or list all rules
     Explain {
-        /// A rule's code, such as misnested-fence
+        /// The code of the rule to explain, such as misnested-fence
         code: Option<String>,
     },
-    /// Repair model-written Markdown without touching code
+    /// Repair the formatting of Markdown that a model wrote, without changing the code in it
     Tidy(Tidy),
-    /// Read a scripted lesson plan
+    /// Parse a scripted lesson plan and print the result
     Lesson(Lesson),
     /// Print a completion script for a shell
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        /// The shell to print the script for
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Debug, Args)]
 pub(super) struct Check {
-    /// Files, folders, or - for standard input
+    /// The files or folders to check, or - for standard input
     #[arg(required = true, value_name = "PATH")]
     pub(super) paths: Vec<PathBuf>,
-    /// First repair the files in place, as `fix` does
+    /// Repair the files in place before checking them, as `plangate fix` does
     #[arg(long)]
     pub(super) fix: bool,
-    /// Also delete stray prose and supply closing fences
+    /// Also make unsafe fixes, which delete stray prose and add missing closing fences
     #[arg(long, requires = "fix")]
     pub(super) unsafe_fixes: bool,
-    /// Record the faults that are found in this file, as known
+    /// Record the current errors and warnings in this baseline file, so that checks with it report only new ones
     #[arg(long, value_name = "FILE", conflicts_with_all = ["baseline", "no_baseline", "fix"])]
     pub(super) write_baseline: Option<PathBuf>,
     #[command(flatten)]
@@ -96,29 +103,30 @@ pub(super) struct Check {
     pub(super) validation: Validation,
 }
 
-// Which files are checked, and which of their faults count.
+// The options that choose which files are checked, and which of their faults are reported.
 #[derive(Debug, Default, Args)]
 pub(super) struct Gate {
-    /// In folders, also read the files that git ignores
+    /// When searching folders, also read the files that git ignores
     #[arg(long)]
     pub(super) no_ignore: bool,
-    /// Pass over named files too if they are excluded or in no format, and succeed if no plan is left
+    /// Skip files that are excluded or are not plans, even if they are named on the command line. Succeed if no plan is
+    /// left
     #[arg(long)]
     pub(super) only_plans: bool,
-    /// Report only the faults that this file does not list [default: the configuration's]
+    /// Report only the errors and warnings that this baseline file does not list [default: `baseline` in plangate.toml]
     #[arg(long, value_name = "FILE")]
     pub(super) baseline: Option<PathBuf>,
-    /// Report known faults too
+    /// Ignore the baseline, and report every error and warning
     #[arg(long, conflicts_with = "baseline")]
     pub(super) no_baseline: bool,
-    /// List the files that are passed over, on standard error
+    /// List each skipped file and the reason, on standard error
     #[arg(long, short)]
     pub(super) verbose: bool,
 }
 
 #[derive(Debug, Args)]
 pub(super) struct OnePlan {
-    /// A file, or - for standard input
+    /// The file with the plan, or - for standard input
     pub(super) path: PathBuf,
     #[command(flatten)]
     pub(super) repair: Repair,
@@ -130,7 +138,7 @@ pub(super) struct OnePlan {
 pub(super) struct Parse {
     #[command(flatten)]
     pub(super) plan: OnePlan,
-    /// Print a line of JSON for each event while the plan is read, and the report last
+    /// Validate the plan while it arrives. Print one line of JSON for each event, and the report as the last line
     #[arg(long)]
     pub(super) stream: bool,
 }
@@ -140,7 +148,7 @@ pub(super) struct Parse {
 pub(super) struct OnFiles {
     #[command(flatten)]
     pub(super) plan: OnePlan,
-    /// Resume at this action, counted from 1
+    /// Resume at action number N, where the first action is 1. The earlier actions count as done
     #[arg(long, value_name = "N")]
     from: Option<usize>,
 }
@@ -149,7 +157,7 @@ pub(super) struct OnFiles {
 pub(super) struct Preview {
     #[command(flatten)]
     pub(super) on_files: OnFiles,
-    /// Print the lines of secret files, such as .env, too
+    /// Also print the contents of secret files, such as .env
     #[arg(long)]
     pub(super) show_secrets: bool,
 }
@@ -158,30 +166,30 @@ pub(super) struct Preview {
 pub(super) struct Apply {
     #[command(flatten)]
     pub(super) on_files: OnFiles,
-    /// Make every file change at once, without a stop at a command
+    /// Make all of the plan's file changes, without stopping at its commands
     #[arg(long)]
     pub(super) skip_commands: bool,
-    /// Refuse any changes but those for which preview gave this digest
+    /// Apply the plan only if its changes match this digest, which `plangate preview` prints
     #[arg(long, value_name = "DIGEST")]
     pub(super) expect: Option<String>,
-    /// Keep no record, so that this apply cannot be undone
+    /// Do not save an undo record. This apply then cannot be undone
     #[arg(long)]
     pub(super) no_undo: bool,
 }
 
 #[derive(Debug, Args)]
 pub(super) struct Undo {
-    /// The folder that was given to apply
+    /// The folder that was given to `plangate apply` as --root
     #[arg(long, value_name = "DIR")]
     pub(super) root: PathBuf,
-    /// How to report
+    /// The format of the report
     #[arg(long, value_name = "FORMAT", default_value = "human")]
     pub(super) output_format: PlainFormat,
 }
 
 #[derive(Debug, Args)]
 pub(super) struct Init {
-    /// Add `plangate hook` to this coding agent's settings, in place of writing a plangate.toml
+    /// Add `plangate hook` to this coding agent's settings, instead of writing a plangate.toml
     #[arg(long, value_name = "AGENT", value_delimiter = ',')]
     pub(super) hook: Vec<Agent>,
 }
@@ -205,7 +213,7 @@ pub(super) struct Server {
 
 #[derive(Debug, Args)]
 pub(super) struct Prompt {
-    /// Teach the policy of the configuration that applies to this folder
+    /// Include in the instructions the policy from the plangate.toml that applies to this folder
     #[arg(long, value_name = "DIR")]
     pub(super) root: Option<PathBuf>,
     #[command(flatten)]
@@ -214,18 +222,18 @@ pub(super) struct Prompt {
 
 #[derive(Debug, Args)]
 pub(super) struct Fix {
-    /// Files, folders, or - to filter standard input
+    /// The files or folders to repair, or - to read standard input and write to standard output
     #[arg(required = true, value_name = "PATH")]
     pub(super) paths: Vec<PathBuf>,
     #[command(flatten)]
     pub(super) gate: Gate,
-    /// Print the changes and write nothing
+    /// Print the changes as a diff, and do not change any file
     #[arg(long)]
     pub(super) diff: bool,
-    /// Also delete stray prose and supply closing fences
+    /// Also make unsafe fixes, which delete stray prose and add missing closing fences
     #[arg(long)]
     unsafe_fixes: bool,
-    /// Also make the unsafe fixes of these rules
+    /// Also make the unsafe fixes of these rules, such as stray-content
     #[arg(long, value_name = "CODE", value_delimiter = ',')]
     extend_safe_fixes: Vec<Rule>,
     #[command(flatten)]
@@ -234,25 +242,26 @@ pub(super) struct Fix {
 
 #[derive(Debug, Args)]
 pub(super) struct Tidy {
-    /// Files, folders, or - to filter standard input
+    /// The files or folders to repair, or - to read standard input and write to standard output
     #[arg(required = true, value_name = "PATH")]
     pub(super) paths: Vec<PathBuf>,
-    /// In folders, also read the files that git ignores
+    /// When searching folders, also read the files that git ignores
     #[arg(long)]
     pub(super) no_ignore: bool,
-    /// Write nothing, and exit with status 1 if a file would change
+    /// Do not change any file, and exit with status 1 if a file would change
     #[arg(long)]
     pub(super) check: bool,
-    /// Print the changes and write nothing
+    /// Print the changes as a diff, and do not change any file
     #[arg(long)]
     pub(super) diff: bool,
-    /// Turn fixes on. All but label-lists, bullet-glyphs, bold-punctuation and glued-headings are on by default
+    /// Turn these fixes on. Every fix is on by default, except label-lists, bullet-glyphs, bold-punctuation and
+    /// glued-headings
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = tidy_fix())]
     pub(super) enable: Vec<tidy::Fix>,
-    /// Turn fixes off
+    /// Turn these fixes off. The names are the same as for --enable
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = tidy_fix(), hide_possible_values = true)]
     pub(super) disable: Vec<tidy::Fix>,
-    /// Also lengthen the fence of a code block that holds one as long
+    /// Also make the unsafe fix: lengthen the fences of a code block that contains a fence of the same length
     #[arg(long)]
     pub(super) unsafe_fixes: bool,
     #[command(flatten)]
@@ -263,12 +272,12 @@ pub(super) struct Tidy {
 
 #[derive(Debug, Args)]
 pub(super) struct Lesson {
-    /// A file, or - for standard input
+    /// The file with the lesson plan, or - for standard input
     pub(super) path: PathBuf,
-    /// How to print the lesson
+    /// The format in which to print the lesson
     #[arg(long, value_name = "FORMAT", default_value = "human")]
     pub(super) output_format: PlainFormat,
-    /// Exit with status 1 on a warning
+    /// Exit with status 1 if there is a warning
     #[arg(long)]
     pub(super) deny_warnings: bool,
 }
@@ -281,29 +290,31 @@ pub(super) enum PlainFormat {
 
 #[derive(Debug, Args)]
 pub(super) struct Repair {
-    /// Repair the plan in memory first
+    /// Repair the plan in memory first. The plan's file is not changed
     #[arg(long)]
     fix: bool,
-    /// Also delete stray prose and supply closing fences
+    /// Also make unsafe fixes, which delete stray prose and add missing closing fences
     #[arg(long, requires = "fix")]
     unsafe_fixes: bool,
-    /// Count the unsafe fixes of these rules as safe: the report marks them so, and --fix makes them
+    /// Treat the unsafe fixes of these rules as safe. The report marks them as safe, and --fix makes them
     #[arg(long, value_name = "CODE", value_delimiter = ',')]
     extend_safe_fixes: Vec<Rule>,
 }
 
 #[derive(Debug, Default, Args)]
 pub(super) struct Validation {
-    /// Also check that the plan fits the files in this folder
+    /// Also check the plan's actions against the files in this folder
     #[arg(long, value_name = "DIR")]
     pub(super) root: Option<PathBuf>,
-    /// Where standard input would lie, which tells its kind and its neighbours
+    /// Treat standard input as the file at this path. The path determines a document's kind and its related files
     #[arg(long, value_name = "PATH")]
     pub(super) stdin_filename: Option<PathBuf>,
-    /// Why the model stopped, in its provider's word: stop, end_turn, length, max_tokens and so on
+    /// The stop reason from the model's provider, such as stop, end_turn, length or max_tokens. It shows whether the
+    /// answer is complete or was cut off
     #[arg(long, value_name = "WORD")]
     pub(super) stop_reason: Option<StopReason>,
-    /// The hashes of the files that the model saw, as sha256sum prints them. One that has changed is not overwritten
+    /// A file with the sha256sum output for the files that the model saw. The plan may not overwrite, move or delete a
+    /// file that has changed since
     #[arg(long, value_name = "FILE", requires = "root")]
     pub(super) seen: Option<PathBuf>,
     #[command(flatten)]
@@ -316,18 +327,20 @@ pub(super) struct Validation {
 
 #[derive(Debug, Default, Args)]
 pub(super) struct Hazards {
-    /// Lower a hazard to a warning, everywhere or on one path from the root
+    /// Report this hazard as a warning instead of an error. With :PATH, do so only for that file or folder, relative to
+    /// the root
     #[arg(long, value_name = "CODE[:PATH]", value_delimiter = ',')]
     allow: Vec<Allow>,
-    /// Lower every hazard to a warning
+    /// Report every hazard as a warning instead of an error. A hazard is a harmful change in a well-formed plan
     #[arg(long, conflicts_with = "deny_hazards")]
     allow_hazards: bool,
-    /// Keep hazards errors, even if the configuration lowers them
+    /// Report every hazard as an error, even if plangate.toml lowers its severity
     #[arg(long)]
     pub(super) deny_hazards: bool,
 }
 
-// What a plan is held to. As a doc comment, this would become the help of `hook` and `prompt`.
+// The options that choose the rules for a plan. This is not a doc comment, because clap would use a doc comment as the
+// help of `hook` and `prompt`.
 #[derive(Debug, Default, Args)]
 pub(super) struct Rules {
     #[command(flatten)]
@@ -339,26 +352,28 @@ pub(super) struct Rules {
 
 #[derive(Debug, Default, Args)]
 pub(super) struct Settings {
-    /// A shipped format, or auto to detect each file's [default: the configuration's, or builtin]
+    /// A format that `plangate formats` lists, or auto to detect each file's format [default: `format` in
+    /// plangate.toml, or builtin]
     #[arg(long, value_name = "NAME")]
     pub(super) format: Option<String>,
-    /// A schema file with a format of your own
+    /// A schema file that defines a format of your own
     #[arg(long, value_name = "FILE")]
     pub(super) schema: Option<PathBuf>,
-    /// The configuration [default: the nearest plangate.toml, from --root or the working directory up]
+    /// The configuration file [default: the nearest plangate.toml in or above --root, or else in or above the working
+    /// directory]
     #[arg(long, value_name = "FILE")]
     pub(super) config: Option<PathBuf>,
 }
 
 #[derive(Debug, Default, Args)]
 pub(super) struct Reporting {
-    /// How to report [default: human; json for parse]
+    /// The format of the report [default: human, or json for `plangate parse`]
     #[arg(long, value_name = "FORMAT")]
     pub(super) output_format: Option<OutputFormat>,
-    /// Make every warning an error
+    /// Treat every warning as an error
     #[arg(long)]
     pub(super) deny_warnings: bool,
-    /// The size that the feedback for a model stays within [default: 4000]
+    /// The maximum size of the feedback for a model [default: 4000]
     #[arg(long, value_name = "BYTES")]
     max_feedback: Option<usize>,
 }
@@ -412,7 +427,7 @@ impl OnePlan {
         }
     }
 
-    /// Where the plan lies, or would lie.
+    /// The plan's path. For standard input, this is the value of `--stdin-filename`.
     pub(super) fn location(&self) -> Option<&Path> {
         if files::is_stdin(&self.path) { self.validation.stdin_filename.as_deref() } else { Some(&self.path) }
     }
@@ -441,7 +456,7 @@ impl Reporting {
 }
 
 impl Command {
-    /// How a command that reports on many files is to report.
+    /// The reporting options of `check`, `fix` and `tidy`, which are the commands that report on many files.
     pub(super) fn reporting(&self) -> Option<&Reporting> {
         match self {
             Self::Check(Check { validation, .. }) | Self::Fix(Fix { validation, .. }) => {
@@ -452,8 +467,8 @@ impl Command {
         }
     }
 
-    /// Refuses an option that would have no effect beside the others, as its user would rely on it in vain.
-    pub(super) fn refuse_idle_options(&self) -> Result<(), Failure> {
+    /// Rejects an option that would have no effect with the other arguments, so that the user does not rely on it.
+    pub(super) fn reject_ineffective_options(&self) -> Result<(), Failure> {
         use OutputFormat::{Agent, Json};
         let (paths, validation, reporting, with_feedback): (&[PathBuf], _, _, &[_]) = match self {
             Self::Check(Check { paths, validation, .. }) | Self::Fix(Fix { paths, validation, .. }) => {
@@ -477,12 +492,12 @@ impl Command {
         };
         if reporting.max_feedback.is_some() && !with_feedback.contains(&reporting.output_format) {
             Err(Failure::new(
-                "--max-feedback needs a report with feedback in it, such as --output-format agent",
+                "--max-feedback needs an output format that has feedback, such as --output-format agent",
             ))
         } else if validation.is_some_and(|it| it.stdin_filename.is_some())
             && !paths.iter().any(|it| files::is_stdin(it))
         {
-            Err(Failure::new("--stdin-filename needs - among the paths"))
+            Err(Failure::new("--stdin-filename applies only to standard input; pass - as a path"))
         } else {
             Ok(())
         }

@@ -1,4 +1,4 @@
-//! A baseline: the file in which a project records its known faults, so that its gate fails only on new ones.
+//! A baseline is a file in which a project records its known faults, so that a check fails only on new faults.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -14,7 +14,7 @@ use crate::{Report, paths, source};
 const VERSION: u32 = 1;
 
 pub(super) struct Baseline {
-    /// The folder that its paths count from.
+    /// The folder that the baseline's paths are relative to.
     base: PathBuf,
     stdin_filename: Option<PathBuf>,
     files: BTreeMap<String, Vec<KnownFault>>,
@@ -39,38 +39,42 @@ impl Baseline {
         let refuse = |why: &dyn std::fmt::Display| Failure::at(file, "use the baseline", why);
         let (text, _) = source::decode(bytes).map_err(|error| refuse(&error))?;
         let text = text.trim_start_matches(source::BOM);
-        let not_one = |error| refuse(&format!("it is not as `check --write-baseline` writes it: {error}"));
-        // First, so that a newer file is named as such, and not blamed for the keys that it has gained.
-        let Versioned { version } = serde_json::from_str(text).map_err(not_one)?;
+        let malformed =
+            |error| refuse(&format!("it is not in the format that `check --write-baseline` writes: {error}"));
+        // The version is read first, so that a file from a newer plangate gives an error about its version and not
+        // about unknown keys.
+        let Versioned { version } = serde_json::from_str(text).map_err(malformed)?;
         if version != VERSION {
             return Err(refuse(&format!(
                 "format version {version} is unknown to this plangate, which reads {VERSION}"
             )));
         }
-        let Stored { files } = serde_json::from_str(text).map_err(not_one)?;
+        let Stored { files } = serde_json::from_str(text).map_err(malformed)?;
         Ok(Self { files, ..Self::empty(setup) })
     }
 
-    /// Paths count from the configuration's folder, or else from the top of the repository or the working directory.
+    /// Paths are relative to the configuration's folder. Without a configuration, they are relative to the repository's
+    /// root, or else to the working directory.
     fn empty(setup: &Setup) -> Self {
         let here = dunce::canonicalize(".").unwrap_or_default();
-        let base = setup.validator.config.folder().or(git::top(&here)).unwrap_or(&here);
+        let base = setup.validator.config.folder().or(git::repository_root(&here)).unwrap_or(&here);
         Self { base: base.to_owned(), stdin_filename: setup.stdin_filename.clone(), files: BTreeMap::new() }
     }
 
     fn key(&self, path: &Path) -> String {
         let path = self.stdin_filename.as_deref().filter(|_| files::is_stdin(path)).unwrap_or(path);
-        let full = files::behind_linked_folders(path).filter(|_| !files::is_stdin(path));
+        let full = files::resolve_parent_links(path).filter(|_| !files::is_stdin(path));
         paths::with_slashes(full.as_ref().and_then(|full| full.strip_prefix(&self.base).ok()).unwrap_or(path))
     }
 
-    /// Drops the known faults from the reports, and says how many those were.
+    /// Removes the known faults from the reports, and returns how many were removed.
     pub(super) fn hide_known(&self, reports: &mut [(PathBuf, Report)]) -> usize {
         let faulty = reports.iter_mut().filter(|(_, report)| !report.diagnostics.is_empty());
         faulty.filter_map(|(path, report)| Some(known::hide(self.files.get(&self.key(path))?, report))).sum()
     }
 
-    /// Writes the faults of these reports to `file`, and counts them. What it has on other files stays while they exist.
+    /// Writes the faults of these reports to `file`, and returns their number. The entries for other files are kept,
+    /// unless those files have been deleted.
     pub(super) fn record(
         file: &Path,
         setup: &Setup,

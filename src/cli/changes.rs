@@ -1,4 +1,4 @@
-//! The commands on a plan's changes: preview and apply.
+//! The `preview` and `apply` commands.
 
 use serde::Serialize;
 
@@ -15,27 +15,27 @@ use crate::validator::job::Job;
 use crate::workspace::write::HeldSignals;
 use crate::{Applied, ApplyError, Change, ChangeKind, Command, Preview, Report, Request};
 
-/// The report on a plan, with what was done.
+/// The report on a plan, with the changes that `apply` made.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct AppliedJson<'a> {
     #[serde(flatten)]
     report: Printed<'a>,
-    /// The files that were changed, or in a preview would be, by path.
+    /// The files that were changed, sorted by path. A preview lists the files that would be changed.
     applied: Vec<ChangeJson<'a>>,
-    /// The folders that were removed, or in a preview would be.
+    /// The folders that were removed. A preview lists the folders that would be removed.
     removed_folders: &'a [String],
-    /// The commands to run now. A preview lists all of the plan's.
+    /// The commands to run now. A preview lists all of the plan's commands.
     commands: &'a [Command],
-    /// The action to resume from after them, or null if every file change is made.
+    /// The number of the action to resume from after the commands have run. Null if every file change has been made.
     next: Option<usize>,
-    /// Whether a change that was left half made was rolled back first.
+    /// Whether plangate first rolled back a change that an earlier run left unfinished.
     recovered: bool,
     /// Whether `undo` will reverse this apply. It is false if nothing changed, or no record was kept.
     undoable: bool,
 }
 
-/// The report on a plan, with what it would do.
+/// The report on a plan, with the changes that the plan would make.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct PreviewJson<'a> {
@@ -45,9 +45,10 @@ pub(crate) struct PreviewJson<'a> {
     actions: Vec<ActionJson<'a>>,
     /// The diff. Null if the plan is not valid, or if the diff is not UTF-8.
     diff: Option<String>,
-    /// The files as the first command would see them, where a later action changes them again. Null as `diff` is.
+    /// A diff of the files as the first command would see them, for the files that a later action changes again. Null
+    /// if the plan is not valid, or if this diff is not UTF-8.
     interim_diff: Option<String>,
-    /// What `apply --expect` takes. Null if the plan is not valid.
+    /// The digest to pass to `apply --expect`. Null if the plan is not valid.
     digest: Option<&'a str>,
 }
 
@@ -57,7 +58,7 @@ struct ChangeJson<'a> {
     path: &'a str,
     change: ChangeKind,
     executable: bool,
-    /// The path of the file that was moved here, which is listed too.
+    /// If the file was moved here, its old path. The old path also has its own entry in the list.
     moved_from: Option<&'a str>,
 }
 
@@ -180,8 +181,8 @@ pub(super) fn apply(args: &args::Apply, console: &Console) -> Result<Status, Fai
     };
     let setup = Setup::for_plans(&plan.validation, job)?;
     let root = setup.root.as_ref().ok_or_else(|| Failure::new("apply needs --root"))?;
-    files::survive_size_limit();
-    // Once writing starts, Ctrl-C waits until the change is whole and has been reported.
+    files::catch_file_size_signal();
+    // Once writing starts, Ctrl-C is delayed until the change is complete and has been reported.
     let mut signals = None;
     let outcome = with_request(plan, &setup, |request| {
         let ready = setup.validator.prepare(request, root)?;
@@ -199,8 +200,8 @@ pub(super) fn apply(args: &args::Apply, console: &Console) -> Result<Status, Fai
         Ok(Err(error)) => (Status::Failed, Err(Failure::new(error))),
         Err(refusal) => (Status::Faulty, report_refusal(&refusal, plan, console)),
     };
-    // The status must say what happened to the files, even if the report is lost.
-    printed.unwrap_or_else(|failure| console.complain(&failure));
+    // The exit status must reflect what happened to the files, even if the report cannot be printed.
+    printed.unwrap_or_else(|failure| console.print_error(&failure));
     Ok(status)
 }
 
@@ -211,7 +212,8 @@ fn report_applied(applied: &Applied, args: &args::Apply, console: &Console) -> R
     if !undoable && !args.no_undo && !changes.is_empty() {
         console.print(
             Stream::Err,
-            "warning: no undo record could be kept in the state folder; this apply destroyed nothing\n",
+            "warning: no undo record could be kept in the state folder, so this apply cannot be undone; \
+             it destroyed no existing content\n",
         )?;
     }
     let format = options.output_format.unwrap_or(OutputFormat::Human);
@@ -250,7 +252,8 @@ fn report_refusal(report: &Report, plan: &OnePlan, console: &Console) -> Result<
     Run::of(&plan.path, report.clone()).publish(console, Stream::Out, options, "0 files changed\n").map(drop)
 }
 
-/// Reads the plan and hands it to `work`. The inner error is the report on a plan that is not text.
+/// Reads the plan and passes it to `work`. If the plan cannot be decoded as text, the inner error is the report that
+/// says so.
 fn with_request<T>(
     args: &OnePlan,
     setup: &Setup,

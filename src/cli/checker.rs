@@ -28,17 +28,19 @@ impl Checker {
         Setup::for_plans(validation, job).map(Self::of)
     }
 
-    /// `None` for a file that was only found in a folder, and is in no format that is asked for.
-    pub(super) fn file(&self, path: &Path, is_named: bool) -> Result<Option<Report>, Failure> {
+    /// Reads and validates a file. Returns `None` if the file was not named by the user and matches no format in use.
+    pub(super) fn check_file(&self, path: &Path, is_named: bool) -> Result<Option<Report>, Failure> {
         let bytes = files::read(path)?;
         match source::decode(&bytes) {
-            Ok((text, _)) => self.text(path, &text, is_named),
-            Err(error) => Ok(self.takes_bytes(path, &bytes, is_named)?.then(|| Report::refusal(error))),
+            Ok((text, _)) => self.check_text(path, &text, is_named),
+            Err(error) => {
+                Ok(self.is_undecodable_plan(path, &bytes, is_named)?.then(|| Report::refusal(error)))
+            }
         }
     }
 
-    /// The report on a document as it stands, even in a run that repairs.
-    pub(super) fn unfixed(&self, path: &Path) -> Result<Option<Report>, Failure> {
+    /// Validates a document without repairing it, even in a run that repairs other files.
+    pub(super) fn check_without_fixes(&self, path: &Path) -> Result<Option<Report>, Failure> {
         let bytes = files::read(path)?;
         let Ok((text, _)) = source::decode(&bytes) else { return Ok(None) };
         Ok(self.takes(path, &text, false)?.map(|location| {
@@ -48,12 +50,18 @@ impl Checker {
         }))
     }
 
-    /// Whether a file that is not readable text was meant as a plan. A note in another encoding fails no folder.
-    pub(super) fn takes_bytes(&self, path: &Path, bytes: &[u8], is_named: bool) -> Result<bool, Failure> {
+    /// Whether a file that cannot be decoded was meant as a plan. An unrelated note in another encoding must not fail
+    /// the check of its folder.
+    pub(super) fn is_undecodable_plan(
+        &self,
+        path: &Path,
+        bytes: &[u8],
+        is_named: bool,
+    ) -> Result<bool, Failure> {
         Ok(self.takes(path, &encoding_rs::UTF_8.decode(bytes).0, is_named)?.is_some())
     }
 
-    /// The documents in one of `formats` whose checks may read `file`, and the path by which they know it.
+    /// Returns the documents in `formats` whose checks may read `file`, and the path that those checks use for `file`.
     pub(super) fn dependents<'f>(
         &self,
         file: &Path,
@@ -68,28 +76,37 @@ impl Checker {
         Ok((found.filter(|other| other.is_file() && self.setup.includes(other)).collect(), path))
     }
 
-    pub(super) fn text(&self, path: &Path, text: &str, is_named: bool) -> Result<Option<Report>, Failure> {
+    pub(super) fn check_text(
+        &self,
+        path: &Path,
+        text: &str,
+        is_named: bool,
+    ) -> Result<Option<Report>, Failure> {
         let Some(location) = self.takes(path, text, is_named)? else { return Ok(None) };
         Ok(Some(self.validate(self.setup.request(text, &location), is_named)))
     }
 
-    /// Validates a file that is taken. It is repaired only if it was meant as a plan.
+    /// Validates a file that [`takes`](Self::takes) has accepted. The file is repaired only if it was meant as a plan.
     pub(super) fn validate(&self, request: Request, is_named: bool) -> Report {
         let (validator, request) = (&self.setup.validator, Request { cache: Some(&self.cache), ..request });
-        // A repair would respell the headings of any prose that has words such as "Execute" in them.
-        let intent = match request.fixes.is_none() || is_named || self.setup.names_its_plans() {
+        // Ordinary prose may have headings with words such as "Execute". A repair must not rewrite those headings as
+        // actions.
+        let intent = match request.fixes.is_none() || is_named || self.setup.has_include_patterns() {
             true => Intent::Sure,
             false => validator.formats.intent(request.path.unwrap_or_default(), &Source::new(request.text)),
         };
-        let repaired = (intent != Intent::Unlikely).then(|| validator.check(request));
-        repaired.filter(|report| report.valid || intent == Intent::Sure).unwrap_or_else(|| {
-            let mut report = validator.check(Request { fixes: None, ..request });
-            report.diagnostics.iter_mut().for_each(|found| found.fix = None);
-            report
-        })
+        if intent != Intent::Unlikely {
+            let repaired = validator.check(request);
+            if repaired.valid || intent == Intent::Sure {
+                return repaired;
+            }
+        }
+        let mut report = validator.check(Request { fixes: None, ..request });
+        report.diagnostics.iter_mut().for_each(|found| found.fix = None);
+        report
     }
 
-    /// The file's location, if it is to be validated.
+    /// Returns the file's location if the file should be validated, and `None` if it should be skipped.
     pub(super) fn takes(&self, path: &Path, text: &str, is_named: bool) -> Result<Option<Location>, Failure> {
         let location = self.setup.locate(if files::is_stdin(path) {
             self.setup.stdin_filename.as_deref()

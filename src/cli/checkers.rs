@@ -1,4 +1,5 @@
-//! Which configuration governs each file of a project. A folder's own `plangate.toml` takes over below that folder.
+//! Chooses the configuration for each file of a project. A `plangate.toml` in a subfolder applies to the files below
+//! that subfolder.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
@@ -17,7 +18,7 @@ type Loaded = Result<Arc<Checker>, Failure>;
 pub(super) struct Checkers {
     choices: Choices,
     pub(super) outer: Arc<Checker>,
-    /// The folder below which other configurations are looked for. `None` if `outer` governs every file.
+    /// The folder whose subfolders are searched for other configurations. `None` if `outer` applies to every file.
     top: Option<PathBuf>,
     /// The checker of each folder below `top`.
     by_folder: Mutex<HashMap<PathBuf, Loaded>>,
@@ -28,7 +29,7 @@ impl Checkers {
         Self { choices, outer: Arc::new(Checker::of(outer)), top, by_folder: Mutex::default() }
     }
 
-    /// The checker with the configuration that lies nearest to a file.
+    /// The checker for the configuration that is nearest to a file.
     pub(super) fn for_file(&self, file: &Path) -> Loaded {
         let Some(top) = self.top.as_ref().filter(|_| !files::is_stdin(file)) else {
             return Ok(self.outer.clone());
@@ -59,20 +60,20 @@ impl Checkers {
         Ok(Arc::new(Checker::of(setup)))
     }
 
-    /// Whether a file that was found in a folder may be a plan, by its name.
+    /// Whether the path of a file that was found in a folder suggests that the file may be a plan.
     pub(super) fn includes(&self, file: &Path) -> bool {
         match self.for_file(file) {
-            Ok(inner) if inner.setup.names_its_plans() => inner.setup.includes(file),
+            Ok(inner) if inner.setup.has_include_patterns() => inner.setup.includes(file),
             _ => self.outer.setup.includes(file),
         }
     }
 
-    /// Whether the outer configuration, or the one nearest to a file, excludes it.
+    /// Whether the file is excluded by the outer configuration or by its nearest configuration.
     pub(super) fn excludes(&self, file: &Path) -> bool {
         self.outer.setup.excludes(file) || self.for_file(file).is_ok_and(|it| it.setup.excludes(file))
     }
 
-    /// The outer checker, and those that have been loaded for a file.
+    /// The outer checker, and every checker that has been loaded for a subfolder.
     pub(super) fn in_use(&self) -> Vec<Arc<Checker>> {
         let by_folder = self.by_folder.lock().unwrap_or_else(PoisonError::into_inner);
         by_folder.values().flatten().chain([&self.outer]).cloned().collect()

@@ -51,14 +51,14 @@ impl Console {
         self.write(stream, |out| json::write(BufWriter::with_capacity(32 << 10, out), value))
     }
 
-    /// Prints a document: byte for byte into a pipe or file, and escaped on a terminal.
+    /// Prints a document. The bytes go unchanged to a pipe or a file, and are escaped for a terminal.
     pub(super) fn data(&self, bytes: &[u8]) -> Result<(), Failure> {
         self.styled(bytes, io::stdout().is_terminal(), |_| Style::new())
     }
 
-    /// As [`data`](Self::data), in colour where that is wanted.
+    /// Prints a diff as [`data`](Self::data) prints a document, but in colour if colour is on.
     pub(super) fn diff(&self, bytes: &[u8]) -> Result<(), Failure> {
-        // A variable that asks for colour in a CI log must not spoil a diff that goes to a file.
+        // CI may set `CLICOLOR_FORCE` for its log. That must not put colour codes into a diff that goes to a file.
         let may_color = self.color == ColorChoice::Always || io::stdout().is_terminal();
         let look = self.look(Stream::Out);
         self.styled(bytes, may_color, |line| match line.as_bytes().first() {
@@ -70,9 +70,9 @@ impl Console {
         })
     }
 
-    pub(super) fn complain(&self, failure: &Failure) {
+    pub(super) fn print_error(&self, failure: &Failure) {
         let style = self.look(Stream::Err).style(AnsiColor::Red);
-        // With standard error gone, the exit status is all that is left to say it with.
+        // If standard error cannot be written, only the exit status can report the failure.
         let _ =
             self.print(Stream::Err, &format!("{style}error{style:#}: {}\n", escape(&failure.to_string())));
     }
@@ -103,7 +103,8 @@ impl Console {
             Stream::Err => &mut AutoStream::always(io::stderr().lock()),
         };
         match write(out).and_then(|()| out.flush()) {
-            // A reader that has seen enough is no failure, and the verdict still sets the exit status.
+            // A closed pipe, as in `plangate check . | head`, is not a failure. The result of the check still sets the
+            // exit status.
             Err(error) if error.kind() != ErrorKind::BrokenPipe => {
                 Err(Failure::new(format!("cannot write the output: {error}")))
             }

@@ -14,39 +14,35 @@ pub(super) fn is_stdin(path: &Path) -> bool {
 }
 
 /// The name of an input in reports.
-pub(super) fn name(path: &Path) -> String {
+pub(super) fn display_name(path: &Path) -> String {
     if is_stdin(path) { "<stdin>".to_owned() } else { path.to_string_lossy().into_owned() }
 }
 
-/// A file's absolute path. A link keeps its own name, as it is that name which makes it a plan.
+/// A file's absolute path, with the links among its parent folders resolved. If the file itself is a link, it keeps its
+/// name, because the name decides whether it is a plan.
 ///
 /// The file's folder need not exist, as an editor may not have saved the file yet.
-pub(super) fn behind_linked_folders(path: &Path) -> Option<PathBuf> {
+pub(super) fn resolve_parent_links(path: &Path) -> Option<PathBuf> {
     let resolve = |folder: &Path| {
         Some(dunce::canonicalize(folder.join(".")).ok()?.join(path.strip_prefix(folder).ok()?))
     };
     path.file_name().and_then(|_| path.ancestors().skip(1).find_map(resolve))
 }
 
-/// A file's absolute path behind every link. The file need not exist.
+/// A file's absolute path, with every link resolved. The file need not exist.
 pub(super) fn real(file: &Path) -> PathBuf {
-    dunce::canonicalize(file).ok().or_else(|| behind_linked_folders(file)).unwrap_or_else(|| file.to_owned())
+    dunce::canonicalize(file).ok().or_else(|| resolve_parent_links(file)).unwrap_or_else(|| file.to_owned())
 }
 
-/// A report quotes its input, so a file that holds secrets is no input, under its own name or behind a link.
+/// Rejects a secret file, or a link to one, as an input, because the report would quote the secrets.
 fn refuse_secrets(path: &Path) -> Result<(), Failure> {
     let target = path.is_symlink().then(|| path.canonicalize().ok()).flatten();
-    match target
-        .as_deref()
-        .into_iter()
-        .chain([path])
-        .any(|it| secrets::is_secret_file(&paths::with_slashes(it)))
-    {
-        true => {
-            Err(Failure::at(path, "read", "by its name the file holds secrets, which a report would quote"))
-        }
-        false => Ok(()),
+    let is_secret = |path: &Path| secrets::is_secret_file(&paths::with_slashes(path));
+    if target.as_deref().is_some_and(is_secret) || is_secret(path) {
+        let why = "its name suggests that it holds secrets, which a report would quote";
+        return Err(Failure::at(path, "read", why));
     }
+    Ok(())
 }
 
 pub(super) fn open(path: &Path) -> Result<File, Failure> {
@@ -54,7 +50,8 @@ pub(super) fn open(path: &Path) -> Result<File, Failure> {
     File::open(path).map_err(Failure::reading(path))
 }
 
-/// Reads one byte past the limit at most, which is enough to tell that an input is too large.
+/// Reads a file or standard input. At most one byte past the size limit is read, which is enough to tell that the input
+/// is too large.
 pub(super) fn read(path: &Path) -> Result<Vec<u8>, Failure> {
     if !is_stdin(path) {
         refuse_secrets(path)?;
@@ -67,20 +64,21 @@ pub(super) fn read(path: &Path) -> Result<Vec<u8>, Failure> {
 
 /// Writes a file that must not exist yet, with the folders above it.
 pub(super) fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    survive_size_limit();
+    catch_file_size_signal();
     path.parent().map(std::fs::create_dir_all).transpose()?;
     File::create_new(path)?.write_all(bytes).inspect_err(|_| _ = std::fs::remove_file(path))
 }
 
-/// Gives a file the bytes `after`, unless it no longer has `before`.
+/// Replaces a file's content with `after`. Fails if the current content differs from `before`.
 pub(super) fn replace(path: &Path, before: &[u8], after: &[u8]) -> Result<(), Failure> {
-    survive_size_limit();
+    catch_file_size_signal();
     workspace::write::replace(path, before, after)
         .map_err(|error| Failure::at(path, "write", format!("{error}; the file is unchanged")))
 }
 
-/// Past a file-size limit a write then fails, and we clean up, where the process would be killed.
-pub(super) fn survive_size_limit() {
+/// Catches `SIGXFSZ`. A write past the file-size limit (`ulimit -f`) then returns an error instead of killing the
+/// process, so plangate can clean up.
+pub(super) fn catch_file_size_signal() {
     #[cfg(unix)]
     {
         static HANDLER: std::sync::Once = std::sync::Once::new();

@@ -1,4 +1,5 @@
-//! A run over a project's files: which of them are checked, what they break in others, and which faults are new.
+//! A run over a project's files. It chooses the files to check, finds the faults that they cause in other files, and
+//! hides the faults that a baseline lists.
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -30,12 +31,13 @@ impl<'a> Gate<'a> {
         job: Job,
     ) -> Result<Self, Failure> {
         let mut outer = Setup::for_plans(validation, job)?;
-        if options.only_plans && outer.validator.formats.schema.is_none() && !outer.names_its_plans() {
+        if options.only_plans && outer.validator.formats.schema.is_none() && !outer.has_include_patterns() {
             outer.validator.formats.detects = true;
         }
-        // `--config` and `--root` settle the configuration for every file.
-        let is_settled = validation.root.is_some() || validation.rules.settings.config.is_some();
-        let top = std::env::current_dir().ok().filter(|_| !is_settled);
+        // With `--config` or `--root`, one configuration applies to every file, and subfolders are not searched for
+        // others.
+        let has_one_config = validation.root.is_some() || validation.rules.settings.config.is_some();
+        let top = std::env::current_dir().ok().filter(|_| !has_one_config);
         Ok(Self { validation, options, checkers: Checkers::new(validation.choices(), outer, top) })
     }
 
@@ -48,48 +50,50 @@ impl<'a> Gate<'a> {
             root: self.setup().root.as_ref().map(DiskWorkspace::path),
             skips_ignored: !self.options.no_ignore,
             enters_links: !self.setup().validator.formats.takes_all(),
-            sifts_named: self.options.only_plans,
-            may_find_none: self.may_find_none(),
+            filters_named: self.options.only_plans,
+            allows_no_match: self.allows_no_match(),
             is_wanted: &|path| self.checkers.includes(path),
             is_excluded: &|path| self.checkers.excludes(path),
         };
         inputs::expand(paths, &search)
     }
 
-    /// A project that has asked for its plans to be detected may have none yet. Any other gate that checks nothing is
-    /// set up wrongly, and must not pass.
-    fn may_find_none(&self) -> bool {
+    /// Whether a run that finds no plan succeeds. A project with `format = "auto"` and no `include` may have no plans
+    /// yet, and `--only-plans` may skip every file. Any other run that checks nothing is misconfigured, and must fail.
+    fn allows_no_match(&self) -> bool {
         let config = &self.setup().validator.config;
-        self.options.only_plans || (config.format.as_deref() == Some(AUTO) && !self.setup().names_its_plans())
+        self.options.only_plans
+            || (config.format.as_deref() == Some(AUTO) && !self.setup().has_include_patterns())
     }
 
     pub(super) fn require_a_plan(&self, run: &mut Run) {
-        if run.reports.is_empty() && run.failures.is_empty() && !self.may_find_none() {
+        if run.reports.is_empty() && run.failures.is_empty() && !self.allows_no_match() {
             let found = count(run.passed_over.len(), "file");
             run.failures.push(Failure::new(format!("no file matched the format: {found} passed over")));
         }
     }
 
     pub(super) fn check(&self, inputs: &Inputs) -> Run {
-        let mut run =
-            Run::checking(inputs, |path| self.checkers.for_file(path)?.file(path, inputs.is_named(path)));
+        let mut run = Run::checking(inputs, |path| {
+            self.checkers.for_file(path)?.check_file(path, inputs.is_named(path))
+        });
         self.complete(&mut run, inputs);
         run
     }
 
-    /// Reports each file once, and adds what the named files break in their neighbours.
+    /// Removes duplicate reports on one file, and adds the faults that the named files cause in related documents.
     pub(super) fn complete(&self, run: &mut Run, inputs: &Inputs) {
         if inputs.has_entered_links {
             let mut seen = HashSet::new();
             run.reports.retain(|(path, report)| {
-                seen.insert((files::behind_linked_folders(path), report.format.clone()))
+                seen.insert((files::resolve_parent_links(path), report.format.clone()))
             });
         }
         let causes = self.neighbours_of_named(run, inputs);
         let others: Vec<_> = causes.keys().collect();
         let reports = batch::map(&others, |&path| {
             let checker = self.checkers.for_file(path).ok().filter(|_| !self.checkers.excludes(path))?;
-            let mut report = checker.unfixed(path).ok()??;
+            let mut report = checker.check_without_fixes(path).ok()??;
             report.keep(|_, found| {
                 found.neighbour.as_deref().is_some_and(|it| causes[path].iter().any(|cause| cause == it))
             });
@@ -100,7 +104,8 @@ impl<'a> Gate<'a> {
         run.reports.sort_by(|(a, _), (b, _)| a.as_os_str().cmp(b.as_os_str()));
     }
 
-    /// The documents that read a named file and are not in the run, each with the paths by which it knows those files.
+    /// Finds the documents that depend on a named file and are not in the run. Each document is mapped to the paths
+    /// that its checks use for those named files.
     fn neighbours_of_named(&self, run: &Run, inputs: &Inputs) -> BTreeMap<PathBuf, Vec<String>> {
         let mut found = BTreeMap::<_, Vec<_>>::new();
         for (file, report) in run.reports.iter().filter(|(path, it)| it.is_document && inputs.was_given(path))
@@ -119,10 +124,9 @@ impl<'a> Gate<'a> {
             return found;
         }
         let checked: HashSet<_> =
-            inputs.files.iter().filter_map(|path| files::behind_linked_folders(path)).collect();
-        found.retain(|path, _| {
-            files::behind_linked_folders(path).is_some_and(|path| !checked.contains(&path))
-        });
+            inputs.files.iter().filter_map(|path| files::resolve_parent_links(path)).collect();
+        found
+            .retain(|path, _| files::resolve_parent_links(path).is_some_and(|path| !checked.contains(&path)));
         let here = std::env::current_dir().unwrap_or_default();
         found
             .into_iter()
@@ -141,7 +145,7 @@ impl<'a> Gate<'a> {
         self.publish_with(self.options.baseline.as_deref(), run, console, stream, preface)
     }
 
-    /// `baseline` takes the place of those that the configurations name.
+    /// Like [`publish`](Self::publish). If `baseline` is given, it replaces the baselines that the configurations name.
     pub(super) fn publish_with(
         &self,
         baseline: Option<&Path>,
@@ -168,7 +172,9 @@ impl<'a> Gate<'a> {
                 (&run.ignored, "ignored by git"),
             ];
             let lines = reasons.iter().flat_map(|(paths, why)| {
-                paths.iter().map(move |path| format!("passed over {}: {why}\n", escape(&files::name(path))))
+                paths
+                    .iter()
+                    .map(move |path| format!("passed over {}: {why}\n", escape(&files::display_name(path))))
             });
             console.print(Stream::Err, &lines.collect::<String>())?;
         }

@@ -8,10 +8,11 @@ use ignore::WalkBuilder;
 use super::files;
 use crate::workspace::git;
 
-/// The files under one folder that are passed over.
+/// The files under one folder that are skipped because git ignores them.
 pub(super) enum Ignored {
-    /// These, and all that lies below them.
+    /// These paths are ignored, with everything below them.
     Paths(HashSet<PathBuf>),
+    /// Every path is ignored except these.
     AllBut(HashSet<PathBuf>),
 }
 
@@ -20,21 +21,21 @@ impl Ignored {
         Self::Paths(HashSet::new())
     }
 
-    /// `has_rules` says whether a .gitignore lies anywhere in the folder.
-    pub(super) fn under(folder: &Path, has_rules: bool) -> Self {
-        if folder.canonicalize().is_ok_and(|folder| top(&folder).is_some()) {
-            // If git cannot say, a gate must check too much and not too little.
+    /// `has_gitignore` is true if there is a .gitignore file anywhere under the folder.
+    pub(super) fn under(folder: &Path, has_gitignore: bool) -> Self {
+        if folder.canonicalize().is_ok_and(|folder| repository_root(&folder).is_some()) {
+            // If git fails, nothing is ignored, because checking too many files is safer than checking too few.
             return ask_git(folder).map_or_else(Self::nothing, Self::Paths);
-        } else if !has_rules {
+        } else if !has_gitignore {
             return Self::nothing();
         }
-        // Outside a repository nothing is tracked, so the folder's own .gitignore files have the say.
+        // Outside a repository no file is tracked, so the folder's own .gitignore files decide what is ignored.
         let mut walk = WalkBuilder::new(folder);
         walk.standard_filters(false).git_ignore(true).require_git(false);
         Self::AllBut(walk.build().flatten().map(ignore::DirEntry::into_path).collect())
     }
 
-    pub(super) fn holds(&self, path: &Path) -> bool {
+    pub(super) fn contains(&self, path: &Path) -> bool {
         match self {
             Self::Paths(paths) => !paths.is_empty() && path.ancestors().any(|path| paths.contains(path)),
             Self::AllBut(kept) => !kept.contains(path),
@@ -45,7 +46,7 @@ impl Ignored {
 fn ask_git(folder: &Path) -> Option<HashSet<PathBuf>> {
     let listed =
         git::ask(folder, &["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"])?;
-    // An ignored folder that is named is searched all the same.
+    // git lists `./` if `folder` itself is ignored. The user named that folder, so it is still searched.
     let paths = listed
         .split(|&byte| byte == 0)
         .filter_map(|path| str::from_utf8(path).ok())
@@ -53,17 +54,19 @@ fn ask_git(folder: &Path) -> Option<HashSet<PathBuf>> {
     Some(paths.map(|path| folder.join(path)).collect())
 }
 
-pub(super) fn top(absolute: &Path) -> Option<&Path> {
+pub(super) fn repository_root(absolute: &Path) -> Option<&Path> {
     absolute.ancestors().find(|folder| folder.join(".git").exists())
 }
 
-/// A file's path from the top of its repository, as GitHub needs it. Outside one, the path as it is.
-pub(super) fn from_top(path: &Path) -> PathBuf {
+/// A file's path relative to the root of its repository, as GitHub needs it. Outside a repository, the path is returned
+/// unchanged.
+pub(super) fn relative_to_repository(path: &Path) -> PathBuf {
     let relative = || {
-        let absolute = files::behind_linked_folders(path).filter(|_| !files::is_stdin(path))?;
-        // A repository inside the one that is checked, such as a submodule, is only a folder of it.
+        let absolute = files::resolve_parent_links(path).filter(|_| !files::is_stdin(path))?;
+        // The working directory's repository is tried first, so that a submodule counts as a folder of that repository.
         let here = dunce::canonicalize(".").unwrap_or_default();
-        let top = top(&here).filter(|top| absolute.starts_with(top)).or(top(&absolute))?;
+        let top =
+            repository_root(&here).filter(|top| absolute.starts_with(top)).or(repository_root(&absolute))?;
         Some(absolute.strip_prefix(top).ok()?.to_owned())
     };
     relative().unwrap_or_else(|| path.to_owned())

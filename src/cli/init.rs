@@ -17,7 +17,7 @@ use crate::validator::job::Job;
 
 const CONFIG: &str = "\
 version = 1
-# Tell each file's format by its path and content, and pass over other Markdown.
+# Detect each file's format from its path and content, and skip other Markdown files.
 format = \"auto\"
 ";
 
@@ -26,7 +26,7 @@ const BASELINE_FILE: &str = "plangate-baseline.json";
 const NEXT: &str = "\
 Wrote plangate.toml. Next:
   plangate check .              check every plan; run this in CI too
-  plangate fix .                repair what can be proved
+  plangate fix .                make the repairs that are safe
   plangate init --hook AGENT    have a coding agent's edits and plans checked as it writes them
 ";
 
@@ -40,12 +40,13 @@ pub(super) fn run(console: &Console) -> Result<Status, Failure> {
     })?;
     let mut summary = first_run().inspect_err(|_| _ = std::fs::remove_file(path))?;
     for above in search::files_from(&std::env::current_dir().unwrap_or_default()).iter().skip(1) {
-        summary += &format!("The policy in {} holds here too.\n", escape(&above.to_string_lossy()));
+        summary += &format!("The policy in {} also applies here.\n", escape(&above.to_string_lossy()));
     }
     console.print(Stream::Out, &(summary + NEXT)).map(|()| Status::Clean)
 }
 
-/// Checks the project as `check .` will. If that would fail, today's faults become its baseline.
+/// Checks the project as `check .` would, and returns a summary. If a plan is invalid, the current faults are recorded
+/// as the project's baseline.
 fn first_run() -> Result<String, Failure> {
     let (validation, options) = (Validation::default(), args::Gate::default());
     let gate = Gate::new(&validation, &options, Job::default())?;
@@ -60,7 +61,7 @@ fn first_run() -> Result<String, Failure> {
     let mut summary = if formats.is_empty() { "Found no plan yet.\n".to_owned() } else { found.collect() };
     for failure in &run.failures {
         summary += &format!(
-            "`plangate check .` will fail until this is mended or excluded: {}\n",
+            "`plangate check .` will fail until this is fixed or excluded: {}\n",
             escape(&failure.to_string())
         );
     }
@@ -71,7 +72,7 @@ fn first_run() -> Result<String, Failure> {
         files::replace(Path::new(CONFIG_FILE), CONFIG.as_bytes(), with_baseline.as_bytes())?;
         summary += &format!(
             "Recorded {faults} in the baseline {BASELINE_FILE}, so that only new ones fail a check.\n\
-             To see them, run `plangate check . --no-baseline`. To do without it, remove its line from {CONFIG_FILE}.\n"
+             To see them, run `plangate check . --no-baseline`. To stop using the baseline, remove its line from {CONFIG_FILE}.\n"
         );
     }
     Ok(summary)

@@ -1,4 +1,4 @@
-//! Tells new faults from those that a text had before, though its lines have moved.
+//! Tells new faults from the faults that a file already had, even if lines have moved since.
 
 use std::collections::HashMap;
 
@@ -8,18 +8,19 @@ use crate::Report;
 use crate::source::Source;
 use crate::source::text::clip;
 
-/// This much of a line tells it from others.
+/// How much of a line is stored to tell it from other lines.
 const MAX_TEXT: usize = 80;
 
-/// What stays the same about a fault when its line moves, or when the box on that line is ticked.
+/// A fault, in a form that still matches after its line moves or the checkbox on that line is ticked.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct KnownFault {
     code: String,
     message: String,
-    /// The start of its line. It only decides which of several faults that are alike is the old one.
+    /// The start of the fault's line. If several faults have the same code and message, this decides which is the old
+    /// one.
     text: String,
-    /// The number of its line, which decides where the texts are alike too.
+    /// The line number. It decides between faults whose texts are also the same.
     #[serde(skip)]
     line: Option<usize>,
 }
@@ -36,7 +37,7 @@ pub(super) fn faults_of(report: &Report) -> Vec<KnownFault> {
     known.collect()
 }
 
-/// Turns "on line 12" into "on line N". A number in a quotation is the document's own, and stays.
+/// Turns "on line 12" into "on line N". A number inside quotation marks comes from the document, and is kept.
 fn without_line_numbers(message: &str) -> String {
     let (mut plain, mut is_quoted, mut follows_line) = (Vec::new(), false, false);
     for word in message.split(' ') {
@@ -50,11 +51,11 @@ fn without_line_numbers(message: &str) -> String {
     plain.join(" ")
 }
 
-/// Drops one of the report's diagnostics for each of `known`, and says how many it has dropped.
+/// Removes at most one matching diagnostic from the report for each fault in `known`. Returns how many were removed.
 pub(super) fn hide(known: &[KnownFault], report: &mut Report) -> usize {
     let found = faults_of(report);
     let (mut is_old, mut unmatched) = (vec![false; found.len()], Vec::from_iter(known));
-    // The best matches come first.
+    // The code and the message must always match. Faults that also match by text or by line number are paired first.
     for (by_text, by_line) in [(true, true), (true, false), (false, true), (false, false)] {
         let key = |it: &KnownFault| {
             (

@@ -10,7 +10,7 @@ use crate::source::{DecodeError, MAX_INPUT, count_breaks};
 pub(super) fn run(args: &args::Lesson, console: &Console) -> Result<Status, Failure> {
     let bytes = files::read(&args.path)?;
     if bytes.len() > MAX_INPUT {
-        console.complain(&Failure::at(
+        console.print_error(&Failure::at(
             &args.path,
             "read",
             format!("limit-exceeded: {}", DecodeError::TooLarge),
@@ -19,7 +19,8 @@ pub(super) fn run(args: &args::Lesson, console: &Console) -> Result<Status, Fail
     }
     let (text, _, has_bad_bytes) = encoding_rs::UTF_8.decode(&bytes);
     let mut lesson = lesson::parse(&text);
-    // A lesson never fails, so a damaged file is read as far as it can be, under a warning that comes first.
+    // Parsing a lesson never fails, so a damaged file is read as well as possible. The first warning reports the
+    // damage.
     if let Some(at) = text.find(|c| c == '\0' || (has_bad_bytes && c == char::REPLACEMENT_CHARACTER)) {
         let line = count_breaks(&text[..at]) + 1;
         let warning = format!(

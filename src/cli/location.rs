@@ -1,4 +1,4 @@
-//! Where a file lies, as a document's checks need it: a path, and a workspace that holds its neighbours.
+//! A file's location, as the checks on a document need it: a path, and a workspace that contains the related files.
 
 use std::io;
 use std::path::{Component, Path, PathBuf};
@@ -7,15 +7,15 @@ use crate::{DiskWorkspace, Workspace, paths};
 
 #[derive(Debug, Default)]
 pub(super) struct Location {
-    /// With `/` separators, from the root or else from the top of `disk`.
+    /// The path with `/` separators. It is relative to the given root, or to `disk` if the file is not under that root.
     pub(super) path: Option<String>,
-    /// The whole file system, if the file does not lie under the root that was given.
+    /// The whole file system as a workspace, if the file is not under the given root.
     pub(super) disk: Option<DiskWorkspace>,
 }
 
 impl Location {
     pub(super) fn of(path: &Path, root: Option<&DiskWorkspace>, has_neighbours: bool) -> io::Result<Self> {
-        // Links are kept, as it is the names of a file's folders that tell its kind.
+        // Links are not resolved, because the names of a file's folders determine what kind of document it is.
         let absolute = without_dots(path)?;
         let top = absolute.ancestors().last().unwrap_or(&absolute);
         let below_root = root
@@ -31,7 +31,7 @@ impl Location {
     }
 }
 
-/// The full path, with each `..` taken by the names before it and no link followed.
+/// The absolute path, with each `..` removed together with the name before it. Links are not resolved.
 pub(super) fn without_dots(path: &Path) -> io::Result<PathBuf> {
     let mut absolute = PathBuf::new();
     for part in std::path::absolute(path)?.components() {

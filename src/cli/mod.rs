@@ -1,4 +1,4 @@
-//! The command. This module is public only for the binary, and is no part of the library's interface.
+//! The `plangate` command. This module is public only for the binary, and is not part of the library's API.
 
 mod args;
 mod baseline;
@@ -44,7 +44,8 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
     let args: Vec<OsString> = args.into_iter().collect();
     let cli = match Cli::try_parse_from(&args) {
         Ok(cli) => cli,
-        // An agent would take the status of a mistyped flag for a verdict on its edit.
+        // `hook` exits with 0 even on a usage error, because an agent would read any other status as a rejection of its
+        // edit.
         Err(usage) if is_hook(&args) => {
             print_usage(&usage);
             return Status::Clean as u8;
@@ -68,7 +69,7 @@ fn is_hook(args: &[OsString]) -> bool {
 }
 
 fn dispatch(command: &Command, console: &Console) -> Result<Status, Failure> {
-    command.refuse_idle_options()?;
+    command.reject_ineffective_options()?;
     let text = match command {
         Command::Check(args) => return plans::check(args, console),
         Command::Parse(args) => return plans::parse(args, console),
@@ -98,7 +99,7 @@ fn dispatch(command: &Command, console: &Console) -> Result<Status, Failure> {
         }
         Command::Formats { name: None } => {
             let shipped = Format::names().filter_map(Format::shipped).map(Format::about);
-            let rows = shipped.chain([[AUTO, "Tells each file's format by its path and content.", ""]]);
+            let rows = shipped.chain([[AUTO, "Detects each file's format from its path and content.", ""]]);
             rows.map(|[name, description, _]| format!("{name:<16}{description}\n")).collect()
         }
         Command::Explain { code: Some(code) } => manual::explain(code.parse::<Rule>().map_err(Failure::new)?),
@@ -116,7 +117,7 @@ fn dispatch(command: &Command, console: &Console) -> Result<Status, Failure> {
 
 fn print_usage(usage: &clap::Error) -> u8 {
     if usage.use_stderr() {
-        // It quotes the arguments, which may be file names that a shell expanded.
+        // The error is escaped because it quotes the arguments, which may be file names that a shell expanded.
         let text: String = usage.to_string().lines().map(|line| format!("{}\n", escape(line))).collect();
         let _ = Console::new(clap::ColorChoice::Never).print(Stream::Err, &text);
         Status::Failed as u8

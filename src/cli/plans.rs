@@ -1,4 +1,4 @@
-//! The commands on plans: check, parse and fix.
+//! The `check`, `parse` and `fix` commands.
 
 use std::path::PathBuf;
 
@@ -23,15 +23,16 @@ pub(super) fn check(args: &args::Check, console: &Console) -> Result<Status, Fai
     }
     let mut run = gate.check(&gate.inputs(&args.paths));
     let Some(file) = &args.write_baseline else { return gate.publish(run, console, Stream::Out, "") };
-    // A neighbour's report has only some of its faults.
+    // A neighbour's report lists only some of its faults, so it must not replace that file's entry in the baseline.
     run.reports.retain(|(path, _)| !run.neighbours.contains(path));
     gate.require_a_plan(&mut run);
     if !run.failures.is_empty() {
-        run.failures.iter().for_each(|failure| console.complain(failure));
+        run.failures.iter().for_each(|failure| console.print_error(failure));
         return Err(Failure::at(file, "write", "not every file could be checked"));
     }
     let recorded = count(Baseline::record(file, gate.setup(), &run.reports)?, "fault");
-    console.print(Stream::Err, &format!("Recorded {recorded} in {}.\n", escape(&files::name(file))))?;
+    console
+        .print(Stream::Err, &format!("Recorded {recorded} in {}.\n", escape(&files::display_name(file))))?;
     gate.publish_with(Some(file), run, console, Stream::Out, "")
 }
 
@@ -40,8 +41,12 @@ pub(super) fn parse(args: &args::Parse, console: &Console) -> Result<Status, Fai
     let (options, mut run) = (&args.validation.reporting, Run::default());
     let report = match (is_streamed, options.output_format) {
         (true, None | Some(OutputFormat::Json)) => Some(stream::read(args, console)?),
-        (true, _) => return Err(Failure::new("--stream prints only JSON; the last line has the feedback")),
-        (false, _) => Checker::new(&args.validation, args.job())?.file(&args.path, true)?,
+        (true, _) => {
+            return Err(Failure::new(
+                "--stream prints only JSON; remove --output-format, and read the feedback from the last line",
+            ));
+        }
+        (false, _) => Checker::new(&args.validation, args.job())?.check_file(&args.path, true)?,
     };
     run.add(args.path.clone(), Ok(report));
     match options.output_format {
@@ -63,8 +68,8 @@ fn repair(gate: &Gate, paths: &[PathBuf], mode: Mode, console: &Console) -> Resu
         &inputs,
         mode,
         console,
-        |path, text| gate.checkers.for_file(path)?.text(path, text, inputs.is_named(path)),
-        |path, bytes| gate.checkers.for_file(path)?.takes_bytes(path, bytes, inputs.is_named(path)),
+        |path, text| gate.checkers.for_file(path)?.check_text(path, text, inputs.is_named(path)),
+        |path, bytes| gate.checkers.for_file(path)?.is_undecodable_plan(path, bytes, inputs.is_named(path)),
     )?;
     gate.complete(&mut done.run, &inputs);
     let verb = if mode == Mode::Diff { "would change" } else { "changed" };

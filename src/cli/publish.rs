@@ -14,16 +14,17 @@ use crate::report::{JSON_VERSION, concise, github, human, sarif};
 use crate::source::text::{count, escape};
 use crate::{AppliedFix, Diagnostic, DiffRow, Report};
 
-/// What came of a run.
+/// The results of a run on one or more files.
 #[derive(Debug, Default)]
 pub(super) struct Run {
     pub(super) reports: Vec<(PathBuf, Report)>,
     pub(super) failures: Vec<Failure>,
-    /// The files in folders that are in no format, or are history.
+    /// The files that were skipped because they match no format, or are archived documents.
     pub(super) passed_over: Vec<PathBuf>,
     pub(super) excluded: Vec<PathBuf>,
     pub(super) ignored: Vec<PathBuf>,
-    /// The files whose reports have only what a named file has broken in them.
+    /// The files that were checked only because they depend on a named file. Their reports list only the faults that
+    /// involve a named file.
     pub(super) neighbours: HashSet<PathBuf>,
     /// How many faults a baseline has hidden.
     pub(super) known: usize,
@@ -34,14 +35,14 @@ pub(super) struct Run {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Files<'a> {
     version: u32,
-    /// In order of path.
+    /// Sorted by path.
     files: Vec<FileReport<'a>>,
 }
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 struct FileReport<'a> {
-    /// As it was given or found; `-` for standard input.
+    /// The path as it was given on the command line or found in a folder, or `-` for standard input.
     path: String,
     format: Option<&'a str>,
     valid: bool,
@@ -67,14 +68,14 @@ impl Run {
         }
     }
 
-    /// The run in which `check` has seen every input.
+    /// Calls `check` on every input file, and collects the results.
     pub(super) fn checking(
         inputs: &Inputs,
         check: impl Fn(&Path) -> Result<Option<Report>, Failure> + Sync,
     ) -> Self {
         let results = batch::map(&inputs.files, |path| {
             let mut report = check(path)?;
-            // A folder's reports are all kept until the end, so each keeps only what is printed.
+            // All reports stay in memory until the end of the run, so the parts that are never printed are dropped.
             if let Some(report) = &mut report {
                 (report.plan, report.document) = (None, None);
                 if report.diagnostics.is_empty() {
@@ -96,7 +97,7 @@ impl Run {
         }
     }
 
-    /// `summary` is the last line of a report for people.
+    /// Prints the reports and returns the exit status. `summary` ends the output in the `human` and `concise` formats.
     pub(super) fn publish(
         &self,
         console: &Console,
@@ -107,22 +108,26 @@ impl Run {
         let look = console.look(stream);
         match options.output_format.unwrap_or(OutputFormat::Human) {
             OutputFormat::Human => {
-                let has_news = |(_, report): &&(_, Report)| {
+                let has_output = |(_, report): &&(_, Report)| {
                     !(report.diagnostics.is_empty() && report.fixes.is_empty() && report.ast_diff.is_empty())
                 };
-                let render =
-                    |(path, report): &&(PathBuf, Report)| human::render(report, &files::name(path), look);
-                let rendered = batch::map(&self.reports.iter().filter(has_news).collect::<Vec<_>>(), render);
+                let render = |(path, report): &&(PathBuf, Report)| {
+                    human::render(report, &files::display_name(path), look)
+                };
+                let rendered =
+                    batch::map(&self.reports.iter().filter(has_output).collect::<Vec<_>>(), render);
                 console.print(stream, &(rendered.concat() + summary))?
             }
             OutputFormat::Concise => {
-                let lines =
-                    self.reports.iter().map(|(path, report)| concise::render(report, &files::name(path)));
+                let lines = self
+                    .reports
+                    .iter()
+                    .map(|(path, report)| concise::render(report, &files::display_name(path)));
                 console.print(stream, &(lines.collect::<String>() + summary))?
             }
             OutputFormat::Github => {
                 let annotate = |(path, report): &(PathBuf, Report)| {
-                    github::render(report, &files::name(&git::from_top(path)))
+                    github::render(report, &files::display_name(&git::relative_to_repository(path)))
                 };
                 let faulty = self.reports.iter().filter(|(_, report)| !report.diagnostics.is_empty());
                 let failures = self.failures.iter().map(|failure| github::failure(&failure.to_string()));
@@ -130,15 +135,16 @@ impl Run {
             }
             OutputFormat::Agent => {
                 let section = |(path, report): &(PathBuf, Report)| {
-                    let title =
-                        (self.reports.len() > 1).then(|| format!("\n# {}\n\n", escape(&files::name(path))));
+                    let title = (self.reports.len() > 1)
+                        .then(|| format!("\n# {}\n\n", escape(&files::display_name(path))));
                     title.unwrap_or_default() + &report.feedback_within(options.max_feedback())
                 };
                 console.print(stream, self.reports.iter().map(section).collect::<String>().trim_start())?;
             }
             OutputFormat::Json => console.json(stream, &self.files())?,
             OutputFormat::Sarif => {
-                let paths: Vec<_> = self.reports.iter().map(|(path, _)| git::from_top(path)).collect();
+                let paths: Vec<_> =
+                    self.reports.iter().map(|(path, _)| git::relative_to_repository(path)).collect();
                 let files = paths
                     .iter()
                     .zip(&self.reports)
@@ -147,7 +153,7 @@ impl Run {
                 console.json(stream, &sarif::log(files, &failures))?;
             }
         }
-        self.failures.iter().for_each(|failure| console.complain(failure));
+        self.failures.iter().for_each(|failure| console.print_error(failure));
         Ok(self.status())
     }
 
@@ -163,7 +169,7 @@ impl Run {
         }
     }
 
-    /// Such as `2 plans checked: 1 valid, 1 invalid (3 errors, 0 warnings)`.
+    /// The summary line, such as `2 plans checked: 1 valid, 1 invalid (3 errors, 0 warnings)`.
     pub(super) fn summary(&self) -> String {
         let sum = |of: fn(&Report) -> usize| self.reports.iter().map(|(_, report)| of(report)).sum::<usize>();
         let (plans, valid) = (self.reports.len(), sum(|report| report.valid.into()));
@@ -175,7 +181,7 @@ impl Run {
         };
         let others = note(self.known, "known fault", "in the baseline")
             + &note(self.passed_over.len(), "other file", "passed over")
-            + &inputs::left_out(self.excluded.len(), self.ignored.len());
+            + &inputs::skipped_note(self.excluded.len(), self.ignored.len());
         match plans {
             0 if self.failures.is_empty() => format!("no plan found{others}\n"),
             0 => String::new(),
@@ -188,15 +194,17 @@ impl Run {
     }
 }
 
-/// Reports that a run could not start or go on. A CI step that uploads the report still gets a valid one.
+/// Prints the error that stopped a run. The `github` and `sarif` formats still get a valid report, because a CI step
+/// may upload it.
 pub(super) fn failure(failure: Failure, options: Option<&Reporting>, console: &Console) {
-    let is_for_ci =
-        |it: &&Reporting| matches!(it.output_format, Some(OutputFormat::Github | OutputFormat::Sarif));
     let run = Run { failures: vec![failure], ..Run::default() };
-    if options.filter(is_for_ci).is_none_or(|options| run.publish(console, Stream::Out, options, "").is_err())
+    if let Some(options) = options
+        && matches!(options.output_format, Some(OutputFormat::Github | OutputFormat::Sarif))
+        && run.publish(console, Stream::Out, options, "").is_ok()
     {
-        console.complain(&run.failures[0]);
+        return;
     }
+    console.print_error(&run.failures[0]);
 }
 
 fn file_report((path, report): &(PathBuf, Report)) -> FileReport<'_> {

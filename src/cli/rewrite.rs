@@ -27,8 +27,10 @@ pub(super) struct Rewritten {
     pub(super) stream: Stream,
 }
 
-/// Passes each file's text through `edit`, keeping its encoding. The new text is the report's, and with no report
-/// the file is passed over. So is one that is not readable text, unless it `is_wanted`.
+/// Passes each file's text through `edit`, and keeps the file's encoding.
+///
+/// `edit` returns the new text in its report, or `None` to skip the file. A file that cannot be decoded is reported as
+/// an error if `is_wanted` accepts it, and is skipped otherwise.
 pub(super) fn rewrite(
     inputs: &Inputs,
     mode: Mode,
@@ -37,14 +39,16 @@ pub(super) fn rewrite(
     is_wanted: impl Fn(&Path, &[u8]) -> Result<bool, Failure> + Sync,
 ) -> Result<Rewritten, Failure> {
     let paths = &inputs.files;
-    // A file that was found under two names would race with itself, so its later names wait for the first.
+    // Two threads must not write one file that was found under two names. Only its first name is processed in parallel,
+    // and the other names are processed afterwards.
     let mut seen = HashSet::new();
     let is_first =
         |path: &&PathBuf| mode != Mode::Write || path.canonicalize().map_or(true, |real| seen.insert(real));
     let firsts: HashSet<_> = paths.iter().filter(is_first).collect();
-    let one = |path: &PathBuf| one(path, mode, &edit, &is_wanted);
-    let results = batch::map(paths, |path| firsts.contains(path).then(|| one(path)));
-    let results = results.into_iter().zip(paths).map(|(result, path)| result.unwrap_or_else(|| one(path)));
+    let process = |path: &PathBuf| rewrite_file(path, mode, &edit, &is_wanted);
+    let results = batch::map(paths, |path| firsts.contains(path).then(|| process(path)));
+    let results =
+        results.into_iter().zip(paths).map(|(result, path)| result.unwrap_or_else(|| process(path)));
     let prints =
         mode == Mode::Diff || (mode == Mode::Write && paths.iter().any(|path| files::is_stdin(path)));
     let stream = if prints { Stream::Err } else { Stream::Out };
@@ -52,7 +56,9 @@ pub(super) fn rewrite(
     for (path, result) in paths.iter().zip(results) {
         if let Ok(Some(Outcome { output, is_changed, .. })) = &result {
             if mode == Mode::Diff { console.diff(output) } else { console.data(output) }?;
-            done.changed.extend(is_changed.then(|| path.clone()));
+            if *is_changed {
+                done.changed.push(path.clone());
+            }
         }
         done.run.add(path.clone(), result.map(|outcome| Some(outcome?.report)));
     }
@@ -65,7 +71,7 @@ struct Outcome {
     output: Vec<u8>,
 }
 
-fn one(
+fn rewrite_file(
     path: &Path,
     mode: Mode,
     edit: &impl Fn(&Path, &str) -> Result<Option<Report>, Failure>,
@@ -77,7 +83,8 @@ fn one(
         Ok(decoded) => decoded,
         Err(_) if !is_filter && !is_wanted(path, &bytes)? => return Ok(None),
         Err(error) => {
-            // A filter passes on what it cannot read, but never a part as if it were the whole.
+            // A filter copies input that it cannot decode to its output. Input over the size limit was read only in
+            // part, so nothing is copied.
             let output =
                 if is_filter && !matches!(error, DecodeError::TooLarge) { bytes.clone() } else { Vec::new() };
             return Ok(Some(Outcome { report: Report::refusal(error), is_changed: false, output }));
@@ -98,7 +105,7 @@ fn one(
         Mode::Write if is_filter => output = source::encode(&new, encoding).into_owned(),
         Mode::Write if is_changed => files::replace(path, &bytes, &source::encode(&new, encoding))?,
         Mode::Diff if is_changed => {
-            let path = files::name(path).trim_start_matches('/').to_owned();
+            let path = files::display_name(path).trim_start_matches('/').to_owned();
             output = patch::render(
                 &[Change::rewrite(path, old.into_owned().into_bytes(), new.into_bytes())],
                 false,

@@ -15,7 +15,7 @@ pub(super) struct Setup {
     pub(super) validator: Validator,
     pub(super) job: Job,
     pub(super) root: Option<DiskWorkspace>,
-    /// Where standard input would lie.
+    /// The path that standard input is treated as having.
     pub(super) stdin_filename: Option<PathBuf>,
 }
 
@@ -24,7 +24,8 @@ pub(super) fn open_root(root: &Path) -> Result<DiskWorkspace, Failure> {
 }
 
 impl Setup {
-    /// With the configuration that is named, or else the nearest from `root` up, or else from the working directory up.
+    /// Loads the configuration that `choices` names. If it names none, searches upwards from `root`, and then from the
+    /// working directory.
     pub(super) fn load(choices: &Choices, root: Option<&Path>) -> Result<Self, Failure> {
         let (root, here) = (root.map(open_root).transpose()?, std::env::current_dir().ok());
         let starts: Vec<&Path> = root.iter().map(DiskWorkspace::path).chain(here.as_deref()).collect();
@@ -32,7 +33,7 @@ impl Setup {
         Ok(Self { root, ..found })
     }
 
-    /// With the configuration that is named, or else the nearest from the first of `starts` that has one.
+    /// Loads the configuration that `choices` names. If it names none, searches upwards from each of `starts` in turn.
     pub(super) fn search(choices: &Choices, starts: &[&Path]) -> Result<Self, Failure> {
         Ok(Self {
             validator: choices.open(starts).map_err(Failure::new)?,
@@ -42,7 +43,7 @@ impl Setup {
         })
     }
 
-    /// For a command that validates plans. `job` has what only that command's own options say.
+    /// The setup for a command that validates plans. `job` holds the options that are specific to that command.
     pub(super) fn for_plans(validation: &Validation, job: Job) -> Result<Self, Failure> {
         let mut setup = Self::load(&validation.choices(), validation.root.as_deref())?;
         setup.job = Job {
@@ -63,7 +64,8 @@ impl Setup {
         let bytes = files::read(file)?;
         let (text, _) = source::decode(&bytes).map_err(|error| Failure::at(file, "read", error))?;
         let mut seen = Seen::from_sha256sum(&text).map_err(|error| Failure::at(file, "read", error))?;
-        // `sha256sum app/main.py` may have been run from above the root, and its hash must not go unused.
+        // `sha256sum` may have been run outside the root. A path that does not exist under the root is therefore also
+        // taken as relative to the working directory, so that its hash is still used.
         let Some(root) = self.root.as_ref().map(DiskWorkspace::path) else { return Ok(seen) };
         for (path, hash) in seen.0.clone().into_iter().filter(|(path, _)| !root.join(path).exists()) {
             seen.0.extend(std::path::absolute(path).map(|path| (path.to_string_lossy().into_owned(), hash)));
@@ -75,10 +77,10 @@ impl Setup {
         self.validator.formats.schema.clone().unwrap_or_default()
     }
 
-    /// Where the file at `path` lies, if it has a path.
+    /// The location of the file at `path`, or an empty location if there is no path.
     pub(super) fn locate(&self, path: Option<&Path>) -> Result<Location, Failure> {
         path.map_or(Ok(Location::default()), |path| {
-            // Only a document has neighbours, and to find them takes calls to the system.
+            // Opening a workspace for related files costs system calls, and only documents have related files.
             let has_neighbours = !self.validator.formats.takes_all();
             Location::of(path, self.root.as_ref(), has_neighbours).map_err(Failure::reading(path))
         })
@@ -91,27 +93,28 @@ impl Setup {
         Request { path: location.path.as_deref(), workspace, neighbours, ..self.job.request(text) }
     }
 
-    /// For files that no user has named. Unless the project says which are its plans, a README must not be taken for one.
+    /// Prepares to check files that the user did not name. Unless the configuration has `include` patterns, this turns
+    /// on format detection, so that a README is not validated as a plan.
     pub(super) fn only_for_plans(mut self) -> Self {
-        if self.validator.formats.takes_all() && !self.names_its_plans() {
+        if self.validator.formats.takes_all() && !self.has_include_patterns() {
             self.validator = self.validator.detect_format();
         }
         self
     }
 
-    /// Whether the configuration says which files are plans.
-    pub(super) fn names_its_plans(&self) -> bool {
+    /// Whether the configuration lists its plan files with `include`.
+    pub(super) fn has_include_patterns(&self) -> bool {
         !self.validator.config.include.is_empty()
     }
 
     pub(super) fn excludes(&self, path: &Path) -> bool {
-        self.validator.config.excludes(|| files::behind_linked_folders(path))
+        self.validator.config.excludes(|| files::resolve_parent_links(path))
     }
 
-    /// Whether a file that was found in a folder may be a plan, by its name.
+    /// Whether the path of a file that was found in a folder suggests that the file may be a plan.
     pub(super) fn includes(&self, path: &Path) -> bool {
         let config = &self.validator.config;
-        let real = self.names_its_plans().then(|| files::behind_linked_folders(path)).flatten();
+        let real = self.has_include_patterns().then(|| files::resolve_parent_links(path)).flatten();
         match real.as_ref().zip(config.folder()).and_then(|(real, base)| real.strip_prefix(base).ok()) {
             Some(relative) => config.include.iter().any(|glob| glob.is_match(relative)),
             None => inputs::is_markdown(path),

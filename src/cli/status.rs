@@ -1,4 +1,4 @@
-//! How a run ends.
+//! The exit status, and the error for a run that could not be completed.
 
 use std::fmt::Display;
 use std::io;

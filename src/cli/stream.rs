@@ -27,7 +27,8 @@ pub(super) fn read(args: &OnePlan, console: &Console) -> Result<Report, Failure>
         };
         input.consume(length);
     }
-    // The command reads on to the end whatever the events say, and an empty chunk tells the stream so.
+    // The empty chunk tells the stream that the command kept reading after the last event, and did not stop at an
+    // error.
     stream.push("");
     let (events, report) = stream.finish(None);
     print(events).map(|()| report)

@@ -1,4 +1,5 @@
-//! A folder on disk in which some files have another text: what they held earlier, or what an editor has not saved.
+//! A folder on disk in which the text of some files is substituted. The hook substitutes the text from before an edit,
+//! and the language server substitutes an editor's unsaved text.
 
 use std::collections::HashMap;
 use std::io;
@@ -8,7 +9,7 @@ use crate::{DiskWorkspace, Entry, FileInfo, Workspace};
 
 pub(super) struct Substituted<'a> {
     disk: &'a DiskWorkspace,
-    /// By the files' [real](super::files::real) paths. `None` hides a file.
+    /// The substituted texts, keyed by the files' [real](super::files::real) paths. `None` hides a file.
     texts: HashMap<&'a Path, Option<&'a str>>,
 }
 

@@ -29,7 +29,7 @@ pub(super) fn run(args: &args::Tidy, console: &Console) -> Result<Status, Failur
         (false, false) => Mode::Write,
     };
     let placed = if mode == Mode::Write { Placed::InNewText } else { Placed::InOldText };
-    // A report for a machine has no summary line, so there a change that is due is a finding.
+    // Machine-readable formats have no summary line, so `--check` reports a file that would change as a diagnostic.
     let is_for_people = args
         .reporting
         .output_format
@@ -38,7 +38,7 @@ pub(super) fn run(args: &args::Tidy, console: &Console) -> Result<Status, Failur
     let search = Search { skips_ignored: !args.no_ignore, is_excluded, ..Search::MARKDOWN };
     let mut inputs = inputs::expand(&args.paths, &search);
     let skipped: Vec<PathBuf> = inputs.files.extract_if(.., |path| is_another_kind_of_file(path)).collect();
-    // A run that tidies nothing must not pass for a clean one.
+    // A run that has no file to tidy must fail, or it would look as if every file were tidy.
     if inputs.files.is_empty() && inputs.failures.is_empty() {
         inputs.failures.push(Failure::new(
             "no Markdown file was given; to tidy a file with another name, run `plangate tidy - < FILE`",
@@ -48,8 +48,11 @@ pub(super) fn run(args: &args::Tidy, console: &Console) -> Result<Status, Failur
         let location = setup.locate(Some(path).filter(|path| !files::is_stdin(path)))?;
         let mut tidied = tidy_placing_errors(text, &location.path.unwrap_or_default(), &options, placed);
         if args.check && !is_for_people && tidied.text != text {
-            let due = Diagnostic::new(Rule::Untidy, Span::START, "tidy would change this file");
-            tidied.diagnostics.insert(0, due.help("tidy it, or turn off the fix that is unwanted"));
+            let untidy = Diagnostic::new(Rule::Untidy, Span::START, "tidy would change this file");
+            tidied.diagnostics.insert(
+                0,
+                untidy.help("run `plangate tidy` on the file, or turn off an unwanted fix with --disable"),
+            );
         }
         if args.reporting.deny_warnings {
             tidied.diagnostics.iter_mut().for_each(|found| found.severity = Severity::Error);
@@ -67,15 +70,16 @@ pub(super) fn run(args: &args::Tidy, console: &Console) -> Result<Status, Failur
     let done = rewrite(&inputs, mode, console, tidy, |_, _| Ok(true))?;
     let skipped: String = skipped
         .iter()
-        .map(|path| format!("skipped {}: not a Markdown file\n", escape(&files::name(path))))
+        .map(|path| format!("skipped {}: not a Markdown file\n", escape(&files::display_name(path))))
         .collect();
-    // A report for a machine has no summary, and nothing else may be written to its stream.
+    // A machine-readable report has no summary and must be alone on its stream, so skipped files are listed on standard
+    // error.
     if !is_for_people && done.stream == Stream::Out {
         console.print(Stream::Err, &skipped)?;
     }
     let verb = if mode == Mode::Write { "tidied" } else { "would tidy" };
     let listed: String =
-        done.changed.iter().map(|path| format!("{verb} {}\n", escape(&files::name(path)))).collect();
+        done.changed.iter().map(|path| format!("{verb} {}\n", escape(&files::display_name(path)))).collect();
     let faults = || done.run.reports.iter().flat_map(|(_, report)| &report.diagnostics);
     let errors = count(faults().filter(|found| found.is_error()).count(), "error");
     let errors = match faults().filter(|found| !found.is_error()).count() {
@@ -91,7 +95,7 @@ pub(super) fn run(args: &args::Tidy, console: &Console) -> Result<Status, Failur
     Ok(if args.check && !done.changed.is_empty() { status.max(Status::Faulty) } else { status })
 }
 
-/// Whether the path, or the file that it links to, is not named as Markdown.
+/// Whether the path, or the file that it links to, lacks a Markdown extension.
 fn is_another_kind_of_file(path: &Path) -> bool {
     let is_markdown = |path: &Path| {
         path.extension()
@@ -102,7 +106,7 @@ fn is_another_kind_of_file(path: &Path) -> bool {
     }
     match path.canonicalize() {
         Ok(target) => !is_markdown(path) || !is_markdown(&target),
-        // A path where nothing is stays among the inputs, so that it is reported as unreadable.
+        // A path that does not exist stays among the inputs, so that it is reported as unreadable.
         Err(_) => !is_markdown(path) && path.symlink_metadata().is_ok(),
     }
 }

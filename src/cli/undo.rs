@@ -21,7 +21,7 @@ struct UndoneJson<'a> {
 
 pub(super) fn run(args: &args::Undo, console: &Console) -> Result<Status, Failure> {
     let root = open_root(&args.root)?;
-    files::survive_size_limit();
+    files::catch_file_size_signal();
     let _signals = HeldSignals::new();
     let (status, printed) = match (root.undo(), args.output_format) {
         (Ok(undone), PlainFormat::Json) => {
@@ -31,8 +31,8 @@ pub(super) fn run(args: &args::Undo, console: &Console) -> Result<Status, Failur
         (Err(error @ UndoError::Write(_)), _) => (Status::Failed, Err(Failure::new(error))),
         (Err(error), _) => (Status::Faulty, Err(Failure::new(error))),
     };
-    // The status must say what happened to the files, even if the report is lost.
-    printed.unwrap_or_else(|failure| console.complain(&failure));
+    // The exit status must reflect what happened to the files, even if the report cannot be printed.
+    printed.unwrap_or_else(|failure| console.print_error(&failure));
     Ok(status)
 }
 

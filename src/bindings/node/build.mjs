@@ -1,4 +1,4 @@
-// Builds the native half into dist/. PLANGATE_PROFILE=dev builds it faster, for tests.
+// Builds the native module into dist/. PLANGATE_PROFILE=dev builds it faster, for tests.
 
 import { execFileSync } from "node:child_process";
 import { copyFileSync, mkdirSync } from "node:fs";

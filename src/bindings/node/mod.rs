@@ -1,4 +1,4 @@
-//! The native half of the npm package. Options and results cross through serde, so no key is named here twice.
+//! The native module of the npm package. serde converts the options and results, so their keys are not repeated here.
 #![allow(unreachable_pub, reason = "napi exports only public items")]
 #![cfg_attr(test, allow(dead_code, reason = "napi registers nothing in a test"))]
 
@@ -106,7 +106,7 @@ impl Stream {
     }
 }
 
-/// A driven task. Each method but `push` returns what the loop needs next.
+/// One run of the agent loop. Each method except `push` returns what the loop needs next.
 #[napi]
 pub struct Session {
     inner: crate::driver::Session,

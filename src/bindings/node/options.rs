@@ -76,7 +76,7 @@ pub(super) fn call(method: Method, options: Value) -> Result<Call> {
 fn snake_case(camel_case: &str) -> String {
     let mut name = String::new();
     for c in camel_case.chars() {
-        // A name that is written as in Python gets a second underscore, and so stays unknown.
+        // An underscore is doubled, so that a Python-style name such as `no_undo` is rejected as unknown.
         if c.is_ascii_uppercase() || c == '_' {
             name.push('_');
         }

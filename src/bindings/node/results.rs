@@ -7,7 +7,7 @@ use crate::driver::Need;
 use crate::report::FEEDBACK_BYTES;
 use crate::{Applied, Change, Preview, Report, UndoError};
 
-/// What a secret file's text is shown as.
+/// The placeholder for the text of a secret file.
 const WITHHELD: &str = "(withheld, as this file holds secrets)";
 
 impl From<Failure> for napi::Error {
@@ -16,7 +16,8 @@ impl From<Failure> for napi::Error {
     }
 }
 
-/// JavaScript throws a refusal as an error of its own class, which carries the details.
+/// Returns a rejected plan or a failed undo as a value. The TypeScript side then throws it as an `InvalidPlanError` or
+/// an `UndoError` with the details.
 pub(super) fn or_refusal(result: Result<Value, Failure>) -> napi::Result<Value> {
     match result {
         Ok(value) => Ok(value),

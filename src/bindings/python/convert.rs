@@ -1,4 +1,4 @@
-//! Plain values and collections as Python's own.
+//! Converts plain values and collections to Python's built-in types.
 
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;

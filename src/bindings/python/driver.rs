@@ -1,4 +1,4 @@
-//! Serving the driver's needs with the caller's Python functions.
+//! Runs the agent loop with the caller's Python functions.
 
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -16,7 +16,7 @@ pub(super) struct Callbacks<'a, 'py> {
     pub(super) model: &'a Bound<'py, PyAny>,
     pub(super) run: &'a Bound<'py, PyAny>,
     pub(super) ask: Option<&'a Bound<'py, PyAny>>,
-    /// The model may give the objects of its tool calls in place of text.
+    /// Whether the model may return tool-call objects instead of text.
     pub(super) takes_calls: bool,
 }
 
@@ -26,11 +26,12 @@ impl Callbacks<'_, '_> {
             let next = match need {
                 Need::Answer(prompt) => {
                     let stop_reason =
-                        take_reply(py, &self.model.call1((prompt,))?, &mut session, self.takes_calls)?;
+                        push_reply(py, &self.model.call1((prompt,))?, &mut session, self.takes_calls)?;
                     py.detach(|| session.answered(stop_reason))
                 }
                 Need::Approval(hazard) => {
-                    // Only `True` allows a hazard, and not a coroutine or the text "no".
+                    // The result must be a real `bool`. A coroutine or the string "no" is truthy, and must not allow a
+                    // hazard.
                     let decide = |ask: &Bound<PyAny>| ask.call1((hazard.to_python(py)?,))?.extract::<bool>();
                     let is_allowed = self.ask.map_or(Ok(false), decide)?;
                     py.detach(|| session.decided(is_allowed))
@@ -40,7 +41,7 @@ impl Callbacks<'_, '_> {
                         Err(error) if error.is_instance_of::<TimeoutExpired>(py) => {
                             Exit { status: -1, output: "The command timed out.".to_owned() }
                         }
-                        ended => exit(&ended?)?,
+                        ended => read_exit(&ended?)?,
                     };
                     py.detach(|| session.exited(exit))
                 }
@@ -51,24 +52,26 @@ impl Callbacks<'_, '_> {
     }
 }
 
-/// Pushes a reply, which is one pair of text and stop reason or an iterable of such pairs. Returns the stop reason.
-fn take_reply(
+/// Pushes the model's reply into the session, and returns its stop reason. The reply is one `(text, stop_reason)` pair,
+/// or an iterable of such pairs.
+fn push_reply(
     py: Python,
     reply: &Bound<PyAny>,
     session: &mut Session,
     takes_calls: bool,
 ) -> PyResult<Option<StopReason>> {
-    let wrong =
+    let type_error =
         || PyTypeError::new_err("the model must return (text, stop_reason), or an iterable of such pairs");
     let is_pair = reply.is_instance_of::<PyTuple>() && !reply.get_item(0)?.is_instance_of::<PyTuple>();
     let chunks = match (is_pair, reply.is_instance_of::<PyString>()) {
         (true, _) => PyTuple::new(py, [reply])?.try_iter()?,
-        (_, true) => return Err(wrong()),
-        _ => reply.try_iter().map_err(|_| wrong())?,
+        (_, true) => return Err(type_error()),
+        _ => reply.try_iter().map_err(|_| type_error())?,
     };
     let mut stop_reason = None;
     for chunk in chunks {
-        let (text, word): (Option<Bound<PyAny>>, Option<String>) = chunk?.extract().map_err(|_| wrong())?;
+        let (text, word): (Option<Bound<PyAny>>, Option<String>) =
+            chunk?.extract().map_err(|_| type_error())?;
         stop_reason = word.as_deref().map(StopReason::from).or(stop_reason);
         let text = match &text {
             Some(calls) if takes_calls && !calls.is_instance_of::<PyBytes>() => {
@@ -87,7 +90,7 @@ fn take_reply(
 }
 
 /// Reads a pair of status and output, or a `subprocess.CompletedProcess`.
-fn exit(ended: &Bound<PyAny>) -> PyResult<Exit> {
+fn read_exit(ended: &Bound<PyAny>) -> PyResult<Exit> {
     let (status, streams) = if let Ok((status, output)) = ended.extract::<(i32, Bound<PyAny>)>() {
         (status, vec![output])
     } else if ended.hasattr("returncode")? {

@@ -32,10 +32,10 @@ impl From<Failure> for PyErr {
     }
 }
 
-/// The system's number for an error, or the nearest one if it is plangate that refused.
+/// The `errno` of an error. For an error that plangate itself raised, this is the closest match.
 fn errno(py: Python, error: &std::io::Error) -> PyResult<i32> {
     use std::io::ErrorKind;
-    // The numbers of Windows are not those of `errno`.
+    // Windows error codes are not `errno` values.
     if let Some(number) = error.raw_os_error().filter(|_| cfg!(unix)) {
         return Ok(number);
     }

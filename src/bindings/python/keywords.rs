@@ -1,4 +1,4 @@
-//! A method's root and keyword arguments, as the shared code takes them.
+//! Converts a method's root and keyword arguments for the code that both bindings share.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -29,7 +29,7 @@ pub(super) fn call(
     Ok(Call::new(method, root.map(workspace).transpose()?, options)?)
 }
 
-/// An option is a scalar, or a flat collection of texts.
+/// Converts an option's value, which is a scalar or a flat collection of strings.
 fn value(given: &Bound<PyAny>) -> PyResult<Value> {
     Ok(if given.is_none() {
         Value::Null
@@ -48,7 +48,7 @@ fn value(given: &Bound<PyAny>) -> PyResult<Value> {
     })
 }
 
-/// A string, or a path.
+/// Converts a `str` or a path-like object.
 fn text(given: &Bound<PyAny>) -> PyResult<String> {
     given.extract().or_else(|_| Ok(given.extract::<PathBuf>()?.to_string_lossy().into_owned()))
 }
@@ -70,7 +70,8 @@ pub(super) fn bytes(value: &Bound<PyAny>) -> PyResult<Vec<u8>> {
     }
 }
 
-/// The text of an answer. If it `may_be_calls`, it may also be lists, dicts and the models of a provider's SDK.
+/// The text of an answer. If `may_be_calls` is true, the answer may also be a list, a dict or an object from a
+/// provider's SDK, and is serialized as JSON.
 pub(super) fn answer(value: &Bound<PyAny>, may_be_calls: bool) -> PyResult<PyBackedStr> {
     let py = value.py();
     if value.is_instance_of::<PyString>() {

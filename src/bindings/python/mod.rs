@@ -1,4 +1,4 @@
-//! The native half of the Python package. The GIL is released while Rust works.
+//! The native module of the Python package. The GIL is released while Rust works.
 
 mod convert;
 mod driver;

@@ -9,10 +9,11 @@ use pyo3::types::{PyDict, PyTuple, PyType};
 use super::convert::{Object, ToPython};
 use crate::Event;
 
-/// A file's bytes may be secret, and a `repr` ends up in logs.
+/// The attributes that `repr` omits. A file's content may be secret, and a `repr` often ends up in logs.
 const NOT_SHOWN: [&str; 2] = ["before", "after"];
 
-/// Declares a class for each struct, with its fields converted once, so that reading them is free.
+/// Declares a Python class for each struct. The fields are converted when the object is made, so reading an attribute
+/// needs no conversion.
 macro_rules! records {
     ($($class:ident from $rust:ty { $($field:ident $(as $name:literal)?),* })*) => {
         $(
@@ -23,7 +24,7 @@ macro_rules! records {
 
             #[pymethods]
             impl $class {
-                /// For pickle, which gives the attributes in order.
+                /// The constructor for pickle, which passes the attributes in order.
                 #[new]
                 #[pyo3(signature = (*values))]
                 fn new(values: &Bound<PyTuple>) -> PyResult<Self> {
@@ -35,7 +36,7 @@ macro_rules! records {
                     Ok((py.get_type::<Self>(), PyTuple::new(py, [$(&self.$field),*])?))
                 }
 
-                /// The attributes by name, which are not converted themselves.
+                /// Returns the attributes as a dict. Nested objects are not converted to dicts.
                 fn to_dict<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
                     let dict = PyDict::new(py);
                     $(dict.set_item([$($name,)? stringify!($field)][0], &self.$field)?;)*

@@ -1,4 +1,4 @@
-//! The verdict as a Python object.
+//! The report as a Python object.
 
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
@@ -10,14 +10,20 @@ use crate::plan::Place;
 use crate::report::FEEDBACK_BYTES;
 use crate::source::Line;
 
-/// What a report's feedback needs beside its JSON: the text, whether that is a document, how many actions were
-/// done, each action's label, lines and soundness, and each diagnostic's label.
-type Quotable = (String, bool, usize, Vec<(String, usize, usize, bool)>, Vec<Option<String>>);
+/// The data that a report's feedback needs and its JSON lacks, in this order:
+///
+/// 1. The source text.
+/// 2. Whether the text is a document.
+/// 3. How many actions were done before this resume.
+/// 4. For each action: its label, its start and end lines, and whether it was parsed without an error.
+/// 5. The label of each diagnostic.
+type FeedbackContext = (String, bool, usize, Vec<(String, usize, usize, bool)>, Vec<Option<String>>);
 
-/// The arguments that make a report again. The last is the report from before a stream was stopped.
-type Pickled = (String, Quotable, Option<Py<PyAny>>);
+/// The arguments from which pickle rebuilds a report. If the caller stopped a stream at an error, the last is the
+/// report on the text up to that error.
+type Pickled = (String, FeedbackContext, Option<Py<PyAny>>);
 
-/// The verdict on one plan.
+/// The result of validating one plan.
 #[pyclass(frozen, module = "plangate")]
 pub(super) struct Report {
     #[pyo3(get)]
@@ -38,34 +44,34 @@ pub(super) struct Report {
     unchecked: Vec<usize>,
     #[pyo3(get)]
     text: Option<String>,
-    whole: crate::Report,
+    inner: crate::Report,
 }
 
 #[pymethods]
 impl Report {
-    /// For pickle.
+    /// The constructor for pickle.
     #[new]
-    fn new(py: Python, json: &str, quotable: Quotable, before_stop: Option<&Self>) -> PyResult<Self> {
+    fn new(py: Python, json: &str, context: FeedbackContext, before_stop: Option<&Self>) -> PyResult<Self> {
         let (mut report, (source, is_document, done, places, labels)): (crate::Report, _) =
-            (serde_json::from_str(json).map_err(value_error)?, quotable);
+            (serde_json::from_str(json).map_err(value_error)?, context);
         let place = |(label, start, end, is_sound)| {
             let lines = Line::numbered(start).up_to(Line::numbered(end));
             Place { label, lines, is_sound }
         };
         (report.source, report.is_document, report.places) =
             (source, is_document, places.into_iter().map(place).collect());
-        (report.done, report.before_stop) = (done, before_stop.map(|it| it.whole.clone().into()));
+        (report.done, report.before_stop) = (done, before_stop.map(|it| it.inner.clone().into()));
         report.diagnostics.iter_mut().zip(labels).for_each(|(found, label)| found.label = label);
         Self::of(py, &report)
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyType>, Pickled)> {
-        let report = &self.whole;
+        let report = &self.inner;
         let place = |place: &Place| {
             (place.label.clone(), place.lines.start.number(), place.lines.end.number(), place.is_sound)
         };
         let labels = report.diagnostics.iter().map(|found| found.label.clone()).collect();
-        let quotable = (
+        let context = (
             report.source.clone(),
             report.is_document,
             report.done,
@@ -73,34 +79,34 @@ impl Report {
             labels,
         );
         let before_stop = report.before_stop.as_deref().map(|it| it.to_python(py)).transpose()?;
-        Ok((py.get_type::<Self>(), (self.to_json()?, quotable, before_stop)))
+        Ok((py.get_type::<Self>(), (self.to_json()?, context, before_stop)))
     }
 
     /// The report as Markdown for the model that wrote the plan.
     #[pyo3(signature = (max_bytes=FEEDBACK_BYTES))]
     fn feedback(&self, py: Python, max_bytes: usize) -> String {
-        py.detach(|| self.whole.feedback_within(max_bytes))
+        py.detach(|| self.inner.feedback_within(max_bytes))
     }
 
     /// The report as `plangate parse` prints it.
     fn to_json(&self) -> PyResult<String> {
-        Ok(serde_json::to_string(&self.whole.printed(FEEDBACK_BYTES)).map_err(std::io::Error::from)?)
+        Ok(serde_json::to_string(&self.inner.printed(FEEDBACK_BYTES)).map_err(std::io::Error::from)?)
     }
 
-    /// So that `if plangate.check(text):` cannot pass an invalid plan.
+    /// A report is true only if it is valid, so `if plangate.check(text):` cannot accept an invalid plan.
     fn __bool__(&self) -> bool {
         self.valid
     }
 
     fn __str__(&self) -> String {
-        self.whole.to_string()
+        self.inner.to_string()
     }
 
     fn __repr__(&self) -> String {
         format!(
             "<Report: {}, {} diagnostics>",
             if self.valid { "valid" } else { "invalid" },
-            self.whole.diagnostics.len()
+            self.inner.diagnostics.len()
         )
     }
 }
@@ -117,7 +123,7 @@ impl Report {
             fixes: report.fixes.to_python(py)?,
             unchecked: report.unchecked.clone(),
             text: report.text.clone(),
-            whole: report.clone(),
+            inner: report.clone(),
         })
     }
 }

@@ -1,4 +1,5 @@
-//! A span as a Python object. A plan has many and few are read, so its positions are made on demand.
+//! A span as a Python object. A plan has many spans and callers read few of them, so the `Position` objects are made on
+//! demand.
 
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
@@ -14,7 +15,7 @@ pub(super) struct Span(crate::Span);
 
 #[pymethods]
 impl Span {
-    /// For pickle.
+    /// The constructor for pickle.
     #[new]
     fn new(start: &Bound<PyAny>, end: &Bound<PyAny>) -> PyResult<Self> {
         let read = |position: &Bound<PyAny>| {

@@ -1,4 +1,4 @@
-//! The validator, over which the package's functions are written too.
+//! The `Validator` class. The package's top-level functions are wrappers around its methods.
 
 use std::path::PathBuf;
 
@@ -17,7 +17,7 @@ use crate::{Event, Fixed, InvalidPlanError, Safety, Schema};
 
 type Given<'a, 'py> = Option<&'a Bound<'py, PyAny>>;
 
-/// A format and a configuration, read once, to validate many plans with.
+/// Loads a format and a configuration once, and validates any number of plans with them.
 #[pyclass(frozen, module = "plangate")]
 pub(super) struct Validator(crate::Validator);
 
@@ -81,7 +81,7 @@ impl Validator {
             let call = call(Method::Check, root, Some(&options))?;
             Fixed::new(text, py.detach(|| call.check(&self.0, text))?).to_python(py)
         } else {
-            Err(value_error("fix always repairs; to repair nothing, call check"))
+            Err(value_error("fix always repairs; to validate without repairing, call check"))
         }
     }
 
@@ -99,7 +99,7 @@ impl Validator {
         py.detach(|| call.preview(&self.0, text).map(PreviewRecord::from))?.to_python(py)
     }
 
-    /// Makes a plan's file changes up to its first command, all or none.
+    /// Makes a plan's file changes up to its first command. The changes are all or nothing.
     #[pyo3(signature = (text, root, **options))]
     fn apply(
         &self,
@@ -113,7 +113,7 @@ impl Validator {
         py.detach(|| call.apply(&self.0, text).map(AppliedRecord::from))?.to_python(py)
     }
 
-    /// Reverses the last apply in the root, all or none.
+    /// Undoes the last apply in the root. The undo is all or nothing.
     #[staticmethod]
     fn undo(py: Python, root: PathBuf) -> Object {
         py.detach(|| Ok::<_, Failure>(Root::disk(Some(&Root::open(&root)?))?.undo()?))?.to_python(py)
@@ -190,7 +190,7 @@ pub(super) struct Stream(OwnedStream);
 
 #[pymethods]
 impl Stream {
-    /// Adds text or bytes, and returns the events that they bring.
+    /// Adds a chunk of text or bytes, and returns the new events.
     fn push(&mut self, py: Python, chunk: &Bound<PyAny>) -> Object {
         let chunk = keywords::bytes(chunk)?;
         events(py, py.detach(|| self.0.push(&chunk))?)

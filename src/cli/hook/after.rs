@@ -1,9 +1,10 @@
-//! After a write: reports the faults that the call has caused in plans, both in those it wrote and in their neighbours.
+//! Runs after a write. Reports the faults that the tool call caused in the plans that it wrote, and in the documents
+//! that depend on them.
 
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::earlier::Earlier;
+use super::earlier::EarlierFiles;
 use super::event::Event;
 use super::{Agent, Level, Reply};
 use crate::cli::args::Hook;
@@ -14,7 +15,7 @@ use crate::cli::status::Failure;
 use crate::source::text::escape;
 use crate::{Report, Request, Workspace};
 
-pub(super) fn check(args: &Hook, event: &Event, earlier: &Earlier) -> Result<Option<Reply>, Failure> {
+pub(super) fn check(args: &Hook, event: &Event, earlier: &EarlierFiles) -> Result<Option<Reply>, Failure> {
     let (mut replies, mut checked) = (Vec::new(), BTreeSet::new());
     for changed in &earlier.changed {
         let setup = match super::setup(args, changed.parent().unwrap_or(changed)) {
@@ -43,13 +44,13 @@ pub(super) fn check(args: &Hook, event: &Event, earlier: &Earlier) -> Result<Opt
 }
 
 /// The report on a plan, with only the faults that it did not have before the call. `None` if there are none.
-fn new_faults(checker: &Checker, file: &Path, earlier: &Earlier) -> Result<Option<Report>, Failure> {
-    let Some(mut report) = checker.file(file, false)?.filter(|it| !it.diagnostics.is_empty()) else {
+fn new_faults(checker: &Checker, file: &Path, earlier: &EarlierFiles) -> Result<Option<Report>, Failure> {
+    let Some(mut report) = checker.check_file(file, false)?.filter(|it| !it.diagnostics.is_empty()) else {
         return Ok(None);
     };
     let Some(old_text) = earlier.text(file) else { return Ok(Some(report)) };
     let (setup, location) = (&checker.setup, checker.setup.locate(Some(file))?);
-    let neighbours = location.disk.as_ref().map(|disk| earlier.over(disk));
+    let neighbours = location.disk.as_ref().map(|disk| earlier.overlay_on(disk));
     let neighbours = neighbours.as_ref().map(|it| it as &dyn Workspace);
     let old = setup.validator.check(Request { neighbours, ..setup.request(&old_text, &location) });
     known::hide(&known::faults_of(&old), &mut report);
@@ -59,7 +60,7 @@ fn new_faults(checker: &Checker, file: &Path, earlier: &Earlier) -> Result<Optio
 fn reply(agent: Agent, file: &Path, report: &Report) -> Reply {
     let mut faults = report.faults_for_a_model();
     if agent == Agent::Gemini {
-        // It turns each `<` into an entity itself.
+        // Gemini CLI turns each `<` into an HTML entity, so the Markdown escape is not needed.
         faults = faults.replace("\\<", "<");
     }
     let text = format!(
@@ -67,5 +68,5 @@ fn reply(agent: Agent, file: &Path, report: &Report) -> Reply {
          Correct these places, or the edit that has caused them.\n",
         escape(&file.to_string_lossy())
     );
-    Reply { level: if report.valid { Level::Tell } else { Level::Deny }, text }
+    Reply { level: if report.valid { Level::Inform } else { Level::Deny }, text }
 }

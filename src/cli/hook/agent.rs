@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::source::text::clip;
 
-/// Cursor drops a longer remark.
+/// The maximum length of a reply. Cursor drops a longer one.
 const MAX_REPLY: usize = 9_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -27,14 +27,15 @@ pub(super) enum Phase {
     After,
 }
 
-/// What is to happen to a call. There is no level that allows it, which would skip the user's own prompt.
+/// What the agent should do with a tool call. There is no "allow" level, because it would skip the agent's own
+/// permission prompt.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Level {
-    /// The call goes ahead, and the model is told.
-    Tell,
+    /// The call goes ahead, and the model is shown the message.
+    Inform,
     /// The user decides.
     Ask,
-    /// The call is stopped. After a write, the model is to correct the file first.
+    /// The call is blocked. If the write has already happened, the model must correct the file before it continues.
     Deny,
 }
 
@@ -54,7 +55,8 @@ impl Reply {
 }
 
 impl Agent {
-    /// Codex and Cursor let a call through on `ask`, and in Gemini CLI it overrules the user's own rule to deny.
+    /// Whether the agent safely supports an `ask` reply. Codex and Cursor just allow the call. In Gemini CLI, `ask`
+    /// overrides the user's own deny rule.
     pub(super) fn can_ask(self) -> bool {
         matches!(self, Self::Claude | Self::Copilot)
     }
@@ -69,16 +71,16 @@ impl Agent {
         if phase == Phase::Before { before } else { after }
     }
 
-    /// The reply as the agent reads it. `None` if it has no way to take it.
+    /// The reply in the agent's JSON format. `None` if the agent cannot receive such a reply in this phase.
     pub(super) fn json(self, phase: Phase, reply: &Reply) -> Option<Value> {
-        // JavaScript counts a character beyond the first 65,536 as two.
+        // JavaScript counts a character above U+FFFF as two, so the limit is halved if the text has such a character.
         let is_wide = reply.text.chars().any(|c| c.len_utf16() > 1);
         let (text, event) = (clip(&reply.text, MAX_REPLY >> u8::from(is_wide)), self.event(phase));
         let mut keys = match (phase, reply.level) {
             (Phase::Before, Level::Deny) => {
                 json!({"permissionDecision": "deny", "permissionDecisionReason": text})
             }
-            // Only the user sees the reason for a question.
+            // Only the user sees the reason for an `ask`, so `additionalContext` repeats it for the model.
             (Phase::Before, Level::Ask) => {
                 json!({"permissionDecision": "ask", "permissionDecisionReason": text, "additionalContext": text})
             }
@@ -92,7 +94,7 @@ impl Agent {
             (Self::Cursor, ..) => json!({"additional_context": text}),
             (Self::Gemini, Phase::Before, Level::Deny) => json!({"decision": "deny", "reason": text}),
             (Self::Gemini, Phase::Before, _) => return None,
-            // In Codex, this would take the place of the tool's result.
+            // Codex does not get `block`, because there the reason would replace the tool's result.
             (Self::Claude, Phase::After, Level::Deny) => json!({"decision": "block", "reason": text}),
             (Self::Claude | Self::Codex | Self::Gemini, ..) => {
                 keys["hookEventName"] = event.into();

@@ -1,4 +1,4 @@
-//! Before a write: simulates the call, and decides what its hazards mean for it.
+//! Runs before a write. Simulates the tool call, and decides whether to block it, ask the user or inform the model.
 
 use std::collections::{BTreeSet, HashSet};
 use std::fmt::Write;
@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::earlier::Earlier;
+use super::earlier::EarlierFiles;
 use super::event::Event;
 use super::project::Project;
 use super::{Agent, Level, Reply};
@@ -24,13 +24,13 @@ use crate::validator::formats::Formats;
 use crate::workspace::locate;
 use crate::{Action, Diagnostic, Entry, Request, Rule, Schema, Span, Workspace};
 
-/// With `earlier`, the call has been carried out, and is checked against the files as they were.
+/// If `earlier` is given, the call has already run, and is checked against the files as they were before it.
 pub(super) fn check(
     args: &Hook,
     event: &Event,
     project: &Project,
     actions: &[Action],
-    earlier: Option<&Earlier>,
+    earlier: Option<&EarlierFiles>,
 ) -> Result<Option<Reply>, Failure> {
     // A patch may change the files of several folders that each have settings of their own.
     let files: Vec<PathBuf> = actions.iter().flat_map(|action| project.files(action)).collect();
@@ -48,19 +48,20 @@ pub(super) fn check(
         if diagnostics.iter().any(|it| it.code.info().kind == Kind::Fixed) {
             diagnostics.extend(guarded_paths(&setup, folder, &files));
         }
-        // The settings of a subfolder cannot lift the policy of the root.
+        // Each fault counts only under its file's nearest configuration. `protected-path` is the exception, because a
+        // subfolder must not override the root's policy.
         diagnostics
             .retain(|found| found.code == Rule::ProtectedPath || found.path.as_ref().is_none_or(is_own));
         found.extend(diagnostics.into_iter().filter_map(|it| Some((level(&setup, event, &it)?, it))));
     }
-    let mut told = HashSet::new();
-    found.retain(|(_, it)| told.insert((it.code, it.message.clone())));
+    let mut reported = HashSet::new();
+    found.retain(|(_, it)| reported.insert((it.code, it.message.clone())));
     found.sort_by_key(|&(level, _)| std::cmp::Reverse(level));
-    let level = found.first().map(|&(level, _)| if earlier.is_some() { Level::Tell } else { level });
+    let level = found.first().map(|&(level, _)| if earlier.is_some() { Level::Inform } else { level });
     Ok(level.map(|level| Reply { level, text: feedback(level, &found) }))
 }
 
-/// The folder that a file is checked in: that of the nearest configuration, or else the project's root.
+/// The folder whose settings apply to a file: the folder of the nearest configuration, or else the project's root.
 fn settings_folder(project: &Project, file: &Path) -> Option<PathBuf> {
     let root = project.root_of(file)?;
     let nearest = search::files_from(file.parent()?).into_iter().next();
@@ -73,24 +74,25 @@ fn simulate(
     event: &Event,
     project: &Project,
     root: &Path,
-    earlier: Option<&Earlier>,
+    earlier: Option<&EarlierFiles>,
 ) -> Result<Vec<Diagnostic>, Failure> {
     let disk = if event.is_remote { None } else { Some(open_root(root)?) };
-    let as_it_was = earlier.zip(disk.as_ref()).map(|(earlier, disk)| earlier.over(disk));
+    let as_it_was = earlier.zip(disk.as_ref()).map(|(earlier, disk)| earlier.overlay_on(disk));
     let workspace =
         as_it_was.as_ref().map(|it| it as &dyn Workspace).or(disk.as_ref().map(|it| it as &dyn Workspace));
     let resolve = |written: &str| project.path_from(root, written);
     let request = Request { workspace, resolve_path: Some(&resolve), ..setup.job.request(&event.call.json) };
     let mut found = setup.validator.check(request).diagnostics;
     if let Some(limit) = found.iter().find(|it| matches!(it.code, Rule::LimitExceeded | Rule::UnreadableFile))
-        && found.iter().all(|it| usual_level(it.code).is_none())
+        && found.iter().all(|it| default_level(it.code).is_none())
     {
         return Err(Failure::new(format!("the call was not checked: {}", limit.message)));
     }
-    // Codex and Gemini CLI also take an old text that is only similar. In the other agents, such a call fails.
-    let misses =
+    // Codex and Gemini CLI accept an old text that matches only approximately. The other agents reject a call whose old
+    // text does not match, so its hazards do not matter.
+    let is_mismatch =
         |it: &Diagnostic| matches!(it.code, Rule::FindNotFound | Rule::FindAmbiguous | Rule::FileNotFound);
-    if !event.call.is_patch && event.agent != Agent::Gemini && found.iter().any(misses) {
+    if !event.call.is_patch && event.agent != Agent::Gemini && found.iter().any(is_mismatch) {
         found.retain(|it| !it.code.is_hazard());
     }
     let unreadable = found.iter().filter(|it| it.code == Rule::NotATextFile && !event.call.is_patch);
@@ -100,7 +102,8 @@ fn simulate(
     Ok([found, encodings].concat())
 }
 
-/// The faults of writing these files at all. A change that plangate cannot read may still be one that the agent makes.
+/// Reports the protected paths and control files among `files`, whatever is written to them. The agent may still make a
+/// change that plangate cannot parse.
 fn guarded_paths(setup: &Setup, root: &Path, files: &[PathBuf]) -> Vec<Diagnostic> {
     let inside = files.iter().filter_map(|file| file.strip_prefix(root).ok());
     let writes = inside.map(
@@ -112,11 +115,12 @@ fn guarded_paths(setup: &Setup, root: &Path, files: &[PathBuf]) -> Vec<Diagnosti
     found
 }
 
-/// plangate edits only UTF-8. Gemini CLI and Copilot CLI edit any file as if it were, and replace the bytes that are not.
+/// Reports an edit that would corrupt a file that is not UTF-8. plangate cannot simulate such an edit. Gemini CLI and
+/// Copilot CLI read every file as UTF-8, and replace the invalid bytes.
 fn lost_encoding(agent: Agent, workspace: &dyn Workspace, path: &str) -> Option<Diagnostic> {
     let (real, Entry::File(_)) = locate(workspace, path).ok()?? else { return None };
     let bytes = workspace.read(&real, MAX_INPUT).ok()?;
-    // Claude Code keeps a file in UTF-16.
+    // Claude Code preserves the encoding of a UTF-16 file.
     if str::from_utf8(&bytes).is_ok() || (agent == Agent::Claude && bytes.starts_with(&[0xff, 0xfe])) {
         return None;
     }
@@ -125,44 +129,45 @@ fn lost_encoding(agent: Agent, workspace: &dyn Workspace, path: &str) -> Option<
     Some(fault.help("convert the file to UTF-8 with a command first, or change it with a command"))
 }
 
-/// `None` for a fault that the agent has its own rules for, such as an old string that does not match.
-fn usual_level(rule: Rule) -> Option<Level> {
+/// The default level for a rule. `None` for a fault that the agent handles itself, such as an old string that does not
+/// match.
+fn default_level(rule: Rule) -> Option<Level> {
     use Rule::*;
     match rule {
         ProtectedPath | DeniedAction | DeniedRead | TooManyActions => Some(Level::Deny),
         ShrinkingOverwrite | LostDefinition | PartialMatch | ControlFile | SecretFile => Some(Level::Ask),
         // The next edit may close the bracket, or remove the older definition.
-        BrokenSyntax | DuplicateDefinition => Some(Level::Tell),
-        // These are about how an answer is sent, which is the agent's affair.
+        BrokenSyntax | DuplicateDefinition => Some(Level::Inform),
+        // These rules are about how an answer is delivered, which is the agent's responsibility.
         AlreadyApplied | RepeatedAction | MayBeCutOff | AbsolutePath => None,
         _ => rule.is_hazard().then_some(Level::Deny),
     }
 }
 
 fn level(setup: &Setup, event: &Event, found: &Diagnostic) -> Option<Level> {
-    // Codex moves a file onto one that exists, and that one is lost.
-    let is_lost = found.code == Rule::FileExists && event.call.is_patch;
-    let usual = if is_lost { Some(Level::Deny) } else { usual_level(found.code) };
+    // Codex overwrites the destination of a move if it exists, so the destination's content would be lost.
+    let overwrites_by_move = found.code == Rule::FileExists && event.call.is_patch;
+    let default = if overwrites_by_move { Some(Level::Deny) } else { default_level(found.code) };
     let (validator, agent) = (&setup.validator, event.agent);
-    let is_raised = validator.config.raises(found.code) || (validator.deny_hazards && usual.is_some());
-    Some(match usual {
+    let is_raised = validator.config.raises(found.code) || (validator.deny_hazards && default.is_some());
+    Some(match default {
         _ if is_raised && found.is_error() => Level::Deny,
         None => return None,
-        _ if !found.is_error() => Level::Tell,
+        _ if !found.is_error() => Level::Inform,
         Some(Level::Ask) if agent.can_ask() => Level::Ask,
-        // With nobody to ask, an agent must not turn its own guards off.
+        // If the user cannot be asked, the edit is blocked, because an agent must not turn off its own safeguards.
         Some(Level::Ask) if matches!(found.code, Rule::ControlFile | Rule::SecretFile) => Level::Deny,
-        Some(Level::Ask) => Level::Tell,
+        Some(Level::Ask) => Level::Inform,
         Some(level) => level,
     })
 }
 
-/// Plain text, as some agents escape Markdown and others show it to the user.
+/// Builds the text of the reply. It is plain text, because some agents escape Markdown and others show it to the user.
 fn feedback(level: Level, found: &[(Level, Diagnostic)]) -> String {
     let mut text = match level {
         Level::Deny => "plangate stopped this edit, and nothing was written.\n",
         Level::Ask => "plangate asks the user to confirm this edit.\n",
-        Level::Tell => "plangate let this edit through. Check that you meant the following.\n",
+        Level::Inform => "plangate let this edit through. Check that you meant the following.\n",
     }
     .to_owned();
     for (shown, (_, fault)) in found.iter().enumerate() {

@@ -1,7 +1,7 @@
-//! An agent's call, in the terms of the format `tool-calls`.
+//! Converts an agent's tool call to the `tool-calls` format.
 //!
-//! Agents name their tools in many ways, and add arguments of their own. So a call is known by its arguments, and only
-//! those that change the file are kept.
+//! Agents name their tools in many ways, and add arguments of their own. A call is therefore recognised by its
+//! arguments, and only the arguments that affect the file are kept.
 
 use serde_json::{Value, json};
 
@@ -78,16 +78,17 @@ impl Call {
                 Ok(Some(Self { json, is_patch: patch.is_some(), path: path.map(str::to_owned) }))
             }
             Some(tool) => Err(Failure::new(format!(
-                "the call of {} has no path or no text that plangate knows",
+                "cannot find the file path or the text in the arguments of the tool {}",
                 quote(tool)
             ))),
             None => Ok(None),
         }
     }
 
-    /// What the call does, with paths from the top of the file system. A change that cannot be read has only its path.
+    /// The call's actions that write files, with paths relative to the root of the file system. If a change cannot be
+    /// parsed, its action has only the path.
     pub(super) fn actions(&self, project: &Project) -> Vec<Action> {
-        let resolve = |written: &str| project.path_from(project.top(), written);
+        let resolve = |written: &str| project.path_from(project.filesystem_root(), written);
         let (source, budget) = (&Source::new(&self.json), &Budget::default());
         let input = Input { source, roots: &[], resolve_path: Some(&resolve), budget, end: None };
         let mut actions =

@@ -1,4 +1,4 @@
-//! After a write: the files as they were before it, so that a fault can be blamed on the call or not.
+//! Reconstructs the files as they were before a write, to tell the faults that the tool call caused from older faults.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -13,19 +13,20 @@ use crate::workspace::disk::read_at_most;
 use crate::workspace::git;
 use crate::{Action, DiskWorkspace, Edit, Effect, Value, Workspace};
 
-/// If an edit's new text occurs in several places, this many are tried for the one that the edit made.
+/// An edit's new text may occur in several places. At most this many are tried to find the place that was edited.
 const MAX_TRIED: usize = 16;
 
-pub(super) struct Earlier {
-    /// The files that the call has changed, as it names them.
+pub(super) struct EarlierFiles {
+    /// The files that the call changed, under the paths that the call uses.
     pub(super) changed: Vec<PathBuf>,
-    /// Their old texts, by their real paths. `None` for a file that did not exist, or whose text is unknown.
+    /// The old text of each changed file, keyed by its real path. `None` if the file did not exist, or its text is
+    /// unknown.
     texts: BTreeMap<PathBuf, Option<String>>,
-    /// Every old text is known, and none is only a close guess.
+    /// Whether every old text is known exactly, with no guessing.
     pub(super) is_exact: bool,
 }
 
-impl Earlier {
+impl EarlierFiles {
     /// Takes the old text from the event, or else undoes the call's actions on the files as they are now.
     pub(super) fn of(event: &Event, project: &Project, actions: &[Action]) -> Self {
         let mut earlier = Self { changed: Vec::new(), texts: BTreeMap::new(), is_exact: true };
@@ -38,8 +39,8 @@ impl Earlier {
                 (Some(Effect::Move), _) => (now(), true),
                 (Some(Effect::Edit), _) => {
                     let mut text = now().map(|text| with_lf(&text).into_owned());
-                    let takes_all = action.fields.get("match_all") == Some(&Value::Bool(true));
-                    let undone = |edit| text.as_mut().is_some_and(|text| undo(text, edit, takes_all));
+                    let replaces_all = action.fields.get("match_all") == Some(&Value::Bool(true));
+                    let undone = |edit| text.as_mut().is_some_and(|text| undo(text, edit, replaces_all));
                     let misses = action.edits.iter().rev().map(undone).filter(|is_exact| !is_exact).count();
                     (text, misses == 0)
                 }
@@ -66,19 +67,19 @@ impl Earlier {
         self.texts.get(&real(file)).cloned().unwrap_or_else(on_disk)
     }
 
-    pub(super) fn over<'a>(&'a self, disk: &'a DiskWorkspace) -> impl Workspace + 'a {
+    pub(super) fn overlay_on<'a>(&'a self, disk: &'a DiskWorkspace) -> impl Workspace + 'a {
         Substituted::new(disk, self.texts.iter().map(|(path, text)| (&**path, text.as_deref())))
     }
 }
 
-/// The file as git's last commit has it. Only a plan is worth the start of git.
+/// The file's text in git's last commit. Starting git is slow, so only Markdown files are looked up.
 fn committed(file: &Path) -> Option<String> {
     let name = file.file_name()?.to_str().filter(|_| crate::cli::inputs::is_markdown(file))?;
     String::from_utf8(git::ask(file.parent()?, &["cat-file", "blob", &format!("HEAD:./{name}")])?).ok()
 }
 
 /// Puts an edit's old text back, and returns whether the result is certain.
-fn undo(text: &mut String, edit: &Edit, takes_all: bool) -> bool {
+fn undo(text: &mut String, edit: &Edit, replaces_all: bool) -> bool {
     let [old, new] = [&edit.find.text, &edit.replace.text].map(|text| with_lf(text));
     // The last line of a patch has a line break that the file may lack.
     let (old, new) = if text.contains(&*new) {
@@ -87,16 +88,18 @@ fn undo(text: &mut String, edit: &Edit, takes_all: bool) -> bool {
         (old.trim_end_matches('\n'), new.trim_end_matches('\n'))
     };
     if new.is_empty() {
-        // The place of deleted text is lost. At the end it still holds what other files refer to.
+        // The position of deleted text is unknown. The text is appended, so that other files' references to it still
+        // resolve.
         text.extend(["\n", old]);
         return false;
-    } else if takes_all {
+    } else if replaces_all {
         *text = text.replace(new, old);
         return false;
     }
     let undone_at = |at: usize| [&text[..at], old, &text[at + new.len()..]].concat();
     let places: Vec<usize> = text.match_indices(new).take(MAX_TRIED).map(|(at, _)| at).collect();
-    // The edit went through only if its old text was unique.
+    // The agent accepts an edit only if its old text is unique, so prefer a place where undoing makes the old text
+    // unique.
     let best = places.iter().find(|&&at| undone_at(at).matches(old).nth(1).is_none()).or(places.first());
     if let Some(&at) = best {
         *text = undone_at(at);

@@ -14,25 +14,27 @@ pub(super) struct Event {
     pub(super) agent: Agent,
     pub(super) phase: Phase,
     pub(super) call: Call,
-    /// The folder that the call's paths count from.
+    /// The folder that the call's paths are relative to.
     pub(super) cwd: PathBuf,
-    /// The folders that the agent was started in, if it says.
+    /// The folders that the agent was started in, if the event lists them.
     pub(super) roots: Vec<PathBuf>,
     /// The files are on another machine.
     pub(super) is_remote: bool,
-    /// After a write, the file's text before it, if the agent sends that. The inner `None` is a new file.
+    /// The file's text before the write, if the agent sends it afterwards. `Some(None)` means that the file is new.
     pub(super) original: Option<Option<String>>,
 }
 
 impl Event {
-    /// `None` for an event that is about no change to a file.
+    /// Returns `None` for an event that is not about a change to a file.
     pub(super) fn parse(bytes: &[u8]) -> Result<Option<Self>, Failure> {
         let not_an_event =
             |why: String| Failure::new(format!("standard input is not the JSON of a hook: {why}"));
         let (text, _) = source::decode(bytes).map_err(|error| not_an_event(error.to_string()))?;
         let mut json =
             parse_json(text.trim_start_matches(BOM)).map_err(|error| not_an_event(error.to_string()))?;
-        let Some(keys) = json.as_object_mut() else { return Err(not_an_event("it is no object".to_owned())) };
+        let Some(keys) = json.as_object_mut() else {
+            return Err(not_an_event("it is not an object".to_owned()));
+        };
         let input =
             ["tool_input", "toolArgs"].into_iter().find_map(|key| keys.remove(key)).unwrap_or_default();
         let (has, text) = (|key: &str| json.get(key).is_some(), |key: &str| json[key].as_str());
@@ -43,7 +45,8 @@ impl Event {
             Some("PostToolUse" | "postToolUse" | "AfterTool") | None => Phase::After,
             Some(_) => return Ok(None),
         };
-        // Copilot CLI and Cursor also run the hooks of Claude Code, so the settings cannot say which agent is calling.
+        // The agent is detected from the event's keys. A flag in the settings would not work, because Copilot CLI and
+        // Cursor also run the hooks in Claude Code's settings.
         let agent = match text("hook_event_name") {
             _ if has("workspace_roots") => Agent::Cursor,
             Some("BeforeTool" | "AfterTool") => Agent::Gemini,
@@ -83,21 +86,21 @@ fn original(response: &Value) -> Option<Option<String>> {
     let display = &response["returnDisplay"];
     match response.get("originalFile").or(display.get("originalContent"))? {
         _ if display["isNewFile"] == true || response["type"] == "create" => Some(None),
-        // Claude Code also sends null for a file that is too large.
+        // A null does not prove that the file is new, because Claude Code also sends null for a file that is too large.
         text => text.as_str().map(|text| Some(text.to_owned())),
     }
 }
 
-/// Parses JSON from a JavaScript program, whose strings may have half of a surrogate pair. Such a program writes U+FFFD
-/// for it, so that is what it stands for here.
+/// Parses JSON from a JavaScript program, whose strings may contain a lone surrogate. JavaScript writes a lone
+/// surrogate to a file as U+FFFD, so it is read as U+FFFD here.
 pub(super) fn parse_json(text: &str) -> Result<Value, serde_json::Error> {
     serde_json::from_str(text).or_else(|error| {
         let escapes =
             Regex::new(r"(?i-u)\\(?:\\|ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(ud[89a-f][0-9a-f]{2}))")
                 .or(Err(error))?;
-        let mend = |found: &Captures| {
+        let replace_lone = |found: &Captures| {
             if found.get(1).is_some() { "\u{fffd}".to_owned() } else { found[0].to_owned() }
         };
-        serde_json::from_str(&escapes.replace_all(text, mend))
+        serde_json::from_str(&escapes.replace_all(text, replace_lone))
     })
 }

@@ -14,7 +14,7 @@ use std::path::Path;
 
 pub(super) use self::agent::Agent;
 use self::agent::{Level, Phase, Reply};
-use self::earlier::Earlier;
+use self::earlier::EarlierFiles;
 use self::event::Event;
 use self::project::Project;
 use super::args::Hook;
@@ -24,16 +24,16 @@ use super::setup::Setup;
 use super::status::{Failure, Status};
 use crate::validator::settings::Choices;
 
-/// The status is always 0, as any other blocks the edit in one agent or another.
+/// Always returns status 0, because every other status blocks the edit in at least one agent.
 pub(super) fn run(args: &Hook, console: &Console) -> Status {
-    // A panic has printed its own message.
-    if let Ok(Err(failure)) = catch_unwind(AssertUnwindSafe(|| answer(args, console))) {
-        console.complain(&failure);
+    // A panic needs no handling here, because it has already printed its message.
+    if let Ok(Err(failure)) = catch_unwind(AssertUnwindSafe(|| handle_event(args, console))) {
+        console.print_error(&failure);
     }
     Status::Clean
 }
 
-fn answer(args: &Hook, console: &Console) -> Result<(), Failure> {
+fn handle_event(args: &Hook, console: &Console) -> Result<(), Failure> {
     let Some(event) = Event::parse(&files::read(Path::new("-"))?)? else { return Ok(()) };
     let project = Project::of(&event)?;
     let actions = event.call.actions(&project);
@@ -41,8 +41,9 @@ fn answer(args: &Hook, console: &Console) -> Result<(), Failure> {
         Phase::Before => before::check(args, &event, &project, &actions, None)?,
         Phase::After if event.is_remote => None,
         Phase::After => {
-            let earlier = Earlier::of(&event, &project, &actions);
-            // Gemini CLI passes a remark on to the model only after the write.
+            let earlier = EarlierFiles::of(&event, &project, &actions);
+            // Gemini CLI shows the model a non-blocking message only after the write, so hazards are checked again
+            // here.
             let hazards = match event.agent == Agent::Gemini && earlier.is_exact {
                 true => before::check(args, &event, &project, &actions, Some(&earlier))?,
                 false => None,

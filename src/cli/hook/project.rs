@@ -1,4 +1,4 @@
-//! The project that an agent works in, and where the paths of its call lead.
+//! Finds the project that an agent works in, and resolves the paths in its tool call.
 
 use std::path::{Path, PathBuf};
 
@@ -10,7 +10,7 @@ use crate::config::search;
 use crate::paths;
 use crate::workspace::git;
 
-/// The variables in which agents name the folder that they were started in.
+/// The environment variables in which agents give the folder that they were started in.
 const ROOT_VARIABLES: [&str; 3] = ["CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR", "CURSOR_PROJECT_DIR"];
 
 pub(super) struct Project {
@@ -21,19 +21,20 @@ pub(super) struct Project {
 }
 
 impl Project {
-    /// An agent's working folder follows its `cd`, so the root may lie above it, or even beside it.
+    /// An agent's working directory changes when it runs `cd`, so the project's root may be above that directory, or in
+    /// another place altogether.
     pub(super) fn of(event: &Event) -> Result<Self, Failure> {
         let cwd = without_dots(&event.cwd).map_err(Failure::reading(&event.cwd))?;
         if event.is_remote {
             return Ok(Self { roots: vec![cwd.clone()], cwd, is_remote: true });
         }
         let cwd = dunce::canonicalize(&cwd).unwrap_or(cwd);
-        let own = std::env::current_dir()
+        let hook_cwd = std::env::current_dir()
             .ok()
-            .filter(|own| own.parent().is_some() && Some(own) != dirs::home_dir().as_ref());
+            .filter(|folder| folder.parent().is_some() && Some(folder) != dirs::home_dir().as_ref());
         let repository = cwd.ancestors().find(|folder| git::is_top(folder)).map(Path::to_owned);
         let configured = search::files_from(&cwd).pop().and_then(|file| file.parent().map(Path::to_owned));
-        let above = own
+        let above = hook_cwd
             .into_iter()
             .chain(repository)
             .chain(configured)
@@ -47,8 +48,8 @@ impl Project {
         Ok(Self { cwd, roots, is_remote: false })
     }
 
-    /// The top of the file system.
-    pub(super) fn top(&self) -> &Path {
+    /// The root of the file system, such as `/`.
+    pub(super) fn filesystem_root(&self) -> &Path {
         self.cwd.ancestors().last().unwrap_or(&self.cwd)
     }
 
@@ -57,11 +58,12 @@ impl Project {
         self.roots.iter().map(PathBuf::as_path).find(|root| file.starts_with(root))
     }
 
-    /// The path from `root` to what the agent has written. If that is not in `root`, its full path.
+    /// Makes a path from the agent's call relative to `root`. A path outside `root` is returned as an absolute path.
     pub(super) fn path_from(&self, root: &Path, written: &str) -> String {
         let full = self.cwd.join(written);
         let full = without_dots(&full).unwrap_or(full);
-        // A link into the project is followed. One inside it keeps its name, which a policy may know.
+        // A link that leads into the project from outside is resolved. A link inside the project keeps its name,
+        // because the policy may refer to that name.
         let behind_link = |outer: &Path| {
             let real = dunce::canonicalize(outer).ok().filter(|real| self.root_of(real).is_some())?;
             Some(real.components().chain(full.strip_prefix(outer).ok()?.components()).collect::<PathBuf>())
@@ -75,6 +77,12 @@ impl Project {
     /// The full path of each file that an action of [`Call::actions`](super::call::Call::actions) writes.
     pub(super) fn files(&self, action: &Action) -> Vec<PathBuf> {
         let destination = action.fields.get("to").and_then(crate::Value::as_str);
-        action.target.as_deref().into_iter().chain(destination).map(|path| self.top().join(path)).collect()
+        action
+            .target
+            .as_deref()
+            .into_iter()
+            .chain(destination)
+            .map(|path| self.filesystem_root().join(path))
+            .collect()
     }
 }

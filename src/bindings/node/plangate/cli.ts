@@ -4,12 +4,13 @@ import { holdingSignals } from "./signals";
 const args = process.argv.slice(2);
 
 try {
-  // Not imported above, so that a platform without a native half gets a message and no stack trace.
+  // This is not a top-level import, so that a platform without the native module gets a message instead of a stack
+  // trace.
   const { native }: typeof import("./native") = require("./native");
   const run = (): number => native.run(["plangate", ...args]);
   process.exitCode = args.includes("apply") || args.includes("undo") ? holdingSignals(run) : run();
 } catch (error) {
   console.error(`error: ${error instanceof Error ? error.message : error}`);
-  // To a coding agent, any other status of a hook would block the edit.
+  // A hook must exit with 0, because a coding agent would block the edit on any other status.
   process.exitCode = args[0] === "hook" ? 0 : 2;
 }

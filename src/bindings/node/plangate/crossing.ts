@@ -1,10 +1,10 @@
-/** What crosses to and from the native half: options, text and results. */
+/** Converts the options, text and results that pass to and from the native module. */
 
 import type { NativeValidator } from "./native";
 import type { Report } from "./reports";
 import type { Answer } from "./shapes";
 
-/** A plan was refused. The message is the whole report, with the AST diff. */
+/** A plan was rejected as invalid. The message is the whole report, with the AST diff. */
 export class InvalidPlanError extends Error {
   override name = "InvalidPlanError";
 
@@ -16,7 +16,7 @@ export class InvalidPlanError extends Error {
   }
 }
 
-/** Nothing was undone: no apply is on record, or the files in `changed` have changed since. */
+/** Nothing was undone: no apply is on record, or the files in `changed` have changed since the apply. */
 export class UndoError extends Error {
   override name = "UndoError";
 
@@ -28,8 +28,8 @@ export class UndoError extends Error {
   }
 }
 
-/** Options as plain data. A Map would otherwise cross as an empty object. */
-export function write(options: object): object {
+/** Converts options to plain data. A Map would otherwise reach the native module as an empty object. */
+export function toNative(options: object): object {
   const plain = ([key, value]: [string, unknown]): [string, unknown] => {
     if (typeof value === "function" || (typeof value === "number" && !Number.isFinite(value))) {
       throw new TypeError(`${key} cannot be ${typeof value === "number" ? value : "a function"}`);
@@ -39,7 +39,7 @@ export function write(options: object): object {
   return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined).map(plain));
 }
 
-/** The keys by which a native result is known to be a refusal, or to hold a report. */
+/** The keys that show whether a native result is an error, and whether it contains a report. */
 interface NativeResult {
   report?: NativeResult;
   ast_diff?: Report["astDiff"];
@@ -49,7 +49,8 @@ interface NativeResult {
   changed?: string[];
 }
 
-export function read<T>(value: unknown): T {
+/** Converts a native result, and throws if the result is a rejected plan or a failed undo. */
+export function fromNative<T>(value: unknown): T {
   const result = value as NativeResult;
   const report = result.report ?? result;
   if (report.ast_diff) {
@@ -61,8 +62,8 @@ export function read<T>(value: unknown): T {
   return value as T;
 }
 
-/** Half of a character would become U+FFFD on its way to a file. */
-export function whole(text: string): string {
+/** Rejects a string with a lone surrogate, which would be written to a file as U+FFFD. */
+export function wellFormed(text: string): string {
   if (typeof text !== "string") throw new TypeError("the text must be a string");
   if (!text.isWellFormed()) throw new TypeError("the text has half of a surrogate pair");
   return text;
@@ -70,23 +71,23 @@ export function whole(text: string): string {
 
 /** The text of an answer. In the format `tool-calls` it may be given as objects. */
 export function textOf(answer: Answer, validator: NativeValidator): string {
-  if (typeof answer !== "object" || answer === null || ArrayBuffer.isView(answer)) return whole(answer as string);
+  if (typeof answer !== "object" || answer === null || ArrayBuffer.isView(answer)) return wellFormed(answer as string);
   if (!validator.takesCalls()) throw new TypeError('the text must be a string, or tool calls with format: "tool-calls"');
   return JSON.stringify(answer);
 }
 
-/** Turns chunks into bytes. A chunk of text may end in the first half of a character. */
-export class Chunks {
+/** Turns chunks into bytes. If a chunk ends in the first half of a surrogate pair, that half is kept for the next. */
+export class ChunkEncoder {
   #half = "";
 
   encode(chunk: string | Uint8Array): Uint8Array {
     if (typeof chunk !== "string") return chunk;
     const text = this.#half + chunk;
     this.#half = /[\ud800-\udbff]$/.test(text) ? text.slice(-1) : "";
-    return Buffer.from(whole(text.slice(0, text.length - this.#half.length)));
+    return Buffer.from(wellFormed(text.slice(0, text.length - this.#half.length)));
   }
 
   end(): void {
-    whole(this.#half);
+    wellFormed(this.#half);
   }
 }

@@ -1,6 +1,6 @@
-/** Serving the driver's needs with the caller's functions. */
+/** Runs the agent loop with the caller's functions. */
 
-import { Chunks, read, textOf, whole, write } from "./crossing";
+import { ChunkEncoder, fromNative, textOf, toNative, wellFormed } from "./crossing";
 import type { NativeSession, NativeValidator } from "./native";
 import type { Command, Diagnostic } from "./reports";
 import type { DriveOptions, Outcome, Reply } from "./shapes";
@@ -10,19 +10,19 @@ type Need = { prompt: string } | { hazard: Diagnostic } | { command: Command } |
 
 export async function drive(validator: NativeValidator, task: string, options: DriveOptions): Promise<Outcome> {
   const { model, run, ask, ...rest } = options;
-  const session = validator.drive(whole(task), write(rest), ask !== undefined);
-  const next = (step: () => unknown): Need => read(holdingSignals(step));
-  let need = read<Need>(session.start());
+  const session = validator.drive(wellFormed(task), toNative(rest), ask !== undefined);
+  const next = (step: () => unknown): Need => fromNative(holdingSignals(step));
+  let need = fromNative<Need>(session.start());
   for (;;) {
     if ("prompt" in need) {
-      const stopReason = await take(await model(need.prompt), session, validator);
+      const stopReason = await pushReply(await model(need.prompt), session, validator);
       need = next(() => session.answered(stopReason));
     } else if ("hazard" in need) {
       const isAllowed = (await ask?.(need.hazard)) === true;
       need = next(() => session.decided(isAllowed));
     } else if ("command" in need) {
       const { status, output } = await run(need.command);
-      // A process that a signal has ended has no status.
+      // A process that was killed by a signal has no exit status.
       need = next(() => session.exited(status ?? -1, output));
     } else {
       return need;
@@ -31,23 +31,23 @@ export async function drive(validator: NativeValidator, task: string, options: D
 }
 
 /** Pushes a reply, whole or in chunks, until it ends or can no longer be valid. Returns its stop reason. */
-async function take(
+async function pushReply(
   reply: Reply | Iterable<Reply> | AsyncIterable<Reply>,
   session: NativeSession,
   validator: NativeValidator,
 ): Promise<string | null> {
-  const wrong = (): Error => new TypeError("the model must return { text, stopReason }, or an iterable of those");
-  if (typeof reply !== "object" || reply === null) throw wrong();
-  const chunks = new Chunks();
+  const typeError = (): Error => new TypeError("the model must return { text, stopReason }, or an iterable of those");
+  if (typeof reply !== "object" || reply === null) throw typeError();
+  const chunks = new ChunkEncoder();
   let stopReason: string | null = null;
   for await (const chunk of Symbol.asyncIterator in reply || Symbol.iterator in reply ? reply : [reply]) {
-    if (typeof chunk !== "object" || chunk === null) throw wrong();
+    if (typeof chunk !== "object" || chunk === null) throw typeError();
     stopReason = chunk.stopReason ?? stopReason;
     if (chunk.calls && chunk.text) throw new TypeError("the model must return text or calls, and not both");
     const text = chunk.calls ? textOf(chunk.calls, validator) : (chunk.text ?? "");
     if (!session.push(chunks.encode(text))) return stopReason;
   }
-  // A stream that was dropped may well end in half of a character.
+  // A stream without a stop reason was dropped, and may end in the middle of a character without an error.
   if (stopReason !== null) chunks.end();
   return stopReason;
 }

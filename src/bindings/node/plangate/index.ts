@@ -1,6 +1,6 @@
 /** Validates and repairs the Markdown plans that LLM agents write. */
 
-import { Chunks, read, textOf, whole, write } from "./crossing";
+import { ChunkEncoder, fromNative, textOf, toNative, wellFormed } from "./crossing";
 import { drive as driveWith } from "./driver";
 import { native, type NativeValidator } from "./native";
 import type { Document, Lesson, Plan, Report, Undone } from "./reports";
@@ -26,26 +26,26 @@ export { InvalidPlanError, UndoError } from "./crossing";
 export type * from "./reports";
 export type * from "./shapes";
 
-/** A format and a configuration, read once, to validate many plans with. */
+/** Loads a format and a configuration once, and validates any number of plans with them. */
 export class Validator {
   readonly #native: NativeValidator;
 
   constructor(settings: Settings = {}) {
-    this.#native = new native.Validator(write(settings));
+    this.#native = new native.Validator(toNative(settings));
   }
 
   /** Format instructions for a system prompt, with the policy that applies to the root. */
   prompt(options: { root?: Root } = {}): string {
-    return this.#native.prompt(write(options));
+    return this.#native.prompt(toNative(options));
   }
 
   check(text: Answer, options: Options = {}): Report {
-    return read(this.#native.check(textOf(text, this.#native), write(options)));
+    return fromNative(this.#native.check(textOf(text, this.#native), toNative(options)));
   }
 
-  /** The plan or the document. Throws an `InvalidPlanError` if there is none. */
+  /** Returns the parsed plan or document. Throws an `InvalidPlanError` if the text is not valid. */
   parse<T extends Plan | Document = Plan>(text: Answer, options: Options = {}): T {
-    return read(this.#native.parse(textOf(text, this.#native), write(options)));
+    return fromNative(this.#native.parse(textOf(text, this.#native), toNative(options)));
   }
 
   fix(text: Answer, options: Options = {}): Fixed {
@@ -54,16 +54,16 @@ export class Validator {
   }
 
   preview(text: Answer, options: PreviewOptions): Preview {
-    const preview = read<Preview>(this.#native.preview(textOf(text, this.#native), write(options)));
+    const preview = fromNative<Preview>(this.#native.preview(textOf(text, this.#native), toNative(options)));
     return { ...preview, diff: Buffer.from(preview.diff), interim_diff: Buffer.from(preview.interim_diff) };
   }
 
-  /** Makes a plan's file changes up to its first command, all or none. */
+  /** Makes a plan's file changes up to its first command. The changes are all or nothing. */
   apply(text: Answer, options: ApplyOptions): Applied {
-    return read(holdingSignals(() => this.#native.apply(textOf(text, this.#native), write(options))));
+    return fromNative(holdingSignals(() => this.#native.apply(textOf(text, this.#native), toNative(options))));
   }
 
-  /** Reverses the last apply in the root, all or none. Throws an `UndoError` if it cannot. */
+  /** Undoes the last apply in the root. The undo is all or nothing. Throws an `UndoError` if it cannot. */
   undo(options: { root: string }): Undone {
     return undo(options);
   }
@@ -73,59 +73,59 @@ export class Validator {
     return driveWith(this.#native, task, options);
   }
 
-  /** Writes a plan in this format. Keys that are left out are empty. */
+  /** Writes a plan in this format. A missing key counts as empty. */
   print(plan: Plan | Record<string, unknown>): string {
-    return read(this.#native.print(plan));
+    return fromNative(this.#native.print(plan));
   }
 
   stream(options: Options = {}): Stream {
-    const stream = this.#native.stream(write(options));
-    const chunks = new Chunks();
+    const stream = this.#native.stream(toNative(options));
+    const chunks = new ChunkEncoder();
     return {
-      push: (chunk) => read(stream.push(chunks.encode(chunk))),
+      push: (chunk) => fromNative(stream.push(chunks.encode(chunk))),
       finish(stopReason) {
         chunks.end();
-        return read(stream.finish(stopReason));
+        return fromNative(stream.finish(stopReason));
       },
     };
   }
 
   /** Repairs model-written Markdown without touching code. */
   tidy(text: string, options: TidyOptions = {}): Tidied {
-    return read(this.#native.tidy(whole(text), write(options)));
+    return fromNative(this.#native.tidy(wellFormed(text), toNative(options)));
   }
 }
 
 export function check(text: Answer, options: Settings & Options = {}): Report {
-  return once(options, (validator, rest) => validator.check(text, rest));
+  return withValidator(options, (validator, rest) => validator.check(text, rest));
 }
 
 export function parse<T extends Plan | Document = Plan>(text: Answer, options: Settings & Options = {}): T {
-  return once(options, (validator, rest) => validator.parse<T>(text, rest));
+  return withValidator(options, (validator, rest) => validator.parse<T>(text, rest));
 }
 
 export function fix(text: Answer, options: Settings & Options = {}): Fixed {
-  return once(options, (validator, rest) => validator.fix(text, rest));
+  return withValidator(options, (validator, rest) => validator.fix(text, rest));
 }
 
 export function preview(text: Answer, options: Settings & PreviewOptions): Preview {
-  return once(options, (validator, rest) => validator.preview(text, rest));
+  return withValidator(options, (validator, rest) => validator.preview(text, rest));
 }
 
 export function apply(text: Answer, options: Settings & ApplyOptions): Applied {
-  return once(options, (validator, rest) => validator.apply(text, rest));
+  return withValidator(options, (validator, rest) => validator.apply(text, rest));
 }
 
 export function stream(options: Settings & Options = {}): Stream {
-  return once(options, (validator, rest) => validator.stream(rest));
+  return withValidator(options, (validator, rest) => validator.stream(rest));
 }
 
 export function undo(options: { root: string }): Undone {
-  return read(holdingSignals(() => native.undo(write(options))));
+  return fromNative(holdingSignals(() => native.undo(toNative(options))));
 }
 
 export async function drive(task: string, options: Settings & DriveOptions): Promise<Outcome> {
-  return once(options, (validator, rest) => validator.drive(task, rest));
+  return withValidator(options, (validator, rest) => validator.drive(task, rest));
 }
 
 export function print(plan: Plan | Record<string, unknown>, settings: Settings = {}): string {
@@ -138,20 +138,22 @@ export function tidy(text: string, options: Omit<Settings, "requireEnd" | "denyH
 }
 
 export function prompt(options: Settings & { root?: Root } = {}): string {
-  return once(options, (validator, rest) => validator.prompt(rest));
+  return withValidator(options, (validator, rest) => validator.prompt(rest));
 }
 
 export function parseLesson(text: string): Lesson {
-  return read(native.parseLesson(whole(text)));
+  return fromNative(native.parseLesson(wellFormed(text)));
 }
 
-const usual = new Validator();
+const defaultValidator = new Validator();
 
-function once<O extends Settings, T>(
+/** Calls `call` with a validator for the settings in `options`, and with the remaining options. */
+function withValidator<O extends Settings, T>(
   options: O,
   call: (validator: Validator, rest: Omit<O, keyof Settings>) => T,
 ): T {
   const { format, schema, schemaText, config, requireEnd, denyHazards, ...rest } = options;
   const hasSettings = Object.keys(rest).length < Object.keys(options).length;
-  return call(hasSettings ? new Validator({ format, schema, schemaText, config, requireEnd, denyHazards }) : usual, rest);
+  if (!hasSettings) return call(defaultValidator, rest);
+  return call(new Validator({ format, schema, schemaText, config, requireEnd, denyHazards }), rest);
 }

@@ -1,4 +1,4 @@
-/** The native half. Its results are typed, and its refusals thrown, by `read`. */
+/** The native module. `fromNative` gives its results their types, and throws the errors among them. */
 
 import { loadNative } from "./platform";
 
@@ -7,7 +7,7 @@ export interface NativeStream {
   finish(stopReason?: string | null): unknown;
 }
 
-/** Each method but `push` returns what the loop needs next. */
+/** Each method except `push` returns what the loop needs next. */
 export interface NativeSession {
   start(): unknown;
   push(chunk: Uint8Array): boolean;

@@ -1,4 +1,4 @@
-/** Finds the native half for this platform: beside this file after a build from source, or else in a platform package. */
+/** Loads the native module. A build from source puts it beside this file. Otherwise it is in a platform package. */
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";

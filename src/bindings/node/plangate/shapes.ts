@@ -1,4 +1,4 @@
-/** What the functions take, and the results that are not generated. */
+/** The types of the arguments, and the result types that are not generated from the Rust code. */
 
 import type {
   Action,
@@ -13,7 +13,7 @@ import type {
   Status,
 } from "./reports";
 
-/** What a validator reads once. `schema` and `config` are paths. */
+/** The settings that a validator loads when it is constructed. `schema` and `config` are paths. */
 export interface Settings {
   format?: string;
   schema?: string;
@@ -23,7 +23,7 @@ export interface Settings {
   denyHazards?: boolean;
 }
 
-/** A folder, or the files themselves by path. */
+/** The path of a folder, or an object that maps each file's path to its text. */
 export type Root = string | Record<string, string>;
 
 /** The options that every call on a plan takes. */
@@ -41,7 +41,7 @@ export interface CommonOptions {
 
 export interface Options extends CommonOptions {
   root?: Root;
-  /** Where a document lies, from the root. */
+  /** A document's path, relative to the root. */
   path?: string;
   stopReason?: string | null;
   resumeFrom?: number | null;
@@ -84,7 +84,7 @@ export interface DriveOptions extends CommonOptions {
   model(this: void, prompt: string): Awaitable<Reply | Iterable<Reply> | AsyncIterable<Reply>>;
   /** Runs a command, whose `cwd` is an absolute path here. */
   run(this: void, command: Command): Awaitable<Exit>;
-  /** Decides on a hazard of a plan that has no other error. `true` allows it in that plan. */
+  /** Called for a hazard in a plan that has no other error. Return `true` to allow the hazard in that plan. */
   ask?(this: void, hazard: Diagnostic): Awaitable<boolean>;
   tries?: number;
   turns?: number;
@@ -97,7 +97,7 @@ export interface TidyOptions {
   unsafeFixes?: boolean;
 }
 
-/** The texts are for display: bytes that are not UTF-8 are shown as U+FFFD, and a secret file's are withheld. */
+/** `before` and `after` are for display. Invalid UTF-8 is shown as U+FFFD, and a secret file's text is withheld. */
 export interface Change {
   path: string;
   kind: ChangeKind;
@@ -114,7 +114,7 @@ export interface Preview {
   removed_folders: string[];
   commands: Command[];
   diff: Uint8Array;
-  /** The files as the first command would see them, where a later action changes them again. */
+  /** A diff of the files as the first command would see them, for the files that a later action changes again. */
   interim_diff: Uint8Array;
   digest: string;
 }
@@ -127,11 +127,11 @@ export interface Applied {
   next: number | null;
   recovered: boolean;
   undoable: boolean;
-  /** What has been done and what is still due, for the model. */
+  /** A message for the model that says what has been done and what remains. */
   feedback: string;
 }
 
-/** All that happened while a task was driven. */
+/** The result of `drive`, with everything that happened during the task. */
 export interface Outcome {
   status: Status;
   message: string | null;

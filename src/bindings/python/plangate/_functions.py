@@ -1,4 +1,4 @@
-"""Each method of a validator as a function, which takes the validator's settings among its keywords."""
+"""A function for each method of Validator. Each also takes the validator's settings as keywords."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
     class _Check(native._Settings, native._Options, total=False): ...
 
-    class _CheckFixing(native._Settings, native._Judging, total=False): ...
+    class _CheckButFix(native._Settings, native._OptionsButFix, total=False): ...
 
     class _ParsePlan(native._SettingsButFormat, native._Options, total=False): ...
 
@@ -42,13 +42,13 @@ if TYPE_CHECKING:
 
 
 _SETTINGS = frozenset(["format", "schema", "schema_text", "config", "require_end", "deny_hazards"])
-_USUAL = Validator()
+_DEFAULT_VALIDATOR = Validator()
 
 
 def _split(keywords: Any, schema: native._Path = None) -> tuple[Validator, dict[str, Any]]:
     """Returns the validator that the keywords ask for, and the keywords that are left for its method."""
     if schema is None and _SETTINGS.isdisjoint(keywords):
-        return _USUAL, keywords
+        return _DEFAULT_VALIDATOR, keywords
     settings: dict[str, Any] = {"schema": schema}
     settings |= {name: value for name, value in keywords.items() if name in _SETTINGS}
     return Validator(**settings), {name: value for name, value in keywords.items() if name not in _SETTINGS}
@@ -59,7 +59,7 @@ def check(
     root: native._Root | None = None,
     schema: native._Path = None,
     fix: bool = False,
-    **keywords: Unpack[_CheckFixing],
+    **keywords: Unpack[_CheckButFix],
 ) -> Report:
     """Validates a plan or a document. With `fix`, repairs it in memory first."""
     validator, options = _split(keywords, schema)
@@ -92,7 +92,7 @@ def fix(
     text: native._Answer,
     root: native._Root | None = None,
     schema: native._Path = None,
-    **keywords: Unpack[_CheckFixing],
+    **keywords: Unpack[_CheckButFix],
 ) -> Fixed:
     """Returns the repaired text, and the report on it."""
     validator, options = _split(keywords, schema)
@@ -106,7 +106,7 @@ def preview(text: native._Answer, root: native._Root, **keywords: Unpack[_Previe
 
 
 def apply(text: native._Answer, root: native._Folder, **keywords: Unpack[_Apply]) -> Applied:
-    """Makes a plan's file changes up to its first command, all or none."""
+    """Makes a plan's file changes up to its first command. The changes are all or nothing."""
     validator, options = _split(keywords)
     return validator.apply(text, root, **options)
 

@@ -320,13 +320,13 @@ class _Common(TypedDict, total=False):
     seen: Mapping[str, str] | None
 
 @type_check_only
-class _Judging(_Common, total=False):
+class _OptionsButFix(_Common, total=False):
     stop_reason: str | None
     resume_from: int | None
     path: _Path
 
 @type_check_only
-class _Options(_Judging, total=False):
+class _Options(_OptionsButFix, total=False):
     fix: bool
 
 @type_check_only
@@ -363,7 +363,7 @@ class Validator:
     def parse(
         self, text: _Answer, root: _Root | None = None, **options: Unpack[_Options]
     ) -> Plan | Document: ...
-    def fix(self, text: _Answer, root: _Root | None = None, **options: Unpack[_Judging]) -> Fixed: ...
+    def fix(self, text: _Answer, root: _Root | None = None, **options: Unpack[_OptionsButFix]) -> Fixed: ...
     def preview(self, text: _Answer, root: _Root, **options: Unpack[_PreviewOptions]) -> Preview: ...
     def apply(self, text: _Answer, root: _Folder, **options: Unpack[_ApplyOptions]) -> Applied: ...
     @staticmethod
