@@ -1,10 +1,10 @@
-//! Bold and italics around a marker or a name, told apart from the `*` and `_` of arithmetic and code.
+//! Strips bold and italics around a marker or a name, but not the `*` and `_` of arithmetic and code.
 
 use std::borrow::Cow;
 
 use super::line::is_space;
 
-/// The marks that `text` opens with, and the text after them.
+/// Splits `text` into its leading `*` and `_` characters, and the rest.
 pub(super) fn split_opening(text: &str) -> (&str, &str) {
     text.split_at(text.len() - text.trim_start_matches(['*', '_']).len())
 }
@@ -19,9 +19,10 @@ pub(super) fn unwrap(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// `text` without the marks that close `opening`, which came before it. `None` if no marks do.
+/// `text` without the delimiter that closes `opening`, the emphasis that was opened before `text`. `None` if nothing
+/// closes it.
 ///
-/// The marks in `2**3` and `3 * 4` close nothing, and neither do those of a word that has its own emphasis.
+/// The stars in `2**3` and `3 * 4` close nothing. Neither do the delimiters of an emphasized word inside `text`.
 pub(super) fn without_closing(text: &str, opening: &str) -> Option<String> {
     if opening.is_empty() {
         return None;

@@ -1,4 +1,4 @@
-//! YAML or TOML at the top of a lesson, told apart from a lesson that opens with a rule.
+//! Finds YAML or TOML front matter. A lesson may also start with a `---` rule, which is not front matter.
 
 use super::BlockKind;
 use super::line::{Line, classify, is_space};
@@ -6,7 +6,7 @@ use crate::markdown::line::has_key;
 use crate::source::{split_ending, split_lines};
 
 pub(super) struct FrontMatter {
-    /// How many blank lines stand before it.
+    /// The number of blank lines before the front matter.
     pub(super) blank_lines: usize,
     /// How many lines it has, with its delimiters.
     pub(super) length: usize,
@@ -23,10 +23,10 @@ pub(super) fn find(text: &str) -> Option<FrontMatter> {
     let inside = || lines().skip(blank_lines + 1);
     let closes = |line: &str| line.trim_end() == opener || (opener == "---" && line.trim_end() == "...");
     let is_setting = |line: &str| has_key(line) && !matches!(classify(line), Line::Marker { .. });
-    let end = inside().enumerate().find(|(_, line)| closes(line) || is_script(line));
+    let end = inside().enumerate().find(|(_, line)| closes(line) || is_lesson_line(line));
     let (count, delimiters) = match end {
         Some((count, line)) if closes(line) => (count, 2),
-        // With its closing line forgotten, the front matter is the settings directly under the opening line.
+        // If the closing line is missing, the front matter is the run of settings directly under the opening line.
         _ => (inside().take_while(|line| is_setting(line)).count(), 1),
     };
     let first = inside().take(count).find(|line| !line.trim().is_empty() && !line.starts_with('#'))?;
@@ -38,8 +38,9 @@ pub(super) fn find(text: &str) -> Option<FrontMatter> {
     Some(FrontMatter { blank_lines, length: count + delimiters, content })
 }
 
-/// Whether the line is surely part of the lesson. `Activity:`, or a marker in lower case, may well be a key.
-fn is_script(line: &str) -> bool {
+/// Whether the line is certainly part of the lesson. `Activity:` and lower-case markers do not count, because they may
+/// be YAML keys.
+fn is_lesson_line(line: &str) -> bool {
     match classify(line) {
         Line::Day { .. } | Line::Section { .. } => !line.starts_with(is_space),
         Line::Marker { kind, is_plain, .. } => {

@@ -1,4 +1,4 @@
-//! What one line of a lesson is, as teachers really type it.
+//! Classifies one line of a lesson, allowing for the ways in which teachers really type.
 
 use super::emphasis::{split_opening, unwrap, without_closing};
 use super::{BlockKind, Section};
@@ -12,7 +12,7 @@ const MARKERS: [(BlockKind, &str); 4] = [
     (BlockKind::Activity, "activity"),
 ];
 const SECTIONS: [Section; 5] = [Section::Hook, Section::IDo, Section::WeDo, Section::YouDo, Section::Plenary];
-/// A marker or heading name is never longer.
+/// The maximum length in bytes of a marker or a heading name.
 const MAX_NAME: usize = 48;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -25,21 +25,21 @@ pub(super) enum Line {
         section: Section,
         remark: Option<String>,
     },
-    /// `is_plain` is false behind a bullet, a number or an indent.
+    /// `is_plain` is false if a bullet, a number or an indent comes before the marker.
     Marker {
         kind: BlockKind,
         content: String,
         is_plain: bool,
     },
     Blank,
-    /// A line of marks, such as `---` or `* * * *`. It is a rule or a drawing, depending on where it stands.
-    Marks,
-    /// Any other heading, with what it nearly is.
+    /// A line of symbols, such as `---` or `* * * *`. It is a rule or a drawing, depending on its context.
+    Symbols,
+    /// Any other heading. `resembles` describes what it may have been meant as, for a warning.
     Heading {
         level: usize,
-        nearly: Option<&'static str>,
+        resembles: Option<&'static str>,
     },
-    /// Text, with what it nearly is.
+    /// Text, with a description of what it may have been meant as, for a warning.
     Text(Option<&'static str>),
 }
 
@@ -53,7 +53,7 @@ pub(super) fn classify(line: &str) -> Line {
         return Line::Blank;
     }
     if trimmed.chars().all(|c| "-*=# ".contains(c)) || is_rule(trimmed) {
-        return Line::Marks;
+        return Line::Symbols;
     }
     let (level, text) = split_hashes(trimmed);
     let bullet = strip_bullet(trimmed).or_else(|| trimmed.strip_prefix(['•', '◦', '▪', '·', '–']));
@@ -64,20 +64,20 @@ pub(super) fn classify(line: &str) -> Line {
         return Line::Marker { kind, content, is_plain };
     }
     let name = unwrap(bullet.unwrap_or(text));
-    let nearly = match (level, day(&name), section(&name)) {
+    let resembles = match (level, day(&name), section(&name)) {
         (2, Some((number, title)), _) => return Line::Day { number, title },
         (2 | 3, _, Some((section, remark))) => return Line::Section { section, remark },
         (_, Some(_), _) if bullet.is_none() && (level > 0 || name.len() < 60) => Some(NEAR_DAY),
         (.., Some(_)) if bullet.is_none() && (level > 0 || name.len() < 60) => Some(NEAR_SECTION),
         _ if level == 1 && is_heading(trimmed) && marker(text).is_none() => None,
-        _ => nearly(level, bullet.unwrap_or(text)),
+        _ => resembles(level, bullet.unwrap_or(text)),
     };
     // In "# of apples" the sign stands for the word "number".
     let is_spaced = (1..=6).contains(&level) && trimmed[level..].starts_with(is_space);
     if is_spaced && !trimmed.starts_with("# of ") {
-        Line::Heading { level, nearly }
+        Line::Heading { level, resembles }
     } else {
-        Line::Text(nearly)
+        Line::Text(resembles)
     }
 }
 
@@ -119,8 +119,8 @@ fn section(text: &str) -> Option<(Section, Option<String>)> {
     Some((section, if is_time { Some(bare.to_owned()) } else { remark(rest)? }))
 }
 
-/// What follows the name in a heading, after a colon or a dash or in parentheses. The outer `None` means that
-/// the text is not set off from the name, and the inner one that there is no text.
+/// The remark after a heading's name, following a colon or a dash or in parentheses. `None` if the text is not
+/// separated from the name in one of these ways. `Some(None)` if there is no remark.
 fn remark(rest: &str) -> Option<Option<String>> {
     let rest = unwrap(rest);
     let rest = rest.trim_matches(is_space);
@@ -164,8 +164,8 @@ fn marker(text: &str) -> Option<(BlockKind, String)> {
     Some((kind, content.trim_start_matches(is_space).to_owned()))
 }
 
-/// What a line of text may have been meant as.
-fn nearly(level: usize, text: &str) -> Option<&'static str> {
+/// Describes the marker or heading that a line may have been meant as, for a warning.
+fn resembles(level: usize, text: &str) -> Option<&'static str> {
     let head = &text[..text.floor_char_boundary(MAX_NAME)];
     let name = head
         .split_once([':', '：', ';'])
@@ -182,7 +182,7 @@ fn nearly(level: usize, text: &str) -> Option<&'static str> {
     let lower = name.unwrap_or(head).to_lowercase();
     let found: Vec<&str> = words(&lower).collect();
     let joined = found.join(" ");
-    let is_slip = |known: &str| {
+    let is_typo_of = |known: &str| {
         known.len() > 5
             && joined.len().abs_diff(known.len()) <= 2
             && strsim::osa_distance(&joined, known) <= 2
@@ -192,13 +192,13 @@ fn nearly(level: usize, text: &str) -> Option<&'static str> {
         found.contains(&"board") || found.contains(&"whiteboard") || matches!(found[..], ["write" | "wob"]);
     let is_short_label =
         found.len() <= 3 && (found.iter().any(has_verb) || matches!(found[..], ["act" | "sya" | "aks"]));
-    let is_marker = MARKERS.iter().any(|&(_, known)| joined == known || is_slip(known))
+    let is_marker = MARKERS.iter().any(|&(_, known)| joined == known || is_typo_of(known))
         || (name.is_some() && (is_short_label || (is_board && found.len() <= 5)));
     let names_section = |section: &Section| {
         let known = section.name().to_ascii_lowercase();
         let has_its_words =
             found.windows(known.split(' ').count()).any(|run| known.split(' ').eq(run.iter().copied()));
-        has_its_words || known.bytes().filter(|&byte| byte != b' ').eq(joined.bytes()) || is_slip(&known)
+        has_its_words || known.bytes().filter(|&byte| byte != b' ').eq(joined.bytes()) || is_typo_of(&known)
     };
     if is_marker {
         Some("a marker, which is Say:, Ask:, Write on board: or Activity: at the start of a line")

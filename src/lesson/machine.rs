@@ -1,4 +1,4 @@
-//! The state machine: one line at a time, with at most one block open.
+//! The lesson parser. It is a state machine that reads one line at a time, and has at most one block open.
 
 use std::collections::HashSet;
 
@@ -10,8 +10,8 @@ use crate::markdown::line::{is_rule, split_hashes};
 use crate::source::text::quote;
 use crate::source::{BOM, count_breaks};
 
-/// Shorter text with no block open is more likely a stray note than speech.
-const SHORTEST_SPEECH: usize = 20;
+/// When no block is open, a line with fewer characters than this is more likely a stray note than speech.
+const MIN_SPEECH_LENGTH: usize = 20;
 const MAX_WARNINGS: usize = 100;
 
 /// Parses a lesson. It never fails: whatever is unclear becomes a warning with its line.
@@ -28,7 +28,7 @@ pub fn parse(text: &str) -> Lesson {
     while let Some(line) = lines.next() {
         machine.step(&line, lines.peek());
     }
-    for (number, problem) in scanner.problems() {
+    for (number, problem) in scanner.finish() {
         machine.warn(|| format!("Line {number}: {problem}"));
     }
     machine.has_text |= !scanner.notes.is_empty();
@@ -39,34 +39,35 @@ pub fn parse(text: &str) -> Lesson {
 
 #[derive(Default)]
 struct Machine {
+    /// Some marker in the lesson has no bullet or indent. Markers that have one are then read as text.
     has_plain_marker: bool,
     title: Option<String>,
     days: Vec<Day>,
     notes: Vec<Note>,
     /// The numbers of the day headings so far.
-    numbers: HashSet<u32>,
+    day_numbers: HashSet<u32>,
     section: Option<Section>,
-    open: Option<Open>,
-    /// The note that takes the text under its heading. No block is open beside it.
+    open: Option<OpenBlock>,
+    /// The open note, which collects the text under its heading. A note and a block are never open at the same time.
     aside: Option<Note>,
-    /// The level of that note's heading, if it has one. A deeper heading is part of the note.
+    /// The level of the open note's heading, if it has one. A deeper heading is part of the note.
     aside_level: Option<usize>,
     /// The last line of text was skipped.
     is_skipping: bool,
     /// What the line above was.
     previous: Option<Line>,
     warnings: Vec<String>,
-    more_warnings: usize,
+    omitted_warnings: usize,
     has_text: bool,
     stats: Stats,
 }
 
-struct Open {
+struct OpenBlock {
     block: Block,
     /// The length of the content without the blank lines and rules at its end.
-    kept: usize,
-    /// The rules past `kept`, which count as parsed only if text follows them.
-    rules: usize,
+    content_len: usize,
+    /// The number of horizontal rules after `content_len`. They count as parsed lines only if text follows them.
+    trailing_rules: usize,
 }
 
 impl Machine {
@@ -91,7 +92,7 @@ impl Machine {
                 }
                 self.start(*kind, content.clone(), number, false)
             }
-            Line::Heading { level, nearly } => self.heading(number, text, *level, *nearly),
+            Line::Heading { level, resembles } => self.heading(number, text, *level, *resembles),
             _ if let Some(aside) = &mut self.aside => {
                 aside.content.extend(["\n", text]);
                 if let Line::Text(Some(what)) = line {
@@ -106,11 +107,11 @@ impl Machine {
                 Some("a marker, but it is bulleted or indented while others are not"),
                 false,
             ),
-            Line::Marks if self.is_drawing(text, next) => self.text(number, text, None, false),
-            Line::Blank | Line::Marks => {
-                if let Some(open) = self.open.as_mut().filter(|open| open.kept > 0) {
+            Line::Symbols if self.is_drawing(text, next) => self.text(number, text, None, false),
+            Line::Blank | Line::Symbols => {
+                if let Some(open) = self.open.as_mut().filter(|open| open.content_len > 0) {
                     open.block.content.extend(["\n", text]);
-                    open.rules += usize::from(line == Line::Marks);
+                    open.trailing_rules += usize::from(line == Line::Symbols);
                 }
             }
             Line::Text(_) if !visible.is_fenced && is_bracketed_note(text) => self.notes.push(Note {
@@ -118,7 +119,7 @@ impl Machine {
                 content: text.trim().to_owned(),
                 line_number: number,
             }),
-            Line::Text(_) if !visible.is_fenced && is_note_label(text, self.is_shown()) => {
+            Line::Text(_) if !visible.is_fenced && is_note_label(text, self.is_read_by_class()) => {
                 self.start_aside(number, text)
             }
             Line::Text(_)
@@ -126,13 +127,13 @@ impl Machine {
                     && self.may_start_styled_heading()
                     && is_styled_heading(text, next.map_or("", |next| &next.text)) =>
             {
-                // A bold word may also be speech with emphasis, so the reader is told.
+                // A bold line may also be emphasized speech, so the user gets a warning.
                 if !is_private(text) {
                     self.warn_of_note(number, text, "a heading");
                 }
                 self.start_aside(number, text)
             }
-            Line::Text(nearly) => self.text(number, text, *nearly, visible.is_fenced),
+            Line::Text(resembles) => self.text(number, text, *resembles, visible.is_fenced),
         }
         self.previous = Some(line);
     }
@@ -141,15 +142,16 @@ impl Machine {
         self.open.as_ref().map(|open| open.block.kind)
     }
 
-    /// Whether the open block is one that the class reads, which may have headings of its own.
-    fn is_shown(&self) -> bool {
+    /// Whether the class reads the open block, as on the board or in an activity. Such a block may contain headings.
+    fn is_read_by_class(&self) -> bool {
         matches!(self.open_kind(), Some(BlockKind::WriteOnBoard | BlockKind::Activity))
     }
 
     /// Whether the line starts a paragraph of speech, where bold or underlined text may be a heading.
     fn may_start_styled_heading(&self) -> bool {
-        let is_apart = matches!(self.previous, Some(Line::Blank | Line::Marks));
-        !self.is_shown() && self.open.as_ref().is_none_or(|open| open.kept > 0 && is_apart)
+        let starts_paragraph = matches!(self.previous, Some(Line::Blank | Line::Symbols));
+        !self.is_read_by_class()
+            && self.open.as_ref().is_none_or(|open| open.content_len > 0 && starts_paragraph)
     }
 
     fn warn_of_note(&mut self, number: usize, text: &str, what: &str) {
@@ -161,46 +163,47 @@ impl Machine {
         });
     }
 
-    /// Whether a line of marks is content, and not a rule between two parts of the lesson.
+    /// Whether a line of symbols is content, such as `* * * *` drawn on the board, and not a rule that separates parts
+    /// of the lesson.
     fn is_drawing(&self, text: &str, next: Option<&Visible>) -> bool {
         let text = text.trim_matches(is_space);
         let is_dashes = text.len() >= 3 && text.chars().all(|c| c == '-');
-        let is_stacked = self.previous == Some(Line::Marks)
-            || next.is_some_and(|next| classify(&next.text) == Line::Marks);
+        let is_stacked = self.previous == Some(Line::Symbols)
+            || next.is_some_and(|next| classify(&next.text) == Line::Symbols);
         let is_usual_rule = (text.len() >= 3 && text.chars().all(|c| c == '='))
             || (is_rule(text) && (!text.contains("* ") || text == "* * *"));
         match self.open_kind() {
             Some(BlockKind::WriteOnBoard) => !is_dashes || self.previous != Some(Line::Blank),
             Some(_) => !is_usual_rule || (is_stacked && !is_dashes),
-            // A long row of marks is a banner, and must not start implicit speech.
-            None => !is_usual_rule && text.chars().count() < SHORTEST_SPEECH,
+            // A long row of symbols is a banner, and must not start implicit speech.
+            None => !is_usual_rule && text.chars().count() < MIN_SPEECH_LENGTH,
         }
     }
 
-    /// Takes a heading that is neither a day nor a section.
-    fn heading(&mut self, number: usize, text: &str, level: usize, nearly: Option<&str>) {
+    /// Handles a heading that is neither a day nor a section.
+    fn heading(&mut self, number: usize, text: &str, level: usize, resembles: Option<&str>) {
         let name = split_hashes(text.trim_matches(is_space)).1;
         let is_at_top = self.title.is_none() && self.days.is_empty() && self.open.is_none();
-        let is_for_teacher = is_private(name) || is_note_label(name, self.is_shown());
-        if level == 1 && is_at_top && nearly.is_none() && !is_for_teacher {
+        let is_for_teacher = is_private(name) || is_note_label(name, self.is_read_by_class());
+        if level == 1 && is_at_top && resembles.is_none() && !is_for_teacher {
             self.close();
             self.title = Some(name.to_owned());
             return;
         }
         let is_content = match &self.open {
-            Some(open) if self.is_shown() && !is_for_teacher => {
+            Some(open) if self.is_read_by_class() && !is_for_teacher => {
                 let is_attached = self.previous != Some(Line::Blank);
                 let is_subheading = open.block.kind == BlockKind::Activity && level > 2;
-                open.kept == 0 || ((is_attached || is_subheading) && !suggests_notes(name))
+                open.content_len == 0 || ((is_attached || is_subheading) && !suggests_notes(name))
             }
             _ => false,
         };
         if is_content {
-            return self.text(number, text, nearly, false);
+            return self.text(number, text, resembles, false);
         }
         let is_subheading = self.aside_level.is_some_and(|outer| outer < level);
-        if !is_for_teacher && !suggests_notes(name) && (!is_subheading || nearly.is_some()) {
-            let what = nearly.unwrap_or("a heading, but not of a day or a known section");
+        if !is_for_teacher && !suggests_notes(name) && (!is_subheading || resembles.is_some()) {
+            let what = resembles.unwrap_or("a heading, but not of a day or a known section");
             self.warn_of_note(number, text, what);
         }
         match &mut self.aside {
@@ -228,11 +231,11 @@ impl Machine {
         self.close();
     }
 
-    fn text(&mut self, number: usize, text: &str, nearly: Option<&str>, is_fenced: bool) {
+    fn text(&mut self, number: usize, text: &str, resembles: Option<&str>, is_fenced: bool) {
         let is_kept = self.open.is_some()
             || is_fenced
-            || text.trim_matches(is_space).chars().count() >= SHORTEST_SPEECH;
-        match (nearly, is_kept) {
+            || text.trim_matches(is_space).chars().count() >= MIN_SPEECH_LENGTH;
+        match (resembles, is_kept) {
             (Some(what), true) => {
                 self.warn(|| format!("Line {number}: {} is read as text. It looks like {what}", quote(text)))
             }
@@ -249,9 +252,9 @@ impl Machine {
         }
         match &mut self.open {
             Some(open) => {
-                open.block.content.extend([if open.kept > 0 { "\n" } else { "" }, text]);
-                open.kept = open.block.content.len();
-                self.stats.parsed_lines += 1 + std::mem::take(&mut open.rules);
+                open.block.content.extend([if open.content_len > 0 { "\n" } else { "" }, text]);
+                open.content_len = open.block.content.len();
+                self.stats.parsed_lines += 1 + std::mem::take(&mut open.trailing_rules);
             }
             None if is_kept => {
                 self.start(BlockKind::Say, text.trim_start_matches(is_space).to_owned(), number, true)
@@ -260,7 +263,7 @@ impl Machine {
         }
     }
 
-    /// Keeps a line that is no speech as a note. Such lines in a row are one note, which bounds memory.
+    /// Keeps a line that is not speech as a note. Consecutive skipped lines share one note, which bounds memory use.
     fn skip(&mut self, line_number: usize, text: &str) {
         match self.notes.last_mut() {
             Some(note) if self.is_skipping && note.kind == NoteKind::Skipped => {
@@ -275,15 +278,15 @@ impl Machine {
         self.close();
         self.section = None;
         self.stats.parsed_lines += 1;
-        let is_first = self.numbers.is_empty();
-        if !self.numbers.insert(number) {
+        let is_first = self.day_numbers.is_empty();
+        if !self.day_numbers.insert(number) {
             self.warn(|| format!("Line {line}: Day {number} is repeated"));
         }
         match self.days.last_mut() {
             // Text before the first day belongs to Day 1.
             Some(day) if is_first && number == 1 => day.title = title,
             before => {
-                self.numbers.extend(before.map(|day| day.day_number));
+                self.day_numbers.extend(before.map(|day| day.day_number));
                 self.days.push(Day { day_number: number, title, blocks: Vec::new() });
             }
         }
@@ -300,9 +303,9 @@ impl Machine {
             BlockKind::Activity => &mut self.stats.activity_count,
             BlockKind::SectionHeading => &mut self.stats.section_heading_count,
         } += 1;
-        self.open = Some(Open {
-            kept: content.len(),
-            rules: 0,
+        self.open = Some(OpenBlock {
+            content_len: content.len(),
+            trailing_rules: 0,
             block: Block { kind, content, line_number, section: self.section, implicit, remark: None },
         });
     }
@@ -313,8 +316,8 @@ impl Machine {
             aside.content.truncate(aside.content.trim_end().len());
             self.notes.push(aside);
         }
-        let Some(Open { mut block, kept, .. }) = self.open.take() else { return };
-        block.content.truncate(block.content[..kept].trim_end().len());
+        let Some(OpenBlock { mut block, content_len, .. }) = self.open.take() else { return };
+        block.content.truncate(block.content[..content_len].trim_end().len());
         if block.content.is_empty() {
             self.warn(|| format!("Line {}: the {} block is empty", block.line_number, block.kind.label()));
         }
@@ -328,7 +331,7 @@ impl Machine {
         if self.warnings.len() < MAX_WARNINGS {
             self.warnings.push(warning())
         } else {
-            self.more_warnings += 1
+            self.omitted_warnings += 1
         }
     }
 
@@ -344,8 +347,9 @@ impl Machine {
         for day in days.iter().filter(|day| has_text && content(day) == 0) {
             self.warn(|| format!("Day {} has no content blocks", day.day_number));
         }
-        self.warnings
-            .extend((self.more_warnings > 0).then(|| format!("… and {} more warnings", self.more_warnings)));
+        if self.omitted_warnings > 0 {
+            self.warnings.push(format!("… and {} more warnings", self.omitted_warnings));
+        }
         self.notes.sort_by_key(|note| note.line_number);
         Lesson {
             title: self.title,

@@ -33,11 +33,11 @@ pub struct Lesson {
     pub days: Vec<Day>,
     /// The text that is not for the class, in order of line.
     pub notes: Vec<Note>,
-    /// The number of blocks, less section headings.
+    /// The number of blocks, not counting section headings.
     pub total_blocks: usize,
     /// The number of days.
     pub total_days: usize,
-    /// Whatever the parser was unsure of. After the first hundred, the last one counts the rest.
+    /// What the parser was unsure of. After the first 100 warnings, one last entry says how many more there were.
     pub warnings: Vec<String>,
     /// Counts by kind.
     pub stats: Stats,
@@ -209,7 +209,7 @@ pub struct Stats {
     pub section_heading_count: usize,
     /// Say blocks that had no marker.
     pub implicit_say_count: usize,
-    /// The line breaks, plus one.
+    /// The number of line breaks, plus one.
     pub total_lines: usize,
     /// The non-blank lines that went into a day or a block.
     pub parsed_lines: usize,

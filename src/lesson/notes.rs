@@ -1,12 +1,12 @@
-//! The wordings that show a heading or a label to be for the teacher.
+//! Recognizes headings and labels that are meant for the teacher and not for the class.
 
 use crate::source::text::words;
 
 /// A heading or a label is never longer than this many bytes.
 const MAX_LABEL: usize = 120;
-const READERS: [&str; 9] =
+const AUDIENCE_WORDS: [&str; 9] =
     ["teacher", "teachers", "self", "staff", "instructor", "facilitator", "tutor", "substitute", "private"];
-const FILLERS: [&str; 9] = ["s", "to", "for", "the", "my", "only", "note", "notes", "teaching"];
+const FILLER_WORDS: [&str; 9] = ["s", "to", "for", "the", "my", "only", "note", "notes", "teaching"];
 #[rustfmt::skip]
 const TOPICS: &[&str] = &[
     "answers", "assessment", "differentiation", "equipment", "materials", "misconceptions", "note", "notes",
@@ -34,10 +34,11 @@ pub(super) fn is_private(heading: &str) -> bool {
 pub(super) fn suggests_notes(heading: &str) -> bool {
     let spaced = spaced_words(heading);
     spaced.contains(" answer key ")
-        || words(&spaced).any(|word| TOPICS.contains(&word) || READERS.contains(&word))
+        || words(&spaced).any(|word| TOPICS.contains(&word) || AUDIENCE_WORDS.contains(&word))
 }
 
-/// Whether a line is a heading of notes that is bold, underlined by the `next` line, or ends in a colon.
+/// Whether a line is a heading for notes that is written without `#`: it is bold, is underlined by `next`, or ends in a
+/// colon.
 pub(super) fn is_styled_heading(line: &str, next: &str) -> bool {
     let (line, next) = (line.trim(), next.trim());
     let is_bold = ["**", "__"].iter().any(|marks| line.starts_with(marks) && line.ends_with(marks));
@@ -52,20 +53,20 @@ pub(super) fn is_styled_heading(line: &str, next: &str) -> bool {
 
 /// Whether a line opens with a label such as `**Teacher notes**` or `Note to self:`.
 ///
-/// A plain "Notes" counts only alone on its line, and not in a block that the class reads (`is_shown`).
-pub(super) fn is_note_label(line: &str, is_shown: bool) -> bool {
+/// A plain "Notes" counts only alone on its line, and not in a block that the class reads (`is_read_by_class`).
+pub(super) fn is_note_label(line: &str, is_read_by_class: bool) -> bool {
     let (label, rest) = line.split_once([':', '：', '(']).unwrap_or((line, ""));
     if label.len() > MAX_LABEL || !label.as_bytes().windows(4).any(|four| four.eq_ignore_ascii_case(b"note"))
     {
         return false;
     }
     let spaced = spaced_words(label);
-    if !words(&spaced).all(|word| READERS.contains(&word) || FILLERS.contains(&word)) {
+    if !words(&spaced).all(|word| AUDIENCE_WORDS.contains(&word) || FILLER_WORDS.contains(&word)) {
         return false;
     }
-    words(&spaced).any(|word| READERS.contains(&word) || word == "teaching")
+    words(&spaced).any(|word| AUDIENCE_WORDS.contains(&word) || word == "teaching")
         || is_private(line)
-        || (!is_shown && spaced == " notes " && words(rest).next().is_none())
+        || (!is_read_by_class && spaced == " notes " && words(rest).next().is_none())
 }
 
 /// Whether a line is one whole note in brackets, such as `(Teacher note: wait here)`.

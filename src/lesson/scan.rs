@@ -62,16 +62,18 @@ impl<'a> Scanner<'a> {
         scanner
     }
 
-    /// After the last line, ends whatever is still open, and returns a warning with its line for each.
-    pub(super) fn problems(&mut self) -> Vec<(usize, &'static str)> {
+    /// Call this after the last line. Returns a line number and a warning for an unclosed fence or comment, and ends
+    /// the comment.
+    pub(super) fn finish(&mut self) -> Vec<(usize, &'static str)> {
         let mut problems = Vec::new();
         if let Some(number) = self.open_fence {
-            problems.push((number, "this code fence is never closed, so all that follows it is text"));
+            problems
+                .push((number, "this code fence is never closed, so everything after it is read as text"));
         }
         if let Some(comment) = &self.open_comment {
             problems.push((
                 comment.line_number,
-                "this comment is never closed, so all that follows it is a note",
+                "this comment is never closed, so everything after it is read as a note",
             ));
         }
         self.close_comment();
@@ -113,7 +115,7 @@ impl<'a> Scanner<'a> {
                 comment.content.push_str(&line[at..at + length]);
                 self.close_comment();
                 at += length + CLOSER.len();
-                // The space after a comment would double the one before it, or make an indent.
+                // Keeping the space after a comment would leave a double space, or an indent.
                 if visible.is_empty() || visible.ends_with(is_space) {
                     at = line.len() - line[at..].trim_start_matches(is_space).len();
                 }
@@ -162,7 +164,7 @@ impl<'a> Iterator for Scanner<'a> {
     }
 }
 
-/// Where the next comment opens within `bytes` of `text`, which are the rest of a line. Code spans hold no comment.
+/// The offset of the next `<!--` in `text[bytes]`, which is the rest of a line. A `<!--` in a code span does not count.
 fn find_opener(
     text: &str,
     bytes: std::ops::Range<usize>,

@@ -1,4 +1,4 @@
-//! Blocks whose fences are wrong: which tidy repairs, and which it only reports.
+//! Decides which blocks with wrong fences tidy repairs, and which it only reports.
 
 use super::document::Document;
 use super::options::{Fix, Options};
@@ -8,7 +8,7 @@ use crate::markdown::fence::Fence;
 use crate::markdown::tree::Shape;
 use crate::source::{Line, Splice};
 
-/// Whether the block is Markdown that tidy may change, with a witness for where it ends.
+/// Whether the block is Markdown that tidy may change, and there is proof of where the block ends.
 fn is_proved_markdown(document: &Document, collision: &Collision) -> bool {
     let is_proved = matches!(collision.ending, Ending::Proved(_)) && collision.lengthen.is_some();
     is_proved && collision.outer.is_markdown() && !document.is_plan
@@ -23,7 +23,7 @@ pub(super) fn edits(document: &Document, options: &Options) -> Vec<Splice> {
     allowed.filter_map(|collision| collision.lengthen.clone()).flat_map(|(_, edits)| edits).collect()
 }
 
-/// The collisions that stay, placed in the outermost document.
+/// The collisions that have no safe fix, with positions in the outermost document.
 pub(super) fn errors(document: &Document) -> impl Iterator<Item = Diagnostic> {
     let whole = document.outermost();
     let span = |line| whole.line_span(document.outer_line(line));
@@ -40,14 +40,14 @@ pub(super) fn errors(document: &Document) -> impl Iterator<Item = Diagnostic> {
                         "open and close the outer block with {}",
                         Fence { length, ..collision.outer }
                     ))
-                    .unsafe_fix(whole, edits.map(|edit| document.lift(edit))),
+                    .unsafe_fix(whole, edits.map(|edit| document.to_outermost(edit))),
                 None => fault.help("close the outer block before this line, or give it a longer fence"),
             }
         },
     )
 }
 
-/// The outermost document's blocks that never close, where no other fault in its fences is the cause.
+/// The unclosed blocks of the outermost document, except those that another fence error explains.
 pub(super) fn unclosed(document: &Document) -> impl Iterator<Item = Diagnostic> {
     let (source, collisions) = (document.source, &document.collisions);
     let is_own_fault = move |&line: &Line| {
@@ -60,6 +60,6 @@ pub(super) fn unclosed(document: &Document) -> impl Iterator<Item = Diagnostic> 
     let lines = open.map(|element| element.lines(source).start).filter(is_own_fault);
     let fault =
         |line| Some(fences::unclosed(source.line_span(line), Fence::parse_nested(source.line(line))?));
-    // Markdown closes such a block itself, so the file still renders.
+    // This is only a warning, because Markdown closes such a block itself and the file still renders.
     lines.filter_map(fault).map(Diagnostic::warning)
 }

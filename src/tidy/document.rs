@@ -19,21 +19,22 @@ const MAX_DEPTH: usize = 8;
 /// What is known of a document besides its text.
 pub(super) struct Context<'a> {
     pub(super) schema: &'a Schema,
-    /// The file's path with `/` separators. It is empty for a text that has none.
+    /// The file's path with `/` separators. It is empty if the text is not from a file.
     pub(super) path: &'a str,
 }
 
 pub(super) struct Document<'a> {
     pub(super) source: &'a Source<'a>,
     pub(super) elements: Vec<Element>,
-    /// In order, and apart.
+    /// Sorted, and not overlapping.
     pub(super) blocks: Vec<Block<'a>>,
     pub(super) collisions: Vec<Collision<'a>>,
     pub(super) is_plan: bool,
     pub(super) hidden_opener: Option<HiddenOpener>,
-    /// The first list letter that the prose refers to. It is kept, as every nested document asks for it.
+    /// The lowest list letter that the prose refers to, with 0 for `a`. It is cached, because every nested document
+    /// needs it.
     pub(super) first_letter_referred_to: OnceCell<Option<usize>>,
-    /// The document around this one, and the line in it of this one's first line.
+    /// The enclosing document, and the line of that document where this one starts.
     parent: Option<(&'a Document<'a>, Line)>,
     depth: usize,
 }
@@ -42,8 +43,8 @@ pub(super) struct Document<'a> {
 pub(super) struct Block<'a> {
     pub(super) lines: Lines,
     pub(super) opener: Option<Fence<'a>>,
-    /// Its inside is a document of its own.
-    pub(super) is_open: bool,
+    /// The block's content is tidied as a separate document. Every other block is protected.
+    pub(super) is_nested_document: bool,
 }
 
 /// Calls `each` on the document and on every one nested in it.
@@ -91,7 +92,7 @@ fn visit_within(
     };
     document.blocks = document.find_blocks(templates, &quoted::first_lines(&document, context));
     each(&document);
-    for block in document.blocks.iter().filter(|block| block.is_open) {
+    for block in document.blocks.iter().filter(|block| block.is_nested_document) {
         let margin =
             margin(&source.line(block.lines.start)[..block.opener.map_or(0, |opener| opener.indent)]);
         let inside = block.lines.inner();
@@ -104,7 +105,7 @@ fn visit_within(
     Ok(())
 }
 
-/// In a plan every block is a file's content or a FIND, which must not change.
+/// Whether the document is an action plan. A plan's blocks hold file content or FIND text, so they must not change.
 fn is_plan(source: &Source, elements: &[Element], schema: &Schema) -> bool {
     let format = &schema.of_plans().definitions;
     let headings = elements.iter().filter(|element| element.shape == Shape::Heading && element.depth == 0);
@@ -115,7 +116,8 @@ fn is_plan(source: &Source, elements: &[Element], schema: &Schema) -> bool {
             }
             _ => heading.is_certain_action() && heading.is_name_alone,
         });
-        // A name in capitals and backticks is an action in some format, even if nobody has said which.
+        // A heading that is an upper-case name in backticks is probably an action, even if its format is not
+        // configured.
         let is_name = |name: &str| {
             name.len() > 1 && name.bytes().all(|byte| byte.is_ascii_uppercase() || b"_:-".contains(&byte))
         };
@@ -134,49 +136,56 @@ impl<'a> Document<'a> {
             match element.shape {
                 Shape::Fenced { closed } => {
                     let opener = Fence::parse_nested(source.line(lines().start));
-                    let is_open =
+                    let is_nested_document =
                         closed && opener.is_some_and(|opener| opener.is_markdown()) && lines().len() > 2;
                     let end = if closed || element.depth > 0 { lines().end } else { source.all().end };
                     found.push(Block {
                         lines: lines().start.up_to(end),
                         opener,
-                        is_open: is_open && !self.is_plan && !is_quoted_file() && self.depth < MAX_DEPTH,
+                        is_nested_document: is_nested_document
+                            && !self.is_plan
+                            && !is_quoted_file()
+                            && self.depth < MAX_DEPTH,
                     });
                 }
                 Shape::Quote if is_quoted_file() => {
-                    found.push(Block { lines: lines(), opener: None, is_open: false })
+                    found.push(Block { lines: lines(), opener: None, is_nested_document: false })
                 }
-                Shape::Verbatim { .. } => found.push(Block { lines: lines(), opener: None, is_open: false }),
+                Shape::Verbatim { .. } => {
+                    found.push(Block { lines: lines(), opener: None, is_nested_document: false })
+                }
                 _ => {}
             }
         }
-        // Where a collision's end is unsure, nothing in reach of it may change.
+        // If it is unclear where a block with colliding fences ends, every line that may belong to it is protected.
         let unsure = self.collisions.iter().filter(|collision| collision.lengthen.is_none());
         found.extend(unsure.map(|collision| Block {
             lines: collision.lines,
             opener: Some(collision.outer),
-            is_open: false,
+            is_nested_document: false,
         }));
-        let swapped = self.hidden_opener.map(|hidden| hidden.line.up_to(source.all().end));
+        let after_hidden_opener = self.hidden_opener.map(|hidden| hidden.line.up_to(source.all().end));
         found.extend(
             self.display_math()
                 .chain(self.likely_code())
                 .chain(templates)
-                .chain(swapped)
-                .map(|lines| Block { lines, opener: None, is_open: false }),
+                .chain(after_hidden_opener)
+                .map(|lines| Block { lines, opener: None, is_nested_document: false }),
         );
         found.sort_by_key(|block| block.lines.start);
         let mut blocks: Vec<Block> = Vec::with_capacity(found.len());
         for block in found {
             match blocks.last_mut().filter(|last| block.lines.start < last.lines.end) {
-                Some(last) => (last.lines.end, last.is_open) = (last.lines.end.max(block.lines.end), false),
+                Some(last) => {
+                    (last.lines.end, last.is_nested_document) = (last.lines.end.max(block.lines.end), false)
+                }
                 None => blocks.push(block),
             }
         }
         blocks
     }
 
-    /// Code that Markdown takes for prose, as its block ended before the bare fence that was meant to close it.
+    /// Code that Markdown reads as prose, because its block ended before the bare fence that was meant to close it.
     fn likely_code(&self) -> Vec<Lines> {
         let source = self.source;
         let fenced = self.elements.iter().filter(|element| matches!(element.shape, Shape::Fenced { .. }));
@@ -185,7 +194,8 @@ impl<'a> Document<'a> {
             let (lines, later) = (block.lines(source), next.lines(source));
             let first =
                 opener(lines).filter(|first| opener(later).is_some_and(|second| second.closes(first)))?;
-            // Its text is indented less than its list item, or a string in it holds a block.
+            // A block ends early if its text is indented less than its list item, or if a string in its code contains a
+            // fence.
             match block.shape {
                 Shape::Fenced { closed: false } => Some(lines.end.up_to(source.all().end)),
                 _ => ends_in_string(Language::Unknown.or_tag(first.language()), source.lines(lines.inner()))
@@ -203,13 +213,17 @@ impl<'a> Document<'a> {
         prose.flat_map(|element| element.lines(self.source).iter()).filter_map(move |line| {
             let text = self.source.line(line).trim_start_matches(MARGIN).trim_end();
             match open {
-                Some((first, closer)) if text.ends_with(closer) => open.take().map(|_| first.through(line)),
-                None if text.starts_with("$$") && text.matches("$$").count() == 1 => {
-                    open.replace((line, "$$")).and(None)
+                Some((first, closer)) if text.ends_with(closer) => {
+                    open = None;
+                    return Some(first.through(line));
                 }
-                None if text == "\\[" => open.replace((line, "\\]")).and(None),
-                _ => None,
+                None if text.starts_with("$$") && text.matches("$$").count() == 1 => {
+                    open = Some((line, "$$"));
+                }
+                None if text == "\\[" => open = Some((line, "\\]")),
+                _ => {}
             }
+            None
         })
     }
 
@@ -219,7 +233,7 @@ impl<'a> Document<'a> {
     }
 
     pub(super) fn protected_texts(&self) -> impl Iterator<Item = &str> {
-        self.blocks.iter().filter(|block| !block.is_open).map(|block| {
+        self.blocks.iter().filter(|block| !block.is_nested_document).map(|block| {
             let last = Fence::parse_nested(self.source.line(block.lines.last()));
             self.source.lines(match block.opener {
                 Some(opener) if last.is_some_and(|last| last.closes(&opener)) => block.lines.inner(),
@@ -241,7 +255,7 @@ impl<'a> Document<'a> {
         &rest[..rest.iter().take_while(|element| element.depth > self.elements[at].depth).count()]
     }
 
-    /// The index of the element that follows the one at `at` and all inside it.
+    /// The index of the first element after the one at `at` and its descendants.
     pub(super) fn after(&self, at: usize) -> usize {
         at + 1 + self.inside(at).len()
     }
@@ -254,13 +268,13 @@ impl<'a> Document<'a> {
         self.parent.map_or(self.source, |(parent, _)| parent.outermost())
     }
 
-    /// This document's line as a line of the outermost one.
+    /// Converts a line of this document to a line of the outermost document.
     pub(super) fn outer_line(&self, line: Line) -> Line {
         self.parent.map_or(line, |(parent, first)| parent.outer_line(first + line.index()))
     }
 
-    /// An edit within one line of this document, as an edit to the outermost one.
-    pub(super) fn lift(&self, edit: Splice) -> Splice {
+    /// Converts an edit within one line of this document to an edit of the outermost document.
+    pub(super) fn to_outermost(&self, edit: Splice) -> Splice {
         let Some((parent, first)) = self.parent else { return edit };
         let line = self.source.line_at(edit.bytes.start);
         let shift = parent.source.end(first + line.index()) - self.source.end(line);
@@ -278,6 +292,6 @@ impl<'a> Document<'a> {
                 format!("{margin}{rest}").trim_end()
             ),
         };
-        parent.lift(Splice::replace(edit.bytes.start + shift..edit.bytes.end + shift, text))
+        parent.to_outermost(Splice::replace(edit.bytes.start + shift..edit.bytes.end + shift, text))
     }
 }

@@ -10,14 +10,15 @@ use crate::source::Splice;
 
 /// A code span, or a run of backticks that nothing closes.
 #[derive(Debug)]
-pub(super) struct Ticks {
+pub(super) struct Backticks {
     pub(super) bytes: Range<usize>,
     length: usize,
     is_span: bool,
 }
 
-/// Pairs the backticks of the element at `at` as CommonMark does. comrak loses spans after an unmatched run.
-pub(super) fn ticks(document: &Document, at: usize) -> Vec<Ticks> {
+/// Pairs the backticks of the element at `at` as CommonMark does. comrak cannot be used, because it misses code spans
+/// after an unmatched run of backticks.
+pub(super) fn backticks(document: &Document, at: usize) -> Vec<Backticks> {
     let bytes = document.elements[at].bytes();
     let text = &document.source.text.as_bytes()[..bytes.end];
     let (mut runs, mut by_length) = (Vec::<Range<usize>>::new(), HashMap::<usize, VecDeque<usize>>::new());
@@ -37,7 +38,7 @@ pub(super) fn ticks(document: &Document, at: usize) -> Vec<Ticks> {
             same.front().copied()
         });
         if length > 0 {
-            found.push(Ticks {
+            found.push(Backticks {
                 bytes: start..runs[closer.unwrap_or(next)].end,
                 length,
                 is_span: closer.is_some(),
@@ -48,8 +49,9 @@ pub(super) fn ticks(document: &Document, at: usize) -> Vec<Ticks> {
     found
 }
 
-/// Says whether a byte is in a link, tag or formula of the element at `at`. Ask in rising order.
-fn markup(document: &Document, at: usize) -> impl FnMut(usize) -> bool {
+/// Returns a function that tells whether a byte is in a link, tag or formula of the element at `at`. Call it with
+/// increasing offsets.
+fn markup_checker(document: &Document, at: usize) -> impl FnMut(usize) -> bool {
     let mut inlines = document.inside(at).iter().map(|inline| inline.bytes()).peekable();
     move |byte| {
         while inlines.next_if(|inline| inline.end <= byte).is_some() {}
@@ -61,16 +63,16 @@ fn has_text(shape: Shape) -> bool {
     matches!(shape, Shape::Paragraph | Shape::Heading | Shape::Cell)
 }
 
-/// In a list, a quote or a block the heading would have to leave its container, so only outer paragraphs are split.
+/// Splits only top-level paragraphs. In a list, a quote or a block, the heading would have to leave its container.
 pub(super) fn glued_headings(document: &Document) -> Vec<Splice> {
     let (source, mut edits) = (document.source, Vec::new());
     let paragraphs = document.prose(|shape| shape == Shape::Paragraph);
     for (at, paragraph) in paragraphs.filter(|(_, it)| {
         it.depth == 0 && document.parent().is_none() && source.text[it.bytes()].contains("##")
     }) {
-        let (spans, mut is_in_markup) = (ticks(document, at), markup(document, at));
+        let (spans, mut is_in_markup) = (backticks(document, at), markup_checker(document, at));
         for line in paragraph.lines(source).iter() {
-            // After a space, the sentence may as well be about a heading.
+            // A `##` after a space may only be mentioned, as in "add a ## Usage section".
             let column = glued_heading(source.line(line))
                 .filter(|&at| !source.line(line)[..at].ends_with([' ', '\t']));
             let Some(start) = column.map(|column| source.start(line) + column) else { continue };
@@ -89,15 +91,15 @@ pub(super) fn dunder_references(document: &Document) -> Vec<Splice> {
         .prose(|shape| shape == Shape::Heading)
         .filter(|(_, heading)| text[heading.bytes()].contains("__"))
     {
-        let spans = ticks(document, at);
-        // A new span would pair with a loose backtick.
-        if spans.iter().take(64).any(|ticks| !ticks.is_span) {
+        let spans = backticks(document, at);
+        // The backticks of a new code span would pair with the unmatched backtick.
+        if spans.iter().take(64).any(|backticks| !backticks.is_span) {
             continue;
         }
         let mut spans_left = spans.iter().peekable();
         let is_name = |c: char| c.is_alphanumeric() || "_./-".contains(c);
         let mut start = heading.bytes().start;
-        let (mut in_target, mut in_tag) = (0, false);
+        let (mut link_target_depth, mut in_tag) = (0, false);
         for piece in text[heading.bytes()].split_inclusive(|c| !is_name(c)) {
             let name = piece.trim_end_matches(|c| !is_name(c)).trim_end_matches(['.', '-']);
             let end = start + name.len() + if text[start + name.len()..].starts_with("()") { 2 } else { 0 };
@@ -107,15 +109,15 @@ pub(super) fn dunder_references(document: &Document) -> Vec<Splice> {
             let is_label = text[..start].ends_with("][")
                 || (text[..start].ends_with('[') && !text[end..].starts_with("]("));
             if has_dunder(name)
-                && in_target == 0
+                && link_target_depth == 0
                 && !(is_code || in_tag || is_label || text[end..].starts_with('\\'))
             {
                 edits.extend([Splice::insert(start, "`"), Splice::insert(end, "`")]);
             }
             start += piece.len();
             match piece.chars().next_back() {
-                Some('(') if in_target > 0 || text[..start].ends_with("](") => in_target += 1,
-                Some(')') if in_target > 0 => in_target -= 1,
+                Some('(') if link_target_depth > 0 || text[..start].ends_with("](") => link_target_depth += 1,
+                Some(')') if link_target_depth > 0 => link_target_depth -= 1,
                 Some(bracket @ ('<' | '>')) => in_tag = bracket == '<' && !text[start..].starts_with(' '),
                 _ => {}
             }
@@ -124,9 +126,10 @@ pub(super) fn dunder_references(document: &Document) -> Vec<Splice> {
     edits
 }
 
-/// Whether a part of the name is `__word__`. A lone word is bold if it has a capital, or is often stressed.
+/// Whether a part of the name is `__word__`. On its own, a word such as `__Note__` or `__never__` is taken as bold
+/// text: it is capitalized, or is often emphasized.
 fn has_dunder(name: &str) -> bool {
-    const STRESSED: [&str; 12] = [
+    const OFTEN_EMPHASIZED: [&str; 12] = [
         "after",
         "always",
         "before",
@@ -145,7 +148,7 @@ fn has_dunder(name: &str) -> bool {
             && word.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
         let is_capitalized = word.starts_with(char::is_uppercase) && word.contains(char::is_lowercase);
         is_word
-            && !((is_capitalized || STRESSED.iter().any(|known| known.eq_ignore_ascii_case(word)))
+            && !((is_capitalized || OFTEN_EMPHASIZED.iter().any(|known| known.eq_ignore_ascii_case(word)))
                 && name.len() == word.len() + 4)
     })
 }
@@ -154,20 +157,23 @@ pub(super) fn inline_backticks(document: &Document) -> Vec<Splice> {
     let (text, mut edits) = (document.source.text, Vec::new());
     for (at, element) in document.prose(has_text).filter(|(_, element)| text[element.bytes()].contains("```"))
     {
-        let (found, mut in_markup) = (ticks(document, at), markup(document, at));
-        // A new double-backtick span would pair with a loose one.
-        if found.iter().any(|ticks| !ticks.is_span && ticks.length == 2) {
+        let (found, mut in_markup) = (backticks(document, at), markup_checker(document, at));
+        // A new double-backtick span would pair with the unmatched double backtick.
+        if found.iter().any(|backticks| !backticks.is_span && backticks.length == 2) {
             continue;
         }
-        for ticks in found.iter().filter(|ticks| ticks.length >= 3) {
-            let (start, end, length) = (ticks.bytes.start, ticks.bytes.end, ticks.length);
+        for backticks in found.iter().filter(|backticks| backticks.length >= 3) {
+            let (start, end, length) = (backticks.bytes.start, backticks.bytes.end, backticks.length);
             let inner = text.get(start + length..end - length).unwrap_or_default();
             // In "open with ```py and close with ```" Markdown sees one span, and the author two fences.
-            let is_two = inner.starts_with(char::is_alphabetic)
+            let is_two_fences = inner.starts_with(char::is_alphabetic)
                 && inner.ends_with(' ')
                 && inner.trim().contains(' ')
                 && !inner.contains(['`', '\n', '\r']);
-            let runs = [(!ticks.is_span || is_two).then_some(start), is_two.then_some(end - length)];
+            let runs = [
+                (!backticks.is_span || is_two_fences).then_some(start),
+                is_two_fences.then_some(end - length),
+            ];
             for start in runs.into_iter().flatten() {
                 let rest = &text[start + length..element.bytes().end];
                 let word = rest
@@ -185,14 +191,15 @@ pub(super) fn inline_backticks(document: &Document) -> Vec<Splice> {
     edits
 }
 
-/// Bold text that ends in a mark does not close before a letter, and Chinese and Japanese have no space there.
+/// Markdown does not close bold text that ends in punctuation if a letter follows, as in `**提示：**先`. This is common in
+/// Chinese and Japanese, which put no space there.
 pub(super) fn bold_punctuation(document: &Document) -> Vec<Splice> {
     let (text, mut edits) = (document.source.text, Vec::new());
     for (at, element) in document
         .prose(has_text)
         .filter(|(_, element)| !document.is_plan && text[element.bytes()].contains("**"))
     {
-        let (spans, mut in_markup) = (ticks(document, at), markup(document, at));
+        let (spans, mut in_markup) = (backticks(document, at), markup_checker(document, at));
         let in_code = |byte| {
             spans
                 .get(spans.partition_point(|span| span.bytes.end <= byte))
@@ -222,18 +229,18 @@ pub(super) fn bold_punctuation(document: &Document) -> Vec<Splice> {
 
 pub(super) fn backtick_spaces(document: &Document) -> Vec<Splice> {
     let (text, mut edits) = (document.source.text, Vec::new());
-    let may_have_one = |bytes: Range<usize>| text[bytes].contains('`');
+    let has_backtick = |bytes: Range<usize>| text[bytes].contains('`');
     // In a plan a code span is a value, which quotes would change.
     for (at, _) in
-        document.prose(has_text).filter(|(_, element)| !document.is_plan && may_have_one(element.bytes()))
+        document.prose(has_text).filter(|(_, element)| !document.is_plan && has_backtick(element.bytes()))
     {
-        let (found, mut in_markup) = (ticks(document, at), markup(document, at));
-        // With one backtick loose, the "spans" may be the prose between the real ones.
-        if found.iter().any(|ticks| !ticks.is_span && ticks.length == 1) {
+        let (found, mut in_markup) = (backticks(document, at), markup_checker(document, at));
+        // If one backtick is unmatched, the spans that were found may be the prose between the real spans.
+        if found.iter().any(|backticks| !backticks.is_span && backticks.length == 1) {
             continue;
         }
         for Range { start, end } in
-            found.iter().filter(|ticks| ticks.length == 1).map(|ticks| ticks.bytes.clone())
+            found.iter().filter(|backticks| backticks.length == 1).map(|backticks| backticks.bytes.clone())
         {
             let inner = &text[start + 1..end - 1];
             let is_glued = text[..start].ends_with(|c: char| c.is_alphanumeric() || c == '>')
@@ -257,15 +264,15 @@ pub(super) fn backtick_spaces(document: &Document) -> Vec<Splice> {
     edits
 }
 
-/// Whether the space in a span is a slip, which quotes would make part of the code.
+/// Whether the space in a code span is a typo. Adding quotes would make such a space look like part of the code.
 fn is_stray_space(before: &str, inner: &str) -> bool {
     // As in "`serde` + ` toml`".
     let is_in_a_row = ["` + ", "` / ", "`, "].iter().any(|joint| before.ends_with(joint));
     let is_name =
         inner.strip_prefix(' ').is_some_and(|name| name.len() > 1 && name.chars().all(char::is_alphanumeric));
-    // These have a space on both sides or on neither.
+    // These operators are written with a space on both sides or on neither, so a single space is a typo.
     let is_operator = ["??", "&&", "||", "==", "!=", "<=", ">=", "+="].contains(&inner.trim());
-    // A keyword or a label may well end in a space, but not an identifier such as `FD_SET`.
+    // A trailing space may be intended after a keyword or a label, but not after an identifier such as `FD_SET`.
     let is_identifier = inner.trim().split('_').count() > 1
         && inner
             .trim()

@@ -14,23 +14,24 @@ use crate::markdown::tree::Element;
 use crate::source::Splice;
 use crate::source::text::{SPACE, strip_margin};
 
-/// A line this long that ends in mid-sentence was wrapped.
+/// A line of at least this length that ends in mid-sentence is taken to be hard-wrapped.
 const WRAPPED_LENGTH: usize = 72;
 
-/// The runs of two or more lines of one kind, as ranges of `paragraph.lines`.
+/// The runs of consecutive lines of the same kind, as ranges of `paragraph.lines`. A run has at least two lines.
 fn runs(paragraph: &Paragraph, kind: impl Fn(&str) -> Option<u8>) -> Vec<Range<usize>> {
-    let kinds: Vec<_> = paragraph.lines.iter().map(|line| kind(line.text).filter(|_| line.is_free)).collect();
+    let kinds: Vec<_> =
+        paragraph.lines.iter().map(|line| kind(line.text).filter(|_| line.is_standalone)).collect();
     let (mut runs, mut start) = (Vec::new(), 0);
     for same in kinds.chunk_by(|a, b| a == b) {
         let run = start..start + same.len();
-        // With hard breaks the lines already render apart.
-        let is_broken = paragraph.lines[start..run.end - 1]
+        // Lines that end in hard breaks already render separately. This test also rules out a run of one line.
+        let has_hard_breaks = paragraph.lines[start..run.end - 1]
             .iter()
             .all(|line| ["  ", "\\", "<br>", "<br/>", "<br />"].iter().any(|end| line.text.ends_with(end)));
         let is_mid_sentence =
             paragraph.lines.get(run.end).is_some_and(|next| next.text.starts_with(char::is_lowercase));
         if same[0].is_some()
-            && !is_broken
+            && !has_hard_breaks
             && !(is_mid_sentence && start > 0 && !paragraph.lines[start - 1].text.ends_with(':'))
         {
             runs.push(run.clone());
@@ -40,27 +41,28 @@ fn runs(paragraph: &Paragraph, kind: impl Fn(&str) -> Option<u8>) -> Vec<Range<u
     runs
 }
 
-/// Makes items of a run of lines, and sets a new sentence after them apart, as it would join the last item.
-/// `is_continued` says that another run follows at once.
+/// Turns a run of lines into list items. If a new sentence follows, adds a blank line so that the sentence does not
+/// join the last item. `has_next_run` says that another run follows directly.
 fn itemize(
     document: &Document,
     paragraph: &Paragraph,
     run: Range<usize>,
     bullet: &str,
-    is_continued: bool,
+    has_next_run: bool,
 ) -> Vec<Splice> {
     let last = &paragraph.lines[run.end - 1];
-    let starts_anew = |next: &&ProseLine| next.is_free && !goes_on(last.text, next.text) && !is_continued;
-    let gap = paragraph
+    let starts_new_sentence =
+        |next: &&ProseLine| next.is_standalone && !continues_line(last.text, next.text) && !has_next_run;
+    let blank_line = paragraph
         .lines
         .get(run.end)
-        .filter(starts_anew)
+        .filter(starts_new_sentence)
         .map(|_| blank_after(document, paragraph, last.number));
-    paragraph.lines[run].iter().map(|line| Splice::insert(line.start, bullet)).chain(gap).collect()
+    paragraph.lines[run].iter().map(|line| Splice::insert(line.start, bullet)).chain(blank_line).collect()
 }
 
-/// Whether `next` is more of the sentence or the value on `line`.
-fn goes_on(line: &str, next: &str) -> bool {
+/// Whether `next` continues the sentence or the value on `line`.
+fn continues_line(line: &str, next: &str) -> bool {
     const JOINING_WORDS: [&str; 14] =
         ["an", "and", "as", "at", "by", "for", "from", "in", "is", "of", "or", "the", "to", "with"];
     let line = line.trim_end_matches(['*', '_', ')', '"', ' ']);
@@ -71,13 +73,14 @@ fn goes_on(line: &str, next: &str) -> bool {
     next.starts_with(char::is_lowercase) || (is_unfinished && !line.ends_with(['.', '!', '?', '。']))
 }
 
-/// A bullet that none of these lists has. With theirs, the new items would join them.
-fn other_bullet(document: &Document, lists: [Option<&Element>; 2]) -> &'static str {
+/// A bullet that neither neighbouring list uses. With the same bullet, the new items would merge into that list.
+fn unused_bullet(document: &Document, lists: [Option<&Element>; 2]) -> &'static str {
     let marks = lists.map(|list| document.source.text[list?.bytes()].trim_start().get(..1));
     ["- ", "* "].into_iter().find(|bullet| !marks.contains(&Some(bullet.trim_end()))).unwrap_or("+ ")
 }
 
-/// The edits that put a list under the item above it. `None` if that would move a protected line, or another list.
+/// The edits that nest a list under the item above it. `None` if the list has a protected line or a tab indent, or is
+/// really two lists.
 fn indent(document: &Document, paragraph: &Paragraph, list: &Element, bullet: &str) -> Option<Vec<Splice>> {
     let (source, lines) = (document.source, list.lines(document.source));
     let rests =
@@ -89,10 +92,12 @@ fn indent(document: &Document, paragraph: &Paragraph, list: &Element, bullet: &s
         _ if rest.starts_with(SPACE) || strip_bullet(rest).is_some() => {
             Some(Splice::insert(end - rest.len(), "  "))
         }
-        // Markdown joins a line at the margin to the item above it, but a label there is the next of its kind.
+        // Markdown joins an unindented line to the item above it. A `**Label:**` line there is meant as the next outer
+        // item.
         _ => after_label(rest).map(|_| Splice::insert(end - rest.len(), bullet)),
     };
-    // Markdown reads the steps that follow a list of files as more of that list.
+    // Markdown reads a list of files followed by `- [ ]` steps as one list. A mix of plain items and checkboxes shows
+    // that.
     let items =
         rests.clone().filter(|(_, rest)| !rest.starts_with(SPACE)).filter_map(|(_, rest)| strip_bullet(rest));
     let mut boxes = items.map(|item| ["[ ]", "[x]", "[X]"].iter().any(|mark| item.starts_with(mark)));
@@ -112,27 +117,28 @@ pub(super) fn metadata_runs(paragraph: &Paragraph) -> Vec<Range<usize>> {
 }
 
 pub(super) fn metadata_blocks(document: &Document) -> Vec<Splice> {
-    // With the last list that went under an item, as the next paragraph's items may well join that item.
-    let (mut edits, mut last_adopted) = (Vec::new(), None);
+    // `last_child_list` is the list most recently nested under an item. The next paragraph's items may use the same
+    // bullet as that item, and join its list.
+    let (mut edits, mut last_child_list) = (Vec::new(), None);
     for paragraph in paragraphs(document).filter(|paragraph| paragraph.lines.len() > 1) {
         let (runs, length) = (metadata_runs(&paragraph), paragraph.lines.len());
         let Some(last_run) = runs.last() else { continue };
         let announces_list = after_label(paragraph.lines[length - 1].text) == Some("");
         let after = list_after(document, &paragraph).filter(|_| last_run.end == length);
-        let adopted = after.filter(|_| announces_list || list_below(document, &paragraph).is_some());
+        let child_list = after.filter(|_| announces_list || list_below(document, &paragraph).is_some());
         let before =
-            list_before(document, &paragraph).filter(|&at| runs[0].start == 0 && Some(at) != last_adopted);
-        let bullet = other_bullet(
+            list_before(document, &paragraph).filter(|&at| runs[0].start == 0 && Some(at) != last_child_list);
+        let bullet = unused_bullet(
             document,
-            [before.map(|at| &document.elements[at]), after.filter(|_| adopted.is_none())],
+            [before.map(|at| &document.elements[at]), after.filter(|_| child_list.is_none())],
         );
         for run in runs {
-            let list = adopted.filter(|_| run.end == length);
+            let list = child_list.filter(|_| run.end == length);
             if let Some(indents) =
                 list.map_or(Some(Vec::new()), |list| indent(document, &paragraph, list, bullet))
             {
                 edits.extend(itemize(document, &paragraph, run, bullet, false).into_iter().chain(indents));
-                last_adopted = list.map(|_| document.after(paragraph.at));
+                last_child_list = list.map(|_| document.after(paragraph.at));
             }
         }
         edits.extend(blank_before_table(document, &paragraph));
@@ -148,10 +154,10 @@ pub(super) fn warning_lines(document: &Document) -> Vec<Splice> {
         let before =
             list_before(document, &paragraph).filter(|_| first.start == 0).map(|at| &document.elements[at]);
         let after = list_after(document, &paragraph).filter(|_| last.end == paragraph.lines.len());
-        let bullet = other_bullet(document, [before, after]);
+        let bullet = unused_bullet(document, [before, after]);
         for (nth, run) in runs.iter().enumerate() {
-            let is_continued = runs.get(nth + 1).is_some_and(|next| next.start == run.end);
-            edits.extend(itemize(document, &paragraph, run.clone(), bullet, is_continued));
+            let has_next_run = runs.get(nth + 1).is_some_and(|next| next.start == run.end);
+            edits.extend(itemize(document, &paragraph, run.clone(), bullet, has_next_run));
         }
         edits.extend(blank_before_table(document, &paragraph));
     }
@@ -180,18 +186,21 @@ pub(super) fn bullet_glyphs(document: &Document) -> Vec<Splice> {
     const GLYPHS: [char; 7] = ['•', '●', '◦', '▪', '‣', '⁃', '∙'];
     let mut edits = Vec::new();
     for paragraph in paragraphs(document) {
-        // Two glyphs mean two levels or two states, which one bullet would lose.
+        // Only one kind of glyph is converted. Two kinds mean two levels or two states, which a single bullet would
+        // lose.
         let glyph =
             paragraph.lines.iter().find_map(|line| line.text.chars().next().filter(|c| GLYPHS.contains(c)));
         let Some(glyph) = glyph else { continue };
         let is_item = |line: &&ProseLine| {
-            // More dots after the first are a rating.
+            // A row of dots, such as `● ● ○`, is a rating.
             let rest =
                 line.text.strip_prefix(glyph).filter(|rest| !rest.trim_start().starts_with([glyph, '○']));
-            line.is_free && rest.is_some_and(|rest| rest.starts_with(' ') && !opens_block(rest.trim_start()))
+            line.is_standalone
+                && rest.is_some_and(|rest| rest.starts_with(' ') && !opens_block(rest.trim_start()))
         };
         let first = paragraph.lines.iter().position(|line| is_item(&line)).unwrap_or_default();
-        // Prose after the items would join the last one, and one glyph in a paragraph may be a wrapped separator.
+        // The items must reach the paragraph's end, or the prose after them would join the last item. A single glyph
+        // line after prose may be a separator that was wrapped to the start of a line.
         let items = &paragraph.lines[first..];
         if items.iter().all(|line| is_item(&line)) && (first == 0 || items.len() > 1) {
             edits.extend(
@@ -203,7 +212,7 @@ pub(super) fn bullet_glyphs(document: &Document) -> Vec<Splice> {
     edits
 }
 
-/// Whether an item with this text would hold more than a paragraph, as "> 5 ms" would.
+/// Whether this text would start a nested block in a list item, as "> 5 ms" would start a quote.
 fn opens_block(text: &str) -> bool {
     text.starts_with(['>', '<'])
         || is_heading(text)
@@ -213,13 +222,13 @@ fn opens_block(text: &str) -> bool {
 }
 
 pub(super) fn is_lone_label(paragraph: &Paragraph) -> bool {
-    matches!(&paragraph.lines[..], [line] if line.is_free && after_label(line.text) == Some(""))
+    matches!(&paragraph.lines[..], [line] if line.is_standalone && after_label(line.text) == Some(""))
 }
 
 pub(super) fn label_lists(document: &Document) -> Vec<Splice> {
-    let adopt = |paragraph: Paragraph| {
+    let nest_list = |paragraph: Paragraph| {
         let indents = indent(document, &paragraph, list_after(document, &paragraph)?, "- ")?;
         Some(indents.into_iter().chain([Splice::insert(paragraph.lines[0].start, "- ")]))
     };
-    paragraphs(document).filter(is_lone_label).filter_map(adopt).flatten().collect()
+    paragraphs(document).filter(is_lone_label).filter_map(nest_list).flatten().collect()
 }

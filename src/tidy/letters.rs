@@ -5,14 +5,14 @@ use std::collections::HashSet;
 use super::document::Document;
 use crate::markdown::tree::Shape;
 
-/// After one of these words, even `a` names an item.
+/// After one of these words, even `a` refers to an item, as in "option a".
 #[rustfmt::skip]
 const LABELS: &[&str] = &[
     "alternative", "answer", "approach", "bullet", "case", "choice", "clause", "condition", "criterion", "item",
     "letter", "method", "option", "paragraph", "part", "path", "phase", "plan", "point", "question", "rule",
     "scenario", "section", "solution", "step", "task", "variant",
 ];
-/// The article `a` never stands before one of these words.
+/// The article "a" never comes before one of these words, so "a is faster" refers to an item.
 #[rustfmt::skip]
 const NOT_AFTER_AN_ARTICLE: &[&str] = &[
     "above", "and", "applies", "as", "because", "before", "but", "does", "fails", "for", "has", "if", "in", "instead",
@@ -21,9 +21,9 @@ const NOT_AFTER_AN_ARTICLE: &[&str] = &[
 ];
 const ABBREVIATIONS: [&str; 9] = ["e.g", "i.e", "a.m", "p.m", "a.k.a", "n/a", "i/o", "w/o", "n.b"];
 
-/// The place in the alphabet, from 0, of the first letter that is referred to. `markers` are the lists' own letters.
+/// The lowest letter that the prose refers to, with 0 for `a`. `markers` holds the offsets of the lists' own letters.
 ///
-/// A doubtful letter counts, as a list that keeps its letters is harmless and a dangling reference is not.
+/// A doubtful letter counts as a reference. Keeping a list's letters is harmless, but a dangling reference is not.
 pub(super) fn first_referred_to(document: &Document, markers: &HashSet<usize>) -> Option<usize> {
     let (text, mut first) = (document.source.text, None);
     for element in &document.elements {
@@ -40,8 +40,8 @@ pub(super) fn first_referred_to(document: &Document, markers: &HashSet<usize>) -
                 is_in_item = true;
             } else if !word.is_empty() {
                 let after = &text[at + word.len()..element.bytes().end];
-                let place = reference(previous, word, after, is_in_item);
-                first = first.into_iter().chain(place).min();
+                let index = reference(previous, word, after, is_in_item);
+                first = first.into_iter().chain(index).min();
             }
             if !word.is_empty() {
                 previous = word;
@@ -53,12 +53,13 @@ pub(super) fn first_referred_to(document: &Document, markers: &HashSet<usize>) -
     first
 }
 
-/// Paths, flags and tags count as one word. Chinese and Japanese put no space around a letter, so they end a word.
+/// Paths, flags and tags count as one word. Chinese and Japanese characters end a word, because those languages put no
+/// space around a Latin letter.
 fn is_in_word(c: char) -> bool {
     (c.is_alphanumeric() && c < '\u{2e80}') || "._-/\\'’<+$&".contains(c)
 }
 
-/// The place of the first letter that a word such as `b`, `2b`, `a-c` or `b's` refers to.
+/// The index of the lowest letter that a word such as `b`, `2b`, `a-c` or `b's` refers to.
 fn reference(previous: &str, word: &str, after: &str, is_in_item: bool) -> Option<usize> {
     let bare = word.trim_matches(['.', '_', '\'', '’']);
     let bare = bare.strip_suffix("'s").or_else(|| bare.strip_suffix("’s")).unwrap_or(bare);

@@ -1,4 +1,4 @@
-//! Repairs model-written Markdown that reads well raw and renders badly, without touching code.
+//! Repairs model-written Markdown that reads well as plain text but renders badly. Code is left unchanged.
 //!
 //! ```
 //! use plangate::tidy::{Options, tidy};
@@ -27,16 +27,16 @@ use crate::diagnostic::{Diagnostic, Findings};
 use crate::markdown::{Budget, TooComplex};
 use crate::source::{self, Source, Splice};
 
-/// One fix can make work for another. Real documents settle in one round.
+/// One fix can make another fix necessary, so tidy runs in rounds. Real documents need only one round.
 const MAX_ROUNDS: usize = 8;
 
 /// A tidied document.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Tidied {
-    /// The new text. It is the input itself if nothing was due, or the input was past a limit.
+    /// The new text. It equals the input if nothing needed fixing, or if the input exceeds a limit.
     pub text: String,
-    /// The faults that remain, placed in the new text.
+    /// The problems that remain. Their positions refer to the new text.
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -49,82 +49,92 @@ pub fn tidy(text: &str, options: &Options) -> Tidied {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Placed {
     InNewText,
-    /// For a file that stays as it is.
+    /// For a dry run, which leaves the file unchanged.
     #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command has dry runs"))]
     InOldText,
 }
 
-/// `path` helps to recognize a plan document. It is empty for a text that has none.
+/// `path` helps to recognize a plan document. It is empty if the text is not from a file.
 pub(crate) fn tidy_placing_errors(text: &str, path: &str, options: &Options, placed: Placed) -> Tidied {
-    let refused = |fault: Diagnostic| Tidied { text: text.to_owned(), diagnostics: vec![fault] };
+    let unchanged = |fault: Diagnostic| Tidied { text: text.to_owned(), diagnostics: vec![fault] };
     match source::require_text(text) {
-        Ok(()) => settle(text, path, options, placed).unwrap_or_else(|error| refused(error.into())),
-        Err(error) => refused(error.into()),
+        Ok(()) => {
+            tidy_until_stable(text, path, options, placed).unwrap_or_else(|error| unchanged(error.into()))
+        }
+        Err(error) => unchanged(error.into()),
     }
 }
 
-fn settle(original: &str, path: &str, options: &Options, placed: Placed) -> Result<Tidied, TooComplex> {
+fn tidy_until_stable(
+    original: &str,
+    path: &str,
+    options: &Options,
+    placed: Placed,
+) -> Result<Tidied, TooComplex> {
     let budget = Budget::default();
-    let (mut text, mut seen) = (original.to_owned(), Survey::of(original, path, options, &budget)?);
+    let (mut text, mut current) = (original.to_owned(), Analysis::of(original, path, options, &budget)?);
     let in_old_text = (placed != Placed::InNewText).then(|| {
-        seen.findings.retain(|error| error.fix.as_ref().is_none_or(|fix| fix.safety > options.allowed));
-        std::mem::take(&mut seen.findings)
+        current.findings.retain(|error| error.fix.as_ref().is_none_or(|fix| fix.safety > options.allowed));
+        std::mem::take(&mut current.findings)
     });
     for _ in 0..MAX_ROUNDS {
-        // Fixes are tried together, and one by one if that disturbs anything protected.
-        let by_fix = std::mem::take(&mut seen.edits);
+        // All fixes are tried together first. If that changes protected text, they are tried one at a time.
+        let by_fix = std::mem::take(&mut current.edits);
         let together = (by_fix.iter().filter(|edits| !edits.is_empty()).count() > 1)
-            .then(|| independent(&text, &by_fix));
+            .then(|| non_overlapping(&text, &by_fix));
         let mut accepted = None;
         for edits in together.into_iter().chain(by_fix).filter(|edits| !edits.is_empty()) {
-            let tried = source::apply(&text, edits);
-            let survey = Survey::of(&tried, path, options, &budget)?;
-            if survey.protected == seen.protected {
-                accepted = Some((tried, survey));
+            let candidate = source::apply(&text, edits);
+            let analysis = Analysis::of(&candidate, path, options, &budget)?;
+            if analysis.protected == current.protected {
+                accepted = Some((candidate, analysis));
                 break;
             }
         }
         match accepted {
-            Some(next) => (text, seen) = next,
+            Some(next) => (text, current) = next,
             None => {
-                return Ok(Tidied { text, diagnostics: in_old_text.unwrap_or(seen.findings).into_sorted() });
+                return Ok(Tidied {
+                    text,
+                    diagnostics: in_old_text.unwrap_or(current.findings).into_sorted(),
+                });
             }
         }
     }
     Err(TooComplex)
 }
 
-/// Every fix's edits, less those of a fix that shares a line with an earlier one. That fix waits a round.
-fn independent(text: &str, by_fix: &[Vec<Splice>]) -> Vec<Splice> {
+/// Merges the edits of all fixes. A fix that edits the same line as an earlier fix is left for the next round.
+fn non_overlapping(text: &str, by_fix: &[Vec<Splice>]) -> Vec<Splice> {
     let source = Source::new(text);
     let (mut taken, mut edits) = (std::collections::HashSet::new(), Vec::new());
-    for own in by_fix {
-        let lines = || own.iter().map(|edit| source.line_at(edit.bytes.start));
+    for fix_edits in by_fix {
+        let lines = || fix_edits.iter().map(|edit| source.line_at(edit.bytes.start));
         if !lines().any(|line| taken.contains(&line)) {
             taken.extend(lines());
-            edits.extend_from_slice(own);
+            edits.extend_from_slice(fix_edits);
         }
     }
     edits
 }
 
-/// What one reading of a document found.
+/// What one pass over a document found.
 #[derive(Default)]
-struct Survey {
-    /// For each enabled fix.
+struct Analysis {
+    /// The edits of each fix, in the order of `Fix::ALL`.
     edits: Vec<Vec<Splice>>,
     findings: Findings,
-    /// The text of each protected block, less its own fence lines.
+    /// The text of each protected block, without its own fence lines.
     protected: Vec<String>,
 }
 
-impl Survey {
+impl Analysis {
     fn of(text: &str, path: &str, options: &Options, budget: &Budget) -> Result<Self, TooComplex> {
-        let mut survey = Self { edits: vec![Vec::new(); Fix::ALL.len()], ..Self::default() };
+        let mut analysis = Self { edits: vec![Vec::new(); Fix::ALL.len()], ..Self::default() };
         let context = Context { schema: &options.schema, path };
         document::visit(text, &context, budget, &mut |document: &Document| {
-            survey.protected.extend(document.protected_texts().map(str::to_owned));
-            for (&fix, edits) in Fix::ALL.iter().zip(&mut survey.edits) {
+            analysis.protected.extend(document.protected_texts().map(str::to_owned));
+            for (&fix, edits) in Fix::ALL.iter().zip(&mut analysis.edits) {
                 let found = match fix {
                     Fix::NestedFences => collision::edits(document, options),
                     fix if !options.is_on(fix) => continue,
@@ -140,7 +150,7 @@ impl Survey {
                     Fix::BoldPunctuation => inline::bold_punctuation(document),
                     Fix::GluedHeadings => inline::glued_headings(document),
                 };
-                edits.extend(found.into_iter().map(|edit| document.lift(edit)));
+                edits.extend(found.into_iter().map(|edit| document.to_outermost(edit)));
             }
             let hidden = document
                 .hidden_opener
@@ -148,8 +158,8 @@ impl Survey {
             collision::errors(document)
                 .chain(hidden)
                 .chain(collision::unclosed(document))
-                .for_each(|error| survey.findings.push(error));
+                .for_each(|error| analysis.findings.push(error));
         })?;
-        Ok(survey)
+        Ok(analysis)
     }
 }

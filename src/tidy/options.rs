@@ -14,9 +14,9 @@ pub enum Fix {
     NestedFences,
     /// Puts names such as `__init__.py` in headings into code spans.
     DunderReferences,
-    /// Makes a list of lines in a row like `**File:** x`.
+    /// Turns consecutive lines like `**File:** x` into a list.
     MetadataBlocks,
-    /// Makes a list of lines in a row that all open with an emoji, a `[TAG]` or a `WORD:`.
+    /// Turns consecutive lines that all start with an emoji, a `[TAG]` or a `WORD:` into a list.
     WarningLines,
     /// Turns `a.`, `b.`, … into `1.`, `2.`, ….
     NestedLists,
@@ -24,13 +24,13 @@ pub enum Fix {
     NumberedListSpacing,
     /// Wraps three or more backticks in prose in a code span.
     InlineBackticks,
-    /// Quotes a code span that opens or ends with a space.
+    /// Puts quotes around the text of a code span that starts or ends with a space.
     BacktickSpaces,
     /// Makes a lone `**Label:**` line the parent of the list under it. Off by default.
     LabelLists,
-    /// Makes a list of lines that open with `•`, `●` or the like. Off by default.
+    /// Turns lines that start with `•`, `●` or a similar bullet into a list. Off by default.
     BulletGlyphs,
-    /// Moves a closing mark out of bold text that Markdown would not close, as in `**提示：**先`. Off by default.
+    /// Moves final punctuation out of bold text that Markdown would not close, as in `**提示：**先`. Off by default.
     BoldPunctuation,
     /// Moves a heading that is glued to the end of a sentence to a line of its own. Off by default.
     GluedHeadings,
@@ -117,19 +117,19 @@ impl Options {
         self
     }
 
-    /// With [`Safety::Unsafe`], also lengthens the fence of a code block that holds one as long.
+    /// With [`Safety::Unsafe`], also lengthens the fence of a code block that contains an equally long fence.
     #[must_use]
     pub fn allow(self, allowed: Safety) -> Self {
         Self { allowed, ..self }
     }
 
-    /// Takes a document in this format for a plan, whose blocks are all left as they are.
+    /// Treats a document in this schema's format as a plan, whose blocks are never changed.
     #[must_use]
     pub fn with_schema(self, schema: Schema) -> Self {
         Self { schema, ..self }
     }
 
-    /// Turns fixes on, and then off, by their names.
+    /// Turns on the fixes named in `on`, then turns off the fixes named in `off`.
     #[cfg(any(feature = "node", feature = "python"))]
     pub(crate) fn switch(self, on: &[String], off: &[String]) -> Result<Self, UnknownFix> {
         let options = on.iter().try_fold(self, |options, name| Ok(options.enable(name.parse()?)))?;

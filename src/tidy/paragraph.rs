@@ -1,19 +1,20 @@
-//! A paragraph that may change, line by line, and the lists next to it.
+//! The lines of each paragraph that tidy may change, and the lists next to it.
 
 use super::document::Document;
-use super::inline::ticks;
+use super::inline::backticks;
 use crate::fences::margin;
 use crate::markdown::tree::{Element, Shape};
 use crate::source::text::{MARGIN, strip_margin};
 use crate::source::{Line, Splice};
 
-/// A line of a paragraph, behind its containers' marks.
+/// A line of a paragraph, without the indent and the markers of enclosing lists and quotes.
 pub(super) struct ProseLine<'a> {
     pub(super) number: Line,
     pub(super) start: usize,
     pub(super) text: &'a str,
-    /// It stands at the paragraph's margin, and continues no span or link of the line above.
-    pub(super) is_free: bool,
+    /// The line starts at the paragraph's margin, and not inside a code span or link from the line above. Only such a
+    /// line may become a list item.
+    pub(super) is_standalone: bool,
 }
 
 pub(super) struct Paragraph<'a> {
@@ -28,34 +29,34 @@ pub(super) fn paragraphs<'a>(document: &'a Document) -> impl Iterator<Item = Par
         let (lines, first) = (element.lines(source), element.bytes().start);
         let prefix = &source.text[source.start(lines.start)..first];
         let margin = margin(prefix);
-        let spans = if lines.len() > 1 { ticks(document, at) } else { Vec::new() };
+        let spans = if lines.len() > 1 { backticks(document, at) } else { Vec::new() };
         let mut spans: Vec<_> = spans
             .into_iter()
-            .map(|ticks| ticks.bytes)
+            .map(|backticks| backticks.bytes)
             .chain(document.inside(at).iter().map(Element::bytes))
             .collect();
         spans.sort_by_key(|span| span.start);
-        let (mut spans, mut reach) = (spans.into_iter().peekable(), 0);
+        let (mut spans, mut spans_end) = (spans.into_iter().peekable(), 0);
         let line = |number| {
             if number == lines.start {
                 // A list item's own first line is not turned into another item.
-                let is_free = prefix.trim_matches(MARGIN).is_empty();
+                let is_standalone = prefix.trim_matches(MARGIN).is_empty();
                 return ProseLine {
                     number,
                     start: first,
                     text: &source.text[first..source.end(number)],
-                    is_free,
+                    is_standalone,
                 };
             }
-            let behind = strip_margin(source.line(number), &margin);
-            let text = behind.trim_start_matches([' ', '\t']);
+            let after_margin = strip_margin(source.line(number), &margin);
+            let text = after_margin.trim_start_matches([' ', '\t']);
             let start = source.end(number) - text.len();
             while let Some(span) = spans.next_if(|span| span.start < start) {
-                reach = reach.max(span.end);
+                spans_end = spans_end.max(span.end);
             }
-            let is_at_margin =
-                source.line(number).len() - behind.len() == margin.len() && behind.len() - text.len() < 4;
-            ProseLine { number, start, text, is_free: is_at_margin && reach <= start }
+            let is_at_margin = source.line(number).len() - after_margin.len() == margin.len()
+                && after_margin.len() - text.len() < 4;
+            ProseLine { number, start, text, is_standalone: is_at_margin && spans_end <= start }
         };
         Paragraph { at, lines: lines.iter().map(line).collect(), margin }
     })
@@ -75,7 +76,7 @@ pub(super) fn list_after<'a>(document: &'a Document, paragraph: &Paragraph) -> O
         .then_some(next)
 }
 
-/// That list, if no blank line comes between.
+/// The list after the paragraph, if no blank line separates them.
 pub(super) fn list_below<'a>(document: &'a Document, paragraph: &Paragraph) -> Option<&'a Element> {
     let end = document.elements[paragraph.at].lines(document.source).end;
     list_after(document, paragraph).filter(|list| list.lines(document.source).start == end)
@@ -89,7 +90,8 @@ pub(super) fn list_before(document: &Document, paragraph: &Paragraph) -> Option<
         .then_some(at)
 }
 
-/// A table may stand directly under prose, but under a list it would be part of the last item.
+/// Adds a blank line before a table that directly follows the paragraph. Once the paragraph is a list, the table would
+/// otherwise become part of the last item.
 pub(super) fn blank_before_table(document: &Document, paragraph: &Paragraph) -> Option<Splice> {
     let (last, next) = (paragraph.lines.last()?.number, document.after(paragraph.at));
     let is_below = document.elements.get(next)?.lines(document.source).start == last + 1;

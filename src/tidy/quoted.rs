@@ -1,4 +1,4 @@
-//! Markdown that a document quotes as the content of a file, which must stay byte for byte.
+//! Finds Markdown that a document quotes as a file's content. Such text must stay the same byte for byte.
 
 use super::document::{Context, Document};
 use crate::markdown::fence::Fence;
@@ -21,9 +21,10 @@ const EDIT_WORDS: &[&str] = &[
 /// The first line of each `markdown` block and each block quote that holds text of a file, in order.
 pub(super) fn first_lines(document: &Document, context: &Context) -> Vec<Line> {
     let (source, mut found) = (document.source, Vec::new());
-    // Recognizing a format compiles its patterns, so that waits until a block needs the answer.
+    // Recognizing a format compiles its patterns, which is slow, so it is done only when a block needs the result.
     let mut is_plan = None;
-    // "Replace this … with this" names its file once, so the file holds until the next heading.
+    // Text such as "In README.md, replace this … with this" names the file only once. So a file name applies to every
+    // block up to the next heading.
     let mut is_about_a_file = false;
     let mut quote_end = 0;
     for element in &document.elements {
@@ -31,11 +32,12 @@ pub(super) fn first_lines(document: &Document, context: &Context) -> Vec<Line> {
         match element.shape {
             Shape::Heading => is_about_a_file = names_a_file(text()),
             Shape::Paragraph | Shape::Cell if !is_about_a_file => is_about_a_file = names_a_file(text()),
-            // Quotes can nest without limit on one line, so only the outermost reads the line above.
+            // One line can nest any number of quotes. To bound the cost, only the outermost quote checks the line
+            // above.
             Shape::Quote if is_about_a_file && element.bytes().start >= quote_end => {
                 quote_end = element.bytes().end;
                 let first = element.lines(source).start;
-                let above = lead_in(source, first);
+                let above = non_blank_line_above(source, first);
                 if ends_in_colon(above) && asks_for_an_edit(above) {
                     found.push(first);
                 }
@@ -45,7 +47,7 @@ pub(super) fn first_lines(document: &Document, context: &Context) -> Vec<Line> {
                 if !Fence::parse_nested(source.line(lines.start)).is_some_and(|fence| fence.is_markdown()) {
                     continue;
                 }
-                let above = lead_in(source, lines.start);
+                let above = non_blank_line_above(source, lines.start);
                 is_about_a_file |= asks_for_an_edit(above);
                 // A fence around the whole text holds the document itself, and not a file that it quotes.
                 let is_wrapper =
@@ -64,8 +66,8 @@ pub(super) fn first_lines(document: &Document, context: &Context) -> Vec<Line> {
     found
 }
 
-/// The last line with text before `line`, or nothing at the top of the document.
-fn lead_in<'a>(source: &Source<'a>, line: Line) -> &'a str {
+/// The last non-blank line before `line`, or "" at the top of the document.
+fn non_blank_line_above<'a>(source: &Source<'a>, line: Line) -> &'a str {
     source.filled(Line::FIRST.up_to(line)).next_back().map_or("", |above| source.line(above))
 }
 
@@ -103,7 +105,7 @@ fn is_plan_document(document: &Document, context: &Context) -> bool {
     let file = Subject::new(context.path, source);
     let shipped = Format::of_documents().map(|format| -> &_ { format });
     let mut formats = context.schema.0.documents().into_iter().chain(shipped);
-    // The `markdown` format fits any file, so it shows nothing.
+    // The `markdown` format matches any file, so matching it is no sign of a plan.
     formats.any(|format| format.name != MARKDOWN && format.find_kind(&file).is_some())
 }
 

@@ -1,4 +1,4 @@
-//! A document as a sequence of stretches that may or may not be changed.
+//! Splits a document into segments that a formatter may or may not change.
 
 use super::document::{self, Context, Document};
 use crate::markdown::Budget;
@@ -9,9 +9,9 @@ use crate::source::{Line, Lines, MAX_INPUT, Source};
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Segment<'a> {
-    /// Whether it is prose, or lies in a `markdown` fence, so that a formatter may change it.
+    /// Whether a formatter may change the segment: it is prose, or lies in a `markdown` fence.
     pub processable: bool,
-    /// The language of the fence that it is, or lies in.
+    /// The language of the fenced block that the segment is, or is part of.
     pub language: Option<String>,
     /// Its text, with the fence lines and line breaks.
     pub text: &'a str,
@@ -19,7 +19,8 @@ pub struct Segment<'a> {
     pub start_line: usize,
 }
 
-/// Splits a document. Joined, the segments are the input. One that is past a limit is protected whole.
+/// Splits a document into segments, which add up to the input. A document that exceeds a limit is one protected
+/// segment.
 ///
 /// `````
 /// let segments = plangate::tidy::segments("Run:\n```sh\nmake\n```\n");
@@ -32,7 +33,11 @@ pub fn segments(text: &str) -> Vec<Segment<'_>> {
     let mut collect = |document: &Document| {
         blocks.extend(document.blocks.iter().map(|block| {
             let lines = document.outer_line(block.lines.start).up_to(document.outer_line(block.lines.end));
-            (lines, block.is_open, block.opener.and_then(|opener| opener.language()).map(str::to_owned))
+            (
+                lines,
+                block.is_nested_document,
+                block.opener.and_then(|opener| opener.language()).map(str::to_owned),
+            )
         }));
     };
     let context = Context { schema: &Schema::default(), path: "" };
@@ -53,17 +58,17 @@ pub fn segments(text: &str) -> Vec<Segment<'_>> {
             (line, offset) = (end, source.start(end));
         }
     };
-    // The blocks that are open at the current line, outermost first, under the document itself.
-    let mut around = vec![(source.all().end, true, None)];
+    // The blocks that enclose the current line, outermost first. The first entry is the document itself.
+    let mut enclosing = vec![(source.all().end, true, None)];
     for (lines, processable, language) in blocks {
-        while let Some((end, processable, language)) = around.pop_if(|(end, ..)| *end <= lines.start) {
+        while let Some((end, processable, language)) = enclosing.pop_if(|(end, ..)| *end <= lines.start) {
             cut(end, processable, &language);
         }
-        if let Some((_, processable, language)) = around.last() {
+        if let Some((_, processable, language)) = enclosing.last() {
             cut(lines.start, *processable, language);
         }
-        around.push((lines.end, processable, language));
+        enclosing.push((lines.end, processable, language));
     }
-    around.into_iter().rev().for_each(|(end, processable, language)| cut(end, processable, &language));
+    enclosing.into_iter().rev().for_each(|(end, processable, language)| cut(end, processable, &language));
     segments
 }

@@ -1,4 +1,4 @@
-//! The tags of template languages such as Liquid, Jinja and Hugo, whose contents Markdown takes for prose.
+//! Finds the tags of template languages such as Liquid, Jinja and Hugo. Markdown reads their code as prose.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -7,31 +7,32 @@ use crate::markdown::tree::{Element, Shape};
 use crate::source::{Lines, Source};
 
 const DELIMITERS: [(&str, &str); 5] = [("{%", "%}"), ("{{", "}}"), ("{#", "#}"), ("<%", "%>"), ("<?", "?>")];
-/// These tags always have a body of code, so one that is never closed protects the rest of the document.
+/// The body of these tags is always code. If such a tag is never closed, the rest of the document is protected.
 const CODE_TAGS: [&str; 4] = ["highlight", "codeblock", "raw", "verbatim"];
 /// In Go templates and ERB, a bare `end` closes these tags.
 const CLOSED_BY_END: [&str; 8] = ["if", "unless", "for", "range", "with", "define", "block", "case"];
 
-/// The lines of template code, in order and apart: the inside of a tag, and all between a tag and its end tag.
+/// The lines of template code, sorted and not overlapping: each tag, and everything between a tag and its end tag.
 pub(super) fn regions(source: &Source, elements: &[Element]) -> Vec<Lines> {
     let mut found = Vec::new();
     for (opener, closer) in DELIMITERS {
         let tags = tags(source.text, opener, closer);
         if !tags.is_empty() {
-            found.extend(pair(source.text, &tags, &mut Mentions::new(source.text, elements)));
+            found.extend(pair_tags(source.text, &tags, &mut Mentions::new(source.text, elements)));
         }
     }
     found.sort_by_key(|bytes| bytes.start);
     let mut regions: Vec<Lines> = Vec::new();
-    let mut reach = 0;
+    let mut covered_end = 0;
     for bytes in found {
-        if bytes.end <= reach {
+        if bytes.end <= covered_end {
             continue;
         }
-        let unread = &source.text[bytes.start.max(reach)..bytes.end];
-        reach = bytes.end;
+        let unread = &source.text[bytes.start.max(covered_end)..bytes.end];
+        covered_end = bytes.end;
         let lines = source.line_at(bytes.start).through(source.line_at(bytes.end - 1));
-        // Within one line a fix only edits backticks and underscores, so `**Name:** {{ name }}` is still prose.
+        // Inside a line, fixes only edit backticks and underscores. A one-line tag without those needs no protection,
+        // so `**Name:** {{ name }}` can still become a list item.
         if lines.len() == 1 && !unread.contains('`') && !unread.contains("__") {
             continue;
         }
@@ -43,7 +44,7 @@ pub(super) fn regions(source: &Source, elements: &[Element]) -> Vec<Lines> {
     regions
 }
 
-/// The bytes of each tag. A closer pairs with the nearest opener, so a stray opener swallows nothing.
+/// The byte range of each tag. A closer pairs with the nearest opener, so a stray opener does not extend a tag.
 fn tags(text: &str, opener: &str, closer: &str) -> Vec<Range<usize>> {
     let (mut tags, mut from) = (Vec::new(), 0);
     for at in memchr::memmem::find_iter(text.as_bytes(), closer) {
@@ -55,10 +56,10 @@ fn tags(text: &str, opener: &str, closer: &str) -> Vec<Range<usize>> {
     tags
 }
 
-/// The bytes of each tag that is in use, and of each body together with the two tags around it.
-fn pair(text: &str, tags: &[Range<usize>], mentions: &mut Mentions) -> Vec<Range<usize>> {
+/// The byte range of each tag that is not just an example, and of each body with its start and end tags.
+fn pair_tags(text: &str, tags: &[Range<usize>], mentions: &mut Mentions) -> Vec<Range<usize>> {
     let mut found = Vec::new();
-    // For each name, the places of the tags that are still open. The empty name is that of a bare `end`.
+    // For each tag name, the offsets of the tags that are still open. Tags that a bare `end` closes are under "".
     let mut open: HashMap<&str, Vec<usize>> = HashMap::new();
     for tag in tags {
         let inside = &text[tag.start + 2..tag.end - 2];
@@ -66,14 +67,14 @@ fn pair(text: &str, tags: &[Range<usize>], mentions: &mut Mentions) -> Vec<Range
             c.is_whitespace() || matches!(c, '<' | '>' | '%' | '#' | '^' | '-' | '+' | '~' | '=')
         });
         let name = first_word(inside.trim_start_matches(['/', ' ']));
-        // In EJS and PHP, braces hold a body too.
+        // In EJS and PHP, braces also enclose a body, as in `<% if (x) { %>` … `<% } %>`.
         let has_braces = text[tag.clone()].starts_with('<');
         let closed = match inside.as_bytes() {
             [b'/', ..] => Some(name),
             [b'}', ..] if has_braces && !inside.ends_with('{') => Some("{"),
             _ => name.strip_prefix("end"),
         };
-        // Code in the body can put an end tag into a block or a span, so an end tag counts anywhere.
+        // An end tag counts anywhere, because backticks in the body can make it seem to be in a code block or span.
         if let Some(start) = closed.and_then(|name| open.get_mut(name.trim_start_matches('_'))?.pop()) {
             found.push(start..tag.end);
             continue;
@@ -121,7 +122,7 @@ impl<'a> Mentions<'a> {
         Self { text, elements, read: 0, is_in_span: false }
     }
 
-    /// Ask in rising order, as the text is read only once.
+    /// Call this with increasing offsets, because the text is scanned only once.
     fn contains(&mut self, byte: usize) -> bool {
         for run in self.text.as_bytes()[self.read..byte].chunk_by(|a, b| a == b) {
             match run[0] {

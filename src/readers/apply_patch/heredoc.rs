@@ -8,28 +8,29 @@ use crate::readers::patch::{Row, Rows};
 use crate::source::text::quote;
 use crate::source::{Line, Lines};
 
-const ONLY_THE_PATCH: &str = "send the patch alone; no command is run";
+const PATCH_ONLY_HELP: &str = "send the patch alone; no command is run";
 
 pub(super) struct Heredoc<'a> {
     pub(super) line: Line,
-    /// The folder that the patch's paths count from.
+    /// The folder of the `cd`. The patch's paths are relative to it.
     pub(super) folder: Option<&'a str>,
     end_word: &'a str,
-    /// With quotes around the end word, a shell would take every character as it is.
+    /// The end word is quoted, as in `<<'EOF'`, so a shell would take the patch literally.
     is_quoted: bool,
 }
 
 impl<'a> Heredoc<'a> {
-    /// Reads the row above a patch. Any other command is reported.
+    /// Parses the command on the row above a patch. Any command other than `apply_patch` is reported.
     pub(super) fn open(row: Row<'a>, rows: &Rows, builder: &mut Builder) -> Option<Self> {
         let heredoc = Self::parse(row);
         if heredoc.is_none() {
-            let message =
-                format!("{} is not just apply_patch with a heredoc, after a cd at most", quote(row.text));
-            builder.report(Rule::MalformedChange, row.line(), message, ONLY_THE_PATCH);
+            let message = format!("{} is not of the form [cd DIR &&] apply_patch <<'EOF'", quote(row.text));
+            builder.report(Rule::MalformedChange, row.line(), message, PATCH_ONLY_HELP);
         }
         let above = rows.source.filled(Line::FIRST.up_to(row.line())).next_back();
-        above.into_iter().for_each(|line| refuse_command(line, rows, builder));
+        if let Some(line) = above {
+            reject_second_command(line, rows, builder);
+        }
         heredoc
     }
 
@@ -45,12 +46,15 @@ impl<'a> Heredoc<'a> {
         is_known.then_some(Self { line: row.line(), folder, end_word, is_quoted: end_word != word })
     }
 
-    /// Reads what follows the patch on `lines`. As in a shell, the end of the text ends a heredoc too.
+    /// Checks the patch on `lines` for shell escapes, then reads the end word. As in a shell, the end of the text also
+    /// ends a heredoc.
     pub(super) fn close(&self, lines: Lines, rows: &mut Rows, builder: &mut Builder) {
         let source = rows.source;
         let has_escape =
             |&line: &Line| ["\\$", "\\`", "\\\\"].iter().any(|it| source.line(line).contains(it));
-        if let Some(line) = lines.iter().filter(|_| !self.is_quoted).find(has_escape) {
+        if !self.is_quoted
+            && let Some(line) = lines.iter().find(has_escape)
+        {
             let message =
                 format!("{} has a backslash that may be meant for the shell", quote(source.line(line)));
             let help = format!("put the end word in quotes, as in <<'{}', and escape nothing", self.end_word);
@@ -60,11 +64,13 @@ impl<'a> Heredoc<'a> {
         if after.next_if(|text| text.trim() == self.end_word).is_some() {
             *rows = after;
         }
-        source.filled(rows.rest).take(1).for_each(|line| refuse_command(line, rows, builder));
+        if let Some(line) = source.filled(rows.rest).next() {
+            reject_second_command(line, rows, builder);
+        }
     }
 }
 
-/// One word of a shell without its quotes, unless the shell would expand or split it.
+/// A shell word without its quotes. `None` if the shell would expand or split the word.
 fn plain_word(word: &str) -> Option<&str> {
     let word = word.trim();
     let quoted = ['\'', '"'].into_iter().find_map(|mark| word.strip_prefix(mark)?.strip_suffix(mark));
@@ -72,8 +78,9 @@ fn plain_word(word: &str) -> Option<&str> {
     Some(quoted.unwrap_or(word)).filter(|word| !word.is_empty() && !word.contains(is_special))
 }
 
-/// Outside a fence, nothing but its wording tells a sentence next to the command from a second command.
-fn refuse_command(line: Line, rows: &Rows, builder: &mut Builder) {
+/// Reports a line next to the heredoc that looks like a second command. Outside a fence, the line may also be a
+/// sentence, and only its wording tells which.
+fn reject_second_command(line: Line, rows: &Rows, builder: &mut Builder) {
     let text = rows.source.line(line).trim();
     let is_sentence = !text.starts_with(|c: char| c.is_ascii_lowercase() || c == '.' || c == '/')
         && text
@@ -87,6 +94,6 @@ fn refuse_command(line: Line, rows: &Rows, builder: &mut Builder) {
     };
     if rows.fence.is_none() && !is_sentence && !is_markup && !is_next_to_heredoc {
         let message = format!("{} would be a second command, and only the patch can be applied", quote(text));
-        builder.report(Rule::MalformedChange, line, message, ONLY_THE_PATCH);
+        builder.report(Rule::MalformedChange, line, message, PATCH_ONLY_HELP);
     }
 }

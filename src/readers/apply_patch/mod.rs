@@ -53,24 +53,25 @@ pub(super) fn print_patch(actions: &[Action]) -> String {
     text + END + "\n"
 }
 
-/// The text to read each file of a streamed patch under.
+/// The header to put before each file of a streamed patch, so that the file can be parsed alone.
 pub(super) fn stand_in_header(line_ending: &str) -> String {
     format!("{BEGIN}{line_ending}")
 }
 
-/// Finds the lines of a stream that start a file in its first patch.
+/// Finds where a stream can be cut: before each file header of the first patch.
 #[derive(Debug, Default)]
 pub(super) struct Splitter {
     has_begun: bool,
-    /// The rest cannot be read under the stand-in header, as the patch has ended or its paths count from another folder.
-    is_off: bool,
+    /// The rest cannot be parsed under the stand-in header, for example because the patch has ended or a `cd` came
+    /// before it.
+    is_disabled: bool,
 }
 
 impl Splitter {
     pub(super) fn starts_part(&mut self, line: &str) -> bool {
         let changes_folder = !self.has_begun && line.trim_start().starts_with("cd ");
-        self.is_off |= changes_folder || line.trim() == END || (line.trim() == BEGIN && line != BEGIN);
+        self.is_disabled |= changes_folder || line.trim() == END || (line.trim() == BEGIN && line != BEGIN);
         self.has_begun |= line == BEGIN;
-        self.has_begun && !self.is_off && file_header(line).is_some()
+        self.has_begun && !self.is_disabled && file_header(line).is_some()
     }
 }

@@ -22,7 +22,7 @@ pub(super) const END_OF_FILE: &str = "*** End of File";
 
 pub(in crate::readers) const SYNTAX: Syntax = Syntax { starts, read, has_end_marker: true };
 
-/// A line that cannot be read, the words that follow it in a sentence, and the help.
+/// The row that cannot be parsed, the words that follow the quoted row in the message, and the help.
 type Fault<'a> = (Row<'a>, &'static str, &'static str);
 
 fn starts(rows: &Rows) -> bool {
@@ -48,7 +48,7 @@ fn read(rows: &mut Rows, builder: &mut Builder) -> Result<(), TooComplex> {
     loop {
         *rows = rows.after_blanks();
         let Some(row) = rows.next_if(|text| text.trim_end() != BEGIN) else {
-            // One part of a stream has no end of its own.
+            // One part of a stream is not expected to include `*** End Patch`.
             if builder.is_whole_answer() {
                 let message = format!("the patch has no {END}, so it may be cut off");
                 let last = rows.source.trim_end(begin.up_to(rows.rest.start)).last();
@@ -70,29 +70,32 @@ fn read(rows: &mut Rows, builder: &mut Builder) -> Result<(), TooComplex> {
             None => {
                 let help =
                     "start each file with *** Add File: PATH, *** Update File: PATH or *** Delete File: PATH";
-                report((row, "starts no file of a patch", help), rows, builder);
+                report_and_skip((row, "is not a file header", help), rows, builder);
             }
         }
-        folder
-            .into_iter()
-            .filter(|_| files == 1)
-            .for_each(|(folder, line)| builder.require_folder(folder, line));
+        if files == 1
+            && let Some((folder, line)) = folder
+        {
+            builder.require_folder(folder, line);
+        }
     }
     if files == 0 {
         builder.report(
             Rule::MalformedChange,
             begin,
-            "this patch has no file",
+            "this patch changes no file",
             "write the changes, or leave the patch out",
         );
     }
-    heredoc.into_iter().for_each(|heredoc| heredoc.close(begin.up_to(rows.rest.start), rows, builder));
+    if let Some(heredoc) = heredoc {
+        heredoc.close(begin.up_to(rows.rest.start), rows, builder);
+    }
     Ok(())
 }
 
-/// Reports a line, and passes over the rest of its file.
-fn report((row, wrong, help): Fault, rows: &mut Rows, builder: &mut Builder) {
-    builder.report(Rule::MalformedChange, row.line(), format!("{} {wrong}", quote(row.text)), help);
+/// Reports a row, and skips the rest of that file's rows.
+fn report_and_skip((row, problem, help): Fault, rows: &mut Rows, builder: &mut Builder) {
+    builder.report(Rule::MalformedChange, row.line(), format!("{} {problem}", quote(row.text)), help);
     while rows.next_if(|text| !is_boundary(text)).is_some() {}
 }
 
@@ -119,19 +122,23 @@ fn file<'a>(
             let edits = Some(chunks).filter(|chunks| !chunks.is_empty());
             let edits = edits.map(|chunks| patch::edits(rows.source, chunks, Placement::InOrder));
             let to = moved.map(|row| in_folder(row.text[MOVE.len()..].trim()));
-            // Models also "move" a file to where it is.
+            // Models sometimes "move" a file to its own path. Such a move is ignored.
             let renames = to.filter(|to| *to != in_folder(path)).map(Content::Move);
             let contents: Vec<_> = edits.into_iter().chain(renames).collect();
             let help = "write the lines to change under it, each with a space, - or + in front";
             if contents.is_empty() { Err((header, "has no change under it", help)) } else { Ok(contents) }
         }),
-        _ => end_of_file_text(rows, "follows a file that is deleted", "write nothing under *** Delete File")
-            .map(|()| vec![Content::Delete(None)]),
+        _ => expect_end_of_file_text(
+            rows,
+            "follows the header of a deleted file",
+            "write nothing under *** Delete File",
+        )
+        .map(|()| vec![Content::Delete(None)]),
     };
     let contents = match contents {
         Ok(contents) => contents.into_iter().map(Some).collect(),
         Err(fault) => {
-            report(fault, rows, builder);
+            report_and_skip(fault, rows, builder);
             vec![None]
         }
     };
@@ -141,10 +148,14 @@ fn file<'a>(
         .try_for_each(|content| builder.add(Change { path: Some((&path, header.line())), lines, content }))
 }
 
-/// Makes sure that only blank lines stand before the next file.
-fn end_of_file_text<'a>(rows: &Rows<'a>, wrong: &'static str, help: &'static str) -> Result<(), Fault<'a>> {
+/// Fails unless only blank lines come before the next file or the end of the patch.
+fn expect_end_of_file_text<'a>(
+    rows: &Rows<'a>,
+    problem: &'static str,
+    help: &'static str,
+) -> Result<(), Fault<'a>> {
     match (rows.peek(), rows.after_blanks().peek()) {
-        (Some(first), Some(next)) if !is_boundary(next.text.trim_start()) => Err((first, wrong, help)),
+        (Some(first), Some(next)) if !is_boundary(next.text.trim_start()) => Err((first, problem, help)),
         _ => Ok(()),
     }
 }
@@ -158,7 +169,11 @@ fn new_file<'a>(header: Row<'a>, rows: &mut Rows<'a>) -> Result<Content, Fault<'
         text.push(row);
     }
     rows.next_if(|text| text.trim_end() == END_OF_FILE);
-    end_of_file_text(rows, "has no + in front", "start every line of a new file with +, also an empty one")?;
+    expect_end_of_file_text(
+        rows,
+        "has no + in front",
+        "start every line of a new file with +, also an empty one",
+    )?;
     let [_, (block, _)] = text.into_blocks(rows.source);
     Ok(Content::File(block, IfExists::Overwrite))
 }
@@ -185,7 +200,7 @@ fn chunks<'a>(
         } else if !has_header && !chunks.is_empty() {
             return Ok(Err((
                 next,
-                "follows the end of the file",
+                "comes after *** End of File",
                 "write *** End of File only after a file's last chunk",
             )));
         } else if has_header {
@@ -213,11 +228,14 @@ fn chunk(start: Line, rows: &mut Rows) -> HunkText {
     let mut chunk = HunkText::new(start.alone());
     while let Some(row) = rows.next_if(|text| text.starts_with("@@")) {
         let anchor = row.text[2..].trim().trim_end_matches("@@").trim_end();
-        // The numbers of a unified diff say nothing here. The chunk must fit in one way without them.
+        // Line numbers, as in `@@ -3,7 +3,8 @@`, are ignored in this format. The chunk must have a unique match without
+        // them.
         let is_numbers = anchor == "..." || (anchor.starts_with('-') && row.text[2..].contains(" @@"));
-        chunk.position.anchors.extend((!anchor.is_empty() && !is_numbers).then(|| anchor.to_owned()));
+        if !anchor.is_empty() && !is_numbers {
+            chunk.position.anchors.push(anchor.to_owned());
+        }
     }
-    // Empty lines are context if the chunk goes on after them.
+    // Empty lines count as context if more lines of the chunk follow them.
     while rows.clone().find(|row| !row.is_empty()).is_some_and(|row| row.text.starts_with(PREFIXES)) {
         for row in rows.by_ref() {
             chunk.push(row);

@@ -1,4 +1,4 @@
-//! How the format is taught to a model, and the words of its feedback.
+//! The prompt that teaches a model this format, and the wording of the feedback.
 
 use crate::diagnostic::Rule;
 use crate::plan::Wording;

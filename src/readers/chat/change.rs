@@ -1,4 +1,4 @@
-//! A change as a reader finds it, and the action and the step that are made of it.
+//! A change as a reader finds it, and its conversion to an action and a step.
 
 use crate::paths::SafePath;
 use crate::plan::{
@@ -7,7 +7,7 @@ use crate::plan::{
 };
 use crate::source::{Line, Lines};
 
-/// The keys of an action's fields. They are those of the format `coding`, so that a plan can be printed in either.
+/// The keys of an action's fields. The format `coding` uses the same keys, so a plan can be printed in either format.
 pub(in crate::readers) mod key {
     pub(in crate::readers) const PATH: &str = "file_path";
     pub(in crate::readers) const OVERWRITE: &str = "overwrite";
@@ -21,10 +21,11 @@ pub(in crate::readers) mod key {
 
 /// A change to one file.
 pub(in crate::readers) struct Change<'a> {
-    /// The path as it is written, and the line to point at for it. `None` if the reader has reported it missing.
+    /// The path as written, and the line that diagnostics about it point at. `None` if the reader has reported it
+    /// missing.
     pub(in crate::readers) path: Option<(&'a str, Line)>,
     pub(in crate::readers) lines: Lines,
-    /// `None` if the reader has reported it unreadable.
+    /// `None` if the reader could not parse the change, and has reported that.
     pub(in crate::readers) content: Option<Content>,
 }
 
@@ -37,28 +38,28 @@ pub(in crate::readers) enum Content {
         /// For each edit of a patch, the answer's lines that its old and its new text come from.
         lines: Vec<[Vec<Line>; 2]>,
     },
-    /// With the file's text, if the answer gives it.
+    /// Holds the deleted file's text and the answer's lines for that text, if the answer gives it.
     Delete(Option<(Block, Vec<Line>)>),
-    /// To this path, as it is written.
+    /// The destination path, as written.
     Move(String),
-    /// From this path, as it is written.
+    /// The source path, as written.
     Copy(String),
     SetMode {
         executable: bool,
     },
-    /// With a range such as `2-25`.
+    /// Holds a range of lines such as `2-25`, if only part of the file is read.
     Read(Option<String>),
 }
 
-/// What a step needs that its action does not hold.
+/// The data that is needed to build a step, but is not part of the public action.
 #[derive(Debug, Default)]
 pub(in crate::readers) struct Layout {
     pub(super) path_line: Line,
     /// The name of the tool whose call the action comes from.
     pub(super) tool: Option<&'static str>,
-    /// The folder that a command changes to before the action. It must exist.
+    /// The folder of a `cd` command before the action. The folder must exist.
     pub(super) folder: Option<String>,
-    /// The action removes a file, and with it the folders that it leaves empty.
+    /// The action removes a file, and also any folders that become empty.
     pub(super) prunes: bool,
     if_exists: Option<IfExists>,
     placement: Option<Placement>,
@@ -84,7 +85,7 @@ impl Content {
         }
     }
 
-    /// Puts all but the paths into the action and its layout.
+    /// Stores everything except the paths in the action and its layout.
     pub(super) fn fill(self, action: &mut Action, layout: &mut Layout) {
         match self {
             Self::File(block, if_exists) => {
@@ -144,7 +145,8 @@ impl Layout {
         let mut operations = Vec::from_iter(checked(self.folder.as_deref(), false).map(Operation::Enter));
         operations.push(operation.unwrap_or(Operation::UnknownWrite(path)));
         operations.extend(path.filter(|_| self.prunes).map(Operation::Prune));
-        // A policy knows an action by its kind, and a message calls it by its tool's name.
+        // Messages use the tool's name, such as `Write`. Policies use the kind, such as `CREATE`, so the kind is an
+        // alias.
         let aliases = if self.tool.is_some() { std::slice::from_ref(&action.kind) } else { &[] };
         Step { name: self.tool.unwrap_or(&action.kind), aliases, place, operations }
     }

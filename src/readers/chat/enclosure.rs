@@ -25,7 +25,7 @@ impl<'a> Opener<'a> {
         })
     }
 
-    /// The same opener without its language, for a stream to keep after the line has gone.
+    /// The same opener without its language. It borrows nothing from the line, so a stream can keep it.
     pub(in crate::readers) fn detached(self) -> Opener<'static> {
         match self {
             Self::Fence(fence) => Opener::Fence(Fence { info: "", ..fence }),
@@ -56,7 +56,7 @@ impl<'a> Opener<'a> {
     pub(in crate::readers) fn is_shell(self) -> bool {
         self.language().is_some_and(|tag| {
             let is_script = [Language::SHELL, Language::POWERSHELL].contains(&Language::of_tag(tag));
-            // A Dockerfile is lexed as a script is, and is a file all the same.
+            // A Dockerfile uses the shell's lexer, but it is a file and not a list of commands.
             (is_script && !tag.ends_with("file"))
                 || TERMINALS.iter().any(|known| known.eq_ignore_ascii_case(tag))
         })

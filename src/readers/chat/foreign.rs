@@ -1,4 +1,4 @@
-//! The signs of a change that is written in another format than the one asked for.
+//! Detects a change that is written in a different format from the expected one.
 
 use super::enclosure::Opener;
 use super::path_line::PathLine;
@@ -7,7 +7,7 @@ use crate::schema::ChatFormat;
 use crate::source::text::is_among;
 use crate::source::{Line, Source};
 
-/// What stands for the name of a format, for a change in tags that no format has.
+/// Used in place of a format's name for a change in tags such as `<file path=...>`, which no format supports.
 pub(super) const XML_TAGS: &str = "XML tags";
 const ACTIONS: [&str; 6] = ["CREATE", "EDIT", "APPEND", "MOVE", "DELETE", "CHMOD"];
 const TOOL_TAGS: [&str; 6] =
@@ -21,7 +21,7 @@ const TOOL_KEYS: [&str; 6] = [
     "\\\"file_path\\\":",
 ];
 
-/// The format of the patch, the call or the action that `line` is a sure sign of.
+/// The name of the format, if `line` clearly belongs to a patch, a tool call or an action.
 pub(super) fn format_at(source: &Source, line: Line) -> Option<&'static str> {
     let [text, next] = [line, line + 1].map(|line| without_quote_or_colour(source.line(line)));
     let is_diff_block = Opener::parse(text)
@@ -29,7 +29,7 @@ pub(super) fn format_at(source: &Source, line: Line) -> Option<&'static str> {
         .is_some_and(|tag| matches!(tag, "diff" | "patch" | "udiff"));
     let has_diff_header = text.starts_with("diff --git ")
         || text.starts_with("@@ ")
-        || is_diff_remark(text)
+        || is_diff_status_line(text)
         || (text == "***************" && next.starts_with("*** "))
         || (text.starts_with("--- ") && next.starts_with("+++ "));
     let writes_a_file = || {
@@ -58,46 +58,48 @@ pub(super) fn format_at(source: &Source, line: Line) -> Option<&'static str> {
     }
 }
 
-/// A line without its indent, the marks of a quote, and a terminal's code for a colour.
+/// A line without its indent, its `> ` quote markers, and a leading ANSI colour code.
 fn without_quote_or_colour(line: &str) -> &str {
     let line = line.trim().trim_start_matches("> ");
     line.strip_prefix("\x1b[").and_then(|rest| rest.split_once('m')).map_or(line, |(_, text)| text)
 }
 
-/// Whether a line is a marker of `apply-patch`, or a slip for one. A bold label such as `**Add file:**` is none.
+/// Whether a line is an `apply-patch` marker, even a mistyped one. A bold label such as `**Add file:**` does not count.
 fn is_patch_marker(line: &str) -> bool {
     let Some(words) = line.strip_prefix("**") else { return false };
-    let is = |text: &str, known: &str| text.trim_matches(['*', ' ']).eq_ignore_ascii_case(known);
+    let equals = |text: &str, known: &str| text.trim_matches(['*', ' ']).eq_ignore_ascii_case(known);
     let key = words.strip_prefix("* ").and_then(|words| words.split_once(':')).map_or("", |(key, _)| key);
-    ["begin patch", "end patch"].iter().any(|known| is(words, known))
-        || ["add file", "update file", "delete file", "move to"].iter().any(|known| is(key, known))
+    ["begin patch", "end patch"].iter().any(|known| equals(words, known))
+        || ["add file", "update file", "delete file", "move to"].iter().any(|known| equals(key, known))
 }
 
-/// Whether a line is one with which `diff` or git tells of a change without a hunk.
-fn is_diff_remark(line: &str) -> bool {
-    let has_only = |start, words| line.starts_with(start) && line.split(' ').nth(words).is_none();
-    has_only("rename from ", 3)
-        || has_only("new file mode 1", 4)
-        || has_only("new mode 1", 3)
-        || (has_only("Submodule ", 4) && line.contains(".."))
-        || has_only("deleted file mode 1", 4)
-        || (has_only("Only in ", 4) && line.split(' ').nth(2).is_some_and(|folder| folder.ends_with(':')))
+/// Whether `diff` or git prints this line to describe a change without a hunk, as in `rename from a.py`.
+fn is_diff_status_line(line: &str) -> bool {
+    let starts_short_line =
+        |start, max_words| line.starts_with(start) && line.split(' ').nth(max_words).is_none();
+    starts_short_line("rename from ", 3)
+        || starts_short_line("new file mode 1", 4)
+        || starts_short_line("new mode 1", 3)
+        || (starts_short_line("Submodule ", 4) && line.contains(".."))
+        || starts_short_line("deleted file mode 1", 4)
+        || (starts_short_line("Only in ", 4)
+            && line.split(' ').nth(2).is_some_and(|folder| folder.ends_with(':')))
         || (line.starts_with("Binary files ") && line.ends_with(" differ"))
 }
 
-/// Whether a line is a marker of a SEARCH/REPLACE block in any dialect, or a slip for one.
+/// Whether a line is a SEARCH/REPLACE marker in any dialect, even a mistyped one.
 pub(in crate::readers) fn is_like_a_marker(line: &str) -> bool {
     let (line, word) = (line.trim(), line.trim_matches(|c: char| !c.is_alphabetic()));
     // Test runners print banners such as `>>>>> traceback >>>>>`.
     let is_banner = line.contains(' ') && line.ends_with(['<', '>']) && !line.contains("SEARCH");
-    let starts_as_one =
+    let starts_like_a_marker =
         ["<<<<", ">>>>", "&lt;&lt;&lt;&lt;"].iter().any(|run| line.starts_with(run)) && !is_banner;
     let is_glued = (line.ends_with("SEARCH") && line.contains("<<<<<"))
         || (line.ends_with("REPLACE") && line.contains(">>>>>"));
-    starts_as_one || is_glued || matches!(word, "SEARCH" | "REPLACE")
+    starts_like_a_marker || is_glued || matches!(word, "SEARCH" | "REPLACE")
 }
 
-/// The format of the first change in a text, for one that is no action plan.
+/// Guesses the chat format of a text that is not an action plan.
 pub(crate) fn likely_format(source: &Source) -> Option<&'static str> {
     let lines = || source.filled(source.all());
     if lines().any(|line| source.line(line).starts_with("<<<<<<< SEARCH")) {
@@ -110,5 +112,5 @@ pub(crate) fn likely_format(source: &Source) -> Option<&'static str> {
     let other = lines()
         .find_map(|line| format_at(source, line))
         .filter(|&format| format != "coding" && format != XML_TAGS);
-    other.or_else(|| lines().any(is_file).then(|| ChatFormat::WholeFile.name()))
+    if other.is_none() && lines().any(is_file) { Some(ChatFormat::WholeFile.name()) } else { other }
 }

@@ -1,4 +1,4 @@
-//! What the formats of chat answers share. Such an answer is prose with changes in it.
+//! Code shared by the chat formats. A chat answer is prose with changes in it.
 //!
 //! A format's reader finds the changes, and hands each line to a [`Builder`] as a change, an example or prose.
 
@@ -24,7 +24,8 @@ use crate::config::Policy;
 use crate::plan::{Action, Plan, Value};
 use crate::schema::ChatFormat;
 
-/// A format's instructions, which end with the heading of its rules and some of those, and then its example.
+/// Builds a format's prompt. `rules` must end inside its list of rules, because the shared rules and the policies are
+/// appended to that list. The example comes last.
 pub(super) fn prompt(format: ChatFormat, [rules, example]: [&str; 2], policies: &[Policy]) -> String {
     let mut prompt = rules.to_owned();
     prompt += match format {
@@ -53,7 +54,7 @@ pub(super) fn prompt(format: ChatFormat, [rules, example]: [&str; 2], policies: 
     prompt
 }
 
-/// The plan's prose, and then each action as its path and the block that `print_block` makes of it.
+/// Prints the plan's prose, then each action as a path followed by the output of `print_block`.
 pub(super) fn print(plan: &Plan, print_block: fn(&Action) -> String) -> String {
     let changes = plan.actions.iter().map(|action| {
         let path = field(action, key::PATH);
@@ -68,7 +69,7 @@ pub(super) fn after_prose(plan: &Plan, changes: impl IntoIterator<Item = String>
     prose.chain(changes).collect::<Vec<_>>().join("\n")
 }
 
-/// The text of a field. A missing one is empty, which reading the printed plan back then reports.
+/// The text of a field, or "" if the field is missing. Reading the printed plan back then reports the gap.
 pub(super) fn field<'a>(action: &'a Action, key: &str) -> &'a str {
     action.fields.get(key).and_then(Value::as_str).unwrap_or_default()
 }

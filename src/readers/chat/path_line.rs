@@ -1,4 +1,4 @@
-//! Telling a line that is a path from a sentence, a label or a heading.
+//! Decides whether a line is a path, or a sentence, label or heading.
 
 use super::enclosure::Opener;
 use crate::language::Language;
@@ -10,11 +10,11 @@ use crate::source::{Line, Source};
 /// The usual names of files without an extension, apart from those that end in `file`.
 const PLAIN_NAMES: &str = "AUTHORS BUILD CHANGELOG CHANGES CNAME CODEOWNERS CONTRIBUTORS COPYING INSTALL LICENCE LICENSE \
     MANIFEST NEWS NOTICE README VERSION WORKSPACE gradlew makefile justfile mvnw";
-/// These have the shape of a file's name, and are far more often a heading.
+/// Product names that look like file names, but are far more often headings.
 const PRODUCTS: &str = ".NET ASP.NET Angular.js Chart.js D3.js Express.js Nest.js Next.js Node.js Nuxt.js React.js Three.js Vue.js";
-/// The words for "file" and "path" that may stand before a path, with a colon.
+/// Words for "file" and "path" that may label a path, as in `File: a.py`.
 const LABELS: &str = "file|filename|file name|file path|path|archivo|arquivo|datei|fichier|файл|文件|文件名|文件路径|路径|ファイル|파일";
-/// The remarks that may follow a path, in brackets.
+/// Remarks that may follow a path, as in `a.py (new file)`.
 const REMARKS: [&str; 5] = ["new", "new file", "updated", "modified", "created"];
 /// These characters are far more common in prose and code than in a file's name.
 const NOT_IN_A_PATH: &str = "<>|\"*?!,;=:`→“”‘’，。、：；！？（）「」【】";
@@ -23,7 +23,8 @@ const NOT_IN_A_PATH: &str = "<>|\"*?!,;=:`→“”‘’，。、：；！？�
 pub(in crate::readers) enum PathLine<'a> {
     /// The line is this path, without the bold, backticks, heading marks or colon around it.
     Path(&'a str),
-    /// The line is one word in lower case, such as `configure`. It is a path only where nothing else can stand.
+    /// The line is one lower-case word, such as `configure`. It counts as a path only above an edit to an existing
+    /// file.
     Word(&'a str),
     /// The line names one file and little else, as `- a.py` does. It may be meant as a path, or not.
     Doubtful,
@@ -36,8 +37,10 @@ impl<'a> PathLine<'a> {
         if line.is_empty() || line.len() > MAX_PATH || Opener::parse(line).is_some() {
             return Self::Prose;
         }
-        let text = without_notes(undecorated(if is_heading(line) { split_hashes(line).1 } else { line }));
-        // Without an extension, only a plain line tells a script from a label such as `**bash/zsh:**`.
+        let text =
+            without_label_or_remark(undecorated(if is_heading(line) { split_hashes(line).1 } else { line }));
+        // `bin/setup` is a script and `**bash/zsh:**` is a label. Neither has an extension, so only the markup tells
+        // them apart.
         let is_label = !text.contains('.') && text.contains('/') && line.trim_matches('`') != text;
         let is_product = !line.contains('`') && PRODUCTS.split(' ').any(|product| product == text);
         if is_label || is_product {
@@ -57,8 +60,8 @@ impl<'a> PathLine<'a> {
     }
 }
 
-/// The nearest line above `opener` that is not blank, if that is a path or may be one. The error says why that
-/// path cannot be trusted to be the block's.
+/// The nearest non-blank line above `opener`, if that line is or may be a path. The error says why the line cannot be
+/// trusted as the block's path.
 pub(in crate::readers) fn path_above<'a>(
     source: &Source<'a>,
     opener: Line,
@@ -68,33 +71,34 @@ pub(in crate::readers) fn path_above<'a>(
     let doubt = match found {
         PathLine::Prose => return None,
         PathLine::Word(_) => None,
-        PathLine::Doubtful => Some("has more on its line than a path".to_owned()),
+        PathLine::Doubtful => Some("is not just a path".to_owned()),
         PathLine::Path(path) => {
-            doubt_about(path, source.line(line), source.above(line), Opener::parse(source.line(opener)))
+            reason_to_doubt(path, source.line(line), source.above(line), Opener::parse(source.line(opener)))
         }
     };
     Some((line, doubt.map_or(Ok(found), |doubt| Err(format!("{} {doubt}", quote(source.line(line)))))))
 }
 
-/// What speaks against `path` being the file of the block that `opener` opens.
-fn doubt_about(path: &str, line: &str, line_above: &str, opener: Option<Opener>) -> Option<String> {
+/// A reason to doubt that `path` names the file of the block that `opener` opens.
+fn reason_to_doubt(path: &str, line: &str, line_above: &str, opener: Option<Opener>) -> Option<String> {
     if matches!(PathLine::read(line_above), PathLine::Path(other) if other != path) {
-        return Some("stands directly under another path".to_owned());
+        return Some("is directly under another path".to_owned());
     }
     if ends_in_colon(line)
         && line_above.trim_end().ends_with(char::is_lowercase)
         && line_above.contains(' ')
         && !is_heading(line_above)
     {
-        return Some("ends the sentence above it".to_owned());
+        return Some("may be the end of the sentence above it".to_owned());
     }
     let (opener, language) = (opener?, Language::of_path(path));
     let tag = opener.language()?;
-    let in_tag = tag.rsplit(':').next().filter(|name| has_extension(name) && !name.starts_with(['{', '.']));
-    if in_tag.is_some_and(|other| file_name(other) != file_name(path)) {
-        return Some("is not the path that the fence under it names".to_owned());
+    let path_in_tag =
+        tag.rsplit(':').next().filter(|name| has_extension(name) && !name.starts_with(['{', '.']));
+    if path_in_tag.is_some_and(|other| file_name(other) != file_name(path)) {
+        return Some("differs from the path in the opening fence".to_owned());
     }
-    // Such a line is more often a heading about a method, as in `**Cart.total**`.
+    // A bare name with markup, such as `**Cart.total**`, is often a heading about a method.
     let may_be_heading = line.trim() != path && !path.contains('/') && !path.starts_with('.');
     let is_other_language = match language {
         Language::Unknown => has_extension(path) && matches!(Language::of_tag(tag), Language::Code(_)),
@@ -104,11 +108,11 @@ fn doubt_about(path: &str, line: &str, line_above: &str, opener: Option<Opener>)
         }
     };
     (may_be_heading && is_other_language)
-        .then(|| format!("may be a heading, as it is no name for a file in {}", quote(tag)))
+        .then(|| format!("may be a heading, as the name does not fit a block marked {}", quote(tag)))
 }
 
-/// The text without a number or a label before the path, and a remark after it.
-fn without_notes(text: &str) -> &str {
+/// Strips a list number or a label before the path, and a remark after it: `2. File: a.py (new)` gives `a.py`.
+fn without_label_or_remark(text: &str) -> &str {
     let text = text
         .strip_prefix(|c: char| c.is_ascii_digit())
         .and_then(|_| strip_bullet(text))
@@ -128,7 +132,7 @@ fn without_notes(text: &str) -> &str {
 fn undecorated(text: &str) -> &str {
     let text =
         text.trim_start_matches(['*', '`', ' ', '\t']).trim_end_matches(['*', '`', ':', '：', ' ', '\t']);
-    // Underscores are emphasis only around a whole name, as `__init__.py` shows.
+    // Underscores are emphasis only around the whole name: `_a.py_` is `a.py`, but `__init__.py` stays.
     if text.starts_with('_') && text.ends_with('_') && has_extension(text.trim_matches('_')) {
         text.trim_matches('_')
     } else {
@@ -147,7 +151,7 @@ fn is_path(text: &str, is_in_backticks: bool) -> bool {
         return false;
     }
     let name = text.rsplit(['/', '\\']).next().unwrap_or(text);
-    let is_marked = text.starts_with("./") || text.starts_with('/');
+    let has_path_prefix = text.starts_with("./") || text.starts_with('/');
     let is_build_file = name.ends_with("file") && name.starts_with(char::is_uppercase) && name != "Profile";
     // "Before/After" is a heading, and `bin/setup` is a script.
     let is_script = name.len() < text.len()
@@ -159,12 +163,14 @@ fn is_path(text: &str, is_in_backticks: bool) -> bool {
         || is_script
         || PLAIN_NAMES.split(' ').any(|known| known == name);
     let is_one_name = match text.rsplit_once(char::is_whitespace) {
-        None => is_marked || is_in_backticks || !is_unspaced_sentence(text),
+        None => has_path_prefix || is_in_backticks || !is_unspaced_sentence(text),
         Some((before, _)) => {
             let starts_as_a_path = before.split(' ').next().is_some_and(|word| word.contains('/'))
                 || (is_in_backticks && text.starts_with(char::is_uppercase));
             let ends_a_path = |word: &str| has_extension(file_name(word)) || word.ends_with('/');
-            starts_as_a_path && (is_marked || has_extension(name)) && !before.split(' ').any(ends_a_path)
+            starts_as_a_path
+                && (has_path_prefix || has_extension(name))
+                && !before.split(' ').any(ends_a_path)
         }
     };
     let is_numbered = text.starts_with(|c: char| c.is_ascii_digit())
@@ -172,16 +178,18 @@ fn is_path(text: &str, is_in_backticks: bool) -> bool {
     let starts_with_a_symbol = is_numbered
         || (text == name && text.starts_with('@'))
         || text.starts_with(|c: char| !c.is_ascii() && !c.is_alphanumeric());
-    (is_file || (is_marked && name.contains(char::is_alphanumeric))) && is_one_name && !starts_with_a_symbol
+    (is_file || (has_path_prefix && name.contains(char::is_alphanumeric)))
+        && is_one_name
+        && !starts_with_a_symbol
 }
 
-/// Chinese and Japanese put no space between a verb and the name of a file.
+/// Whether the text is a sentence such as `请修改main.py`. Chinese and Japanese put no space before a file name.
 fn is_unspaced_sentence(text: &str) -> bool {
     text.starts_with(|c: char| c >= '\u{2e80}')
         && text.trim_start_matches(|c: char| c >= '\u{2e80}').starts_with(|c: char| c.is_ascii_alphabetic())
 }
 
-/// Whether a line has one word, which is a path, apart from numbers, symbols and a remark in brackets.
+/// Whether a line's only word is a path, ignoring numbers, symbols and a remark in brackets.
 fn names_only_a_file(text: &str) -> bool {
     let text = text.split(" (").next().unwrap_or(text).split("](").next().unwrap_or(text);
     let mut words = text.split_whitespace().filter(|word| word.contains(char::is_alphabetic));
@@ -219,12 +227,12 @@ mod tests {
     #[case("`My Notes.md`", "My Notes.md")]
     #[case("脚本/合成窗口.rb", "脚本/合成窗口.rb")]
     #[case("C:\\shop\\a.py", "C:\\shop\\a.py")]
-    fn a_path(#[case] line: &str, #[case] path: &str) {
+    fn reads_a_path(#[case] line: &str, #[case] path: &str) {
         assert_eq!(PathLine::read(line), PathLine::Path(path));
     }
 
     #[rstest]
-    fn prose(
+    fn reads_prose(
         #[values(
             "Update utils.py",
             "In `a.py`:",
@@ -256,7 +264,7 @@ mod tests {
     }
 
     #[rstest]
-    fn doubtful(
+    fn reads_a_doubtful_path(
         #[values(
             "1. a.py",
             "- `a.py`",

@@ -1,10 +1,10 @@
-//! Where a model's thinking starts and ends. What it drafts there is not meant to be applied.
+//! Tracks where a model's thinking starts and ends. Changes drafted there are not meant to be applied.
 
 use crate::markdown::line::Tag;
 use crate::source::{Line, Lines};
 
-/// The marks of models and servers that use no ordinary tag: each opener with its closer.
-const OTHER_MARKS: [[&str; 2]; 3] = [
+/// Opening and closing delimiters of the models and servers that do not use an ordinary tag.
+const OTHER_DELIMITERS: [[&str; 2]; 3] = [
     ["◁think▷", "◁/think▷"],
     ["<|channel|>analysis", "<|channel|>final"],
     ["Thinking...", "...done thinking."],
@@ -12,18 +12,18 @@ const OTHER_MARKS: [[&str; 2]; 3] = [
 
 #[derive(Default)]
 pub(super) struct Thinking {
-    /// The line that opened the thinking, while that is open.
+    /// The line where the current thinking started. `None` outside thinking.
     pub(super) open: Option<Line>,
-    /// Each stretch of thinking that has ended, in order.
-    pub(super) stretches: Vec<Lines>,
+    /// The lines of each finished piece of thinking, in order.
+    pub(super) ranges: Vec<Lines>,
 }
 
 impl Thinking {
-    /// Takes a line of prose.
+    /// Updates the state with the next line of prose.
     pub(super) fn read(&mut self, line: Line, text: &str) {
         let text = text.trim();
-        for [opener, closer] in OTHER_MARKS {
-            // Ollama's mark is an ordinary word, so it counts only alone on the first line.
+        for [opener, closer] in OTHER_DELIMITERS {
+            // Ollama's "Thinking..." is an ordinary word, so it counts only when it is alone on the first line.
             if text.contains(opener) && (!opener.ends_with("...") || (line == Line::FIRST && text == opener))
             {
                 self.open.get_or_insert(line);
@@ -37,7 +37,7 @@ impl Thinking {
             tag.is_thinking() || tag.name.ends_with(":think") || tag.name.starts_with("thinking-content")
         };
         for (at, tag) in Tag::all(text).filter(|(_, tag)| is_thinking(tag)) {
-            // A sentence may be about such a tag.
+            // A sentence may only mention the tag, as in "remove the <think> tag".
             let is_mentioned =
                 text[..at].ends_with(['`', '"', '\'']) || (text[..at].ends_with(' ') && !tag.rest.is_empty());
             match tag.closing {
@@ -50,16 +50,16 @@ impl Thinking {
         }
     }
 
-    /// Some servers leave the opening tag out, so a closer alone ends thinking too.
+    /// Some servers omit the opening tag. The thinking then starts after the previous thinking, or on the first line.
     fn close(&mut self, line: Line) {
-        let start = self.open.take().unwrap_or(self.stretches.last().map_or(Line::FIRST, |last| last.end));
+        let start = self.open.take().unwrap_or(self.ranges.last().map_or(Line::FIRST, |last| last.end));
         if start <= line {
-            self.stretches.push(start.through(line));
+            self.ranges.push(start.through(line));
         }
     }
 
-    pub(super) fn holds(&self, line: Line) -> bool {
-        let stretch = self.stretches.get(self.stretches.partition_point(|stretch| stretch.end <= line));
-        stretch.is_some_and(|stretch| stretch.contains(line))
+    pub(super) fn contains(&self, line: Line) -> bool {
+        let range = self.ranges.get(self.ranges.partition_point(|range| range.end <= line));
+        range.is_some_and(|range| range.contains(line))
     }
 }

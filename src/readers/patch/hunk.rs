@@ -1,4 +1,4 @@
-//! The old and the new text of a hunk, from its lines and back.
+//! Parses a hunk's lines into its old and new text, and prints such texts as a hunk.
 
 use super::rows::Row;
 use crate::plan::{Block, Edit, EditPosition, Placement};
@@ -14,8 +14,9 @@ pub(in crate::readers) struct HunkText {
     /// From the hunk's header to its last line so far.
     pub(in crate::readers) lines: Lines,
     pub(in crate::readers) position: EditPosition,
-    /// The old text and the new text, and the answer's line for each of their lines.
+    /// The old text and the new text.
     texts: [String; 2],
+    /// For each text, the answer's lines that it comes from.
     origins: [Vec<Line>; 2],
     /// The number of rows in each text.
     pub(in crate::readers) counts: [usize; 2],
@@ -28,7 +29,7 @@ impl HunkText {
         Self { lines: header, position, texts, origins, counts: [0; 2], last_prefix: None }
     }
 
-    /// Takes a row that is empty, or starts with one of the [`PREFIXES`].
+    /// Adds a row, which must be empty or start with one of the [`PREFIXES`].
     pub(in crate::readers) fn push(&mut self, row: Row) {
         let prefix = row.text.chars().next().filter(|first| PREFIXES.contains(first));
         let text = &row.text[usize::from(prefix.is_some())..];
@@ -40,7 +41,7 @@ impl HunkText {
         }
     }
 
-    /// The texts that the last row went into.
+    /// The indexes of the texts that the last row was added to: 0 for the old text, 1 for the new.
     fn last_sides(&self) -> std::ops::Range<usize> {
         match self.last_prefix {
             Some('-') => 0..1,
@@ -50,7 +51,7 @@ impl HunkText {
         }
     }
 
-    /// Takes the line break off the last row, which `marker` says is the last of its file.
+    /// Removes the last row's line break. `marker` is the row `\ No newline at end of file`.
     pub(in crate::readers) fn drop_line_break(&mut self, marker: Row) {
         self.lines.end = marker.lines.end;
         for side in self.last_sides() {
@@ -59,7 +60,7 @@ impl HunkText {
         }
     }
 
-    /// Whether `row` would be joined to a line that has been said to end the file.
+    /// Whether `row` would add to a text that `\ No newline at end of file` has already ended.
     pub(in crate::readers) fn has_ended_before(&self, row: Row) -> bool {
         let [old, new] = self.texts.each_ref().map(|text| !text.is_empty() && !text.ends_with('\n'));
         (old && !row.text.starts_with('+')) || (new && !row.text.starts_with('-'))
@@ -85,7 +86,7 @@ pub(in crate::readers) fn edits(source: &Source, hunks: Vec<HunkText>, placement
     Content::Edits { edits, placement, lines }
 }
 
-/// The lines of an edit's hunk. Those that both texts start or end with are context.
+/// Prints an edit as the lines of a hunk. Leading and trailing lines that both texts share become context.
 pub(in crate::readers) fn print_hunk(edit: &Edit) -> String {
     let [old, new] =
         [&edit.find, &edit.replace].map(|block| block.text.split_inclusive('\n').collect::<Vec<_>>());

@@ -1,4 +1,4 @@
-//! What the two formats of patches share: finding a patch among prose and fences, and the lines of a hunk.
+//! Code shared by `apply-patch` and `unified-diff`: finding a patch among prose and fences, and parsing a hunk's lines.
 
 mod hunk;
 mod rows;
@@ -12,12 +12,12 @@ use crate::diagnostic::Rule;
 /// What messages call a hunk's old and new lines.
 pub(super) const HALVES: [&str; 2] = ["the old text", "the new text"];
 
-/// The help for both formats, where the usual help suggests something that a patch cannot say.
+/// Help for both formats, for the rules whose default help suggests something that a patch cannot express.
 pub(super) fn help(rule: Rule) -> Option<&'static str> {
     Some(match rule {
         Rule::ElidedContent => "write every new line out; to leave lines as they are, do not remove them",
         Rule::NotATextFile => {
-            "only a text file in UTF-8 can be changed; name one, or tell the user what to change"
+            "only a text file in UTF-8 can be changed; choose such a file, or tell the user what to change"
         }
         Rule::LimitExceeded => "write a smaller patch, and leave the rest for a later answer",
         Rule::DeniedAction => "tell the user what to change, and leave this change out",
@@ -25,8 +25,8 @@ pub(super) fn help(rule: Rule) -> Option<&'static str> {
     })
 }
 
-/// The words that follow a line whose path [`is_decorated`], and the help.
-pub(super) const DECORATED: &str = "has marks or a remark that would become part of the file's name";
+/// The message and the help for a line whose path [`is_decorated`]. The message follows the quoted line.
+pub(super) const DECORATED: &str = "has quotes, markup or a remark that would become part of the file's name";
 pub(super) const PLAIN_PATH: &str = "write only the path, with / between its folders";
 
 /// Whether a path has quotes or emphasis around it, or a remark or a date after it.

@@ -1,4 +1,5 @@
-//! The lines of a patch. They end only at a line feed, as a carriage return may belong to the file's text.
+//! The lines of a patch, called rows. A lone carriage return does not end a row, because it may be part of the file's
+//! text. The exception is a patch whose first line ends that way.
 
 use crate::readers::chat::Opener;
 use crate::source::text::{indent, is_blank, strip_margin};
@@ -6,9 +7,9 @@ use crate::source::{Line, Lines, Source, split_ending};
 
 #[derive(Debug, Clone, Copy)]
 pub(in crate::readers) struct Row<'a> {
-    /// Without the patch's own indent and line ending.
+    /// The row without the patch's indent and line ending.
     pub(in crate::readers) text: &'a str,
-    /// The answer's lines, of which there are several if the row has a lone carriage return.
+    /// The row's lines in the answer. There are several if the row contains a lone carriage return.
     pub(in crate::readers) lines: Lines,
 }
 
@@ -21,12 +22,12 @@ pub(in crate::readers) struct Rows<'a> {
     /// The fence around the patch.
     pub(in crate::readers) fence: Option<Opener<'a>>,
     margin: &'a str,
-    /// The patch's first line shows how its lines end.
+    /// The patch's line ending, taken from its first line.
     ending: &'a str,
 }
 
 impl<'a> Rows<'a> {
-    /// The rows of a patch that starts on the first of `lines`. It may be indented as a whole.
+    /// The rows of a patch that starts on the first of `lines`. The whole patch may be indented.
     pub(in crate::readers) fn new(source: &'a Source<'a>, lines: Lines, fence: Option<Opener<'a>>) -> Self {
         let (first, second) = (source.line(lines.start), source.line(lines.start + 1));
         let margin = &first[..indent(first).min(indent(second))];
@@ -42,14 +43,14 @@ impl<'a> Rows<'a> {
         self.clone().nth(nth).map_or("", |row| row.text.trim_end())
     }
 
-    /// The next row, if it is one that `is_wanted`.
+    /// Consumes the next row if `is_wanted` accepts its text.
     pub(in crate::readers) fn next_if(&mut self, is_wanted: impl FnOnce(&str) -> bool) -> Option<Row<'a>> {
         let row = self.peek().filter(|row| is_wanted(row.text))?;
         self.rest.start = row.lines.end;
         Some(row)
     }
 
-    /// These rows, from the first that is not blank.
+    /// A copy of this cursor, moved past any blank rows.
     pub(in crate::readers) fn after_blanks(&self) -> Self {
         let mut rows = self.clone();
         while rows.next_if(|text| is_blank(text.trim_end_matches('\r'))).is_some() {}
@@ -85,7 +86,7 @@ impl Row<'_> {
         self.lines.start
     }
 
-    /// Whether it has not even a prefix. Editors and models drop the space of an empty line of context.
+    /// Whether the row has no text and no prefix. Editors and models often drop the space from an empty context line.
     pub(in crate::readers) fn is_empty(self) -> bool {
         matches!(self.text, "" | "\r")
     }

@@ -1,4 +1,5 @@
-//! One pass over an answer's lines, which finds each patch, bare or in a fence. All else is prose or an example.
+//! One pass over an answer's lines, which finds each patch, with or without a fence. Everything else is prose or an
+//! example.
 
 use super::rows::Rows;
 use crate::diagnostic::Rule;
@@ -13,9 +14,9 @@ use crate::source::{Line, Lines, Source};
 pub(in crate::readers) struct Syntax {
     /// Whether a patch starts at the next row.
     pub(in crate::readers) starts: fn(&Rows) -> bool,
-    /// Reads that patch. It takes at least one row.
+    /// Reads the patch that starts at the next row. It must consume at least one row.
     pub(in crate::readers) read: fn(&mut Rows, &mut Builder) -> Result<(), TooComplex>,
-    /// A patch has a last line of its own, so a fence that is left open around it loses nothing.
+    /// The format ends a patch with its own marker, so nothing is lost if the fence around the patch is never closed.
     pub(in crate::readers) has_end_marker: bool,
 }
 
@@ -28,7 +29,7 @@ pub(in crate::readers) fn scan<'a>(
 ) -> Result<bool, TooComplex> {
     let mut scanner =
         Scanner { source, syntax, builder, rest: lines, has_patch: false, has_stray_line: false };
-    while let Some(line) = scanner.next_filled() {
+    while let Some(line) = scanner.next_non_blank() {
         if scanner.patch(None)? {
             continue;
         }
@@ -47,12 +48,12 @@ struct Scanner<'a, 'b, 'c> {
     builder: &'b mut Builder<'c>,
     rest: Lines,
     has_patch: bool,
-    /// A line of a hunk has been reported in the prose since the last patch.
+    /// A stray hunk line in the prose has been reported since the last patch.
     has_stray_line: bool,
 }
 
 impl<'a> Scanner<'a, '_, '_> {
-    fn next_filled(&mut self) -> Option<Line> {
+    fn next_non_blank(&mut self) -> Option<Line> {
         self.rest.start = self.source.filled(self.rest).next().unwrap_or(self.rest.end);
         self.rest.iter().next()
     }
@@ -72,7 +73,7 @@ impl<'a> Scanner<'a, '_, '_> {
     /// Reads the rest of the block that opens on the line `start`.
     fn block(&mut self, start: Line, opener: Opener<'a>) -> Result<(), TooComplex> {
         let (mut has_patch, mut loose_text, mut closer) = (false, None, None);
-        while let Some(line) = self.next_filled() {
+        while let Some(line) = self.next_non_blank() {
             let text = self.source.line(line);
             if self.patch(Some(opener))? {
                 has_patch = true;
@@ -92,7 +93,7 @@ impl<'a> Scanner<'a, '_, '_> {
             let errors = self.builder.findings.errors();
             self.builder.plain_block(lines, opener, closer.is_some());
             let may_be_change = !opener.is_shell() && self.builder.findings.errors() == errors;
-            if let Some(line) = lines.iter().find(|&line| may_be_change && self.starts_a_change(line)) {
+            if may_be_change && let Some(line) = lines.iter().find(|&line| self.starts_a_change(line)) {
                 self.builder.foreign_change(line, ChatFormat::UnifiedDiff.name());
             }
             return Ok(());
@@ -100,8 +101,9 @@ impl<'a> Scanner<'a, '_, '_> {
         self.builder.frame(lines);
         if let Some(line) = loose_text {
             let text = quote(self.source.line(line));
-            let message =
-                format!("{text} is in the patch's block but is no part of the patch, so it would be dropped");
+            let message = format!(
+                "{text} is in the patch's block but is not part of the patch, so it would be dropped"
+            );
             self.builder.report(
                 Rule::StrayContent,
                 line,
@@ -117,7 +119,7 @@ impl<'a> Scanner<'a, '_, '_> {
         Ok(())
     }
 
-    /// Whether a removed line stands on `line`, and an added one under it.
+    /// Whether `line` looks like a removed line, and the next line like an added line.
     fn starts_a_change(&self, line: Line) -> bool {
         let is_marked = |line, sign| {
             self.source.line(line).starts_with(sign) && is_like_a_changed_line(self.source.line(line))
@@ -141,7 +143,7 @@ impl<'a> Scanner<'a, '_, '_> {
     }
 }
 
-/// Whether a line starts with `+` or `-`, and is no list item, rule or option.
+/// Whether a line starts with `+` or `-`, and is not a list item, a rule, an option or an arrow.
 pub(in crate::readers) fn is_like_a_changed_line(line: &str) -> bool {
     let Some(rest) = line.strip_prefix(['+', '-']) else { return false };
     let is_item = rest.strip_prefix(' ').is_some_and(|item| !item.starts_with([' ', '\t']));

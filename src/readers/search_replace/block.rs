@@ -7,14 +7,14 @@ use crate::readers::chat::{Content, is_like_a_marker};
 use crate::source::{Line, Source};
 
 pub(super) const USUAL_LENGTH: usize = 7;
-const SHORTEST: usize = 5;
-pub(super) const SHAPE: &str = "write each block as a line <<<<<<< SEARCH, the old lines, a line =======, the new lines, \
+const MIN_LENGTH: usize = 5;
+pub(super) const BLOCK_SYNTAX_HELP: &str = "write each block as a line <<<<<<< SEARCH, the old lines, a line =======, the new lines, \
     and a line >>>>>>> REPLACE, with every marker alone on its line and at the left margin";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) struct Marker {
     pub(super) kind: Kind,
-    /// The number of its `<`, `=` or `>`.
+    /// How many `<`, `=` or `>` characters the marker has.
     pub(super) length: usize,
 }
 
@@ -35,26 +35,28 @@ impl Marker {
             ('>', "REPLACE") => Kind::Replace,
             _ => return None,
         };
-        Some(Self { kind, length: line.len() - rest.len() }).filter(|marker| marker.length >= SHORTEST)
+        Some(Self { kind, length: line.len() - rest.len() }).filter(|marker| marker.length >= MIN_LENGTH)
     }
 }
 
-/// Reads the block whose SEARCH marker has `length` marks and stands on `start`. Also returns the line after it.
+/// Reads the block whose SEARCH marker is on line `start` and has `length` characters. Also returns the line after the
+/// block.
 pub(super) fn read(
     source: &Source,
     start: Line,
     length: usize,
     language: Option<&str>,
 ) -> (Result<Content, Box<Diagnostic>>, Line) {
-    let fault = |wrong: &str, line, part: &str, help: &str| {
+    let fault = |problem: &str, line, label: &str, help: &str| {
         let fault =
-            Diagnostic::new(Rule::MalformedChange, source.line_span(start), format!("this block {wrong}"));
-        Box::new(fault.related(source.line_span(line), part).help(help))
+            Diagnostic::new(Rule::MalformedChange, source.line_span(start), format!("this block {problem}"));
+        Box::new(fault.related(source.line_span(line), label).help(help))
     };
     let (mut divider, mut second_divider) = (None, None);
     for line in (start + 1).up_to(source.all().end).iter() {
         let Some(marker) = Marker::parse(source.line(line)) else { continue };
-        // An underline has any length, and a block with longer markers may quote the usual ones.
+        // A block with longer markers may contain shorter markers as text. A row of `=` of any other length is text
+        // too, such as the underline of a heading.
         let is_quoted = length > USUAL_LENGTH && marker.length < length;
         match marker.kind {
             Kind::Divider if marker.length != length => {}
@@ -63,7 +65,12 @@ pub(super) fn read(
             _ if is_quoted => {}
             Kind::Search => {
                 return (
-                    Err(fault("has no REPLACE marker", line, "the next block starts here", SHAPE)),
+                    Err(fault(
+                        "has no REPLACE marker",
+                        line,
+                        "the next block starts here",
+                        BLOCK_SYNTAX_HELP,
+                    )),
                     line,
                 );
             }
@@ -73,29 +80,29 @@ pub(super) fn read(
                         "has markers of different lengths",
                         line,
                         "is not as long as the SEARCH marker",
-                        SHAPE,
+                        BLOCK_SYNTAX_HELP,
                     )),
                     (None, _) => Err(fault(
                         &format!("has no divider, which is a line {}", "=".repeat(length)),
                         line,
                         "the block ends here",
-                        SHAPE,
+                        BLOCK_SYNTAX_HELP,
                     )),
                     (Some(first), Some(second)) => {
                         let help = "write one divider; if the other line belongs to the file, make the markers of this block longer: <<<<<<<<< SEARCH, ========= and >>>>>>>>> REPLACE";
                         let fault = fault(
                             "has two dividers, so it is unknown where the old lines end",
                             first,
-                            "may be the divider",
+                            "this may be the divider",
                             help,
                         );
-                        Err(Box::new(fault.related(source.line_span(second), "or this may be")))
+                        Err(Box::new(fault.related(source.line_span(second), "or this may be the divider")))
                     }
                     (Some(divider), None) if source.line(divider + 1).trim_end() == "REPLACE" => Err(fault(
                         "has the word REPLACE under its divider",
                         divider + 1,
                         "would be written to the file",
-                        SHAPE,
+                        BLOCK_SYNTAX_HELP,
                     )),
                     (Some(divider), None) => Ok(content(source, [start, divider, line], language)),
                 };
@@ -103,11 +110,16 @@ pub(super) fn read(
             }
         }
     }
-    if let Some(slip) =
+    if let Some(near_marker) =
         (start + 1).up_to(source.all().end).iter().find(|&line| is_like_a_marker(source.line(line)))
     {
         return (
-            Err(fault("has no REPLACE marker", slip, "looks like a marker, but is not one", SHAPE)),
+            Err(fault(
+                "has no REPLACE marker",
+                near_marker,
+                "looks like a marker, but is not one",
+                BLOCK_SYNTAX_HELP,
+            )),
             source.all().end,
         );
     }
@@ -117,7 +129,7 @@ pub(super) fn read(
             "has no REPLACE marker, so the answer may be cut off",
             last,
             "the answer ends here",
-            SHAPE,
+            BLOCK_SYNTAX_HELP,
         )),
         source.all().end,
     )

@@ -1,6 +1,6 @@
 //! The format `search-replace`: a path, and a fence that holds SEARCH/REPLACE blocks.
 //!
-//! The markers end a block, so this reader goes by lines and not by Markdown's structure.
+//! A block ends at its REPLACE marker and not at a fence, so this reader scans lines and does not parse Markdown.
 
 mod block;
 mod scan;
@@ -14,7 +14,7 @@ use crate::markdown::fence::enclose;
 use crate::plan::Action;
 use crate::source::text::is_blank;
 
-/// The action's blocks in a fence. The markers are longer than any line of the text that looks like one.
+/// Prints the action's blocks inside one fence. The markers are made longer than any marker in the text itself.
 pub(super) fn print(action: &Action) -> String {
     let new_files = action.blocks.iter().map(|block| ("", block));
     let pairs: Vec<_> =
@@ -31,7 +31,7 @@ pub(super) fn print(action: &Action) -> String {
     enclose(language.unwrap_or_default(), &blocks.collect::<Vec<_>>().join("\n"))
 }
 
-/// Finds the lines of a stream that close a fence of blocks.
+/// Finds where a stream can be cut: at a closing fence that follows a block.
 #[derive(Debug, Default)]
 pub(super) struct Splitter {
     /// The length of the open block's markers.

@@ -1,6 +1,6 @@
 //! One pass over an answer's lines, which finds each block with its fence and its path.
 
-use super::block::{self, Kind, Marker, SHAPE, USUAL_LENGTH};
+use super::block::{self, BLOCK_SYNTAX_HELP, Kind, Marker, USUAL_LENGTH};
 use crate::diagnostic::Rule;
 use crate::markdown::TooComplex;
 use crate::plan::Structure;
@@ -10,7 +10,7 @@ use crate::schema::ChatFormat;
 use crate::source::text::quote;
 use crate::source::{Line, Source};
 
-const WRITE_THE_PATH: &str = "write the file's path alone on the line above the block's fence; if its name has a space or no extension, start it with ./";
+const PATH_HELP: &str = "write the file's path alone on the line above the block's fence; if its name has a space or no extension, start it with ./";
 
 pub(in crate::readers) fn read(input: Input) -> Result<Reading, TooComplex> {
     let builder = Builder::new(input, ChatFormat::SearchReplace);
@@ -36,7 +36,7 @@ struct Scanner<'a> {
     fence: Option<OpenFence<'a>>,
     /// The last line of the previous block, and that block's path.
     last_block: Option<(Line, Option<&'a str>)>,
-    /// A marker out of turn has been reported, and the rest of its block needs no report.
+    /// A misplaced marker has been reported, so the other markers of the same broken block are not reported.
     has_stray_marker: bool,
 }
 
@@ -44,12 +44,12 @@ struct OpenFence<'a> {
     line: Line,
     opener: Opener<'a>,
     has_block: bool,
-    /// The first line of text since the opener or the previous block.
+    /// The first line of text outside the markers, since the opening fence or the previous block.
     loose_text: Option<Line>,
 }
 
 impl<'a> Scanner<'a> {
-    /// Reads the block that starts at `start`, and returns the line to go on from.
+    /// Reads the block that starts at `start`, and returns the next line to read.
     fn block(&mut self, start: Line, length: usize) -> Result<Line, TooComplex> {
         let language = self.fence.as_ref().and_then(|fence| fence.opener.language());
         let (content, mut end) = block::read(self.source, start, length, language);
@@ -57,7 +57,8 @@ impl<'a> Scanner<'a> {
         if let Some(fence) = &mut self.fence {
             (fence.has_block, fence.loose_text) = (true, None);
         }
-        // A block with no end has run into the fence and the path of the next one.
+        // A block without a REPLACE marker has run into the next block's opening fence. Step back to read that fence
+        // again.
         if content.is_err()
             && Marker::parse(self.source.line(end)).is_some()
             && Opener::parse(self.source.above(end)).is_some()
@@ -70,16 +71,18 @@ impl<'a> Scanner<'a> {
         Ok(end)
     }
 
-    /// The first line of the change whose SEARCH marker is on `marker`, and its path. Reports a path that is missing.
+    /// For the block whose SEARCH marker is on `marker`, returns the change's first line and its path. Reports a
+    /// missing path.
     ///
-    /// An edit's file must exist and match, so a plain word may be its path. A word must not become a new file.
+    /// A plain word such as `configure` counts as a path only for an edit, whose file must exist and match. Otherwise a
+    /// stray word could become a new file.
     fn path_of(&mut self, marker: Line, is_edit: bool) -> (Line, Option<(&'a str, Line)>) {
         let source = self.source;
         let above = source.filled(Line::FIRST.up_to(marker)).next_back();
         if let Some((_, path)) = self.last_block.filter(|&(end, _)| Some(end) == above) {
             return (marker, path.map(|path| (path, marker)));
         }
-        let path_over = |line| match path_above(source, line)? {
+        let path_above_line = |line| match path_above(source, line)? {
             (line, Ok(PathLine::Path(path))) => Some((line, Ok(path))),
             (line, Ok(PathLine::Word(path))) if is_edit => Some((line, Ok(path))),
             (line, Err(doubt)) => Some((line, Err(doubt))),
@@ -89,7 +92,7 @@ impl<'a> Scanner<'a> {
             .fence
             .as_ref()
             .map_or((None, None), |fence| ((!fence.has_block).then_some(fence.line), fence.loose_text));
-        let (outside, inside) = (opener.and_then(path_over), path_over(marker));
+        let (outside, inside) = (opener.and_then(path_above_line), path_above_line(marker));
         let first_line = [outside.as_ref(), inside.as_ref()]
             .into_iter()
             .flatten()
@@ -98,7 +101,7 @@ impl<'a> Scanner<'a> {
             .fold(marker, Line::min);
         let found = match (outside, inside) {
             (Some((_, Ok(outer))), Some((line, Ok(inner)))) if outer != inner => {
-                Err((line, format!("it stands under both {} and {}", quote(outer), quote(inner))))
+                Err((line, format!("two paths are above it, {} and {}", quote(outer), quote(inner))))
             }
             (_, Some((line, found))) | (Some((line, found)), None) => {
                 found.map(|path| (path, line)).map_err(|doubt| (line, doubt))
@@ -106,7 +109,7 @@ impl<'a> Scanner<'a> {
             (None, None) => {
                 self.builder.report_missing_path(
                     opener.filter(|_| loose_text.is_none()).unwrap_or(marker),
-                    WRITE_THE_PATH,
+                    PATH_HELP,
                 );
                 return (first_line, None);
             }
@@ -123,20 +126,20 @@ impl<'a> Scanner<'a> {
                     Rule::MissingPath,
                     line,
                     format!("this block's file is unknown: {why}"),
-                    WRITE_THE_PATH,
+                    PATH_HELP,
                 );
                 (first_line, None)
             }
         }
     }
 
-    /// Takes a line outside every block.
+    /// Handles a line that is outside every block.
     fn other_line(&mut self, line: Line, marker: Option<Marker>) -> Result<(), TooComplex> {
         let text = self.source.line(line);
         if text.trim_start().is_empty() {
             return Ok(());
         }
-        // Under a heading's text, a row of `=` is Markdown's underline.
+        // A row of `=` under the first line of a paragraph underlines a Markdown heading, and is not a divider.
         let is_underline = self.fence.is_none()
             && line > Line::FIRST
             && !self.source.is_blank(line - 1)
@@ -151,7 +154,7 @@ impl<'a> Scanner<'a> {
         let opener = Opener::parse(text);
         match &mut self.fence {
             Some(fence) if fence.opener.is_closed_by(text) => return self.close_fence(line, true),
-            // The markers have ended the blocks, so a fence that the model left open loses nothing.
+            // The REPLACE marker has already ended the block, so nothing is lost if the model forgot the closing fence.
             Some(fence) if fence.has_block && (opener.is_some() || text.trim_end() == END_MARKER) => {
                 fence
                     .loose_text
@@ -180,7 +183,12 @@ impl<'a> Scanner<'a> {
             Some(_) => "has no SEARCH marker before it",
             None => "looks like a marker, but is not one",
         };
-        self.builder.report(Rule::MalformedChange, line, format!("{} {wrong}", quote(text)), SHAPE);
+        self.builder.report(
+            Rule::MalformedChange,
+            line,
+            format!("{} {wrong}", quote(text)),
+            BLOCK_SYNTAX_HELP,
+        );
     }
 
     fn report_loose_text(&mut self, line: Line) {
@@ -196,14 +204,16 @@ impl<'a> Scanner<'a> {
         );
     }
 
-    /// Ends the open fence at the line `end`, which is its closer if it `is_closed`.
+    /// Ends the open fence at line `end`. If `is_closed`, that line is the closing fence.
     fn close_fence(&mut self, end: Line, is_closed: bool) -> Result<(), TooComplex> {
         let Some(fence) = self.fence.take() else { return Ok(()) };
         if std::mem::take(&mut self.has_stray_marker) {
             return Ok(());
         }
         if fence.has_block {
-            fence.loose_text.into_iter().for_each(|text| self.report_loose_text(text));
+            if let Some(text) = fence.loose_text {
+                self.report_loose_text(text);
+            }
             if is_closed {
                 self.builder.extend_change_to(end);
             }

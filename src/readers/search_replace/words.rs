@@ -1,4 +1,4 @@
-//! How the format is taught to a model, and the words of its feedback.
+//! The prompt that teaches a model this format, and the wording of the feedback.
 
 use crate::diagnostic::Rule;
 use crate::plan::Wording;
@@ -71,10 +71,10 @@ impl Wording for Words {
                 "write every line of REPLACE out; to leave lines as they are, use two smaller blocks"
             }
             Rule::ShrinkingOverwrite => {
-                "leave the text that should stay; to have the file deleted, ask the user"
+                "keep the text that should stay; to have the file deleted, ask the user"
             }
             Rule::NotATextFile => {
-                "only a text file in UTF-8 can be written; name one, or tell the user what to change"
+                "only a text file in UTF-8 can be written; choose such a file, or tell the user what to change"
             }
             Rule::LimitExceeded => "write fewer blocks, and leave the rest for a later answer",
             Rule::DeniedAction => "tell the user what to change, and leave this block out",

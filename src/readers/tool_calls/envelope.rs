@@ -1,23 +1,23 @@
-//! The shapes in which providers send a call, and the items that stand beside calls in a model's output.
+//! The JSON forms in which providers wrap a tool call, and the other items of a model's output, such as text.
 
 use serde_json::value::RawValue;
 
 use super::json::{Fault, Object, Origin, Text, missing};
-use super::tools::{self, APPLY_PATCH, Work};
+use super::tools::{self, APPLY_PATCH, ToolRequest};
 use crate::diagnostic::Rule;
 use crate::readers::apply_patch;
 use crate::source::text::quote;
 
-/// One item of the list.
+/// One item of the answer's JSON array.
 pub(super) struct Item {
     pub(super) id: Option<String>,
     pub(super) content: Result<Content, Fault>,
 }
 
 pub(super) enum Content {
-    /// With the name of its tool.
-    Call(&'static str, Work),
-    /// What the model says beside its calls. Its thinking has no text here.
+    /// The tool's name, and what the call asks for.
+    Call(&'static str, ToolRequest),
+    /// Text that the model writes next to its calls. The list is empty for a thinking item.
     Prose(Vec<Text>),
 }
 
@@ -48,13 +48,16 @@ fn content(mut item: Object) -> Result<Content, Fault> {
         None if item.raw("thought") == Some("true") => return Ok(Content::Prose(Vec::new())),
         None if item.has("text") && !item.has("name") => return Ok(Content::Prose(vec![item.text("text")?])),
         Some("text") => return Ok(Content::Prose(vec![item.text("text")?])),
-        // A message in Anthropic's API is the whole answer, and has the calls inside it.
+        // A message with `tool_calls` or `model` is a whole API response with the calls inside it. It is not prose, and
+        // is rejected below.
         Some("message") if !item.has("tool_calls") && !item.has("model") => {
             let parts: Vec<&RawValue> = item.value("content", "a list")?.unwrap_or_default();
             let text = |part: &&RawValue| Object::parse(part.get(), origin, "the message")?.text("text");
             return parts.iter().map(text).collect::<Result<_, _>>().map(Content::Prose);
         }
-        Some("apply_patch_call") => return file_operation(item).map(|work| Content::Call(APPLY_PATCH, work)),
+        Some("apply_patch_call") => {
+            return file_operation(item).map(|request| Content::Call(APPLY_PATCH, request));
+        }
         _ => {}
     }
     if let Some(inner) =
@@ -62,21 +65,20 @@ fn content(mut item: Object) -> Result<Content, Fault> {
     {
         item = Object::parse(inner, origin, "the call")?;
     }
-    let help =
-        "send the list of calls and not the message around it, each with a name and its input or arguments";
+    let help = "send only the list of calls, without the message around it; give each call a name, and its input or arguments";
     let name = item.optional_text("name")?.ok_or(Fault::new(
         Rule::MalformedChange,
-        "this is no call: it has no name",
+        "this item is not a tool call: it has no name",
         help,
     ))?;
-    let tool = tools::named(&name.text)?;
+    let tool = tools::find_by_name(&name.text)?;
     let found = ["input", "arguments", "args"].into_iter().find_map(|key| Some((key, item.raw(key)?)));
     let (key, json) =
         found.ok_or(Fault::new(Rule::MissingField, "the call has no input or arguments", help))?;
-    let work = if json.starts_with('"') {
+    let request = if json.starts_with('"') {
         let text = origin.text(key, json)?;
         if tool == APPLY_PATCH && !text.text.trim_start().starts_with('{') {
-            Work::Patch(text)
+            ToolRequest::Patch(text)
         } else {
             tools::read(
                 tool,
@@ -86,11 +88,12 @@ fn content(mut item: Object) -> Result<Content, Fault> {
     } else {
         tools::read(tool, Object::parse(json, origin, key)?)?
     };
-    Ok(Content::Call(tool, work))
+    Ok(Content::Call(tool, request))
 }
 
-/// A call of the patch tool that is built into OpenAI's API. It has one file, and the lines that follow that file's header.
-fn file_operation(mut item: Object) -> Result<Work, Fault> {
+/// Converts a call of OpenAI's built-in patch tool into a patch. The call has one path, and the lines that would follow
+/// that file's header.
+fn file_operation(mut item: Object) -> Result<ToolRequest, Fault> {
     let json = item.raw("operation").ok_or_else(|| missing("operation"))?;
     let mut operation = Object::parse(json, item.origin, "operation")?;
     let (kind, path) = (operation.text("type")?.text, operation.text("path")?.text);
@@ -115,5 +118,5 @@ fn file_operation(mut item: Object) -> Result<Work, Fault> {
     let lines =
         lines.trim_end_matches('\n').strip_suffix(end).filter(|it| it.ends_with('\n')).unwrap_or(&lines);
     let text = format!("{begin}\n{marker} {path}\n{lines}\n{end}\n");
-    Ok(Work::Patch(Text { key: "operation", text, bytes: item.origin.of(json) }))
+    Ok(ToolRequest::Patch(Text { key: "operation", text, bytes: item.origin.byte_range(json) }))
 }

@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 use crate::diagnostic::Rule;
 use crate::source::text::{clip, escape, offset_in, quote};
 
-/// No call has nearly so many keys. The bound keeps the memory of a hostile one small.
+/// A real call has far fewer keys. The limit bounds the memory that a hostile call can use.
 const MAX_KEYS: usize = 1000;
 
 /// What is wrong with a call.
@@ -26,30 +26,30 @@ impl Fault {
     }
 }
 
-/// Tells where in the answer a piece of JSON stands.
+/// Maps a piece of JSON to its byte range in the answer.
 #[derive(Clone, Copy)]
 pub(super) enum Origin<'a> {
     /// The piece is a slice of this answer.
     Answer(&'a str),
-    /// The piece was decoded from the string at these bytes of the answer.
+    /// The piece was decoded from the JSON string in this byte range, as when `arguments` is JSON inside a string.
     String(usize, usize),
 }
 
 impl Origin<'_> {
-    /// Decodes the string under `key`.
+    /// Decodes `json`, which is the value of `key`, as a string.
     pub(super) fn text(self, key: &'static str, json: &str) -> Result<Text, Fault> {
         let text: String = decode(json, key, "a string")?;
         if text.contains('\0') {
             return Err(Fault::new(
                 Rule::InvalidValue,
                 format!("{key} has a NUL character"),
-                "write only text",
+                "remove the NUL character; only text can be written",
             ));
         }
-        Ok(Text { key, text, bytes: self.of(json) })
+        Ok(Text { key, text, bytes: self.byte_range(json) })
     }
 
-    pub(super) fn of(self, json: &str) -> Range<usize> {
+    pub(super) fn byte_range(self, json: &str) -> Range<usize> {
         match self {
             Self::Answer(answer) => offset_in(answer, json)..offset_in(answer, json) + json.len(),
             Self::String(start, end) => start..end,
@@ -57,14 +57,14 @@ impl Origin<'_> {
     }
 }
 
-/// A string, with its key and its bytes in the answer.
+/// A decoded string value, with its key and its byte range in the answer.
 pub(super) struct Text {
     pub(super) key: &'static str,
     pub(super) text: String,
     pub(super) bytes: Range<usize>,
 }
 
-/// Each value is taken out as it is read, so what is left at the end is unknown. A null counts as absent.
+/// A JSON object. Reading a value removes it, so any key that is left at the end is unknown. A null counts as absent.
 pub(super) struct Object<'a> {
     values: IndexMap<String, &'a RawValue>,
     pub(super) origin: Origin<'a>,
@@ -93,7 +93,7 @@ impl<'a> Object<'a> {
         self.values.shift_remove(key).map(RawValue::get)
     }
 
-    /// `kind` says in words what the value must be.
+    /// `kind` describes the expected type for the error message, such as "a list".
     pub(super) fn value<T: Deserialize<'a>>(&mut self, key: &str, kind: &str) -> Result<Option<T>, Fault> {
         self.raw(key).map(|json| decode(json, key, kind)).transpose()
     }
@@ -106,7 +106,7 @@ impl<'a> Object<'a> {
         self.optional_text(key)?.ok_or_else(|| missing(key))
     }
 
-    /// Refuses a key that has not been read, as it may change what the call means.
+    /// Rejects any key that has not been read, because an unknown argument may change what the call means.
     pub(super) fn finish(self) -> Result<(), Fault> {
         self.values.first().map_or(Ok(()), |(key, _)| {
             let message = format!("the tool has no argument {}", quote(key));
@@ -125,24 +125,24 @@ pub(super) fn missing(key: &str) -> Fault {
 
 fn decode<'a, T: Deserialize<'a>>(json: &'a str, key: &str, kind: &str) -> Result<T, Fault> {
     serde_json::from_str(json).map_err(|error| {
-        // The JSON has been parsed before, which leaves only one kind of syntax error.
-        let wrong = if error.is_data() {
+        // The JSON has already been parsed once, so the only possible syntax error is an unpaired surrogate.
+        let problem = if error.is_data() {
             format!("is not {kind}")
         } else {
             "has half of a surrogate pair".to_owned()
         };
-        Fault::new(Rule::InvalidValue, format!("{key} {wrong}"), format!("give {key} as {kind}"))
+        Fault::new(Rule::InvalidValue, format!("{key} {problem}"), format!("give {key} as {kind}"))
     })
 }
 
-/// The parser's message without its line and column, which may count from a part of the answer.
+/// The parser's message without its line and column, which may be relative to a piece of the answer.
 pub(super) fn cause(error: &serde_json::Error) -> String {
     let message = error.to_string();
     let message = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
     escape(&clip(message, 120)).into_owned()
 }
 
-/// Unlike a plain map, this refuses a key that comes twice.
+/// The entries of an object. Unlike a plain map, this type rejects a duplicate key.
 struct Entries<'a>(IndexMap<String, &'a RawValue>);
 
 impl<'de> Deserialize<'de> for Entries<'de> {

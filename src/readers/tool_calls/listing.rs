@@ -1,7 +1,8 @@
 //! The calls of an answer as plain lines, with a map back to the JSON.
 //!
-//! The checks point at lines, and JSON has a whole file in one string. So they run on this listing, in which each call
-//! is a line followed by its decoded strings. At the end, every span is moved to the JSON value that it came from.
+//! The checks report lines, but JSON holds a whole file in one string. So the checks run on this listing, in which each
+//! call is one line followed by its decoded strings. Afterwards, every span is mapped back to the JSON value that it
+//! came from.
 
 use std::ops::Range;
 
@@ -14,86 +15,89 @@ use crate::source::{Source, Span};
 #[derive(Debug, Default)]
 pub(crate) struct Listing {
     pub(crate) text: String,
-    /// In order. Each starts with a line that stands for a call, or names a string.
-    entries: Vec<Entry>,
+    /// In the order of `text`.
+    parts: Vec<ListingPart>,
     calls: Vec<Call>,
 }
 
+/// A part of the listing: either the line for a call, or a line with a key followed by that key's decoded string.
 #[derive(Debug)]
-struct Entry {
-    /// Where it starts in the listing.
+struct ListingPart {
+    /// The part's byte offset in the listing.
     start: usize,
-    /// The key of its string. `None` for the line of a call.
+    /// The key of the string. `None` for the line of a call.
     key: Option<&'static str>,
-    /// Its JSON in the answer.
+    /// The byte range of the part's JSON in the answer.
     origin: Range<usize>,
     call: usize,
 }
 
 impl Listing {
-    /// Starts the next call, whose JSON stands at `origin`.
+    /// Starts the next call. `origin` is the byte range of its JSON in the answer.
     pub(super) fn add_call(&mut self, id: Option<String>, json: &str, origin: Range<usize>) {
         self.calls.push(Call { index: self.calls.len(), id });
-        self.add_entry(None, origin);
+        self.add_part(None, origin);
         let words: Vec<&str> = json[..json.floor_char_boundary(400)].split_ascii_whitespace().collect();
         self.text.extend([&words.join(" "), "\n"]);
     }
 
     /// Adds a string of the last call, under a line with its key. Returns where that line starts.
     pub(super) fn add_text(&mut self, text: &Text) -> usize {
-        let start = self.add_entry(Some(text.key), text.bytes.clone());
+        let start = self.add_part(Some(text.key), text.bytes.clone());
         self.text.extend([text.key, "\n", &text.text, if text.text.ends_with('\n') { "" } else { "\n" }]);
         start
     }
 
-    fn add_entry(&mut self, key: Option<&'static str>, origin: Range<usize>) -> usize {
-        self.entries.push(Entry { start: self.text.len(), key, origin, call: self.calls.len() - 1 });
+    fn add_part(&mut self, key: Option<&'static str>, origin: Range<usize>) -> usize {
+        self.parts.push(ListingPart { start: self.text.len(), key, origin, call: self.calls.len() - 1 });
         self.text.len()
     }
 
     fn index_at(&self, span: Span) -> usize {
-        self.entries.partition_point(|entry| entry.start <= span.start.offset).saturating_sub(1)
+        self.parts.partition_point(|part| part.start <= span.start.offset).saturating_sub(1)
     }
 
-    /// Moves every span from the listing to `answer`. Each diagnostic gets its call, and quotes its line.
+    /// Maps every span from the listing to `answer`. Each diagnostic also gets its call, and a quote of its line in the
+    /// listing.
     pub(crate) fn map_to(&self, answer: &Source, plan: &mut Plan, diagnostics: &mut [Diagnostic]) {
         let (listing, spans) =
-            (Source::new(&self.text), answer.spans(self.entries.iter().map(|it| it.origin.clone())));
-        let moved = |span| spans.get(self.index_at(span)).copied().unwrap_or_default();
-        plan.actions.iter_mut().for_each(|action| action.map_spans(moved));
-        for found in diagnostics.iter_mut() {
-            let Some(entry) = self.entries.get(self.index_at(found.span)) else { continue };
-            let is_about_a_line = match entry.key {
+            (Source::new(&self.text), answer.spans(self.parts.iter().map(|it| it.origin.clone())));
+        let to_answer = |span| spans.get(self.index_at(span)).copied().unwrap_or_default();
+        plan.actions.iter_mut().for_each(|action| action.map_spans(to_answer));
+        for diagnostic in diagnostics.iter_mut() {
+            let Some(part) = self.parts.get(self.index_at(diagnostic.span)) else { continue };
+            let is_about_a_line = match part.key {
                 Some(_) => !matches!(
-                    found.code,
+                    diagnostic.code,
                     Rule::LostDefinition | Rule::ShrinkingOverwrite | Rule::ChangedEncoding
                 ),
-                None => found.path.is_none(),
+                None => diagnostic.path.is_none(),
             };
-            let own = self.quote(&listing, found.span).filter(|_| is_about_a_line);
-            let related = found.related.iter().filter_map(|related| {
-                let number = self.entries[self.index_at(related.span)].call + 1;
+            let own_line = self.quote(&listing, diagnostic.span).filter(|_| is_about_a_line);
+            let related = diagnostic.related.iter().filter_map(|related| {
+                let number = self.parts[self.index_at(related.span)].call + 1;
                 Some(format!(
                     "call {number}, {}  <- {}",
                     self.quote(&listing, related.span)?,
                     related.message
                 ))
             });
-            let evidence: Vec<String> = own.into_iter().chain(related).chain(found.detail.take()).collect();
-            found.detail = Some(evidence.join("\n")).filter(|detail| !detail.is_empty());
-            found.related.iter_mut().for_each(|related| related.span = moved(related.span));
-            // The strings of a call are exact, so none is repaired.
-            (found.span, found.call, found.fix) =
-                (moved(found.span), Some(self.calls[entry.call].clone()), None);
+            let evidence: Vec<String> =
+                own_line.into_iter().chain(related).chain(diagnostic.detail.take()).collect();
+            diagnostic.detail = Some(evidence.join("\n")).filter(|detail| !detail.is_empty());
+            diagnostic.related.iter_mut().for_each(|related| related.span = to_answer(related.span));
+            // The fix is dropped, because a call's strings are taken exactly as sent and are never repaired.
+            (diagnostic.span, diagnostic.call, diagnostic.fix) =
+                (to_answer(diagnostic.span), Some(self.calls[part.call].clone()), None);
         }
-        diagnostics.sort_by_key(|found| found.span.start.offset);
+        diagnostics.sort_by_key(|diagnostic| diagnostic.span.start.offset);
     }
 
-    /// The first line of a span, after the key of its string.
+    /// Quotes the first line of a span as `key: line`.
     fn quote(&self, listing: &Source, span: Span) -> Option<String> {
-        let entry = self.entries.get(self.index_at(span))?;
-        let is_key = entry.key.is_some() && span.start.offset == entry.start;
+        let part = self.parts.get(self.index_at(span))?;
+        let is_key = part.key.is_some() && span.start.offset == part.start;
         let line = clip(listing.line(span.first_line() + usize::from(is_key)), 120);
-        Some(format!("{}: {}", entry.key.unwrap_or("the call"), escape(&line)))
+        Some(format!("{}: {}", part.key.unwrap_or("the call"), escape(&line)))
     }
 }

@@ -1,4 +1,4 @@
-//! A plan as tool calls in Anthropic's shape.
+//! Prints a plan as tool calls in the form that Anthropic's API uses.
 
 use serde_json::{Value as Json, json};
 
@@ -53,7 +53,7 @@ fn call(action: &Action) -> (&str, Json) {
                 json!({"command": "view", "path": field(action, key::RESOURCE), "view_range": range}),
             )
         }
-        // Reading the text back reports that there is no such tool.
+        // No tool can express this action. Reading the printed text back reports the name as an unknown tool.
         (kind, ..) => (kind, json!({})),
     }
 }

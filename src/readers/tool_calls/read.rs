@@ -1,11 +1,11 @@
-//! From the JSON of an answer to its listing, and from that to a plan.
+//! Parses an answer's JSON into a listing, then builds a plan from the listing.
 
 use serde_json::value::RawValue;
 
 use super::envelope::{Content as ItemContent, Item};
 use super::json::{self, Origin, Text};
 use super::listing::Listing;
-use super::tools::{Step, Work};
+use super::tools::{FileAction, ToolRequest};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::markdown::TooComplex;
 use crate::plan::{Block, Bounds, Edit, EditPosition, Placement, Search, Structure};
@@ -16,8 +16,8 @@ use crate::schema::ChatFormat;
 use crate::source::text::{escape, offset_in};
 use crate::source::{BOM, Line, Lines, Source};
 
-/// Prose has no patch, so a scan with this syntax reports whatever looks like a change.
-const PROSE: Syntax = Syntax { starts: |_| false, read: |_, _| Ok(()), has_end_marker: false };
+/// A syntax in which no patch ever starts. A scan with it reports any text that looks like a change.
+const PROSE_ONLY: Syntax = Syntax { starts: |_| false, read: |_, _| Ok(()), has_end_marker: false };
 
 pub(in crate::readers) fn read(input: Input) -> Result<Reading, TooComplex> {
     let (answer, mut builder) = (input.source, Builder::new(input, ChatFormat::ToolCalls));
@@ -26,10 +26,12 @@ pub(in crate::readers) fn read(input: Input) -> Result<Reading, TooComplex> {
     if !looks_like_json(json) {
         let has_call =
             |&line: &Line| ["\"input\":", "\"arguments\":"].iter().any(|key| answer.line(line).contains(key));
-        if let Some(line) = answer.all().iter().find(has_call).filter(|_| json.contains("\"name\":")) {
+        if let Some(line) = answer.all().iter().find(has_call)
+            && json.contains("\"name\":")
+        {
             builder.foreign_change(line, ChatFormat::ToolCalls.name());
         }
-        patch::scan(answer, answer.all(), &PROSE, &mut builder)?;
+        patch::scan(answer, answer.all(), &PROSE_ONLY, &mut builder)?;
         return Ok(builder.finish(Structure::Sure));
     }
     let parsed: Result<Vec<&RawValue>, _> = if json.starts_with('[') {
@@ -50,7 +52,7 @@ pub(in crate::readers) fn read(input: Input) -> Result<Reading, TooComplex> {
     for json in raw.into_iter().map(RawValue::get) {
         builder.spend_on_a_change()?;
         let (mut item, start) = (Item::read(json, answer.text), listing.text.len());
-        listing.add_call(item.id.take(), json, Origin::Answer(answer.text).of(json));
+        listing.add_call(item.id.take(), json, Origin::Answer(answer.text).byte_range(json));
         let starts: Vec<usize> = texts(&item).into_iter().map(|text| listing.add_text(text)).collect();
         items.push((item, [vec![start], starts, vec![listing.text.len()]].concat()));
     }
@@ -58,7 +60,7 @@ pub(in crate::readers) fn read(input: Input) -> Result<Reading, TooComplex> {
     Ok(Reading { listing: Some(listing), ..reading })
 }
 
-/// Prose may start with a bracket too, as a link or a placeholder does.
+/// The first character is not enough to tell, because prose may start with a bracket too, as in `[link](url)`.
 fn looks_like_json(text: &str) -> bool {
     let is_list = |rest: &str| rest.is_empty() || rest.starts_with(['{', '[', '"']) || rest.ends_with(']');
     let is_object = |rest: &str| rest.is_empty() || rest.contains(['"', ':']) || rest == "}";
@@ -70,10 +72,10 @@ fn syntax_fault(answer: &Source, json: &str, error: &serde_json::Error) -> Diagn
     let line_start: usize =
         json.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
     let end = json.ceil_char_boundary(line_start + error.column());
-    let (rule, wrong, help) = match error.is_eof() {
+    let (rule, message, help) = match error.is_eof() {
         true => (
             Rule::CutOff,
-            "the JSON has no end, so it may be cut off".to_owned(),
+            "the JSON is incomplete, so it may be cut off".to_owned(),
             "send the calls again, in full",
         ),
         false => (
@@ -84,8 +86,8 @@ fn syntax_fault(answer: &Source, json: &str, error: &serde_json::Error) -> Diagn
     };
     let (at, before) =
         (offset_in(answer.text, json) + end, &json[json.floor_char_boundary(end.saturating_sub(100))..end]);
-    let detail = Some(format!("up to there: {}", escape(&before.replace('\n', " "))));
-    Diagnostic { detail, ..Diagnostic::new(rule, answer.span(at..at), wrong).help(help) }
+    let detail = Some(format!("text before the error: {}", escape(&before.replace('\n', " "))));
+    Diagnostic { detail, ..Diagnostic::new(rule, answer.span(at..at), message).help(help) }
 }
 
 /// The strings of an item that go into the listing, in order.
@@ -93,28 +95,28 @@ fn texts(item: &Item) -> Vec<&Text> {
     match &item.content {
         Err(_) => Vec::new(),
         Ok(ItemContent::Prose(texts)) => texts.iter().collect(),
-        Ok(ItemContent::Call(_, Work::Patch(text))) => vec![text],
-        Ok(ItemContent::Call(_, Work::OnFile(_, steps))) => {
-            let texts = steps.iter().flat_map(|step| match step {
-                Step::Write(text, _) | Step::Insert(text, _) => vec![text],
-                Step::Replace { old, new, .. } => vec![old, new],
-                Step::View(_) => Vec::new(),
+        Ok(ItemContent::Call(_, ToolRequest::Patch(text))) => vec![text],
+        Ok(ItemContent::Call(_, ToolRequest::OnFile(_, file_actions))) => {
+            let texts = file_actions.iter().flat_map(|file_action| match file_action {
+                FileAction::Write(text, _) | FileAction::Insert(text, _) => vec![text],
+                FileAction::Replace { old, new, .. } => vec![old, new],
+                FileAction::View(_) => Vec::new(),
             });
             texts.collect()
         }
     }
 }
 
-/// Each item comes with the places in the listing where it starts, where each of its strings starts, and where it ends.
+/// Each item comes with offsets into the listing: the item's start, the start of each of its strings, and its end.
 fn from_listing(input: Input, items: Vec<(Item, Vec<usize>)>) -> Result<Reading, TooComplex> {
-    let (source, is_alone, mut builder) =
+    let (source, is_only_call, mut builder) =
         (input.source, items.len() == 1, Builder::new(input, ChatFormat::ToolCalls));
     for (number, (item, starts)) in (1..).zip(items) {
         let mut parts = starts.windows(2).map(|part| source.line_at(part[0]).up_to(source.line_at(part[1])));
         let header = parts.next().unwrap_or_default();
         let lines = header.start.up_to(parts.clone().next_back().unwrap_or(header).end);
         let label =
-            |tool| if is_alone { format!("the {tool} call") } else { format!("call {number} ({tool})") };
+            |tool| if is_only_call { format!("the {tool} call") } else { format!("call {number} ({tool})") };
         builder.frame(if let Ok(ItemContent::Prose(_)) = item.content { header } else { lines });
         match item.content {
             Err(fault) => {
@@ -125,10 +127,10 @@ fn from_listing(input: Input, items: Vec<(Item, Vec<usize>)>) -> Result<Reading,
             Ok(ItemContent::Prose(_)) => {
                 for part in parts {
                     builder.frame(part.start.alone());
-                    patch::scan(source, part.after_first(), &PROSE, &mut builder)?;
+                    patch::scan(source, part.after_first(), &PROSE_ONLY, &mut builder)?;
                 }
             }
-            Ok(ItemContent::Call(tool, Work::Patch(_))) => {
+            Ok(ItemContent::Call(tool, ToolRequest::Patch(_))) => {
                 builder.call = Some((tool, label(tool)));
                 let text = parts.next().unwrap_or_default();
                 if !patch::scan(source, text.after_first(), &apply_patch::SYNTAX, &mut builder)? {
@@ -136,9 +138,9 @@ fn from_listing(input: Input, items: Vec<(Item, Vec<usize>)>) -> Result<Reading,
                     builder.report(Rule::MalformedChange, text.start, "the call has no patch", help);
                 }
             }
-            Ok(ItemContent::Call(tool, Work::OnFile(path, steps))) => {
+            Ok(ItemContent::Call(tool, ToolRequest::OnFile(path, file_actions))) => {
                 builder.call = Some((tool, label(tool)));
-                for content in contents(source, steps, parts) {
+                for content in contents(source, file_actions, parts) {
                     builder.add(Change {
                         path: Some((&path, header.start)),
                         lines: header,
@@ -152,19 +154,24 @@ fn from_listing(input: Input, items: Vec<(Item, Vec<usize>)>) -> Result<Reading,
     Ok(builder.finish(Structure::Sure))
 }
 
-/// The changes of one call, whose strings stand on `parts`. Replacements of the same kind in a row make one change.
-fn contents(source: &Source, steps: Vec<Step>, mut parts: impl Iterator<Item = Lines>) -> Vec<Content> {
+/// The changes that one call makes. `parts` gives the listing's lines for each string of the call. Consecutive
+/// replacements with the same `takes_all` are merged into one change.
+fn contents(
+    source: &Source,
+    file_actions: Vec<FileAction>,
+    mut parts: impl Iterator<Item = Lines>,
+) -> Vec<Content> {
     let mut block = |text: Text| Block {
         language: None,
         text: text.text,
         span: source.lines_span(parts.next().unwrap_or_default()),
     };
     let mut contents = Vec::new();
-    for step in steps {
-        match step {
-            Step::Write(text, if_exists) => contents.push(Content::File(block(text), if_exists)),
-            Step::View(lines) => contents.push(Content::Read(lines)),
-            Step::Insert(text, after) => {
+    for file_action in file_actions {
+        match file_action {
+            FileAction::Write(text, if_exists) => contents.push(Content::File(block(text), if_exists)),
+            FileAction::View(lines) => contents.push(Content::Read(lines)),
+            FileAction::Insert(text, after) => {
                 let (replace, line) = (block(text), Some(after.saturating_add(1)));
                 let (find, position) = (
                     Block { span: replace.span, ..Block::default() },
@@ -176,7 +183,7 @@ fn contents(source: &Source, steps: Vec<Step>, mut parts: impl Iterator<Item = L
                     lines: Vec::new(),
                 });
             }
-            Step::Replace { old, new, takes_all } => {
+            FileAction::Replace { old, new, takes_all } => {
                 let (edit, search) = (
                     Edit { find: block(old), replace: block(new), position: None },
                     Search { bounds: Bounds::Exact, takes_all },

@@ -1,4 +1,4 @@
-//! The definitions of the tools that a model is given, and the words of its feedback.
+//! The tool definitions that a model is given, and the wording of the feedback.
 
 use serde_json::{Value, json};
 
@@ -8,7 +8,7 @@ use crate::diagnostic::Rule;
 use crate::plan::Wording;
 use crate::readers::{patch, policy_rules};
 
-/// The two tools that are enough to write any file, as Anthropic's API takes them.
+/// Defines `Write` and `Edit`, which are enough to write any file, in the form that Anthropic's API takes.
 pub(in crate::readers) fn prompt(policies: &[Policy]) -> String {
     let rules: String = policies
         .iter()
@@ -48,7 +48,7 @@ pub(in crate::readers) fn prompt(policies: &[Policy]) -> String {
     format!("{:#}\n", json!([write, edit]))
 }
 
-/// The name of a step is that of its tool.
+/// In this format, a step is named after its tool.
 pub(in crate::readers) struct Words;
 
 impl Wording for Words {
@@ -78,17 +78,19 @@ impl Wording for Words {
                 "write every line out; to leave lines as they are, edit only the lines that change"
             }
             Rule::FileExists => "choose another path; to change this file, edit it",
-            Rule::ShrinkingOverwrite => "write all that should stay, or edit only the lines that change",
+            Rule::ShrinkingOverwrite => {
+                "include every line that should stay, or edit only the lines that change"
+            }
             Rule::LostDefinition => {
                 "keep every definition that should stay; to remove one, take it out with an edit"
             }
-            Rule::EscapedContent => "escape the text once, as JSON needs, and no further",
+            Rule::EscapedContent => "escape the text only once, as JSON requires",
             Rule::PartialMatch => {
-                "match whole words; to rename, add the characters around the name, so that no longer name matches"
+                "match whole words; to rename, include the characters around the name, so that it cannot match inside a longer name"
             }
             Rule::FenceInCode => "write the code with no fence around it or in it",
             Rule::NotATextFile => {
-                "only a text file in UTF-8 can be changed; name one, or tell the user what to change"
+                "only a text file in UTF-8 can be changed; choose such a file, or tell the user what to change"
             }
             Rule::LimitExceeded => "make fewer or smaller calls, and leave the rest for a later answer",
             Rule::DeniedAction => "tell the user what to change, and leave this call out",

@@ -10,12 +10,12 @@ use crate::readers::patch::{self, HunkText};
 use crate::source::{Lines, Source};
 
 /// The start of git's hash of an empty file.
-const HASH_OF_NOTHING: &str = "e69de29";
+const EMPTY_FILE_HASH: &str = "e69de29";
 
 pub(super) struct File {
-    /// Its path is empty if the header cannot be read.
+    /// The header's path is empty if the header cannot be parsed.
     pub(super) header: Header,
-    /// `None` if the file has a fault.
+    /// `None` if the file's part of the diff has an error.
     pub(super) hunks: Option<Vec<Hunk>>,
     pub(super) lines: Lines,
 }
@@ -29,7 +29,7 @@ impl File {
         }
     }
 
-    pub(super) fn left_folder(&self) -> Option<&str> {
+    pub(super) fn source_folder(&self) -> Option<&str> {
         Some(paths::split(self.removed_path()?).0)
     }
 
@@ -46,7 +46,7 @@ impl File {
             builder.add(Change { path, lines, content })
         };
         let Some(hunks) = hunks else { return add(builder, &path, None) };
-        // `diff -N` and many models give a new file its own name on both lines.
+        // For a new file, `diff -N` and many models write the file's name on the `---` line, in place of `/dev/null`.
         if kind == Kind::Edit && !is_from_git && matches!(&hunks[..], [only] if only.starts_a_file()) {
             kind = Kind::Create;
         }
@@ -58,10 +58,10 @@ impl File {
             }
             Kind::Delete => {
                 let text = hunks.pop().and_then(|hunk| hunk.into_blocks(source).into_iter().next());
-                let is_empty = old_hash.is_some_and(|hash| hash.starts_with(HASH_OF_NOTHING));
-                let nothing =
+                let is_empty = old_hash.is_some_and(|hash| hash.starts_with(EMPTY_FILE_HASH));
+                let empty_text =
                     || HunkText::new(lines).into_blocks(source).into_iter().next().filter(|_| is_empty);
-                add(builder, &path, Some(Content::Delete(text.or_else(nothing))))?;
+                add(builder, &path, Some(Content::Delete(text.or_else(empty_text))))?;
             }
             Kind::Copy(from) => add(builder, &path, Some(Content::Copy(from.clone())))?,
             Kind::Rename(_) | Kind::Edit => {}
@@ -76,8 +76,9 @@ impl File {
         if prunes && matches!(kind, Kind::Delete | Kind::Rename(_)) {
             builder.prune_folders();
         }
-        executable
-            .into_iter()
-            .try_for_each(|executable| add(builder, &path, Some(Content::SetMode { executable })))
+        if let Some(executable) = executable {
+            add(builder, &path, Some(Content::SetMode { executable }))?;
+        }
+        Ok(())
     }
 }

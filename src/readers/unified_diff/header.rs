@@ -1,4 +1,4 @@
-//! The lines that start a file in a diff, and what they say of it.
+//! Parses the header lines that start a file in a diff.
 
 use std::borrow::Cow;
 
@@ -8,10 +8,11 @@ use super::names;
 use crate::readers::patch::{DECORATED, PLAIN_PATH, Row, Rows, is_decorated};
 
 const NULL: &str = "/dev/null";
-const TEXT_ONLY: &str = "a diff can change only regular text files; tell the user about any other";
-const TWO_NAMES: &str = "name the same file on both lines; to rename it, write the lines diff --git, rename from PATH and rename to PATH";
+const TEXT_ONLY_HELP: &str =
+    "a diff can change only regular text files; tell the user about changes to other files";
+const NAMES_HELP: &str = "name the same file on both lines; to rename it, write the lines diff --git, rename from PATH and rename to PATH";
 
-/// A line that cannot be read, the words that follow it in a sentence, and the help.
+/// The row that cannot be parsed, the words that follow the quoted row in the message, and the help.
 pub(super) type Fault<'a> = (Row<'a>, &'static str, &'static str);
 
 #[derive(Debug, Default, Clone, PartialEq, Eq)]
@@ -20,7 +21,7 @@ pub(super) enum Kind {
     Edit,
     Create,
     Delete,
-    /// From this path.
+    /// Holds the source path, as `Copy` does.
     Rename(String),
     Copy(String),
 }
@@ -30,9 +31,9 @@ pub(super) struct Header {
     pub(super) kind: Kind,
     /// The path that the file has after the change, or had before it is deleted.
     pub(super) path: String,
-    /// It starts with `diff --git`.
+    /// The header starts with `diff --git`.
     pub(super) is_from_git: bool,
-    /// It has the lines `---` and `+++`, so hunks are to follow.
+    /// The header has `---` and `+++` lines, so hunks must follow.
     pub(super) has_names: bool,
     /// Whether the file is to be executable, if that changes.
     pub(super) executable: Option<bool>,
@@ -48,7 +49,7 @@ pub(super) fn starts(rows: &Rows) -> bool {
     rows.ahead(0).starts_with("diff --git ") || has_names(&after_preamble(rows))
 }
 
-/// The rows after those with which `diff -r` and Subversion announce a file.
+/// Skips the rows that `diff -r` and Subversion print before a file's `---` line.
 fn after_preamble<'a>(rows: &Rows<'a>) -> Rows<'a> {
     let mut rows = rows.clone();
     if rows.next_if(|text| text.starts_with("Index: ")).is_some() {
@@ -68,14 +69,14 @@ impl Header {
             (header.is_from_git, header.path) = (true, names::of_git_line(git_names).unwrap_or_default());
             header.read_git_lines(rows)?;
         }
-        let named = has_names(rows).then(|| rows.next().zip(rows.next())).flatten();
+        let named = if has_names(rows) { rows.next().zip(rows.next()) } else { None };
         if let Some((old, new)) = named {
             header.read_names(old, new)?;
         }
         if header.path.is_empty() {
-            return Err((first, "does not name one file", TWO_NAMES));
+            return Err((first, "does not name one file", NAMES_HELP));
         }
-        // Git writes an odd name only if the file really has it.
+        // An `index` line shows that git wrote the header, and git prints an odd name only if the file really has it.
         let has_prefix_with_backslash = header.path.starts_with("b\\");
         if (header.old_hash.is_none() && is_decorated(&header.path)) || has_prefix_with_backslash {
             return Err((named.map_or(first, |(_, new)| new), DECORATED, PLAIN_PATH));
@@ -92,7 +93,7 @@ impl Header {
             let mode = |mode: &str| match mode.trim() {
                 "100644" | "100664" => Ok(false),
                 "100755" => Ok(true),
-                _ => Err((row, "is the mode of a link or a submodule, or no mode at all", TEXT_ONLY)),
+                _ => Err((row, "has the mode of a link or a submodule, or an invalid mode", TEXT_ONLY_HELP)),
             };
             if let Some(new) = value(&["new mode "]) {
                 self.executable = Some(mode(new)?);
@@ -109,7 +110,7 @@ impl Header {
             } else if let Some(path) = value(&["rename to ", "copy to "]) {
                 to = Some((row, name(row, path)?));
             } else if value(&["Binary files ", "GIT binary patch"]).is_some() {
-                return Err((row, "is about a binary file", TEXT_ONLY));
+                return Err((row, "is about a binary file", TEXT_ONLY_HELP));
             } else if value(&["old mode ", "similarity index ", "dissimilarity index "]).is_none() {
                 break;
             }
@@ -122,20 +123,24 @@ impl Header {
                 (self.kind, self.path) = (kind(from.into_owned()), to.into_owned());
             }
             (Some((row, _)), _) | (_, Some((row, _))) => {
-                return Err((row, "does not fit the lines around it", TWO_NAMES));
+                return Err((
+                    row,
+                    "lacks its matching from or to line, or contradicts the header",
+                    NAMES_HELP,
+                ));
             }
         }
         Ok(())
     }
 
     fn read_names<'a>(&mut self, old_row: Row<'a>, new_row: Row<'a>) -> Result<(), Fault<'a>> {
-        // A tab sets a date apart from the name. Git also writes one after a name that has a space.
+        // A tab separates the name from a date. Git also writes a tab after a name that contains a space.
         let name_in =
             |row: Row<'a>| name(row, row.text[4..].split_once('\t').map_or(row.text[4..].trim(), |it| it.0));
         let (old, new) = (name_in(old_row)?, name_in(new_row)?);
         let (kind, path) = match (&self.kind, &*old, &*new) {
             (Kind::Rename(from) | Kind::Copy(from), old, new)
-                if names::stands_for(old, from) && names::stands_for(new, &self.path) =>
+                if names::refers_to(old, from) && names::refers_to(new, &self.path) =>
             {
                 (self.kind.clone(), Some(&*self.path))
             }
@@ -143,9 +148,9 @@ impl Header {
                 if name != NULL =>
             {
                 let path = if self.path.is_empty() {
-                    Some(names::alone(name))
+                    Some(names::without_prefix(name))
                 } else {
-                    names::stands_for(name, &self.path).then_some(&*self.path)
+                    names::refers_to(name, &self.path).then_some(&*self.path)
                 };
                 (if old == NULL { Kind::Create } else { Kind::Delete }, path)
             }
@@ -157,7 +162,8 @@ impl Header {
             }
             _ => (Kind::Edit, None),
         };
-        let path = path.ok_or((new_row, "names another file than the lines above it", TWO_NAMES))?.to_owned();
+        let path =
+            path.ok_or((new_row, "names a different file from the lines above it", NAMES_HELP))?.to_owned();
         (self.kind, self.path, self.has_names) = (kind, path, true);
         Ok(())
     }

@@ -1,13 +1,14 @@
-//! One hunk, from its line `@@` to where its lines end.
+//! One hunk, from its `@@` line to its last line.
 
 use super::header::{self, Fault};
 use crate::readers::patch::{HunkText, PREFIXES, Row, Rows};
 
-const FENCE_IT: &str = "put the diff in a fenced block, and start every line of a hunk with a space, - or +";
+const FENCE_HELP: &str =
+    "put the diff in a fenced block, and start every line of a hunk with a space, - or +";
 
 pub(super) struct Hunk {
     pub(super) text: HunkText,
-    /// The numbers of old and new lines that its header gives.
+    /// The counts of old and new lines that the hunk's header declares.
     declared: Option<[usize; 2]>,
 }
 
@@ -21,7 +22,7 @@ impl Hunk {
         if header.text.starts_with("@@@") {
             return Err((
                 header,
-                "starts a hunk of a merge",
+                "starts a hunk of a combined (merge) diff",
                 "write a diff between two versions of the file",
             ));
         }
@@ -38,7 +39,7 @@ impl Hunk {
         loop {
             let mut after_empty = rows.clone();
             let empty = std::iter::from_fn(|| after_empty.next_if(|text| matches!(text, "" | "\r"))).count();
-            let Some(row) = after_empty.peek().filter(|_| hunk.goes_on(&after_empty, is_from_git)) else {
+            let Some(row) = after_empty.peek().filter(|_| hunk.continues(&after_empty, is_from_git)) else {
                 // Empty lines at the end are context only if the counts say so.
                 if hunk.declared == Some(hunk.text.counts.map(|count| count + empty)) {
                     rows.take(empty).for_each(|row| hunk.text.push(row));
@@ -46,11 +47,11 @@ impl Hunk {
                 break;
             };
             if empty > 0 && hunk.is_complete() && rows.fence.is_none() {
-                return Err((row, "may be a line of the hunk above it, or prose", FENCE_IT));
+                return Err((row, "may be a line of the hunk above it, or prose", FENCE_HELP));
             }
             if row.text.starts_with("+++ ")
                 && after_empty.ahead(1).starts_with("@@")
-                && !hunk.has_room(1, is_from_git)
+                && !hunk.expects_more_lines(1, is_from_git)
             {
                 return Err((
                     row,
@@ -63,7 +64,7 @@ impl Hunk {
                     hunk.text.drop_line_break(row);
                 } else if hunk.text.has_ended_before(row) {
                     let help = "write \\ No newline at end of file only after the last line of a file";
-                    return Err((row, "follows the end of the file", help));
+                    return Err((row, "comes after \\ No newline at end of file", help));
                 } else {
                     hunk.text.push(row);
                 }
@@ -75,44 +76,46 @@ impl Hunk {
             {
                 Err((header, "has no lines under it", "write the hunk's lines, or leave this line out"))
             }
-            None => Err((rows.peek().unwrap_or(header), "has no space, - or + in front", FENCE_IT)),
+            None => Err((rows.peek().unwrap_or(header), "has no space, - or + in front", FENCE_HELP)),
             Some(_) => Ok(hunk),
         }
     }
 
-    /// Whether it has just the lines that its header says.
+    /// Whether the hunk has exactly as many lines as its header declares.
     pub(super) fn is_complete(&self) -> bool {
         self.declared == Some(self.text.counts)
     }
 
-    /// Whether its header promises more added lines, beyond any miscount of its context.
+    /// Whether the header declares more added lines than the hunk has. Miscounted context lines do not matter, because
+    /// they change the old and the new count equally.
     pub(super) fn lacks_added_lines(&self) -> bool {
         let [old, new] = self.text.counts;
         self.declared
             .is_some_and(|[all_old, all_new]| all_new.saturating_sub(new) > all_old.saturating_sub(old))
     }
 
-    /// Whether it has only added lines, and its header says that the old file has no line.
+    /// Whether the hunk has only added lines, and its header says that the old file is empty.
     pub(super) fn starts_a_file(&self) -> bool {
         self.text.counts[0] == 0
             && self.text.position.line == Some(1)
             && self.declared.is_some_and(|[old, _]| old == 0)
     }
 
-    /// Whether git's counts say that the old text, at `side` 0, or the new text has more lines.
-    fn has_room(&self, side: usize, is_from_git: bool) -> bool {
+    /// Whether the header of a git diff declares more lines than have been read. `side` is 0 for the old text, 1 for
+    /// the new.
+    fn expects_more_lines(&self, side: usize, is_from_git: bool) -> bool {
         is_from_git && self.declared.is_some_and(|declared| self.text.counts[side] < declared[side])
     }
 
-    /// Whether the next row is one of this hunk.
-    fn goes_on(&self, rows: &Rows, is_from_git: bool) -> bool {
+    /// Whether the next row belongs to this hunk.
+    fn continues(&self, rows: &Rows, is_from_git: bool) -> bool {
         let text = rows.peek().map_or("", |row| row.text);
         if text.starts_with('\\') {
-            // Git translates this line.
+            // The text of `\ No newline at end of file` depends on the locale, so only its start is checked.
             return text.starts_with("\\ ") && self.text.last_prefix.is_some();
         }
-        // A removed line that starts with `-- `, and an added one with `++ `, look like the names of the next file.
-        let is_counted = self.has_room(0, is_from_git) && self.has_room(1, is_from_git);
+        // Removing the line `-- a` and adding `++ b` gives `--- a` and `+++ b`, which look like the next file's header.
+        let is_counted = self.expects_more_lines(0, is_from_git) && self.expects_more_lines(1, is_from_git);
         let starts_file = header::has_names(rows) && rows.ahead(2).starts_with("@@") && !is_counted;
         let is_mail_signature =
             self.is_complete() && text.trim_end() == "--" && rows.ahead(1).starts_with(char::is_numeric);

@@ -1,7 +1,8 @@
 //! The format `unified-diff`: what git prints, and what models write in imitation of it.
 //!
-//! Models get the counts wrong in most hunks, or leave the numbers out. The crate diffy refuses the first, and gitpatch
-//! the second. So this reader ends a hunk where its lines end, and uses the counts only where they settle a doubt.
+//! Models get the line counts wrong in most hunks, or leave the numbers out. The crate diffy rejects wrong counts, and
+//! gitpatch rejects missing numbers. So this reader ends a hunk where its lines end, and uses the counts only to
+//! resolve an ambiguity.
 
 mod file;
 mod header;
@@ -75,10 +76,10 @@ fn print_action(action: &Action) -> String {
     }
 }
 
-/// Finds the lines of a stream that close a block marked as a diff.
+/// Finds where a stream can be cut: at the closing fence of a `diff` block.
 #[derive(Debug, Default)]
 pub(super) struct Splitter {
-    /// The open fence, and whether its block is marked so.
+    /// The open fence, and whether its language is `diff`.
     fence: Option<(Fence<'static>, bool)>,
 }
 

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 /// The folders that git puts before the old and the new name: `a/` and `b/`, or those of `diff.mnemonicPrefix`.
 const PREFIXES: [&str; 8] = ["a/", "b/", "c/", "i/", "o/", "w/", "1/", "2/"];
 
-/// A name without git's quotes and escapes. `None` if those are malformed, or do not stand for UTF-8.
+/// A name without git's quotes and escapes. `None` if they are malformed, or the result is not UTF-8.
 pub(super) fn unquote(name: &str) -> Option<Cow<'_, str>> {
     let Some(quoted) = name.strip_prefix('"') else { return Some(name.into()) };
     let (mut bytes, mut rest) = (Vec::new(), quoted.strip_suffix('"')?);
@@ -22,7 +22,7 @@ pub(super) fn unquote(name: &str) -> Option<Cow<'_, str>> {
     String::from_utf8(bytes).ok().map(Cow::Owned)
 }
 
-/// The one path that an old and a new name stand for, if they differ in no more than git's prefixes.
+/// The path that an old and a new name both refer to. `None` if they differ in more than git's prefixes.
 pub(super) fn same_path<'a>(old: &'a str, new: &'a str) -> Option<&'a str> {
     let bare = |name: &'a str| PREFIXES.iter().find_map(|prefix| name.strip_prefix(prefix));
     match (bare(old), bare(new)) {
@@ -35,18 +35,19 @@ pub(super) fn same_path<'a>(old: &'a str, new: &'a str) -> Option<&'a str> {
 }
 
 /// Whether a name is this path, with one of git's prefixes or with none.
-pub(super) fn stands_for(name: &str, path: &str) -> bool {
+pub(super) fn refers_to(name: &str, path: &str) -> bool {
     name.strip_suffix(path).is_some_and(|prefix| prefix.is_empty() || PREFIXES.contains(&prefix))
 }
 
-/// The path in the rest of a line `diff --git`, unless its two names differ. They may have spaces.
+/// The path in the text after `diff --git`, or `None` if the two names differ. Names may contain spaces, so the text is
+/// split in the middle.
 pub(super) fn of_git_line(names: &str) -> Option<String> {
     let middle = names.len() / 2;
     let (old, new) = (unquote(names.get(..middle)?)?, unquote(names.get(middle..)?.strip_prefix(' ')?)?);
     same_path(&old, &new).map(str::to_owned)
 }
 
-/// A name on a line `---` or `+++` whose other line has `/dev/null`, without the usual prefix.
-pub(super) fn alone(name: &str) -> &str {
+/// Strips `a/` or `b/` from a name. Used when the other name is `/dev/null`, so there is nothing to compare with.
+pub(super) fn without_prefix(name: &str) -> &str {
     PREFIXES[..2].iter().find_map(|prefix| name.strip_prefix(prefix)).unwrap_or(name)
 }

@@ -1,7 +1,7 @@
-//! The order in which the files of a git diff can be changed one after the other.
+//! Orders the files of a git diff so that they can be changed one at a time.
 //!
-//! Git lists files by name, and reads all old files before it writes any. So a file may need a path that a later one
-//! frees, two files may swap their names, and a copy is of its source as that was before the diff.
+//! Git lists files by name, and reads all old files before it writes any. So a file may need a path that a later file
+//! frees, two files may swap names, and a copy takes its source's text from before the diff.
 
 use std::collections::BTreeSet;
 
@@ -9,7 +9,8 @@ use super::file::File;
 use super::header::{Header, Kind};
 use crate::paths::{self, folders_above};
 
-/// The files in the order of the text, unless that cannot work.
+/// Keeps the diff's order, unless it is a git diff in which the order matters. The order is then copies, deletes,
+/// renames, and last creates and edits.
 pub(super) fn in_working_order(mut files: Vec<File>) -> Vec<File> {
     if !files.iter().all(|file| file.header.is_from_git) || !depends_on_order(&files) {
         return files;
@@ -22,18 +23,19 @@ pub(super) fn in_working_order(mut files: Vec<File>) -> Vec<File> {
         Kind::Rename(_) => 2,
         Kind::Create | Kind::Edit => 3,
     });
-    // A file whose new path is not free yet waits in a folder of its own, which is gone again in the end.
-    let mut arrivals = Vec::new();
+    // If a rename's destination is not free yet, the file first moves to a temporary folder. A second rename then moves
+    // it to the destination.
+    let mut final_renames = Vec::new();
     for File { header, lines, .. } in &mut files {
-        if matches!(header.kind, Kind::Rename(_)) && is_in_the_way(&header.path, &sources) {
-            let waiting = format!(".renaming-{}/{}", arrivals.len(), paths::file_name(&header.path));
-            let path = std::mem::replace(&mut header.path, waiting.clone());
-            let header = Header { kind: Kind::Rename(waiting), path, ..Header::default() };
-            arrivals.push(File { header, hunks: Some(Vec::new()), lines: *lines });
+        if matches!(header.kind, Kind::Rename(_)) && conflicts_with(&header.path, &sources) {
+            let temporary = format!(".renaming-{}/{}", final_renames.len(), paths::file_name(&header.path));
+            let path = std::mem::replace(&mut header.path, temporary.clone());
+            let header = Header { kind: Kind::Rename(temporary), path, ..Header::default() };
+            final_renames.push(File { header, hunks: Some(Vec::new()), lines: *lines });
         }
     }
     let after_renames = files.partition_point(|file| !matches!(file.header.kind, Kind::Create | Kind::Edit));
-    files.splice(after_renames..after_renames, arrivals);
+    files.splice(after_renames..after_renames, final_renames);
     files
 }
 
@@ -44,13 +46,14 @@ fn depends_on_order(files: &[File]) -> bool {
         if matches!(kind, Kind::Create | Kind::Rename(_)) {
             taken.insert(path.clone());
         }
-        matches!(kind, Kind::Copy(_)) || file.removed_path().is_some_and(|freed| is_in_the_way(freed, &taken))
+        matches!(kind, Kind::Copy(_))
+            || file.removed_path().is_some_and(|freed| conflicts_with(freed, &taken))
     })
 }
 
-/// Whether a file at `path` and one at any of `others` cannot both exist.
-fn is_in_the_way(path: &str, others: &BTreeSet<String>) -> bool {
-    // The character `0` is the one after `/`, so this range holds all that lies below the path.
+/// Whether `path` is one of `others`, or lies above or below one, so that the two files cannot both exist.
+fn conflicts_with(path: &str, others: &BTreeSet<String>) -> bool {
+    // `0` follows `/` in ASCII, so this range holds every path that starts with `path/`.
     let has_below = others.range(format!("{path}/")..format!("{path}0")).next().is_some();
     has_below || folders_above(path).chain([path]).any(|path| others.contains(path))
 }

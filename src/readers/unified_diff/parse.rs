@@ -21,7 +21,7 @@ fn read(rows: &mut Rows, builder: &mut Builder) -> Result<(), TooComplex> {
             Rule::MalformedChange,
             rows.rest.start - 1,
             message,
-            "send the diff alone, with paths from the root",
+            "send the diff alone, with paths relative to the project root",
         );
     }
     let mut files = Vec::new();
@@ -34,7 +34,7 @@ fn read(rows: &mut Rows, builder: &mut Builder) -> Result<(), TooComplex> {
             }
             Err(fault) => (Header::default(), Err(fault)),
         };
-        let hunks = hunks.map_err(|fault| report(fault, rows, builder)).ok();
+        let hunks = hunks.map_err(|fault| report_and_skip(fault, rows, builder)).ok();
         files.push(File { header, hunks, lines: first.line().up_to(rows.rest.start) });
         if header::starts(&rows.after_blanks()) {
             *rows = rows.after_blanks();
@@ -42,16 +42,17 @@ fn read(rows: &mut Rows, builder: &mut Builder) -> Result<(), TooComplex> {
     }
     let mut files = in_working_order(files).into_iter().peekable();
     while let Some(file) = files.next() {
-        // To look into a folder is slow, so that waits for the last of the files that leave it in a row.
-        let prunes = files.peek().and_then(File::left_folder) != file.left_folder();
+        // Checking whether a folder is empty is slow. When consecutive files leave one folder, only the last of them
+        // checks.
+        let prunes = files.peek().and_then(File::source_folder) != file.source_folder();
         file.add_to(builder, rows.source, prunes)?;
     }
     Ok(())
 }
 
-/// Reports a line, and passes over the rest of its file.
-fn report((row, wrong, help): Fault, rows: &mut Rows, builder: &mut Builder) {
-    builder.report(Rule::MalformedChange, row.line(), format!("{} {wrong}", quote(row.text)), help);
+/// Reports a row, and skips the rest of that file's rows.
+fn report_and_skip((row, problem, help): Fault, rows: &mut Rows, builder: &mut Builder) {
+    builder.report(Rule::MalformedChange, row.line(), format!("{} {problem}", quote(row.text)), help);
     while !rows.is_at_end() && !header::starts(rows) && rows.ahead(0) != END_MARKER {
         rows.next();
     }
@@ -74,16 +75,18 @@ fn hunks<'a>(
             Err(fault) => return Ok(Err(fault)),
         }
     }
-    Ok(fault_after(&hunks, rows).or_else(|| misfit(first, header, &hunks)).map_or(Ok(hunks), Err))
+    Ok(check_text_after(&hunks, rows)
+        .or_else(|| check_against_header(first, header, &hunks))
+        .map_or(Ok(hunks), Err))
 }
 
-/// The fault of what follows a file's hunks, if that shows or suggests that the file has not ended.
-fn fault_after<'a>(hunks: &[Hunk], rows: &Rows<'a>) -> Option<Fault<'a>> {
+/// Returns an error if the text after a file's hunks suggests that the last hunk is cut off or continues.
+fn check_text_after<'a>(hunks: &[Hunk], rows: &Rows<'a>) -> Option<Fault<'a>> {
     let (after, last) = (rows.after_blanks(), hunks.last());
     let is_end = after.is_at_end() || header::starts(&after) || after.ahead(0) == END_MARKER;
     if let Some(last) = last.filter(|last| rows.fence.is_none() && last.lacks_added_lines()) {
         let line = last.text.lines.last();
-        // Prose under a new file may as well be the rest of that file.
+        // Text under a new file's hunk may be the rest of that file, with the `+` prefixes missing.
         let may_go_on = match after.peek() {
             Some(_) => !is_end && (last.text.last_prefix == Some('-') || last.text.counts[0] == 0),
             None => last.text.last_prefix == Some('-') || rows.source.ending(line).is_empty(),
@@ -109,20 +112,20 @@ fn fault_after<'a>(hunks: &[Hunk], rows: &Rows<'a>) -> Option<Fault<'a>> {
         Some(_) => {
             Some((next, "has no space, - or + in front", "start every line of a hunk with a space, - or +"))
         }
-        None => Some((next, "is in no hunk", "start each hunk with a line @@")),
+        None => Some((next, "is outside any hunk", "start each hunk with a line @@")),
     }
 }
 
-/// The fault of a file whose hunks do not fit what its header says.
-fn misfit<'a>(first: Row<'a>, header: &Header, hunks: &[Hunk]) -> Option<Fault<'a>> {
+/// Returns an error if a file's hunks contradict its header, as a removed line in a new file does.
+fn check_against_header<'a>(first: Row<'a>, header: &Header, hunks: &[Hunk]) -> Option<Fault<'a>> {
     let has_only = |side: usize| hunks.len() <= 1 && hunks.iter().all(|hunk| hunk.text.counts[1 - side] == 0);
-    let (wrong, help) = match header.kind {
+    let (problem, help) = match header.kind {
         Kind::Create if !has_only(1) => (
-            "starts a new file, in which a line has no + in front",
+            "starts a new file, but its lines are not one hunk with + in front of each",
             "write a new file as one hunk, with + before every line, also an empty one",
         ),
         Kind::Delete if !has_only(0) => (
-            "starts a deleted file that keeps lines",
+            "deletes a file, but its lines are not one hunk of removed lines",
             "write a deleted file as one hunk, with - before every line",
         ),
         Kind::Delete => return None,
@@ -136,5 +139,5 @@ fn misfit<'a>(first: Row<'a>, header: &Header, hunks: &[Hunk]) -> Option<Fault<'
         }
         _ => return None,
     };
-    Some((first, wrong, help))
+    Some((first, problem, help))
 }

@@ -1,4 +1,4 @@
-//! How the format is taught to a model, and the words of its feedback.
+//! The prompt that teaches a model this format, and the wording of the feedback.
 
 use crate::diagnostic::Rule;
 use crate::plan::Wording;
@@ -59,7 +59,7 @@ impl Wording for Words {
                 Some("choose another path; to change this file, write hunks that have its old lines")
             }
             Rule::ShrinkingOverwrite => {
-                Some("leave the text that should stay; to delete the file, write +++ /dev/null")
+                Some("keep the text that should stay; to delete the file, write +++ /dev/null")
             }
             _ => patch::help(rule),
         }

@@ -1,4 +1,4 @@
-//! Where the blocks of an answer lie: as Markdown reads them, or as they were meant if their fences collide.
+//! Finds an answer's blocks, either as Markdown reads them or, if their fences collide, as the model meant them.
 
 use super::grammar::FileGrammar;
 use crate::fences::{self, Ending};
@@ -8,7 +8,7 @@ use crate::readers::Input;
 use crate::readers::chat::Opener;
 use crate::source::{Line, Lines, Source};
 
-/// Each block costs this much of the budget, which bounds memory.
+/// The budget cost of one block. It bounds memory use.
 const STEPS_PER_BLOCK: usize = 25;
 
 #[derive(Debug, Clone, Copy)]
@@ -19,7 +19,7 @@ pub(super) struct Fenced<'a> {
     pub(super) ending: Ending,
 }
 
-/// The blocks, if each ends at the first line that can close it.
+/// The blocks as Markdown reads them: each ends at the first line that can close it.
 pub(super) fn as_written<'a>(Input { source, budget, .. }: Input<'a>) -> Result<Vec<Fenced<'a>>, TooComplex> {
     let (mut blocks, mut lines) = (Vec::new(), source.all().iter());
     while let Some((start, opener)) = lines.find_map(|line| Some((line, Opener::parse(source.line(line))?))) {
@@ -36,7 +36,8 @@ pub(super) fn as_written<'a>(Input { source, budget, .. }: Input<'a>) -> Result<
     Ok(blocks)
 }
 
-/// The blocks as the fence engine reads them, and the line from which it is unsure. `None` if it finds no collision.
+/// The blocks as the fence engine reads them, and the first line at which that reading is in doubt. `None` if the
+/// engine finds no wrong fence.
 pub(super) fn as_meant<'a>(input: fences::Input<'a>) -> Option<(Vec<Fenced<'a>>, Option<Line>)> {
     let reading = fences::best_reading(input, &FileGrammar(input.source))?;
     reading.faults().next()?;

@@ -1,4 +1,4 @@
-//! The format as the fence engine asks about it. A path over a fence takes the place of a heading.
+//! Describes this format to the fence engine. A path above a fence plays the role of a heading.
 
 use crate::fences::{BlockRole, FoundHeading, Grammar, Move, Rank, Slot};
 use crate::language::Language;
@@ -9,7 +9,7 @@ use crate::source::{Line, Source};
 pub(super) struct FileGrammar<'a>(pub(super) &'a Source<'a>);
 
 impl Grammar for FileGrammar<'_> {
-    /// Under a path, the language of its file. `None` in prose.
+    /// After a path, the language of that file. `None` in prose.
     type State = Option<Language>;
     type Heading = Language;
 
@@ -21,7 +21,8 @@ impl Grammar for FileGrammar<'_> {
         let source = self.0;
         let PathLine::Path(path) = PathLine::read(source.line(line)) else { return None };
         let fence = Fence::parse(source.line(source.filled((line + 1).up_to(source.all().end)).next()?))?;
-        // The last line of a command or of a listing inside a file also stands over a fence, which closes it.
+        // A path may also be the last line of a command or a directory listing inside a file. The bare fence under such
+        // a path closes that inner block, and does not start a file.
         let above = source.above(line);
         let is_in_a_block = source.line(line).starts_with(' ')
             || Fence::parse(above).is_some_and(|opener| !opener.is_bare())

@@ -27,7 +27,7 @@ pub(super) fn print(action: &Action) -> String {
     action.blocks.iter().map(block).collect()
 }
 
-/// Whether no file's closing fence can turn out to be part of its text.
+/// Whether every file's block has certainly ended, so that later text cannot show its closing fence to be content.
 pub(super) fn blocks_have_ended(source: &Source, plan: &Plan) -> bool {
     plan.actions.iter().all(|action| {
         let Some((path, block)) = action.target.as_deref().zip(action.blocks.first()) else { return false };
@@ -47,7 +47,7 @@ pub(super) fn blocks_have_ended(source: &Source, plan: &Plan) -> bool {
     })
 }
 
-/// Finds the lines of a stream that close a file's block.
+/// Finds where a stream can be cut: at the closing fence of a file's block.
 #[derive(Debug, Default)]
 pub(super) struct Splitter {
     fence: Option<Opener<'static>>,

@@ -1,4 +1,4 @@
-//! Sorting an answer's blocks into files, commands and faults.
+//! Classifies each block of an answer as a file, a command or an error.
 
 use std::collections::HashMap;
 
@@ -20,7 +20,7 @@ use crate::schema::ChatFormat;
 use crate::source::text::{clip, escape, quote};
 use crate::source::{Line, Source};
 
-const WRITE_THE_PATH: &str = "write the file's path alone on the line above the block, and the file's whole text in the \
+const PATH_HELP: &str = "write the file's path alone on the line above the block, and the file's whole text in the \
     block; mark a command as sh, and put any other example in prose";
 
 pub(in crate::readers) fn read(input: Input) -> Result<Reading, TooComplex> {
@@ -30,10 +30,14 @@ pub(in crate::readers) fn read(input: Input) -> Result<Reading, TooComplex> {
     let text = fences::Input { source, lines: source.all(), is_whole };
     let as_written = blocks::as_written(input)?;
     let plain = Scanner::new(input, text).read(&as_written)?;
-    // Only the plain reading can accept an answer. The engine finds the cause of a refusal, and any repair.
+    // Only the plain Markdown reading can accept an answer. The fence engine only finds why an answer was rejected, and
+    // any fix.
     let has_only_fences = as_written.iter().all(|block| matches!(block.opener, Opener::Fence(_)));
-    let is_explained = input.end.is_some() && plain.findings.errors() > 0 && has_only_fences;
-    let Some((as_meant, unsure_from)) = is_explained.then(|| blocks::as_meant(text)).flatten() else {
+    let needs_diagnosis = input.end.is_some() && plain.findings.errors() > 0 && has_only_fences;
+    if !needs_diagnosis {
+        return Ok(plain);
+    }
+    let Some((as_meant, unsure_from)) = blocks::as_meant(text) else {
         return Ok(plain);
     };
     let mut meant = Scanner::new(input, text).read(&as_meant)?;
@@ -45,7 +49,7 @@ struct Scanner<'a> {
     source: &'a Source<'a>,
     text: fences::Input<'a>,
     builder: Builder<'a>,
-    /// The line of each path so far, by its folded form.
+    /// The line of each path seen so far, keyed by `paths::fold` of the path.
     paths: HashMap<String, Line>,
     structure: Structure,
 }
@@ -69,7 +73,7 @@ impl<'a> Scanner<'a> {
                         Rule::MissingPath,
                         line,
                         format!("this block's file is unknown: {doubt}"),
-                        WRITE_THE_PATH,
+                        PATH_HELP,
                     );
                 }
                 _ => self.block_without_path(block),
@@ -96,7 +100,8 @@ impl<'a> Scanner<'a> {
         let language = Language::of_path(path).or_tag(block.opener.language());
         let ending = match next {
             Some(next)
-                if block.ending == Ending::Sound && may_run_into(source, (block, &text, language), next) =>
+                if block.ending == Ending::Sound
+                    && may_continue_into(source, (block, &text, language), next) =>
             {
                 Ending::Ambiguous { rival: source.trim_end(next.lines).last() }
             }
@@ -125,7 +130,7 @@ impl<'a> Scanner<'a> {
                 "start the path, the fences and the text at the left margin",
             );
         }
-        if only_runs(path, &text.text) {
+        if is_command_that_runs(path, &text.text) {
             let message = format!(
                 "this block looks like a command that runs {}, and not like that file's text",
                 quote(path)
@@ -137,19 +142,19 @@ impl<'a> Scanner<'a> {
                 "put a command in a block that is marked sh, under a sentence",
             );
         }
-        self.refuse_path_without_block(line);
+        self.reject_path_without_block(line);
         let is_sound = self.builder.findings.errors() == errors;
         self.builder.add(Change {
             path: Some((path, line)),
             lines: line.up_to(block.lines.end),
             content: is_sound.then_some(Content::File(text, IfExists::Overwrite)),
         })?;
-        self.refuse_second_block(line);
+        self.reject_duplicate_path(line);
         Ok(())
     }
 
-    /// Reports a path that stands by itself above the path on `line`. It may be meant as an empty file.
-    fn refuse_path_without_block(&mut self, line: Line) {
+    /// Reports a path with no block, just above the path on `line`. The model may have meant an empty file.
+    fn reject_path_without_block(&mut self, line: Line) {
         let source = self.source;
         let Some(above) = source.filled(Line::FIRST.up_to(line)).next_back() else { return };
         let (text, is_alone) = (source.line(above).trim(), source.above(above).trim().is_empty());
@@ -167,8 +172,8 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// Reports the file that was just added, on `line`, if an earlier block gives it too.
-    fn refuse_second_block(&mut self, line: Line) {
+    /// Reports the file that was just added, on `line`, if an earlier block has the same path.
+    fn reject_duplicate_path(&mut self, line: Line) {
         let Some(path) = self.builder.last_path().filter(|_| !self.builder.is_thinking()).map(str::to_owned)
         else {
             return;
@@ -187,7 +192,7 @@ impl<'a> Scanner<'a> {
 
     fn block_without_path(&mut self, block: Fenced) {
         let (source, errors) = (self.source, self.builder.findings.errors());
-        // A script is a file, even in a block that is marked as commands.
+        // A block that starts with `#!`, or is announced as a file, is a file even if it is marked as shell.
         let is_command = block.opener.is_shell()
             && !source.line(block.lines.start + 1).starts_with("#!")
             && announcement(source, block.lines.start, block.opener).is_none();
@@ -199,14 +204,14 @@ impl<'a> Scanner<'a> {
         if is_command || self.builder.is_thinking() {
             self.check_fences(block, "this block");
         } else if self.builder.findings.errors() == errors {
-            self.builder.report_missing_path(block.lines.start, WRITE_THE_PATH);
-            // The block may be the rest of the file before it.
+            self.builder.report_missing_path(block.lines.start, PATH_HELP);
+            // The block may be the rest of the previous file, so the block boundaries are not certain.
             self.structure = Structure::Likely;
         }
     }
 
     fn check_fences(&mut self, block: Fenced, name: &str) {
-        let wrong = match block.ending {
+        let problem = match block.ending {
             Ending::Sound | Ending::Lone => return,
             Ending::CutOff => "is never closed, so the answer may be cut off",
             Ending::Lost { .. } => "is not closed before the next file",
@@ -216,13 +221,18 @@ impl<'a> Scanner<'a> {
             }
         };
         let help = "write the block in full, and close it with a fence that is longer than every fence inside it, and as long as its opening fence";
-        self.builder.report(Rule::UnclosedFence, block.lines.start, format!("{name} {wrong}"), help);
+        self.builder.report(Rule::UnclosedFence, block.lines.start, format!("{name} {problem}"), help);
         self.structure = Structure::Likely;
     }
 }
 
-/// Whether a file's closing fence may as well open a block inside the file, which the `next` block's opener would close.
-fn may_run_into(source: &Source, (block, text, language): (Fenced, &Block, Language), next: &Fenced) -> bool {
+/// Whether a file's closing fence could instead open a block inside the file. The opening fence of `next` would then
+/// close that inner block.
+fn may_continue_into(
+    source: &Source,
+    (block, text, language): (Fenced, &Block, Language),
+    next: &Fenced,
+) -> bool {
     let (Opener::Fence(outer), Opener::Fence(inner)) = (block.opener, next.opener) else { return false };
     let closer = block.lines.last();
     let is_indented = Fence::parse(source.line(closer)).is_some_and(|closer| closer.indent > outer.indent);
@@ -233,8 +243,8 @@ fn may_run_into(source: &Source, (block, text, language): (Fenced, &Block, Langu
         && (language == Language::Markdown || ends_in_string(language, &text.text))
 }
 
-/// Whether a block has only a few commands, each of which names the file at `path`.
-fn only_runs(path: &str, text: &str) -> bool {
+/// Whether a block has at most three lines, each a command that names the file at `path`, such as `python a.py`.
+fn is_command_that_runs(path: &str, text: &str) -> bool {
     let name = paths::file_name(path);
     let runs_it = |line: &str| {
         let mut words = line.trim_start_matches("$ ").split(' ').take(3);

@@ -1,4 +1,4 @@
-//! How the format is taught to a model, and the words of its feedback.
+//! The prompt that teaches a model this format, and the wording of the feedback.
 
 use crate::diagnostic::Rule;
 use crate::plan::Wording;
@@ -62,7 +62,7 @@ impl Wording for Words {
             }
             Rule::StaleFile => "ask the user for the file's current text, and keep what has been added to it",
             Rule::NotATextFile => {
-                "only a text file in UTF-8 can be written; name one, or tell the user what to change"
+                "only a text file in UTF-8 can be written; choose such a file, or tell the user what to change"
             }
             Rule::LimitExceeded => "write fewer files, and leave the rest for a later answer",
             Rule::DeniedAction => "tell the user what to change, and leave this file out",

@@ -17,7 +17,7 @@ use crate::schema::ChatFormat;
 use crate::source::text::{clip, escape, is_invisible, quote};
 use crate::source::{Line, Lines, Span, split_ending, split_lines};
 
-/// Each change costs this much of the budget, which bounds an answer to some 200,000 of them.
+/// The budget cost of one change. It limits an answer to about 200,000 changes.
 const STEPS_PER_CHANGE: usize = 50;
 
 pub(in crate::readers) struct Builder<'a> {
@@ -26,18 +26,18 @@ pub(in crate::readers) struct Builder<'a> {
     plan: Plan,
     places: Vec<Place>,
     layouts: Vec<Layout>,
-    /// The lines that belong to a patch or a call but to none of its changes, and so are no prose.
+    /// Lines that are part of a patch or a call but not of a change, such as `*** Begin Patch`. They are not prose.
     frames: Vec<Lines>,
-    /// The tool whose call is being read, and what messages call that call.
+    /// The name of the tool whose call is being read, and the call's label in messages, such as "call 2 (Edit)".
     pub(in crate::readers) call: Option<(&'static str, String)>,
-    /// The format has shown where the changes end, so the answer needs no end marker.
+    /// The format's own syntax shows where the changes end, so the answer needs no end marker.
     pub(in crate::readers) has_own_end: bool,
     pub(in crate::readers) findings: Findings,
-    /// The files that a patch has left text in, each with the line of its last change.
+    /// The files that the patch has written so far, each with the line of its last change.
     written: HashMap<String, Line>,
     thinking: Thinking,
     end_marker: Option<Line>,
-    /// A change in another format has been reported. The first one is enough.
+    /// A change in another format has been reported. Only the first such change is reported.
     has_foreign_change: bool,
 }
 
@@ -71,18 +71,17 @@ impl<'a> Builder<'a> {
         self.findings.push(Diagnostic::new(rule, self.input.source.line_span(line), message).help(help));
     }
 
-    /// Reports the block that starts on `line`, and quotes the line above it, which is no path.
+    /// Reports that the block on `line` has no path, and points at the line where the path was expected.
     pub(in crate::readers) fn report_missing_path(&mut self, line: Line, help: &str) {
         let source = self.input.source;
         let fault =
             Diagnostic::new(Rule::MissingPath, source.line_span(line), "this block has no path above it")
                 .help(help);
         let above = source.filled(Line::FIRST.up_to(line)).next_back();
-        self.findings.push(
-            above
-                .into_iter()
-                .fold(fault, |fault, above| fault.related(source.line_span(above), "not a path alone")),
-        );
+        self.findings.push(match above {
+            Some(above) => fault.related(source.line_span(above), "expected only a path on this line"),
+            None => fault,
+        });
     }
 
     /// Whether the text is a whole answer, and not one part of a stream.
@@ -108,7 +107,9 @@ impl<'a> Builder<'a> {
         layout.tool = self.call.as_ref().map(|&(tool, _)| tool);
         let usage = if effect.writes() { Usage::Write } else { Usage::Read };
         action.target = path.and_then(|(written, line)| self.safe_path(written, usage, line));
-        action.target.iter().for_each(|target| _ = action.fields.insert(path_key, &**target));
+        if let Some(target) = &action.target {
+            action.fields.insert(path_key, &**target);
+        }
         let mut is_sound = action.target.is_some() && content.is_some() && !self.is_thinking();
         let second_path = match &content {
             Some(Content::Move(to)) => Some((key::TO, to, Usage::Write)),
@@ -121,17 +122,22 @@ impl<'a> Builder<'a> {
                 None => is_sound = false,
             }
         }
-        content.into_iter().for_each(|content| content.fill(&mut action, &mut layout));
+        if let Some(content) = content {
+            content.fill(&mut action, &mut layout);
+        }
         let is_patch = self.format == ChatFormat::ApplyPatch || layout.tool == Some("apply_patch");
-        is_sound = is_sound && !(is_patch && self.discards_a_change(&action, layout.path_line));
+        if is_sound && is_patch && self.report_overwritten_change(&action, layout.path_line) {
+            is_sound = false;
+        }
         self.places.push(Place { label: self.label(path.map(|(path, _)| path), &action), lines, is_sound });
         self.layouts.push(layout);
         self.plan.actions.push(action);
         Ok(())
     }
 
-    /// Reports a new file at a path that an earlier change has left text at, as that text would be lost.
-    fn discards_a_change(&mut self, action: &Action, line: Line) -> bool {
+    /// Records the file that `action` writes. If the action creates a file that an earlier change wrote, the earlier
+    /// text would be lost. That is reported, and the result is true.
+    fn report_overwritten_change(&mut self, action: &Action, line: Line) -> bool {
         let Some(path) = action.target.clone() else { return false };
         let earlier = self.written.remove(&path).filter(|_| action.effect == Some(Effect::Create));
         if let Some(earlier) = earlier {
@@ -140,11 +146,15 @@ impl<'a> Builder<'a> {
                 format!("{} is added after an earlier change to it, which would be lost", quote(&path));
             let fault = Diagnostic::new(Rule::DuplicatePath, source.line_span(line), message);
             self.findings.push(
-                fault.related(source.line_span(earlier), "the earlier change").help("give each file once"),
+                fault
+                    .related(source.line_span(earlier), "the earlier change")
+                    .help("write each file only once in the patch"),
             );
         }
         let destination = action.fields.get(key::TO).and_then(Value::as_str).map_or(path, str::to_owned);
-        self.written.extend(Some((destination, line)).filter(|_| action.effect != Some(Effect::Delete)));
+        if action.effect != Some(Effect::Delete) {
+            self.written.insert(destination, line);
+        }
         earlier.is_some()
     }
 
@@ -153,7 +163,7 @@ impl<'a> Builder<'a> {
         self.input.budget.spend(STEPS_PER_CHANGE)
     }
 
-    /// The path from the root. One that is not safe is reported.
+    /// Normalizes a path to be relative to the root. An unsafe path is reported, and gives `None`.
     fn safe_path(&mut self, written: &str, usage: Usage, line: Line) -> Option<String> {
         let resolved = self.input.resolve_path.map(|resolve| resolve(written));
         match paths::normalize_full(resolved.as_deref().unwrap_or(written), usage, self.input.roots) {
@@ -180,28 +190,32 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// Has the last change need the folder that a command on `line` changes to.
+    /// Makes the last change require that a folder exists. `line` holds the `cd` command that names the folder.
     pub(in crate::readers) fn require_folder(&mut self, written: &str, line: Line) {
         let folder = self.safe_path(&format!("{written}/"), Usage::Read, line);
-        self.layouts.last_mut().into_iter().for_each(|layout| layout.folder.clone_from(&folder));
+        if let Some(layout) = self.layouts.last_mut() {
+            layout.folder = folder;
+        }
     }
 
-    /// Has the last change, which deletes or moves a file, also remove the folders that it leaves empty.
+    /// Makes the last change, a delete or a move, also remove any folders that become empty.
     pub(in crate::readers) fn prune_folders(&mut self) {
-        self.layouts.last_mut().into_iter().for_each(|layout| layout.prunes = true);
+        if let Some(layout) = self.layouts.last_mut() {
+            layout.prunes = true;
+        }
     }
 
-    /// Takes lines that hold or enclose changes, so that none of them is left over as prose.
+    /// Marks lines as part of a patch or a call, so that they are left out of the plan's prose.
     pub(in crate::readers) fn frame(&mut self, lines: Lines) {
         self.frames.push(lines);
     }
 
-    /// The path of the last change, from the root.
+    /// The path of the last change, relative to the root.
     pub(in crate::readers) fn last_path(&self) -> Option<&str> {
         self.plan.actions.last()?.target.as_deref()
     }
 
-    /// Makes the last change reach to `last`, which closes the fence around it.
+    /// Extends the last change to include `last`, the closing fence around it.
     pub(in crate::readers) fn extend_change_to(&mut self, last: Line) {
         if let Some((place, action)) = self.places.last_mut().zip(self.plan.actions.last_mut()) {
             place.lines.end = last + 1;
@@ -216,7 +230,7 @@ impl<'a> Builder<'a> {
             self.findings.push(fault.help("write the changes, or say in prose why there are none"));
         }
         if let Some(start) = self.thinking.open {
-            self.thinking.stretches.push(start.up_to(source.all().end));
+            self.thinking.ranges.push(start.up_to(source.all().end));
             self.report(
                 Rule::CutOff,
                 start,
@@ -224,7 +238,7 @@ impl<'a> Builder<'a> {
                 "close the tag, and write the answer after it",
             );
         }
-        self.refuse_changes_in_thinking();
+        self.reject_changes_in_thinking();
         if let Some(line) =
             self.end_marker.and_then(|marker| source.filled((marker + 1).up_to(source.all().end)).next())
         {
@@ -237,8 +251,12 @@ impl<'a> Builder<'a> {
             );
         }
         let prose = Some(self.prose_text()).filter(|prose| !prose.is_empty());
-        *if self.places.is_empty() { &mut self.plan.message } else { &mut self.plan.rationale } = prose;
-        let overall = Vec::from_iter(self.fault_of_the_end());
+        if self.places.is_empty() {
+            self.plan.message = prose;
+        } else {
+            self.plan.rationale = prose;
+        }
+        let overall = Vec::from_iter(self.check_ending());
         let Self { plan, places, findings, layouts, .. } = self;
         Reading {
             plan,
@@ -253,10 +271,10 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn refuse_changes_in_thinking(&mut self) {
+    fn reject_changes_in_thinking(&mut self) {
         for nth in 0..self.places.len() {
             let start = self.places[nth].lines.start;
-            if self.thinking.holds(start) {
+            if self.thinking.contains(start) {
                 self.places[nth].is_sound = false;
                 let message = format!(
                     "{} is inside the model's thinking, so it may be only a draft",
@@ -272,12 +290,13 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn fault_of_the_end(&self) -> Option<Diagnostic> {
+    fn check_ending(&self) -> Option<Diagnostic> {
         let (source, end) = (self.input.source, self.input.end?);
         if self.has_own_end {
             return end.interruption(source);
         }
-        // A REPLACE marker cannot be taken for an opener, as a closing fence can.
+        // Only whole-file needs its last block checked. There, the last fence may really open an inner block that was
+        // cut off. A REPLACE marker has no such second meaning.
         let last =
             self.plan.actions.last().zip(self.places.last()).filter(|_| self.format == ChatFormat::WholeFile);
         let last = last.and_then(|(action, place)| {
@@ -299,7 +318,7 @@ impl<'a> Builder<'a> {
             .places
             .iter()
             .map(|place| place.lines)
-            .chain(self.thinking.stretches.iter().chain(&self.frames).copied())
+            .chain(self.thinking.ranges.iter().chain(&self.frames).copied())
             .collect();
         others.push(self.end_marker.unwrap_or(source.all().end).up_to(source.all().end));
         others.sort_by_key(|lines| lines.start);

@@ -1,4 +1,4 @@
-//! Checking that the text between the changes hides no other change.
+//! Checks that the text between the changes does not contain a change that would be silently dropped.
 
 use super::Builder;
 use crate::diagnostic::Rule;
@@ -12,7 +12,7 @@ use crate::source::text::quote;
 use crate::source::{Line, Lines};
 
 impl Builder<'_> {
-    /// Takes a block that is no change. A shell block may hold a diff, as a command's input.
+    /// Checks an example block for a change in any format. A shell block may contain a diff as a command's input.
     pub(in crate::readers) fn example(&mut self, lines: Lines, is_shell: bool) {
         let source = self.input.source;
         let may_be_input =
@@ -23,7 +23,7 @@ impl Builder<'_> {
         }
     }
 
-    /// Takes a block with no change in it, in a format where a path above a block does not make that block a file.
+    /// Checks a block that has no change in it. Not for whole-file, where a path above a block makes the block a file.
     pub(in crate::readers) fn plain_block(&mut self, lines: Lines, opener: Opener, is_closed: bool) {
         let (source, errors) = (self.input.source, self.findings.errors());
         self.example(lines, opener.is_shell());
@@ -37,16 +37,16 @@ impl Builder<'_> {
             path_above(source, lines.start).filter(|(_, found)| !matches!(found, Ok(PathLine::Word(_))));
         let announced = || announcement(source, lines.start, opener).filter(|_| !self.is_thinking());
         if let Some(line) = above.map(|(line, _)| line).or_else(announced) {
-            let (lacks, change) = match self.format {
+            let (problem, change) = match self.format {
                 ChatFormat::SearchReplace => (
                     "has no SEARCH and REPLACE markers",
                     "write a SEARCH/REPLACE block, with an empty SEARCH for a new file",
                 ),
-                ChatFormat::ToolCalls => ("is no tool call", "call a tool"),
-                _ => ("is no patch", "write a patch"),
+                ChatFormat::ToolCalls => ("is not a tool call", "call a tool"),
+                _ => ("is not a patch", "write a patch"),
             };
             let path = quote(source.line(line));
-            let message = format!("the block for {path} {lacks}, as if the format were whole-file");
+            let message = format!("the block for {path} {problem}; it looks like the format whole-file");
             let help = format!("to change the file, {change}; to show an example, leave its path out");
             self.report(Rule::MalformedChange, line, message, &help);
         } else if !is_closed {
@@ -59,7 +59,7 @@ impl Builder<'_> {
         self.report(Rule::UnclosedFence, opener, message, "write the block in full, and close it");
     }
 
-    /// Takes a line that is outside every block.
+    /// Checks a line that is outside every block.
     pub(in crate::readers) fn prose(&mut self, line: Line) {
         let source = self.input.source;
         let text = source.line(line);
@@ -70,13 +70,15 @@ impl Builder<'_> {
         } else if self.format != ChatFormat::SearchReplace && is_like_a_marker(text) {
             self.foreign_change(line, ChatFormat::SearchReplace.name());
         } else if PathLine::read(text) == PathLine::Path(text.trim())
-            && starts_as_code(
+            && looks_like_code(
                 source.line(if source.is_blank(line + 1) { line + 2 } else { line + 1 }).trim_start(),
             )
             && !self.is_thinking()
         {
-            let message =
-                format!("the text under {} looks like its content, but is in no block", quote(text));
+            let message = format!(
+                "the text under {} looks like its content, but is not in a fenced block",
+                quote(text)
+            );
             let help = match self.format {
                 ChatFormat::SearchReplace | ChatFormat::WholeFile => {
                     "put the change in a fenced block, directly under its path"
@@ -88,7 +90,7 @@ impl Builder<'_> {
         self.thinking.read(line, text);
     }
 
-    /// Reports a change on `line` that the reader has not taken. `format` is the one that it is written in.
+    /// Reports a change on `line` that the reader did not parse. `format` is the format that the change is written in.
     pub(in crate::readers) fn foreign_change(&mut self, line: Line, format: &str) {
         if std::mem::replace(&mut self.has_foreign_change, true) {
             return;
@@ -96,7 +98,7 @@ impl Builder<'_> {
         let (own, help) = (self.format.name(), how_to_write(self.format));
         if format == own {
             let text = self.input.source.line(line);
-            let message = format!("{} {}", quote(text), why_unread(self.format, text));
+            let message = format!("{} {}", quote(text), why_not_parsed(self.format, text));
             return self.report(Rule::MalformedChange, line, message, help);
         }
         let found = if format == XML_TAGS { format.to_owned() } else { format!("the format {format}") };
@@ -109,17 +111,17 @@ impl Builder<'_> {
     }
 }
 
-/// Why a line that is in the answer's own format has not been read. The words follow that line in a sentence.
-fn why_unread(format: ChatFormat, line: &str) -> &'static str {
+/// Why a line in the answer's own format was not parsed. In the message, these words follow the quoted line.
+fn why_not_parsed(format: ChatFormat, line: &str) -> &'static str {
     match format {
-        ChatFormat::ToolCalls => "looks like a call, but the answer is not JSON alone",
+        ChatFormat::ToolCalls => "looks like a call, but the answer is not pure JSON",
         _ if line.contains('\x1b') => "has a terminal's colour codes",
         _ if line.trim_start().starts_with('>') => "is inside a quote",
-        ChatFormat::ApplyPatch => "is in no patch that starts with exactly the line *** Begin Patch",
+        ChatFormat::ApplyPatch => "is outside a patch; a patch starts with exactly the line *** Begin Patch",
         _ if ["Binary ", "Only in ", "Submodule "].iter().any(|start| line.starts_with(start)) => {
-            "tells of a change that the diff does not hold"
+            "describes a change whose content is not in the diff"
         }
-        _ => "belongs to a diff that has no lines --- and +++ to name its file",
+        _ => "belongs to a diff that has no --- and +++ lines to name its file",
     }
 }
 
@@ -133,7 +135,7 @@ fn how_to_write(format: ChatFormat) -> &'static str {
             "write all changes in one patch, from a line *** Begin Patch to a line *** End Patch"
         }
         ChatFormat::UnifiedDiff => {
-            "write a diff of text files alone in a fenced block, and start each file with a line --- a/PATH, a line +++ b/PATH and a line @@"
+            "write the diff alone in a fenced block, for text files only, and start each file with a line --- a/PATH, a line +++ b/PATH and a line @@"
         }
         ChatFormat::ToolCalls => {
             "make each change with a tool call, and send the calls as a JSON array with nothing around it"
@@ -141,8 +143,8 @@ fn how_to_write(format: ChatFormat) -> &'static str {
     }
 }
 
-/// Whether a line starts a program, and is no sentence or list item about one.
-fn starts_as_code(line: &str) -> bool {
+/// Whether a line looks like the start of a program, and not like a sentence or a list item.
+fn looks_like_code(line: &str) -> bool {
     const STARTS: [&str; 9] =
         ["#!", "#include", "import ", "from ", "def ", "class ", "package ", "use ", "<?"];
     let is_statement = line.trim_end().ends_with([';', '{']) || line.split(' ').nth(1) == Some("=");
