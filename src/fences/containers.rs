@@ -1,4 +1,4 @@
-//! The engine on a whole Markdown document, whose blocks may lie in list items and quotes.
+//! Runs the fence engine on a whole Markdown document, whose blocks may be inside list items and quotes.
 
 use std::borrow::Cow;
 use std::cell::LazyCell;
@@ -8,7 +8,7 @@ use super::grammar::Prose;
 use super::numbering::Numbering;
 use super::reading::{Ending, Input};
 use super::search::best_reading;
-use super::witness::{follows_lead_in, has_text_below, stands_as_closer};
+use super::witness::{follows_lead_in, has_text_below, looks_like_closer};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::markdown::fence::{self, Fence};
 use crate::markdown::tree::{self, Element, Shape};
@@ -16,10 +16,10 @@ use crate::markdown::{Budget, TooComplex};
 use crate::source::text::strip_margin;
 use crate::source::{self, Line, Lines, Source, Span, Splice};
 
-/// Each round reads the tree again, and settles the collisions that the last round's had hidden.
+/// One collision can hide others. So each round parses the document again, with the known collisions masked.
 const MAX_ROUNDS: usize = 6;
 
-/// A block that holds an opening fence as long as its own.
+/// A block that contains an opening fence as long as its own.
 #[derive(Debug)]
 pub(crate) struct Collision<'a> {
     pub(crate) lines: Lines,
@@ -28,11 +28,11 @@ pub(crate) struct Collision<'a> {
     pub(crate) inner: Line,
     pub(crate) ending: Ending,
     pub(crate) fault: Diagnostic,
-    /// The edits that lengthen its fences, and their new length, if its inner fences balance.
+    /// The new fence length, and the edits that lengthen both fences. `None` unless the inner fences balance.
     pub(crate) lengthen: Option<(usize, [Splice; 2])>,
 }
 
-/// The tree of the document as it was meant, and the blocks that Markdown ends elsewhere.
+/// The document's elements as the author meant them, and the blocks that Markdown ends at the wrong fence.
 pub(crate) fn read_document<'a>(
     source: &Source<'a>,
     budget: &Budget,
@@ -54,12 +54,13 @@ pub(crate) fn read_document<'a>(
             };
             if block.start >= settled && has_collision() {
                 let container = Container::new(source, block.start.up_to(source.all().end));
-                container.settle(source, &numbering, budget, &mut collisions, &mut masks)?;
+                container.find_collisions(source, &numbering, budget, &mut collisions, &mut masks)?;
                 settled = container.lines.end;
             }
         }
         if round == MAX_ROUNDS && collisions.len() > known {
-            // No round is left to confirm these, so all from the first of them on stays unsure.
+            // No round is left to confirm the new collisions. So the first of them is extended to the end of the
+            // document, which marks all that text as uncertain.
             collisions.truncate(known + 1);
             collisions[known].lines.end = source.all().end;
         } else if collisions.len() > known {
@@ -78,37 +79,38 @@ pub(crate) fn read_document<'a>(
     Err(TooComplex)
 }
 
-/// Whether a Markdown block's closer stands as an opener, and the next fence as a closer.
+/// Whether Markdown ends a `markdown` block at what looks like an inner opener, and the next fence looks like a closer.
 fn ends_at_inner_opener(source: &Source, block: Lines) -> bool {
     Fence::parse(source.line(block.start)).is_some_and(|opener| opener.is_markdown())
         && follows_lead_in(source, block.last())
         && has_text_below(source, block.last())
         && fence::scan(source, block.end.up_to(source.all().end))
             .next()
-            .is_some_and(|(line, fence)| fence.is_bare() && stands_as_closer(source, line))
+            .is_some_and(|(line, fence)| fence.is_bare() && looks_like_closer(source, line))
 }
 
-/// The fault of a block that has no closing fence. `span` is the line of its `opener`.
+/// The error for a block that has no closing fence. `span` is the line of `opener`.
 pub(crate) fn unclosed(span: Span, opener: Fence) -> Diagnostic {
-    Diagnostic::new(Rule::UnclosedFence, span, "this block is never closed, so it takes in the text after it")
+    Diagnostic::new(Rule::UnclosedFence, span, "this block is never closed, so it swallows the text after it")
         .label(format!("opened with {opener}"))
-        .help(format!("close it with a line of {opener}, indented as this one is"))
+        .help(format!("close it with a line of {opener}, with the same indent as this line"))
 }
 
-/// What stands before a container's later lines, given what stands before its first.
+/// The prefix of a container's later lines, given the prefix of its first line. For example, `> - ` gives `>` and three
+/// spaces.
 pub(crate) fn margin(prefix: &str) -> String {
     prefix.chars().map(|c| if matches!(c, '>' | '\t') { c } else { ' ' }).collect()
 }
 
-/// The lines from an opening fence to the end of the list item, quote or document that holds it.
+/// The lines from an opening fence to the end of the list item, quote or document that contains the fence.
 struct Container<'a> {
     lines: Lines,
-    /// Those lines without the container's margin.
+    /// The text of the lines, without the container's margin.
     text: Cow<'a, str>,
 }
 
 impl<'a> Container<'a> {
-    /// Starts at the fence on the first of `within`.
+    /// The first line of `within` must be the opening fence.
     fn new(source: &Source<'a>, within: Lines) -> Self {
         let first = source.line(within.start);
         let prefix = &first[..Fence::parse_nested(first).map_or(0, |opener| opener.indent)];
@@ -138,7 +140,7 @@ impl<'a> Container<'a> {
     }
 
     /// Adds the container's collisions, and the edits that hide their inner fences from Markdown.
-    fn settle(
+    fn find_collisions(
         &self,
         whole: &Source<'a>,
         numbering: &Numbering,
@@ -151,14 +153,15 @@ impl<'a> Container<'a> {
         let input = Input { source, lines: source.all(), is_whole: true };
         let reading = best_reading(input, &Prose).ok_or(TooComplex)?;
         let outer_line = |line: Line| self.lines.start + line.index();
-        // A margin is taken off the start of a line, so offsets from its end hold in both texts.
+        // The margin is removed from the start of each line, so an offset from the line's end is the same in both
+        // texts.
         let outer_offset = |offset: usize| {
             let line = source.line_at(offset);
             whole.end(outer_line(line)) - (source.end(line) - offset)
         };
         for (mut lines, mut ending) in reading.faults() {
             if matches!(ending, Ending::Proved(_))
-                && numbering.goes_on_in(outer_line(lines.start).up_to(outer_line(lines.end)))
+                && numbering.continues_in(outer_line(lines.start).up_to(outer_line(lines.end)))
             {
                 ending = Ending::Unproved { is_balanced: true };
             }
@@ -177,19 +180,19 @@ impl<'a> Container<'a> {
                 lines.end = lines.end.max(rival + 1);
             }
             let is_balanced = matches!(ending, Ending::Proved(_) | Ending::Unproved { is_balanced: true });
-            let lift = |edit: Splice| {
+            let to_outer_edit = |edit: Splice| {
                 let start = outer_offset(edit.bytes.start);
                 Splice::replace(start..start + edit.bytes.len(), edit.text)
             };
             let lengthen = lengthen(source, lines)
                 .filter(|_| is_balanced)
-                .map(|(long, edits)| (long.length, edits.map(lift)));
+                .map(|(long, edits)| (long.length, edits.map(to_outer_edit)));
             if let Some((witness, (_, edits))) =
                 fault.fix.take().and_then(|fix| fix.witness).zip(lengthen.clone())
             {
                 fault = fault.safe_fix(witness, whole, edits);
             }
-            // Masking keeps every offset, so the tree of the masked text describes the real one.
+            // A mask replaces one byte with another, so offsets in the masked text are also right for the real text.
             masks.extend(colliding(lines.inner()).map(|(line, fence)| {
                 let at = outer_offset(source.start(line) + fence.indent);
                 Splice::replace(at..at + 1, "x")

@@ -1,18 +1,18 @@
-//! Words and edits for a block whose fences are wrong.
+//! Builds the diagnostic and the fix for a block whose fences are wrong.
 
 use super::reading::{Ending, Input};
-use super::remains::{Damage, Remains};
+use super::remains::{BrokenCloser, Damage};
 use super::witness::Witness;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::markdown::fence::{self, Fence};
 use crate::source::{Line, Lines, Source, Splice, token};
 
-/// The report on the block on `lines`, which is called `name` in it. `None` if its fences are right.
+/// The diagnostic for the block on `lines`, which the message calls `name`. `None` if the block's fences are right.
 pub(crate) fn diagnose(input: Input, lines: Lines, ending: Ending, name: &str) -> Option<Diagnostic> {
     diagnose_excerpt(input, Line::FIRST, lines, ending, name)
 }
 
-/// As [`diagnose`], for an input that is part of a file and starts on its line `origin`.
+/// Like [`diagnose`], for an input that is an excerpt of a file. The excerpt starts on the file's line `origin`.
 pub(super) fn diagnose_excerpt(
     input: Input,
     origin: Line,
@@ -22,14 +22,14 @@ pub(super) fn diagnose_excerpt(
 ) -> Option<Diagnostic> {
     let source = input.source;
     let outer = Fence::parse_nested(source.line(lines.start))?;
-    let block = Damaged { source, origin, outer, lines, name };
-    let glued_heading = || Remains::glued_to_heading(source, lines.after_first(), &outer);
+    let block = FaultyBlock { source, origin, outer, lines, name };
+    let glued_heading = || BrokenCloser::glued_to_heading(source, lines.after_first(), &outer);
     let diagnostic = match ending {
         Ending::Sound | Ending::Lone => return None,
         Ending::Proved(witness) => block.proved(witness),
         Ending::Unproved { .. } => block.unproved(),
         Ending::Ambiguous { rival } => block.ambiguous(rival),
-        Ending::MayGoOn => block.may_go_on(),
+        Ending::MayBeCutOff => block.may_be_cut_off(),
         Ending::Lost { remains, is_fixable } => block.lost(glued_heading().or(remains), is_fixable),
         Ending::CutOff => match glued_heading() {
             Some(remains) => block.lost(Some(remains), true),
@@ -39,7 +39,7 @@ pub(super) fn diagnose_excerpt(
     Some(diagnostic.label(format!("opened with {outer}")))
 }
 
-/// The edits that make the fences of the block on `lines` longer than any inside it, and the new fence.
+/// The new fence, and the edits that make the block's two fences longer than every fence inside the block.
 pub(super) fn lengthen<'a>(source: &Source<'a>, lines: Lines) -> Option<(Fence<'a>, [Splice; 2])> {
     let (opener, closer) = (lines.start, lines.last());
     let (outer, last) = (Fence::parse_nested(source.line(opener))?, Fence::parse(source.line(closer))?);
@@ -47,7 +47,7 @@ pub(super) fn lengthen<'a>(source: &Source<'a>, lines: Lines) -> Option<(Fence<'
     Some((long, [outer.resize(source.start(opener), &long), last.resize(source.start(closer), &long)]))
 }
 
-struct Damaged<'a> {
+struct FaultyBlock<'a> {
     source: &'a Source<'a>,
     origin: Line,
     outer: Fence<'a>,
@@ -55,7 +55,7 @@ struct Damaged<'a> {
     name: &'a str,
 }
 
-impl<'a> Damaged<'a> {
+impl<'a> FaultyBlock<'a> {
     fn proved(&self, witness: Witness) -> Diagnostic {
         let Some((long, edits)) = lengthen(self.source, self.lines) else { return self.unproved() };
         let [opener, closer] = [self.lines.start, self.lines.last()].map(|line| self.origin + line.index());
@@ -64,13 +64,13 @@ impl<'a> Damaged<'a> {
             .safe_fix(witness.to_string(), self.source, edits)
     }
 
-    /// The help must hold whatever was meant, so it names no line as the block's end.
+    /// Nothing proves where the block ends, so the help does not name a line as its end.
     fn unproved(&self) -> Diagnostic {
         let (source, inside) = (self.source, self.lines.inner());
         let mut colliding = fence::scan(source, inside).filter(|(_, fence)| fence.collides_with(&self.outer));
         match (colliding.next(), colliding.next(), colliding.next()) {
             (Some((line, fence)), ..)
-                if !fence.is_bare() && Remains::on(source, line, &self.outer).is_some() =>
+                if !fence.is_bare() && BrokenCloser::on(source, line, &self.outer).is_some() =>
             {
                 return self.words_after_closer(line, fence);
             }
@@ -85,7 +85,7 @@ impl<'a> Damaged<'a> {
         let long = self.long_enough(self.lines.last());
         self.collision().help(format!(
             "put only its own text between one opening and one closing fence; if that text itself has fence \
-             lines, make those two {long}"
+             lines, open and close the block with {long}"
         ))
     }
 
@@ -93,7 +93,7 @@ impl<'a> Damaged<'a> {
         const EARLY: &str = "is closed early by a fence inside it";
         let mut colliding = fence::scan(self.source, self.lines.inner())
             .filter(|(_, fence)| fence.collides_with(&self.outer));
-        let (wrong, line, part) = match colliding.next() {
+        let (problem, line, note) = match colliding.next() {
             Some((first, fence)) if fence.is_bare() => {
                 (EARLY, first, "part of the text, but closes the block")
             }
@@ -105,7 +105,7 @@ impl<'a> Damaged<'a> {
                 }
             },
         };
-        self.fault(Rule::MisnestedFence, wrong).related(self.source.line_span(line), part)
+        self.fault(Rule::MisnestedFence, problem).related(self.source.line_span(line), note)
     }
 
     fn ambiguous(&self, rival: Line) -> Diagnostic {
@@ -118,7 +118,7 @@ impl<'a> Damaged<'a> {
             .help(format!("open the block with {long}, and close it with {long} where it is meant to end"))
     }
 
-    fn may_go_on(&self) -> Diagnostic {
+    fn may_be_cut_off(&self) -> Diagnostic {
         let long = self.long_enough(self.lines.end);
         self.fault(Rule::MisnestedFence, "holds fences as long as its own, and may have been cut off")
             .related(
@@ -128,9 +128,9 @@ impl<'a> Damaged<'a> {
             .help(format!("write the block in full, and open and close it with {long}"))
     }
 
-    fn lost(&self, remains: Option<Remains>, is_fixable: bool) -> Diagnostic {
+    fn lost(&self, remains: Option<BrokenCloser>, is_fixable: bool) -> Diagnostic {
         let (source, end) = (self.source, self.lines.end);
-        // One blank line sets the next heading apart. Any others belong to the text.
+        // One blank line separates the block from the next heading. Any other blank lines belong to the block's text.
         let gap = end - usize::from(self.lines.len() > 1 && source.is_blank(end - 1));
         let line = remains.map_or(gap, |remains| remains.line);
         let long = self.long_enough(line);
@@ -139,8 +139,8 @@ impl<'a> Damaged<'a> {
         let (closer, mark) =
             (format!("{:1$}{2}", "", self.outer.indent, long.run()), char::from(self.outer.mark));
         const OWN_LINE: &str = "a fence closes only on a line of its own";
-        let (wrong, part, edit) = match remains.map(|remains| remains.damage) {
-            Some(Damage::Unfit) => (
+        let (problem, note, edit) = match remains.map(|remains| remains.damage) {
+            Some(Damage::Mismatched) => (
                 "ends with a fence that cannot close it",
                 "does not match the opening fence",
                 Splice::replace(start..source.end(line), closer),
@@ -162,7 +162,7 @@ impl<'a> Damaged<'a> {
             ),
         };
         let help = match long == self.outer {
-            // To close it before the heading would make a quoted action real.
+            // The heading may be quoted text. Closing the block before it would turn a quoted action into a real one.
             _ if !is_fixable => {
                 let longer = long.around([self.outer]);
                 format!("open the block with {longer}, and close it with {longer} where it is meant to end")
@@ -171,7 +171,7 @@ impl<'a> Damaged<'a> {
             false => format!("open the block with {long}, and end it with a line of just {long}"),
         };
         let shown = source.line_span(if remains.is_some() { line } else { end });
-        let fault = self.fault(Rule::UnclosedFence, wrong).related(shown, part).help(help);
+        let fault = self.fault(Rule::UnclosedFence, problem).related(shown, note).help(help);
         let lengthen = (long != self.outer).then(|| self.outer.resize(source.start(self.lines.start), &long));
         if is_fixable { fault.unsafe_fix(source, lengthen.into_iter().chain([edit])) } else { fault }
     }
@@ -180,25 +180,26 @@ impl<'a> Damaged<'a> {
         let (source, inside) = (self.source, self.lines.after_first());
         let last_fence = fence::scan(source, inside).next_back();
         let with_words =
-            last_fence.and_then(|(line, fence)| Some((Remains::on(source, line, &self.outer)?, fence)));
+            last_fence.and_then(|(line, fence)| Some((BrokenCloser::on(source, line, &self.outer)?, fence)));
         if let Some((remains, fence)) = with_words.filter(|(remains, _)| remains.damage == Damage::TextAfter)
         {
             return self.words_after_closer(remains.line, fence);
         }
         let (last, long) = (source.trim_end(self.lines).last(), self.long_enough(self.lines.end));
-        let part = match Remains::at_end(source, inside, &self.outer) {
+        let note = match BrokenCloser::at_end(source, inside, &self.outer) {
             Some(_) => "the plan ends here, and this does not close the block",
             None => "the plan ends here",
         };
-        let wrong =
+        let problem =
             if is_whole { "is never closed" } else { "is never closed, so the plan may have been cut off" };
-        let fault = self.fault(Rule::UnclosedFence, wrong);
-        let fault = if last > self.lines.start { fault.related(source.line_span(last), part) } else { fault };
+        let fault = self.fault(Rule::UnclosedFence, problem);
+        let fault = if last > self.lines.start { fault.related(source.line_span(last), note) } else { fault };
         let fences = if long == self.outer { "close it" } else { "open and close it" };
         fault.help(format!("write the block in full, and {fences} with {long} on a line of their own"))
     }
 
-    /// A last fence with words after it may be an inner opener that was cut off. A model's end token cannot.
+    /// A last fence with words after it may be an inner opener in an answer that was cut off, so it gets no fix. If the
+    /// words are a model's end token, the fence cannot be an opener, and the fix deletes the token.
     fn words_after_closer(&self, line: Line, fence: Fence) -> Diagnostic {
         let source = self.source;
         let is_token = token::is_all_tokens(fence.info) && source.trim_end(self.lines).last() == line;
@@ -211,12 +212,12 @@ impl<'a> Damaged<'a> {
         if is_token { fault.unsafe_fix(source, [Splice::delete(after_run)]) } else { fault }
     }
 
-    /// The fence that holds the block's text up to line `end`.
+    /// A fence that is long enough to enclose the block's text up to line `end`.
     fn long_enough(&self, end: Line) -> Fence<'a> {
         self.outer.around(fence::scan(self.source, (self.lines.start + 1).up_to(end)).map(|(_, fence)| fence))
     }
 
-    fn fault(&self, rule: Rule, wrong: &str) -> Diagnostic {
-        Diagnostic::new(rule, self.source.line_span(self.lines.start), format!("{} {wrong}", self.name))
+    fn fault(&self, rule: Rule, problem: &str) -> Diagnostic {
+        Diagnostic::new(rule, self.source.line_span(self.lines.start), format!("{} {problem}", self.name))
     }
 }

@@ -1,4 +1,4 @@
-//! A way for a block to end, and the ends of a block that the format has no place for.
+//! Candidate ends of a block, and how to find them for a stray block, which the format does not allow.
 
 use super::grammar::{Grammar, Move, Rank};
 use super::marks::{Mark, MarkId, MarkKind};
@@ -7,14 +7,14 @@ use super::reading::{Ending, Input};
 use super::weight::{self, Weight};
 use crate::markdown::fence::Fence;
 
-/// What every step of the search looks at.
+/// The input that every step of the search shares.
 pub(super) struct Text<'a, G: Grammar> {
     pub(super) input: Input<'a>,
     pub(super) grammar: &'a G,
     pub(super) marks: &'a [Mark<'a, G::Heading>],
 }
 
-/// One way for a block to end.
+/// One candidate end of a block.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct End {
     pub(super) ending: Ending,
@@ -23,9 +23,9 @@ pub(super) struct End {
     pub(super) weight: Weight,
     /// The block, if it is the first of a pair.
     pub(super) old: Option<OldBlock>,
-    /// It is the second of a pair, and has the fence lines of the first.
+    /// The block is the second of a pair, and has the same fence lines as the first.
     pub(super) repeats_old: bool,
-    /// Its closer may as well be part of its text.
+    /// The closing fence could also be part of the block's text.
     pub(super) is_unsure: bool,
 }
 
@@ -40,7 +40,7 @@ impl<'a, G: Grammar> Text<'a, G> {
         MarkId::new(self.marks.len() - 1)
     }
 
-    /// Whether the mark is a sure heading, or the end of the text, that may come next in `state`.
+    /// Whether the grammar allows `mark` next in `state`. Only a certain heading or the end of the text can qualify.
     pub(super) fn may_follow(&self, state: G::State, mark: MarkId) -> bool {
         match self.marks[mark].kind {
             MarkKind::Heading(heading, Rank::Section | Rank::Part) => {
@@ -51,8 +51,8 @@ impl<'a, G: Grammar> Text<'a, G> {
         }
     }
 
-    /// The ends of a block that the format has no place for: one fence too many, or as Markdown reads it.
-    /// Also returns the last mark that was looked at.
+    /// The candidate ends of a stray block. Either its opener is just an extra fence line, or the block ends where
+    /// Markdown ends it. Also returns the last mark that was examined.
     pub(super) fn stray_ends(&self, opener: MarkId, outer: Fence, state: G::State) -> (Vec<End>, MarkId) {
         let (mark, mut ends) = (self.marks[opener], Vec::new());
         if !self.marks[opener.next()].follows_text && self.may_follow(state, opener.next()) {

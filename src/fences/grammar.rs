@@ -5,31 +5,31 @@ use crate::markdown::fence::Fence;
 use crate::source::Line;
 
 pub(crate) trait Grammar {
-    /// Where a reader stands between two marks.
+    /// The state of the format's parser between two marks.
     type State: Copy + Eq;
     type Heading: Copy;
 
     fn start(&self) -> Self::State;
 
-    /// The heading of the format that this line would be, if it stood outside every block.
+    /// The format's heading on this line, assuming that the line is outside every block.
     fn heading(&self, line: Line) -> Option<FoundHeading<Self::Heading>>;
 
-    /// Whether this is the section heading under which the format's parts stand.
+    /// Whether this section heading introduces the format's parts, as the heading above a plan's actions does.
     fn introduces_parts(&self, _: Self::Heading) -> bool {
         false
     }
 
     fn after_heading(&self, state: Self::State, heading: Self::Heading) -> Move<Self::State>;
 
-    /// What a block would hold here, and the state after it. `None` if no block may stand here.
+    /// What a block would contain in this state, and the state after the block. `None` if no block is allowed here.
     fn after_block(&self, state: Self::State) -> Option<(Slot, Self::State)>;
 
-    /// Whether the block that may stand here may have this opening fence.
+    /// Whether the block that is allowed in this state may open with this fence.
     fn admits(&self, _state: Self::State, _opener: Fence) -> bool {
         true
     }
 
-    /// `None` if no prose may stand here.
+    /// The state after prose. `None` if no prose is allowed here.
     fn after_text(&self, state: Self::State) -> Option<Self::State>;
 
     fn may_end(&self, state: Self::State) -> bool;
@@ -39,17 +39,17 @@ pub(crate) trait Grammar {
 pub(crate) struct FoundHeading<H> {
     pub(crate) heading: H,
     pub(crate) rank: Rank,
-    /// The line after the heading and all that belongs to it, such as a list of fields.
+    /// The first line after the heading and the lines that belong to it, such as a list of fields.
     pub(crate) end: Line,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Rank {
-    /// It divides a whole text of the format, so a block that holds one quotes such a text.
+    /// A top-level section heading. A block that contains one is quoting a whole text in the format.
     Section,
-    /// Any other heading that is surely the format's.
+    /// Any other heading that certainly belongs to the format, such as an action's heading.
     Part,
-    /// It may as well be a heading of ordinary Markdown.
+    /// A heading that may belong to the format, or may be ordinary Markdown.
     Doubtful,
 }
 
@@ -57,16 +57,16 @@ pub(crate) enum Rank {
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Move<S> {
     Allowed(S),
-    /// It breaks the format, and a reader goes on from this state.
+    /// The format does not allow the heading here. Parsing continues from the given state.
     Misplaced(S),
-    /// Here it is only prose.
+    /// In this state, the heading is ordinary prose.
     Text,
 }
 
-/// A place for a block.
+/// A position where the format allows a block.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Slot {
-    /// If this is unknown, the fence's own tag says.
+    /// If the language is unknown, the tag on the opening fence decides.
     pub(crate) language: Language,
     pub(crate) role: BlockRole,
 }
@@ -75,9 +75,9 @@ pub(crate) struct Slot {
 pub(crate) enum BlockRole {
     /// A whole file, command or text.
     Whole,
-    /// Some lines of a file, whose fences need not balance.
+    /// The text to find in an edit. It is a fragment of a file, so its fences need not balance.
     Old,
-    /// The lines that take the place of the `Old` block before them.
+    /// The text that replaces the preceding `Old` block.
     New,
     /// A block among prose.
     Example,

@@ -1,4 +1,5 @@
-//! An opening fence that Markdown does not see. It takes the code for prose, and the closing fence for an opener.
+//! Finds an opening fence that Markdown does not recognize. Markdown then reads the code as prose, and the closing
+//! fence as an opener.
 
 use super::witness::{has_text_below, names_language};
 use crate::diagnostic::{Diagnostic, Rule};
@@ -18,12 +19,14 @@ pub(crate) struct HiddenOpener {
 enum Cause {
     /// As in "Save this:```yaml".
     GluedToProse,
-    /// HTML takes in every line up to a blank one, and the block has a blank line in it.
+    /// The fence is directly under an HTML tag. An HTML block runs up to the next blank line, so it swallows the opener
+    /// but not the closer if the code has a blank line.
     UnderTag,
 }
 
 impl HiddenOpener {
-    /// The first such fence that the next fence line would close. From there on, code and prose have changed places.
+    /// Finds the first hidden opener that the next fence line would close. From that opener on, Markdown reads code as
+    /// prose and prose as code.
     pub(crate) fn find(source: &Source, elements: &[Element]) -> Option<Self> {
         let mut fences = fences_among(source, source.all()).peekable();
         for element in elements {
@@ -31,7 +34,7 @@ impl HiddenOpener {
                 || ["```", "~~~"].iter().any(|marks| source.text[element.bytes()].contains(marks));
             let (cause, found) = match element.shape {
                 Shape::Paragraph | Shape::Heading if has_marks() => {
-                    (Cause::GluedToProse, glued(source, element.lines(source)))
+                    (Cause::GluedToProse, glued_to_prose(source, element.lines(source)))
                 }
                 Shape::Verbatim { is_code: false } if has_marks() => {
                     (Cause::UnderTag, under_tag(source, element))
@@ -41,7 +44,7 @@ impl HiddenOpener {
             let Some((line, opener)) = found else { continue };
             let end = element.lines(source).end;
             while fences.next_if(|&(at, _)| at < end).is_some() {}
-            // With no fence left, the text was cut off in this block, if it is code that follows.
+            // If no fence follows but code does, the text was cut off inside this block.
             let opens_code = || {
                 Language::Unknown.or_tag(opener.language()) != Language::Unknown
                     && has_text_below(source, line)
@@ -53,20 +56,20 @@ impl HiddenOpener {
         None
     }
 
-    /// `span` is its line, in the file that holds it.
+    /// `span` is the opener's line in the file that contains it.
     pub(crate) fn fault(self, span: Span) -> Diagnostic {
-        let (wrong, help) = match self.cause {
+        let (problem, help) = match self.cause {
             Cause::GluedToProse => ("follows prose on its line", "put the fence on a line of its own"),
             Cause::UnderTag => {
                 ("is part of the HTML above it", "leave a blank line between the tag and the fence")
             }
         };
-        let message = format!("this fence {wrong}, so it opens no block, and its code is read as prose");
+        let message = format!("this fence {problem}, so it opens no block, and its code is read as prose");
         Diagnostic::new(Rule::MisnestedFence, span, message).help(help)
     }
 }
 
-fn glued<'a>(source: &Source<'a>, lines: Lines) -> Option<(Line, Fence<'a>)> {
+fn glued_to_prose<'a>(source: &Source<'a>, lines: Lines) -> Option<(Line, Fence<'a>)> {
     lines.iter().find_map(|line| {
         let text = source.line(line);
         let (prose, rest) = text.split_at(text.find("```").or(text.find("~~~"))?);
@@ -77,14 +80,14 @@ fn glued<'a>(source: &Source<'a>, lines: Lines) -> Option<(Line, Fence<'a>)> {
     })
 }
 
-/// Whether a language follows the fence, with any attributes, and no more of a sentence.
+/// Whether the fence is followed by only a language and its attributes, rather than by the rest of a sentence.
 fn is_language_alone(line: &str, fence: &Fence) -> bool {
     names_language(line, fence) && (fence.language() == Some(fence.info) || fence.info.contains(['=', '{']))
 }
 
 /// The fence that is still open where the HTML ends.
 fn under_tag<'a>(source: &Source<'a>, html: &Element) -> Option<(Line, Fence<'a>)> {
-    // These run to their own end tag, as a comment does, and may hold any text.
+    // These elements, like comments, run to their own end tag and may contain any text.
     let is_raw = |tag: &Tag| {
         ["pre", "script", "style", "textarea"].iter().any(|raw| raw.eq_ignore_ascii_case(tag.name))
     };
@@ -92,7 +95,7 @@ fn under_tag<'a>(source: &Source<'a>, html: &Element) -> Option<(Line, Fence<'a>
     left_open(fences_among(source, html.lines(source)))
 }
 
-/// The fence lines among `lines`, also those in a list or a quote.
+/// The fence lines among `lines`, including fences in a list or a quote.
 fn fences_among<'a>(source: &Source<'a>, lines: Lines) -> impl Iterator<Item = (Line, Fence<'a>)> {
     lines.iter().filter_map(|line| Some((line, Fence::parse_nested(source.line(line))?)))
 }

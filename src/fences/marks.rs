@@ -1,4 +1,4 @@
-//! The lines that are structure under some reading: fences, and the format's headings.
+//! Marks are the lines that may be structure, depending on where the blocks end: fences, and the format's headings.
 
 use super::grammar::{FoundHeading, Grammar, Rank};
 use crate::markdown::fence::Fence;
@@ -13,14 +13,14 @@ const MAX_MARKS: usize = 600_000;
 pub(super) struct Mark<'a, H> {
     pub(super) line: Line,
     pub(super) kind: MarkKind<'a, H>,
-    /// Whether prose stands between the previous mark and this one.
+    /// Whether there is prose between the previous mark and this one.
     pub(super) follows_text: bool,
 }
 
 #[derive(Debug, Clone, Copy)]
 pub(super) enum MarkKind<'a, H> {
     Fence(Fence<'a>),
-    /// A fence behind a list marker. It opens a block but can close none, and its closer is a plain fence.
+    /// A fence after a list marker. It can open a block but cannot close one. Its closer is an ordinary `Fence`.
     ItemFence(Fence<'a>),
     Heading(H, Rank),
     End,
@@ -75,13 +75,14 @@ pub(super) fn scan<'a, G: Grammar>(
 }
 
 fn fence<H>(text: &str) -> Option<MarkKind<'_, H>> {
-    // Further in, or in a quote, the closer would not be a fence line either.
+    // If the fence is indented further, or is in a quote, its closer is not a mark, so the fence must not be one
+    // either.
     let in_item = |fence: &Fence| fence.indent < 4 && !text[..fence.indent].contains(['>', '\t']);
     let item = || Fence::parse_nested(text).filter(in_item).map(MarkKind::ItemFence);
     Fence::parse(text).map(MarkKind::Fence).or_else(item)
 }
 
-/// Whether a line says something. Rules and leftover closing tags do not.
+/// Whether a line has content. Blank lines, rules and leftover closing tags have none.
 pub(super) fn is_text(line: &str) -> bool {
     let is_closing_tag = || Tag::leading(line).is_some_and(|tag| tag.closing && tag.rest.is_empty());
     !(line.trim_start().is_empty() || is_rule(line) || is_closing_tag())

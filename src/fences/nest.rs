@@ -1,9 +1,9 @@
-//! Fences paired as an author means them.
+//! Pairs nested fences as an author means them, rather than as Markdown does.
 
 use crate::markdown::fence::Fence;
 use crate::source::Line;
 
-/// The blocks that are open. A tagged fence opens one even inside another, where Markdown sees only text.
+/// The stack of open blocks. A fence with a language opens a block even inside another, where Markdown sees only text.
 #[derive(Debug, Default)]
 pub(super) struct Nest<'a> {
     open: Vec<(Line, Fence<'a>)>,
@@ -13,9 +13,9 @@ pub(super) struct Nest<'a> {
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Nesting<'a> {
     Opens,
-    /// It closes the block that this fence opened on this line.
+    /// The line closes a block. The fields are that block's opening line and fence.
     Closes(Line, Fence<'a>),
-    /// It is too short for the open block, or of the other character.
+    /// The fence is shorter than the open block's fence, or uses the other character.
     IsText,
 }
 

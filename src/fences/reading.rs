@@ -1,6 +1,6 @@
-//! One way to read a text: where its blocks end, and on what grounds.
+//! A reading of a text: where each block ends, and why.
 
-use super::remains::Remains;
+use super::remains::BrokenCloser;
 use super::witness::Witness;
 use crate::source::{Line, Lines, Source};
 
@@ -9,7 +9,7 @@ use crate::source::{Line, Lines, Source};
 pub(crate) struct Input<'a> {
     pub(crate) source: &'a Source<'a>,
     pub(crate) lines: Lines,
-    /// Something other than these lines shows that they were not cut off.
+    /// Something outside these lines, such as the stop reason, shows that the text was not cut off.
     pub(crate) is_whole: bool,
 }
 
@@ -17,42 +17,44 @@ pub(crate) struct Input<'a> {
 pub(crate) struct Reading {
     /// The blocks and headings, in order.
     pub(crate) stretches: Vec<Stretch>,
-    /// From this line on, text that seems to lie outside every block may lie inside one.
+    /// From this line on, text that seems to be outside every block may really be inside one.
     pub(crate) unsure_from: Option<Line>,
-    /// Whether prose may stand after the last stretch.
+    /// Whether the format allows prose after the last stretch.
     pub(crate) ends_in_prose: bool,
-    /// Whether the reading breaks the format in any way, fences that collide apart.
+    /// Whether the reading breaks the format in any way other than by colliding fences.
     #[cfg_attr(not(test), expect(dead_code, reason = "a test compares it with the parser's verdict"))]
     pub(crate) has_faults: bool,
 }
 
+/// One block or one heading.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Stretch {
     pub(crate) lines: Lines,
     /// How the block ends. `None` for a heading.
     pub(crate) ending: Option<Ending>,
-    /// Whether prose may stand before it.
+    /// Whether the format allows prose before this stretch.
     pub(crate) is_in_prose: bool,
 }
 
+/// Where a block ends, and how certain that is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Ending {
-    /// Where Markdown ends it, with no collision.
+    /// The block ends where Markdown ends it, and no fence collides.
     Sound,
-    /// At a fence beyond those that collide with its own.
+    /// The block ends after some colliding fences, and the witness proves that they are part of its text.
     Proved(Witness),
-    /// As `Proved`, but nothing shows that the colliding fences are its text.
+    /// Like `Proved`, but nothing shows that the colliding fences are part of the block's text.
     Unproved { is_balanced: bool },
-    /// At its last line, or as well at this other one.
+    /// The block may end at its last line, or equally well at the line `rival`.
     Ambiguous { rival: Line },
-    /// At the last line of the input, which may as well open an inner block that was cut off.
-    MayGoOn,
-    /// Before a heading, with no closer. It is not fixable if that heading may be the block's own text, or
-    /// if the block may have closed earlier.
-    Lost { remains: Option<Remains>, is_fixable: bool },
-    /// At the end of the input, with no closer.
+    /// The block ends at the last line of the input. But that fence may instead open an inner block that was cut off.
+    MayBeCutOff,
+    /// The block has no closer, and ends before a heading. It cannot be fixed if that heading may be part of the
+    /// block's text, or if the block may have closed earlier.
+    Lost { remains: Option<BrokenCloser>, is_fixable: bool },
+    /// The block has no closer, and runs to the end of the input.
     CutOff,
-    /// It is no block, only a fence line too many.
+    /// This is an extra fence line, not a block.
     Lone,
 }
 

@@ -1,4 +1,4 @@
-//! What is left of a closing fence that Markdown did not see.
+//! Finds a malformed closing fence, which Markdown does not recognize.
 
 use super::marks::is_text;
 use super::witness::names_language;
@@ -8,28 +8,28 @@ use crate::source::text::{SPACE, indent};
 use crate::source::{Line, Lines, Source};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Remains {
+pub(crate) struct BrokenCloser {
     pub(super) line: Line,
     pub(super) damage: Damage,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Damage {
-    /// The fence is too short, of the other character, or indented too far.
-    Unfit,
-    /// It ends a line of text.
+    /// The fence is too short, uses the other character, or is indented too far.
+    Mismatched,
+    /// Text precedes the fence on its line.
     TextBefore,
-    /// Text follows it on its line.
+    /// Text follows the fence on its line.
     TextAfter,
 }
 
-impl Remains {
-    /// Looks at the last line of `lines` that says something.
+impl BrokenCloser {
+    /// Looks for a broken closer on the last line of `lines` that has content.
     pub(super) fn at_end(source: &Source, lines: Lines, outer: &Fence) -> Option<Self> {
         Self::on(source, lines.iter().rfind(|&line| is_text(source.line(line)))?, outer)
     }
 
-    /// A closer with the next heading on its own line. That heading is no mark, so the search passes over it.
+    /// Finds a closer that has the next heading on the same line. The search misses that heading, as it is not a mark.
     pub(super) fn glued_to_heading(source: &Source, lines: Lines, outer: &Fence) -> Option<Self> {
         let run = outer.run();
         let hides_heading = |&line: &Line| {
@@ -49,12 +49,12 @@ impl Remains {
                     fence.mark == b'~' && fence.length > 3 && title.chars().count() == fence.length;
                 let is_far = fence.indent > 3 && fence.closes(outer);
                 let is_short = fence.indent <= 3 && !fence.closes(outer) && !is_underline;
-                (is_far || is_short).then_some(Damage::Unfit)
+                (is_far || is_short).then_some(Damage::Mismatched)
             }
             Some(fence) if fence.collides_with(outer) && !names_language(text, &fence) => {
                 Some(Damage::TextAfter)
             }
-            None if before.is_empty() && run == 2 => Some(Damage::Unfit),
+            None if before.is_empty() && run == 2 => Some(Damage::Mismatched),
             None if run >= outer.length && !before.contains(&outer.run()) => Some(Damage::TextBefore),
             _ => None,
         };

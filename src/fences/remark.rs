@@ -1,4 +1,5 @@
-//! Tells a bare inner block from a remark that the model made after its block, which has the same fence lines.
+//! Tells an inner block that has no language from a remark that the model wrote after its block. Both give the same
+//! fence lines.
 //!
 //! `````text
 //! A  ```markdown          A  ```markdown
@@ -10,33 +11,34 @@
 //! D  ```                  D  ```
 //! `````
 //!
-//! On the left, code lies between B and C and prose follows. On the right the two have changed places, as B closes
-//! the file and C opens a second block. Only the shape of the lines is looked at, so no list of words is needed.
+//! On the left, code lies between B and C, and prose follows. On the right, prose lies between B and C, and code
+//! follows, because B closes the file and C opens a second block. The heuristics use only the shape of the lines, such
+//! as capitals and punctuation, so they need no word list.
 
 use super::witness::has_text_below;
 use crate::markdown::fence::Fence;
 use crate::markdown::line::{ends_in_colon, is_rule, split_hashes, strip_bullet};
 use crate::source::{Line, Source};
 
-/// A longer line is not looked into, as the search may ask about one line many times.
+/// Longer lines are not analyzed, because the search may ask about the same line many times.
 const MAX_LINE: usize = 2000;
-/// Text after a fence is looked for within this many lines, for the same reason.
+/// How many lines after a fence are searched for text. The limit keeps repeated queries cheap.
 const MAX_GAP: usize = 4;
-/// Fewer words than this are as often a command or its output as a sentence.
+/// A line with fewer words is as likely to be a command or its output as a sentence.
 const SENTENCE_WORDS: usize = 4;
-/// A remark is short. More lines of sentences are a quotation, such as a licence.
+/// A remark has at most this many lines. Longer prose is taken as quoted text, such as a licence.
 const REMARK_LINES: usize = 3;
 
 /// What the text between two fences is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Between {
     InnerBlock,
-    /// Nothing rules out either of the other two.
+    /// The text may be an inner block or a remark.
     Unclear,
     Remark,
 }
 
-/// How much a line looks like prose, from the least on.
+/// How much a line looks like prose, from least to most.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Style {
     Code,
@@ -44,11 +46,11 @@ enum Style {
     Words,
     /// It starts and ends as prose does, such as `Run it.`
     Phrase,
-    /// A phrase of several words.
+    /// A `Phrase` with at least `SENTENCE_WORDS` words.
     Sentence,
 }
 
-/// What lies between the bare fence `first` of a Markdown text and the fence `second` that would close it.
+/// Classifies the text between the bare fence `first`, in a Markdown block, and the fence `second` that would close it.
 pub(super) fn in_markdown(source: &Source, first: Line, second: Line) -> Between {
     let length = source.filled(first.up_to(second).after_first()).take(REMARK_LINES + 1).count();
     let Some((top, bottom)) = edges(source, first, second) else { return Between::InnerBlock };
@@ -63,13 +65,15 @@ pub(super) fn in_markdown(source: &Source, first: Line, second: Line) -> Between
         if is_sentence || (length == 1 && ends_in_colon(top)) {
             return Between::Remark;
         }
-        // The second fence stands as an opener would, so the lines on both sides must speak against that. A file
-        // seldom ends in a colon, so after a colon weaker signs of prose are enough.
+        // The second fence has text directly below it, as an opener does. To count as a closer, it needs code above it
+        // and prose below it. A file seldom ends in a colon, so if a colon precedes the first fence, weaker signs of
+        // prose are enough.
         let needed = if follows_colon(source, first) { Style::Words } else { Style::Phrase };
         let prose_follows = is_markup || (style(below) >= needed && !below.starts_with('#'));
         return if prose_follows && !may_be_remark { Between::InnerBlock } else { Between::Unclear };
     }
-    // A second block would be empty or start with a blank line, which is rare but does happen.
+    // If the second fence were an opener, its block would be empty or start with a blank line. That is rare but
+    // happens.
     let code_follows = !is_markup && !below.is_empty() && style(below) == Style::Code;
     if is_sentence || (least > Style::Code && code_follows) { Between::Unclear } else { Between::InnerBlock }
 }
@@ -108,7 +112,7 @@ fn style(line: &str) -> Style {
         return Style::Words;
     }
     let text = strip_bullet(line).unwrap_or(line).trim();
-    // A shell's prompt and a comment of code are followed by words too.
+    // A shell prompt or a code comment is followed by words too, but is not prose.
     if text.starts_with("$ ") || text.starts_with("//") || !text.contains(char::is_alphabetic) {
         return Style::Code;
     }
@@ -125,7 +129,7 @@ fn style(line: &str) -> Style {
     }
 }
 
-/// Whether the text starts with emphasis or a code span, or, after any symbols, with a word that is not in lower case.
+/// Whether the text starts with bold, with a code span, or, after any symbols, with a word that is not in lower case.
 fn starts_as_prose(text: &str) -> bool {
     let unmarked = text.trim_start_matches(|c: char| !c.is_alphabetic());
     let is_capitalized =
@@ -140,7 +144,7 @@ fn ends_as_prose(text: &str) -> bool {
     has_full_stop || text.ends_with([':', '!', '?', '…', '。', '：', '！', '？', '।', '؟', '۔'])
 }
 
-/// Whether the text is letters with only the punctuation of prose, and so no path, option or expression.
+/// Whether the text is an ordinary word with optional punctuation, rather than a path, an option or an expression.
 fn is_word(text: &str) -> bool {
     let letters =
         text.trim_start_matches(['*', '_', '(']).trim_end_matches(['*', '_', ')', ',', '.', ':', '!', '?']);

@@ -1,7 +1,7 @@
-//! The lightest reading of a text, and whether another is as light.
+//! Finds the reading with the lowest weight, and detects when another reading ties with it.
 //!
-//! Readings are paths through a graph whose nodes are a mark and a state. Every edge leads to a later mark, so
-//! one sweep finds the best path.
+//! Each reading is a path through a graph whose nodes are pairs of a mark and a grammar state. Every edge leads to a
+//! later mark, so one pass over the marks finds the best path.
 
 use super::ends::{End, Text};
 use super::grammar::{Grammar, Move, Rank};
@@ -14,7 +14,7 @@ use super::witness::Witness;
 use crate::source::index::index_type;
 use crate::source::{Line, Lines};
 
-/// The search gives up after walking over this many bytes, and `PASSES` times the text on top of that.
+/// The search gives up after it has scanned `BASE_WORK` bytes plus `PASSES` times the length of the text.
 const BASE_WORK: usize = 32 << 20;
 const PASSES: usize = 12;
 
@@ -28,13 +28,13 @@ pub(crate) fn best_reading<G: Grammar>(input: Input, grammar: &G) -> Option<Read
         work_left: BASE_WORK + PASSES * input.source.lines(input.lines).len(),
     };
     let start = Vertex { mark: MarkId::new(0), state: grammar.start(), old: None };
-    search.arrive(start, Arrival { total: 0, from: None, edge: Edge::Other });
+    search.add_arrival(start, Arrival { total: 0, from: None, edge: Edge::Other });
     for mark in (0..marks.len()).map(MarkId::new) {
         let here: Vec<NodeId> = search.nodes_at(mark).collect();
         let least = here.iter().map(|&node| search.nodes[node].best.total).min().unwrap_or_default();
         for node in here {
             if search.nodes[node].best.total <= least + weight::HOPELESS {
-                search.leave(node)?;
+                search.follow_edges(node)?;
             }
         }
     }
@@ -42,12 +42,12 @@ pub(crate) fn best_reading<G: Grammar>(input: Input, grammar: &G) -> Option<Read
     Some(search.reading(goal))
 }
 
-/// Where a reader stands, just before a mark.
+/// The parser's position and state just before a mark.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 struct Vertex<S> {
     mark: MarkId,
     state: S,
-    /// The first block of a pair whose second is still to come.
+    /// The first block of a pair, while the second block has not been read.
     old: Option<OldBlock>,
 }
 
@@ -55,9 +55,9 @@ struct Vertex<S> {
 struct Node<S> {
     place: Vertex<S>,
     best: Arrival,
-    /// Another way here that is just as light.
+    /// Another path to this node with the same weight.
     tie: Option<Arrival>,
-    /// The node made before this one at the same mark.
+    /// The previous node at the same mark. The nodes at one mark form a linked list.
     sibling: Option<NodeId>,
 }
 
@@ -91,7 +91,7 @@ impl Edge {
 struct Search<'a, G: Grammar> {
     text: Text<'a, G>,
     nodes: Vec<Node<G::State>>,
-    /// The newest node at each mark, and at one more place: the goal.
+    /// The newest node at each mark. One extra entry, after the end mark, holds the goal.
     newest: Vec<Option<NodeId>>,
     work_left: usize,
 }
@@ -102,29 +102,37 @@ impl<G: Grammar> Search<'_, G> {
     }
 
     /// Follows every edge from a node. `None` if that takes the search past its limit.
-    fn leave(&mut self, from: NodeId) -> Option<()> {
+    fn follow_edges(&mut self, from: NodeId) -> Option<()> {
         let (grammar, Vertex { mark: here, state, old }) = (self.text.grammar, self.nodes[from].place);
         let (mark, mut total) = (self.text.marks[here], self.nodes[from].best.total);
         let after_text = if mark.follows_text { grammar.after_text(state) } else { Some(state) };
         total += if after_text.is_some() { 0 } else { weight::STRAY_TEXT };
         let state = after_text.unwrap_or(state);
-        let unless = |is_allowed: bool| if is_allowed { 0 } else { weight::MISPLACED };
-        let debt = old.map_or(0, |old| old.debt);
+        let misplaced_unless = |is_allowed: bool| if is_allowed { 0 } else { weight::MISPLACED };
+        let unproved_weight = old.map_or(0, |old| old.unproved_weight);
         let go = |search: &mut Self, place, weight: Weight, edge| {
-            search.arrive(place, Arrival { total: total.saturating_add(weight), from: Some(from), edge });
+            search
+                .add_arrival(place, Arrival { total: total.saturating_add(weight), from: Some(from), edge });
         };
         match mark.kind {
             MarkKind::End => {
                 let goal = Vertex { mark: here.next(), state: grammar.start(), old: None };
                 let is_cut_off =
                     self.nodes[from].best.edge.end().is_some_and(|end| end.ending == Ending::CutOff);
-                go(self, goal, unless(is_cut_off || grammar.may_end(state)) + debt, Edge::Other);
+                go(
+                    self,
+                    goal,
+                    misplaced_unless(is_cut_off || grammar.may_end(state)) + unproved_weight,
+                    Edge::Other,
+                );
             }
             MarkKind::Heading(heading, rank) => {
                 let doubt = if rank == Rank::Doubtful { weight::DOUBTFUL } else { 0 };
                 let (state, old, weight, edge) = match grammar.after_heading(state, heading) {
                     Move::Allowed(next) => (next, old, doubt, Edge::Heading),
-                    Move::Misplaced(next) => (next, None, doubt + weight::MISPLACED + debt, Edge::Heading),
+                    Move::Misplaced(next) => {
+                        (next, None, doubt + weight::MISPLACED + unproved_weight, Edge::Heading)
+                    }
                     Move::Text => (grammar.after_text(state).unwrap_or(state), old, 0, Edge::Other),
                 };
                 go(self, Vertex { mark: here.next(), state, old }, weight, edge);
@@ -149,7 +157,7 @@ impl<G: Grammar> Search<'_, G> {
         Some(())
     }
 
-    fn arrive(&mut self, place: Vertex<G::State>, arrival: Arrival) {
+    fn add_arrival(&mut self, place: Vertex<G::State>, arrival: Arrival) {
         let Some(known) = self.nodes_at(place.mark).find(|&node| self.nodes[node].place == place) else {
             let sibling = self.newest[place.mark.index()].replace(NodeId::new(self.nodes.len()));
             return self.nodes.push(Node { place, best: arrival, tie: None, sibling });
@@ -168,27 +176,28 @@ impl<G: Grammar> Search<'_, G> {
         })
         .collect();
         path.reverse();
-        let fork = path.iter().find_map(|node| self.fork(node));
+        let tie_point = path.iter().find_map(|node| self.tie_point(node));
         let last = self.nodes[goal].best;
-        let ends_in_prose = last.from.is_some_and(|from| self.takes_prose(from));
+        let ends_in_prose = last.from.is_some_and(|from| self.allows_prose(from));
         let mut reading = Reading { has_faults: last.total > 0, ends_in_prose, ..Reading::default() };
         // The last block, while no heading has followed it.
         let mut last_block: Option<usize> = None;
         let mut old_block: Option<usize> = None;
-        // The last block whose closer may as well open an example of the heading under it.
+        // The last block whose closer may instead open an inner block that quotes the heading under it.
         let mut may_quote_heading: Option<usize> = None;
         for Arrival { from, edge, .. } in path.iter().map(|node| node.best) {
             let Some(from) = from.filter(|_| !matches!(edge, Edge::Other)) else { continue };
             let place = self.nodes[from].place;
             let lines = self.lines(place.mark, edge);
             let mut ending = edge.end().map(|end| end.ending);
-            if let Some((_, rival)) = fork.filter(|&(parting, _)| parting == from) {
+            if let Some((_, rival)) = tie_point.filter(|&(divergence, _)| divergence == from) {
                 ending = Some(Ending::Ambiguous { rival });
             }
             match edge {
                 Edge::Block(end) => {
                     let old = std::mem::replace(&mut old_block, end.old.map(|_| reading.stretches.len()));
-                    let is_sure = matches!(ending, Some(Ending::Sound | Ending::Proved(_) | Ending::MayGoOn));
+                    let is_sure =
+                        matches!(ending, Some(Ending::Sound | Ending::Proved(_) | Ending::MayBeCutOff));
                     if let Some(old) = old.filter(|_| end.repeats_old && is_sure) {
                         prove_by_pair(&mut reading.stretches[old]);
                     }
@@ -202,7 +211,8 @@ impl<G: Grammar> Search<'_, G> {
                 Edge::StrayBlock(_) => {
                     let before = last_block.map(|block| reading.stretches[block]);
                     reading.unsure_from.get_or_insert(before.map_or(lines.start, |block| block.lines.last()));
-                    // The stray block may be the rest of the one before it, so no witness settles where that ends.
+                    // The stray block may be the rest of the previous block, so even a witness cannot prove where the
+                    // previous block ends.
                     let is_proved =
                         |&block: &usize| matches!(reading.stretches[block].ending, Some(Ending::Proved(_)));
                     if let Some(block) = last_block.filter(is_proved).or(may_quote_heading.take()) {
@@ -212,7 +222,7 @@ impl<G: Grammar> Search<'_, G> {
                 }
                 Edge::Heading | Edge::Other => last_block = None,
             }
-            reading.stretches.push(Stretch { lines, ending, is_in_prose: self.takes_prose(from) });
+            reading.stretches.push(Stretch { lines, ending, is_in_prose: self.allows_prose(from) });
         }
         reading
     }
@@ -221,8 +231,8 @@ impl<G: Grammar> Search<'_, G> {
         self.text.marks[mark].line == line && matches!(self.text.marks[mark].kind, MarkKind::Heading(..))
     }
 
-    /// Whether a node lies in free Markdown, which takes both text and blocks.
-    fn takes_prose(&self, node: NodeId) -> bool {
+    /// Whether a node is in free Markdown, where both prose and blocks are allowed.
+    fn allows_prose(&self, node: NodeId) -> bool {
         let (grammar, state) = (self.text.grammar, self.nodes[node].place.state);
         grammar.after_text(state).is_some() && grammar.after_block(state).is_some()
     }
@@ -240,8 +250,9 @@ impl<G: Grammar> Search<'_, G> {
         }
     }
 
-    /// If a second way to `node` is as light: the node where the two part, and the second's last line there.
-    fn fork(&self, node: &Node<G::State>) -> Option<(NodeId, Line)> {
+    /// If a second path to `node` has the same weight, returns the node where the two paths diverge, and the line on
+    /// which the second path ends the block there.
+    fn tie_point(&self, node: &Node<G::State>) -> Option<(NodeId, Line)> {
         let is_fault = |way: &Arrival| way.edge.end().is_some_and(|end| end.ending.is_fault());
         let (mut best, mut rival) = (node.best, node.tie?);
         let mut moves_a_fence = is_fault(&best) || is_fault(&rival);
@@ -253,9 +264,9 @@ impl<G: Grammar> Search<'_, G> {
             }
             moves_a_fence |= is_fault(&best) || is_fault(&rival);
         }
-        let parting = best.from.filter(|_| moves_a_fence && rival.edge.end().is_some())?;
-        let lines = self.lines(self.nodes[parting].place.mark, rival.edge);
-        Some((parting, self.text.input.source.trim_end(lines).last()))
+        let divergence = best.from.filter(|_| moves_a_fence && rival.edge.end().is_some())?;
+        let lines = self.lines(self.nodes[divergence].place.mark, rival.edge);
+        Some((divergence, self.text.input.source.trim_end(lines).last()))
     }
 }
 

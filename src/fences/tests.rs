@@ -13,7 +13,7 @@ use crate::source::{Line, Source};
 struct Toy<'a>(&'a Source<'a>);
 
 impl Grammar for Toy<'_> {
-    /// The language of the block that is due.
+    /// The language of the block that must come next.
     type State = Option<Language>;
     type Heading = Language;
 
@@ -61,7 +61,7 @@ const LOST: Ending = Ending::Lost { remains: None, is_fixable: true };
 #[case::a_doubled_closer("@ rst|~~~~|Uses|~~~~|~~~~", &[(4, Ending::Sound), (5, Ending::Lone)])]
 #[case::a_lost_closer("@ py|```|x|@ sh|```sh|y|```", &[(3, LOST), (7, Ending::Sound)])]
 #[case::and_a_fence_too_many("@ md|```|x|@ sh|```sh|y|```|```", &[(3, LOST), (7, Ending::Sound), (8, Ending::Lone)])]
-#[case::a_last_line_that_may_open("@ md|```|```sh|x|```|Run:|```", &[(7, Ending::MayGoOn)])]
+#[case::a_last_line_that_may_open("@ md|```|```sh|x|```|Run:|```", &[(7, Ending::MayBeCutOff)])]
 #[case::a_closer_unlike_its_opener("@ md|```|```sh|x|```|````", &[(6, Ending::Unproved { is_balanced: true })])]
 fn blocks_end_where_they_were_meant_to(#[case] text: &str, #[case] expected: &[(usize, Ending)]) {
     let text = text.replace('|', "\n");

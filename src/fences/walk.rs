@@ -1,4 +1,4 @@
-//! The places where a block that the format wants may end, and the weight of each.
+//! Finds the candidate ends of a block that the format allows, and gives each a weight.
 
 use std::ops::ControlFlow;
 
@@ -8,18 +8,19 @@ use super::marks::{MarkId, MarkKind};
 use super::nest::Nest;
 use super::pair::{OldBlock, Pair};
 use super::reading::Ending;
-use super::remains::{Damage, Remains};
+use super::remains::{BrokenCloser, Damage};
 use super::weight::{self, Weight};
-use super::witness::{Evidence, Witness, follows_lead_in, has_text_below, stands_as_closer};
+use super::witness::{Evidence, Witness, follows_lead_in, has_text_below, looks_like_closer};
 use crate::markdown::fence::Fence;
 use crate::source::Line;
 
-/// With this many blocks open inside it, a block has long since lost its closer.
+/// If more inner blocks than this are open, the outer block must have lost its closer much earlier.
 const MAX_DEPTH: usize = 24;
-/// Among prose no heading ends a walk. So once an example has a proved end, an inner block may hold only this many fences.
+/// In prose, no heading stops a walk. So once an example block has a proved end, the walk stops if a later inner block
+/// contains more fences than this.
 const MAX_FENCES_PAST_PROOF: usize = 32;
 
-/// The ends of a block in `slot`, after which the state is `after`. Also returns the last mark looked at.
+/// The candidate ends of a block in `slot`, and the last mark that was examined. `after` is the state after the block.
 pub(super) fn ends<'a, G: Grammar>(
     text: &Text<'a, G>,
     (opener, outer): (MarkId, Fence<'a>),
@@ -49,7 +50,7 @@ pub(super) fn ends<'a, G: Grammar>(
     (walk.ends, reached.unwrap_or(text.last()))
 }
 
-/// A walk through the marks after an opener. At each one the block either ends, or holds that mark as text.
+/// A walk through the marks after an opener. At each mark, the block either ends or includes that mark as text.
 struct Walk<'t, 'a, G: Grammar> {
     text: &'t Text<'a, G>,
     opener: MarkId,
@@ -59,17 +60,19 @@ struct Walk<'t, 'a, G: Grammar> {
     after: G::State,
     evidence: Evidence<'a>,
     pair: Option<Pair<'a>>,
-    /// How many of the fences that it holds are as long as its own.
+    /// How many of the fences included so far collide with the block's own fence.
     collisions: u32,
-    /// Where Markdown ends it.
+    /// The line on which Markdown ends the block.
     first_closer: Option<Line>,
-    /// The first fence it holds that could have closed it, with no inner block open and nothing to explain it.
+    /// The first included fence that could have closed the block: no inner block was open, and nothing explains the
+    /// fence.
     passed_closer: Option<Line>,
+    /// How many of the format's headings the block includes with no evidence that they are quoted.
     hidden_headings: u32,
-    /// The inner blocks whose fences are shorter than its own, or of the other character.
+    /// The inner blocks whose fences are shorter than the block's own fence, or use the other character.
     shorter: Nest<'a>,
     fences: usize,
-    /// How many it held when no inner block was last open, once it has a proved end.
+    /// The value of `fences` when the inner blocks last balanced. It is set only after an example has a proved end.
     fences_at_proof: Option<usize>,
     ends: Vec<End>,
 }
@@ -84,16 +87,20 @@ impl<'a, G: Grammar> Walk<'_, 'a, G> {
                     self.close_at(here, fence)?;
                 }
                 self.collisions += u32::from(fence.collides_with(&self.outer));
-                self.hold_fence(mark.line, fence);
+                self.include_fence(mark.line, fence);
             }
-            MarkKind::ItemFence(fence) => self.hold_fence(mark.line, fence),
+            MarkKind::ItemFence(fence) => self.include_fence(mark.line, fence),
             MarkKind::Heading(_, Rank::Doubtful) => {}
             MarkKind::Heading(heading, rank) => {
                 self.heading(here, rank);
                 self.evidence.introduces_parts |= self.text.grammar.introduces_parts(heading);
             }
             MarkKind::End => {
-                self.offer(End::new(Ending::CutOff, here, weight::CUT_OFF), here, self.evidence.unexplained);
+                self.add_end(
+                    End::new(Ending::CutOff, here, weight::CUT_OFF),
+                    here,
+                    self.evidence.unexplained,
+                );
             }
         }
         if self.evidence.nest.depth() > MAX_DEPTH && self.ends.is_empty() {
@@ -103,24 +110,25 @@ impl<'a, G: Grammar> Walk<'_, 'a, G> {
         if stops { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
-    /// Offers the bare fence at `here` as the closer, and breaks if the block cannot hold it instead.
+    /// Considers the bare fence at `here` as the closer. Returns `Break` if the block cannot continue past this fence.
     fn close_at(&mut self, here: MarkId, fence: Fence<'a>) -> ControlFlow<()> {
         let (line, follower) = (self.text.marks[here].line, self.text.marks[here.next()]);
         let is_first = *self.first_closer.get_or_insert(line) == line;
         let is_balanced = self.evidence.nest.is_balanced();
-        let is_awaited = self.pair.as_ref().is_some_and(|pair| pair.awaits(&fence));
-        let may_be_text = is_awaited || self.evidence.explains(line, &fence);
-        // Where both blocks of a pair leave an inner block open, the fence that could close it is their own.
+        let is_expected = self.pair.as_ref().is_some_and(|pair| pair.expects(&fence));
+        let may_be_text = is_expected || self.evidence.explains(line, &fence);
+        // If both blocks of a pair leave an inner block open, this fence closes the outer block, not the inner block.
         let ends_as_old_does = !is_balanced && self.pair.as_ref().is_some_and(Pair::is_repeated);
         let is_unsure = may_be_text && !ends_as_old_does;
         let fits_format = !follower.follows_text && self.text.may_follow(self.after, here.next());
 
-        // The first block of a pair is left unproved, as the second may yet prove it.
+        // The first block of a pair stays `Unproved` rather than `Ambiguous`, because the second block may still prove
+        // it.
         let before_remark =
             self.evidence.rival_of(line).filter(|_| self.role != BlockRole::Old && self.is_closed_by(&fence));
         let ending = match self.witness(line, &fence).filter(|_| !(is_unsure && follower.follows_text)) {
             _ if self.collisions == 0 => Some(Ending::Sound),
-            Some(_) if self.may_be_cut_off(here, &fence) => Some(Ending::MayGoOn),
+            Some(_) if self.may_be_cut_off(here, &fence) => Some(Ending::MayBeCutOff),
             Some(witness) => Some(Ending::Proved(witness)),
             None if !(is_first || is_balanced || self.is_fragment()) => None,
             None => {
@@ -130,24 +138,26 @@ impl<'a, G: Grammar> Walk<'_, 'a, G> {
                 })
             }
         };
-        // Among prose a sound block is taken as it is, unless the next fence can only close what its closer opens.
+        // In prose, a block with no collision is accepted as Markdown reads it. The exception is when its closer looks
+        // like an inner opener, and the next fence can only be a closer.
         let is_bare_closer =
-            |next: Fence| next.is_bare() && stands_as_closer(self.text.input.source, follower.line);
+            |next: Fence| next.is_bare() && looks_like_closer(self.text.input.source, follower.line);
         let opens_inner_block = self.role == BlockRole::Example
             && is_unsure
             && self.evidence.is_markdown()
             && follower.fence().is_some_and(is_bare_closer);
         if let Some(ending) = ending {
-            // A block that may end before a remark weighs as a proved one, so that the report shows both its ends.
-            let is_proved = matches!(ending, Ending::Sound | Ending::Proved(_) | Ending::MayGoOn)
+            // If the block may also end earlier, before a remark, this end gets the weight of a proved end. The report
+            // then shows both possible ends.
+            let is_proved = matches!(ending, Ending::Sound | Ending::Proved(_) | Ending::MayBeCutOff)
                 || before_remark.is_some();
-            // With text directly below it, the fence may as well open a block.
+            // A fence with text directly below it could also be an opener.
             let is_doubtful = (self.collisions > 0 || opens_inner_block)
                 && follower.follows_text
                 && has_text_below(self.text.input.source, line);
             let weight = if is_doubtful && is_proved { weight::DOUBTFUL } else { 0 };
             let unproved = if is_proved { 0 } else { self.evidence.unexplained.max(1) };
-            self.offer(End { is_unsure, ..End::new(ending, here.next(), weight) }, here, unproved);
+            self.add_end(End { is_unsure, ..End::new(ending, here.next(), weight) }, here, unproved);
         }
 
         let is_free_standing = is_balanced && !may_be_text;
@@ -161,22 +171,22 @@ impl<'a, G: Grammar> Walk<'_, 'a, G> {
         if is_settled { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
-    /// Why the block, if it ends at `closer`, holds the fences that it has passed.
+    /// The witness that the fences passed so far are inside the block, if the block ends at `closer`.
     fn witness(&self, closer: Line, fence: &Fence) -> Option<Witness> {
         if !self.is_closed_by(fence) {
             return None;
         }
-        // One slip, made in both blocks, would give them the same fence lines too.
-        let may_be_a_slip =
+        // The same mistake in both blocks would also give them the same fence lines, and would prove nothing.
+        let may_be_same_mistake =
             self.evidence.looks_like_two_blocks || self.evidence.looks_like_doubled_closer(closer);
         match &self.pair {
-            Some(pair) if pair.is_repeated() && !may_be_a_slip => Some(Witness::SameInPair),
+            Some(pair) if pair.is_repeated() && !may_be_same_mistake => Some(Witness::SameInPair),
             Some(pair) if pair.old.ends_in_string => None,
             _ => self.evidence.witness(closer),
         }
     }
 
-    /// Whether `fence` is just like the opener, with no heading before it that may be the text's own.
+    /// Whether `fence` has the opener's length and indent, and the block includes no heading that may be a real one.
     fn is_closed_by(&self, fence: &Fence) -> bool {
         (fence.length, fence.indent) == (self.outer.length, self.outer.indent) && self.hidden_headings == 0
     }
@@ -186,18 +196,19 @@ impl<'a, G: Grammar> Walk<'_, 'a, G> {
         let (input, line) = (self.text.input, self.text.marks[here].line);
         let is_last = here.next() == self.text.last() && input.source.trim_end(input.lines).last() == line;
         let could_go_on = match self.is_fragment() && self.evidence.is_code() {
-            // A fragment may lie inside a comment that holds Markdown, and may well end in an open string. One
-            // whose fences lie in its own string is plain code.
+            // A fragment may come from inside a comment that contains Markdown, and often ends in an open string. So
+            // only a lead-in above the fence counts. If the fragment's fences are in a string that the fragment opens
+            // itself, it is ordinary code.
             true => follows_lead_in(input.source, line) && !self.evidence.had_fence_in_own_string,
             false => {
-                self.evidence.could_go_on_after(line, fence)
+                self.evidence.could_continue_after(line, fence)
                     || (self.is_fragment() && follows_lead_in(input.source, line))
             }
         };
         is_last && !input.is_whole && could_go_on && !self.ends_as_old_block(line)
     }
 
-    /// Whether the second block of a pair has repeated the first one's fences, and has its last line above `closer`.
+    /// Whether the second block of a pair repeats the first block's fences, and ends with the same line of text.
     fn ends_as_old_block(&self, closer: Line) -> bool {
         let (source, marks) = (self.text.input.source, self.text.marks);
         self.pair.as_ref().filter(|pair| pair.is_repeated()).is_some_and(|pair| {
@@ -206,17 +217,17 @@ impl<'a, G: Grammar> Walk<'_, 'a, G> {
         })
     }
 
-    fn hold_fence(&mut self, line: Line, fence: Fence<'a>) {
+    fn include_fence(&mut self, line: Line, fence: Fence<'a>) {
         let is_proved = |end: &End| matches!(end.ending, Ending::Proved(_));
         if self.evidence.nest.is_balanced()
             && (self.fences_at_proof.is_some() || self.ends.last().is_some_and(is_proved))
         {
-            self.fences_at_proof = Some(self.fences).filter(|_| self.role == BlockRole::Example);
+            self.fences_at_proof = (self.role == BlockRole::Example).then_some(self.fences);
         }
         self.fences += 1;
-        self.evidence.hold_fence(line, fence);
+        self.evidence.include_fence(line, fence);
         if let Some(pair) = &mut self.pair {
-            pair.hold(self.text.input.source, line, &fence);
+            pair.compare(self.text.input.source, line, &fence);
         }
         // Tildes in a block of backticks are more often an underline than a fence.
         let may_pair = fence.mark == self.outer.mark || fence.mark == b'`';
@@ -225,16 +236,18 @@ impl<'a, G: Grammar> Walk<'_, 'a, G> {
         }
     }
 
-    /// Offers to end the block, for want of a closer, before the heading at `here`. Then holds that heading.
+    /// Adds a candidate end before the heading at `here`, in case the closer is missing. Then includes the heading as
+    /// text.
     fn heading(&mut self, here: MarkId, rank: Rank) {
         let line = self.text.marks[here].line;
         let may_follow = self.text.may_follow(self.after, here);
         if may_follow {
-            self.lose_closer(here);
+            self.add_end_without_closer(here);
         }
-        let is_shown_quoted = self.evidence.hold_heading(line, rank);
-        // A section that may come next is the text's own. A fragment's strings may be inside out, unless it shows
-        // where its string opens.
+        let is_shown_quoted = self.evidence.include_heading(line, rank);
+        // A section heading that the format allows next counts as a real heading. A fragment may start inside a string,
+        // and the lexer then swaps strings and code. So a string in a fragment counts as a quotation only if the
+        // fragment shows where the string opens.
         let is_hidden = match rank {
             Rank::Section => may_follow,
             _ => {
@@ -247,17 +260,17 @@ impl<'a, G: Grammar> Walk<'_, 'a, G> {
         self.hidden_headings += u32::from(is_hidden);
     }
 
-    fn lose_closer(&mut self, here: MarkId) {
+    fn add_end_without_closer(&mut self, here: MarkId) {
         let line = self.text.marks[here].line;
         let remains = self.remains(here);
-        // What remains of the closer was taken for the opener of an inner block.
+        // A broken closer was counted as the opener of an inner block, so one open block is expected.
         let open_blocks = self.evidence.nest.depth().max(self.shorter.depth());
         let is_in_inner_block = open_blocks > usize::from(remains.is_some());
         let is_in_string = self.evidence.is_in_string(line) && remains.is_none();
-        // A fragment may well end inside a block or a string.
+        // It is normal for a fragment to end inside a block or a string.
         let seems_quoted = (self.evidence.quotes_section && remains.is_none())
             || (!self.is_fragment() && (is_in_inner_block || is_in_string));
-        // A glued closer is the fault itself, and no collision.
+        // A closer with text after it is the error being reported, so it does not also count as a collision.
         let glued = u32::from(remains.is_some_and(|remains| remains.damage == Damage::TextAfter));
         let is_proved = self.collisions <= glued || self.witness(line, &self.outer).is_some();
         let unproved = if is_proved { 0 } else { self.evidence.unexplained.saturating_sub(glued).max(1) };
@@ -266,21 +279,22 @@ impl<'a, G: Grammar> Walk<'_, 'a, G> {
             && self.role != BlockRole::Example
             && (self.hidden_headings == 0 || remains.is_some());
         let weight = weight::LOST_CLOSER + if seems_quoted { weight::UNPROVED } else { 0 };
-        self.offer(End::new(Ending::Lost { remains, is_fixable }, here, weight), here, unproved);
+        self.add_end(End::new(Ending::Lost { remains, is_fixable }, here, weight), here, unproved);
     }
 
-    /// What is left of the closer, if the block ends before the heading at `here`.
-    fn remains(&self, here: MarkId) -> Option<Remains> {
+    /// The block's broken closer, if the block ends before the heading at `here`.
+    fn remains(&self, here: MarkId) -> Option<BrokenCloser> {
         let (source, marks) = (self.text.input.source, self.text.marks);
         let inside = marks[self.opener].line.up_to(marks[here].line).after_first();
-        let Some(remains) = Remains::at_end(source, inside, &self.outer) else {
-            // In code, a lone fence before a gap is the closer even if the model chatted on after it.
+        let Some(remains) = BrokenCloser::at_end(source, inside, &self.outer) else {
+            // In code, a single fence with a blank line under it is the closer, even if the model wrote remarks after
+            // it.
             let only = marks[self.opener.next()].line;
             let is_lone = self.fences == 1 && self.role == BlockRole::Whole && self.evidence.is_code();
             let is_closer = is_lone && source.is_blank(only + 1);
-            return is_closer.then(|| Remains::on(source, only, &self.outer)).flatten();
+            return if is_closer { BrokenCloser::on(source, only, &self.outer) } else { None };
         };
-        if remains.damage != Damage::Unfit || Fence::parse(source.line(remains.line)).is_none() {
+        if remains.damage != Damage::Mismatched || Fence::parse(source.line(remains.line)).is_none() {
             return Some(remains);
         }
         let closes_inner_block = match &self.pair {
@@ -293,30 +307,32 @@ impl<'a, G: Grammar> Walk<'_, 'a, G> {
         (!closes_inner_block && !opens_inner_block).then_some(remains)
     }
 
-    /// Adds an end of the block, whose text stops at the mark `text_end` and holds `unproved` such fences.
-    fn offer(&mut self, mut end: End, text_end: MarkId, unproved: u32) {
-        let debt = unproved * weight::UNPROVED;
+    /// Adds a candidate end. The block's text stops at the mark `text_end`, and has `unproved` fences with no witness.
+    fn add_end(&mut self, mut end: End, text_end: MarkId, unproved: u32) {
+        let unproved_weight = unproved * weight::UNPROVED;
         end.weight += self.headings_weight();
         end.repeats_old = self.pair.as_ref().is_some_and(Pair::is_repeated) && self.hidden_headings == 0;
 
         match (&self.pair, self.role) {
             (Some(_), _) if end.repeats_old && unproved == 0 => {}
             (Some(_), _) if end.repeats_old && end.ending == Ending::CutOff => {}
-            (Some(pair), _) => end.weight += debt + pair.old.debt,
+            (Some(pair), _) => end.weight += unproved_weight + pair.old.unproved_weight,
             (None, BlockRole::Old) if end.ending != Ending::CutOff => {
                 let ends_in_string = self.evidence.is_in_string(self.text.marks[text_end].line);
-                end.old = Some(OldBlock { opener: self.opener, end: text_end, debt, ends_in_string });
+                end.old =
+                    Some(OldBlock { opener: self.opener, end: text_end, unproved_weight, ends_in_string });
             }
-            (None, _) => end.weight += debt,
+            (None, _) => end.weight += unproved_weight,
         }
         self.ends.push(end);
     }
 
-    /// Whether no later end can be the best. In a fragment the pair may yet excuse any number of fences.
+    /// Whether no later end can be the best. Unexplained fences do not count in a fragment while the other block of the
+    /// pair may still repeat them.
     fn is_hopeless(&self) -> bool {
-        let may_be_excused =
+        let pair_may_explain =
             self.role == BlockRole::Old || self.pair.as_ref().is_some_and(|pair| !pair.has_differed());
-        let fences = if may_be_excused { 0 } else { self.evidence.unexplained * weight::UNPROVED };
+        let fences = if pair_may_explain { 0 } else { self.evidence.unexplained * weight::UNPROVED };
         fences + self.headings_weight() > weight::HOPELESS
             || self.fences_at_proof.is_some_and(|held| self.fences - held > MAX_FENCES_PAST_PROOF)
     }

@@ -1,4 +1,4 @@
-//! Witnesses: the facts in a text that put a colliding fence inside a block, and not at its end.
+//! Witnesses: facts in a text which prove that a colliding fence is inside a block, and does not close it.
 
 use std::fmt;
 
@@ -14,7 +14,7 @@ use crate::source::{Line, Source};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Witness {
     InnerBlocks,
-    /// As `InnerBlocks`, with headings of the format among them.
+    /// Like `InnerBlocks`, but the block also quotes headings of the format.
     QuotedPlan,
     InString,
     Underlines,
@@ -41,7 +41,7 @@ impl fmt::Display for Witness {
     }
 }
 
-/// What speaks for and against one block holding the lines that it has been given so far.
+/// The evidence for and against the lines read so far all being inside one block.
 #[derive(Debug)]
 pub(super) struct Evidence<'a> {
     source: &'a Source<'a>,
@@ -50,28 +50,31 @@ pub(super) struct Evidence<'a> {
     rules: Rules<'a>,
     /// The inner blocks. Outside Markdown, only fences that nothing explains count as such.
     pub(super) nest: Nest<'a>,
-    /// The colliding fences that nothing explains.
+    /// The number of colliding fences that nothing explains.
     pub(super) unexplained: u32,
     last_collision: Option<Line>,
-    /// The first bare fence that may open an inner block, or as well close this block before a remark.
+    /// The first bare fence that may open an inner block, but may also close this block before a remark.
     pub(super) unclear_opener: Option<Line>,
     /// The block is an example among prose, and not the text of a file or a command.
     pub(super) is_example: bool,
     /// In code, the colliding fences paired up, whether or not they lie in a string.
     in_code: Nest<'a>,
-    /// Its code has two fences that look like the end of one block and the start of the next.
+    /// The code has two fences that look like the end of one block and the start of the next.
     pub(super) looks_like_two_blocks: bool,
-    /// It holds a section heading of the format.
+    /// The block contains a section heading of the format.
     pub(super) quotes_section: bool,
-    /// It holds the section heading that parts stand under. Another, such as "Rationale", is common in any document.
+    /// The block contains the section heading that introduces the format's parts. Other section headings, such as
+    /// "Rationale", are common in any document, so they do not show that a plan is quoted.
     pub(super) introduces_parts: bool,
     quotes_part: bool,
-    /// If the code is inside a string, that string plainly opens in the block. It is no string that a fragment closes.
+    /// If the code is inside a string, that string clearly opens in this block, as after `x = `. Otherwise the quote
+    /// marks may really close a string that started before the fragment.
     pub(super) has_opened_string: bool,
-    /// The last colliding fence lay in such a string.
+    /// The last colliding fence was inside a string that clearly opens in this block.
     pub(super) had_fence_in_own_string: bool,
 }
 
+/// How the block's language can explain a colliding fence.
 #[derive(Debug)]
 enum Rules<'a> {
     Markdown,
@@ -80,6 +83,7 @@ enum Rules<'a> {
         lexer: Lexer<'a>,
         next: Line,
     },
+    /// Plain text, in which a fence may be the underline of a title.
     Titles,
     Nothing,
 }
@@ -128,7 +132,7 @@ impl<'a> Evidence<'a> {
                 let (was_inside, mut last_code) = (lexer.is_inside(text), "");
                 lexer.read(text, |code| last_code = if code.is_empty() { last_code } else { &text[code] });
                 if !was_inside {
-                    // A string that follows `=` or `(` starts there. Alone on its line, its mark may as well end one.
+                    // Quote marks after `=`, `(` or `return` open a string. Alone on a line, they may also close one.
                     let code = last_code.trim_end_matches([' ', 'r', 'f', 'b', '\t']);
                     self.has_opened_string = code.ends_with(['=', '('])
                         || code.ends_with("return")
@@ -149,7 +153,7 @@ impl<'a> Evidence<'a> {
         match &self.rules {
             Rules::Markdown => match self.nest.effect(fence) {
                 Nesting::Opens => {
-                    names_language(self.source.line(line), fence) || self.stands_as_opener(line)
+                    names_language(self.source.line(line), fence) || self.looks_like_opener(line)
                 }
                 Nesting::Closes(opener, inner) => self.between(opener, &inner, line) != Between::Remark,
                 Nesting::IsText => true,
@@ -160,11 +164,11 @@ impl<'a> Evidence<'a> {
         }
     }
 
-    /// Takes a fence as part of the block's text.
-    pub(super) fn hold_fence(&mut self, line: Line, fence: Fence<'a>) {
+    /// Records a fence as part of the block's text.
+    pub(super) fn include_fence(&mut self, line: Line, fence: Fence<'a>) {
         let collides = fence.collides_with(&self.outer);
         let is_unexplained = collides && !self.explains(line, &fence);
-        // An inner block is one fault, not one for each of its two fences.
+        // An unexplained inner block counts once, not once for each of its two fences.
         let closes_unexplained =
             !self.is_markdown() && matches!(self.nest.effect(&fence), Nesting::Closes(..));
         self.unexplained += u32::from(is_unexplained && !closes_unexplained);
@@ -178,7 +182,8 @@ impl<'a> Evidence<'a> {
             self.nest.feed(line, fence);
         }
         if collides && self.is_code() && !self.is_underline(line, &fence) {
-            // A string may be misread or left open by mistake, so the fences in it must make sense too.
+            // The lexer may misread a string, or the model may leave one open. So fences in a string must also pair up
+            // plausibly.
             let closer =
                 self.in_code.innermost().filter(|(_, open)| open.is_bare() && self.in_code.depth() == 1);
             let starts_second = closer.is_some_and(|(closer, _)| {
@@ -195,24 +200,26 @@ impl<'a> Evidence<'a> {
         }
     }
 
-    /// Takes a heading of the format as part of the block's text, and says whether it is shown to be quoted.
-    pub(super) fn hold_heading(&mut self, line: Line, rank: Rank) -> bool {
+    /// Records a heading of the format as part of the block's text. Returns whether there is evidence that it is
+    /// quoted.
+    pub(super) fn include_heading(&mut self, line: Line, rank: Rank) -> bool {
         self.quotes_section |= rank == Rank::Section;
         self.quotes_part |= rank == Rank::Part;
         rank == Rank::Section || (self.introduces_parts && self.is_markdown()) || self.is_in_string(line)
     }
 
-    /// Why the fences held so far are the block's own, if it ends at `closer`.
+    /// The witness that the fences recorded so far are inside the block, if the block ends at `closer`.
     pub(super) fn witness(&self, closer: Line) -> Option<Witness> {
-        self.witness_but_for_remarks(closer).filter(|_| self.unclear_opener.is_none())
+        self.witness_ignoring_remarks(closer).filter(|_| self.unclear_opener.is_none())
     }
 
-    /// The other line on which the block may end, if only a possible remark keeps it from ending at `closer`.
+    /// The earlier line on which the block may end, if a possible remark is the only reason that `closer` has no
+    /// witness.
     pub(super) fn rival_of(&self, closer: Line) -> Option<Line> {
-        self.unclear_opener.filter(|_| self.witness_but_for_remarks(closer).is_some())
+        self.unclear_opener.filter(|_| self.witness_ignoring_remarks(closer).is_some())
     }
 
-    fn witness_but_for_remarks(&self, closer: Line) -> Option<Witness> {
+    fn witness_ignoring_remarks(&self, closer: Line) -> Option<Witness> {
         if self.unexplained > 0 || self.looks_like_two_blocks || !self.nest.is_balanced() {
             return None;
         }
@@ -232,7 +239,7 @@ impl<'a> Evidence<'a> {
         }
     }
 
-    /// Whether this code ends in a bare fence that closes nothing in it and stands as no opener.
+    /// Whether the line above `closer` is a bare fence that closes no inner block and does not look like an opener.
     pub(super) fn looks_like_doubled_closer(&self, closer: Line) -> bool {
         self.in_code.depth() == 1
             && self.in_code.innermost().is_some_and(|(line, fence)| {
@@ -240,31 +247,33 @@ impl<'a> Evidence<'a> {
             })
     }
 
-    /// Whether the block could go on after the fence on `line`, were there more text.
-    pub(super) fn could_go_on_after(&self, line: Line, fence: &Fence) -> bool {
+    /// Whether the fence on `line` could be part of the block's text, if more text followed.
+    pub(super) fn could_continue_after(&self, line: Line, fence: &Fence) -> bool {
         match self.rules {
             Rules::Markdown => follows_lead_in(self.source, line),
             _ => self.explains(line, fence),
         }
     }
 
-    /// Whether the whole text is one more Markdown block, which its author cannot have meant for the file.
+    /// Whether the block's whole text is another Markdown block. The author cannot have meant that wrapper to be in the
+    /// file.
     fn is_wrapped_twice(&self, closer: Line) -> bool {
         let mut text = self.source.filled(self.opener.up_to(closer).after_first());
         let first = text.next().and_then(|line| Fence::parse(self.source.line(line)));
         first.is_some_and(|first| first.is_markdown()) && text.next_back() == self.last_collision
     }
 
-    fn stands_as_opener(&self, line: Line) -> bool {
+    fn looks_like_opener(&self, line: Line) -> bool {
         (line == self.opener + 1 || follows_lead_in(self.source, line)) && has_text_below(self.source, line)
     }
 
-    /// What lies between the fence `inner` on the line `opener`, and the fence that would close it on `closer`.
+    /// Classifies the text between the fence `inner`, on the line `opener`, and the fence on the line `closer`.
     fn between(&self, opener: Line, inner: &Fence, closer: Line) -> Between {
-        // Two fences that are both further in than the block's own belong to a list item inside it.
+        // Two fences that are both indented more than the block's own fence belong to a list item inside the block.
         let is_indented =
             inner.indent > self.outer.indent && indent(self.source.line(closer)) == inner.indent;
-        // Nothing is written from an example, so the rare second block that starts with a blank line is no risk.
+        // A second block rarely starts with a blank line. An example is never written to a file, so that rare case can
+        // be ignored there.
         let is_set_apart = self.is_example && !has_text_below(self.source, closer);
         if inner.closes(&self.outer) && !is_indented && !is_set_apart {
             remark::in_markdown(self.source, opener, closer)
@@ -274,27 +283,30 @@ impl<'a> Evidence<'a> {
     }
 
     fn is_underline(&self, line: Line, fence: &Fence) -> bool {
-        // An opener has text below it, so a run between a line of its own and a gap opens no second block.
+        // An opener has text directly below it. So tildes under a one-line paragraph and above a blank line are not an
+        // opener.
         let is_set_apart = (line == self.opener + 2 || is_blank(self.source.above(line - 1)))
             && self.source.is_blank(line + 1)
             && fence.mark == b'~';
-        line > self.opener + 1 && self.decorates(self.source.above(line), fence, is_set_apart)
+        line > self.opener + 1 && self.can_underline(self.source.above(line), fence, is_set_apart)
     }
 
     fn is_overline(&self, line: Line, fence: &Fence) -> bool {
         let is_repeated = self.source.line(line + 2).trim_end() == self.source.line(line).trim_end();
-        is_repeated && self.decorates(self.source.line(line + 1), fence, false)
+        is_repeated && self.can_underline(self.source.line(line + 1), fence, false)
     }
 
-    /// A run that is just the block's own fence could be its closer, unless it is cut to the title's length.
-    fn decorates(&self, title: &str, fence: &Fence, is_set_apart: bool) -> bool {
+    /// Whether `fence` can be the underline or overline of `title`. A line that equals the block's own fence could be
+    /// the closer, so it must also match the title's length or be set apart by blank lines.
+    fn can_underline(&self, title: &str, fence: &Fence, is_set_apart: bool) -> bool {
         let fits = fence.length > 3 && (title.trim().chars().count() == fence.length || is_set_apart);
         let is_longer = fence.mark == b'~' && fence.length > self.outer.length;
         fence.is_bare() && !is_blank(title) && Fence::parse(title).is_none() && (fits || is_longer)
     }
 }
 
-/// Whether a fence on `line` would stand under a blank line, a heading or a colon, as an opener does.
+/// Whether the line above `line` is a lead-in, as is usual above an opener: it is blank, is a heading, or ends in a
+/// colon.
 pub(crate) fn follows_lead_in(source: &Source, line: Line) -> bool {
     let above = source.above(line);
     let is_underlined = ["===", "---"].iter().any(|run| above.starts_with(run))
@@ -308,8 +320,8 @@ pub(crate) fn has_text_below(source: &Source, line: Line) -> bool {
     !is_blank(below) && !Fence::parse(below).is_some_and(|fence| fence.is_bare())
 }
 
-/// Whether a bare fence has no text below it, or stands directly under text that leads to nothing.
-pub(super) fn stands_as_closer(source: &Source, line: Line) -> bool {
+/// Whether a bare fence looks like a closer: it has no text directly below it, or no lead-in above it.
+pub(super) fn looks_like_closer(source: &Source, line: Line) -> bool {
     !has_text_below(source, line) || !follows_lead_in(source, line)
 }
 

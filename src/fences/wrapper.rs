@@ -1,4 +1,4 @@
-//! A fence around a whole answer, as chat models put one around Markdown.
+//! Detects a fence around a whole answer. Chat models often wrap Markdown in one.
 
 use super::grammar::{Grammar, Prose, Rank};
 use super::reading::{Input, Reading};
@@ -11,9 +11,9 @@ use crate::source::{Line, Lines, Source};
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Wrapper {
     pub(crate) opener: Line,
-    /// `None` if the answer was cut off inside it.
+    /// `None` if the answer was cut off inside the wrapper.
     pub(crate) closer: Option<Line>,
-    /// A fence in the prose at its end may be its real closer, with a remark and another block after that.
+    /// An earlier fence in the final prose may be the real closer, followed by a remark and another block.
     pub(crate) may_close_earlier: bool,
 }
 
@@ -39,12 +39,12 @@ pub(crate) fn read_wrapped<G: Grammar>(
     if let Some((closer, _)) = closer {
         let reading =
             best_reading(Input { lines: rest.start.up_to(closer), is_whole: true, ..input }, grammar)?;
-        // If a block inside needs that last fence, it is not the wrapper's.
+        // If an inner block needs the last fence as its closer, that fence does not close the wrapper.
         if !reading.is_cut_off() {
             let last_heading = reading.stretches.iter().rfind(|stretch| stretch.ending.is_none());
             let prose = last_heading.map_or(opener, |heading| heading.lines.start);
             let may_close_earlier =
-                reading.ends_in_prose && !holds_as_markdown(source, outer, prose.through(closer));
+                reading.ends_in_prose && !has_markdown_witness(source, outer, prose.through(closer));
             return Some((Wrapper { opener, closer: Some(closer), may_close_earlier }, reading));
         }
     }
@@ -55,9 +55,9 @@ pub(crate) fn read_wrapped<G: Grammar>(
 }
 
 /// Whether there is a witness that the fences between the first and last of `lines` are inside `outer`.
-fn holds_as_markdown<'a>(source: &'a Source<'a>, outer: Fence<'a>, lines: Lines) -> bool {
+fn has_markdown_witness<'a>(source: &'a Source<'a>, outer: Fence<'a>, lines: Lines) -> bool {
     let mut evidence = Evidence::new(source, lines.start, outer, Language::Markdown);
-    fence::scan(source, lines.inner()).for_each(|(line, fence)| evidence.hold_fence(line, fence));
+    fence::scan(source, lines.inner()).for_each(|(line, fence)| evidence.include_fence(line, fence));
     evidence.unexplained == 0 && evidence.unclear_opener.is_none() && evidence.nest.is_balanced()
 }
 
@@ -68,7 +68,7 @@ pub(crate) fn whole_wrapper(source: &Source) -> Option<[Line; 2]> {
     let outer = Fence::parse(source.line(first)).filter(|outer| outer.is_markdown() || outer.is_bare())?;
     let (wrapper, reading) =
         read_wrapped(Input { source, lines: source.all(), is_whole: true }, first, &Prose)?;
-    // Without its tag, the text may as well open with one block and end with another.
+    // Without a `markdown` tag, the two fences may instead open a first block and close a different, last block.
     let is_proved = outer.is_markdown() || !wrapper.may_close_earlier;
     (wrapper.closer == Some(last) && !reading.is_cut_off() && is_proved).then_some([first, last])
 }

@@ -6,11 +6,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use comrak::nodes::Node;
 use comrak::{Arena, Options};
 
-/// comrak asks whether to go on once in this many steps.
+/// comrak calls the cancellation callback once in this many steps.
 const STEPS_PER_CHECK: usize = 256;
-/// Bounds memory: a step can cost a tree node, and a tree lives until its parse ends.
+/// Limits memory. Each step may allocate a tree node, and the tree is freed only when the parse ends.
 const STEPS_PER_PARSE: usize = 1_000_000;
-/// Bounds time, over all the parses of one job.
+/// Limits the total time of all the parses that share one budget.
 const STEPS_PER_JOB: usize = 12_000_000;
 
 #[derive(Debug, Clone, Copy, thiserror::Error)]
@@ -19,7 +19,7 @@ pub(crate) struct TooComplex;
 
 #[derive(Debug, Default)]
 pub(crate) struct Budget {
-    /// Atomic, as a stream keeps one, and Python may share that between threads.
+    /// This is atomic because a stream owns a budget, and Python code may share a stream between threads.
     spent: AtomicUsize,
 }
 

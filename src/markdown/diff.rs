@@ -1,4 +1,4 @@
-//! The nodes that the format expected, aligned with those that Markdown found.
+//! The AST diff, which aligns the nodes that the format expected with the nodes that Markdown found.
 
 use serde::{Deserialize, Serialize};
 
@@ -8,7 +8,7 @@ use super::node::{Kind, Node};
 use crate::source::text::{clip, count, escape, quote};
 use crate::source::{Line, Lines, Source};
 
-/// Good nodes kept before and after a departure. The rest are folded.
+/// How many valid nodes the diff shows before and after a departure. Other valid nodes are left out.
 const BEFORE: usize = 3;
 const AFTER: usize = 1;
 const MAX_ROWS: usize = 5000;
@@ -42,10 +42,10 @@ pub enum DiffStatus {
     Missing,
 }
 
-/// A place where a text leaves its format.
+/// A place where a text does not follow its format.
 #[derive(Debug)]
 pub(crate) enum Departure {
-    /// The nodes on these lines have no place.
+    /// The format does not allow the nodes on these lines.
     Unexpected(Lines),
     Missing {
         before: Line,

@@ -1,4 +1,4 @@
-//! Fence lines.
+//! Parses fence lines, and tracks which block they open or close.
 
 use std::fmt;
 
@@ -6,10 +6,10 @@ use super::line::strip_bullet;
 use crate::source::text::{self, MARGIN};
 use crate::source::{Line, Lines, Source, Splice};
 
-/// A line that can open a fenced block, or close one if it is bare.
+/// A line that can open a fenced block. A bare fence, which has no info string, can also close a block.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Fence<'a> {
-    /// The bytes before the run of marks.
+    /// The number of bytes before the backticks or tildes.
     pub(crate) indent: usize,
     pub(crate) mark: u8,
     pub(crate) length: usize,
@@ -24,7 +24,7 @@ impl<'a> Fence<'a> {
         Self::starting_at(line, line.len() - text::dedent(line, 3).len())
     }
 
-    /// Reads a fence behind any indent, quote marks and list markers.
+    /// Reads a fence that may follow any indent, quote marks and list markers.
     pub(crate) fn parse_nested(line: &'a str) -> Option<Self> {
         let mut rest = line.trim_start_matches(MARGIN);
         while let Some(item) = strip_bullet(rest) {
@@ -55,7 +55,8 @@ impl<'a> Fence<'a> {
             .is_some_and(|tag| tag.eq_ignore_ascii_case("markdown") || tag.eq_ignore_ascii_case("md"))
     }
 
-    /// Whether this line is too long to stand inside the block that `outer` opens.
+    /// Whether this fence has the same character as `outer`, and is at least as long. Such a fence cannot be nested in
+    /// the block that `outer` opens.
     pub(crate) fn collides_with(&self, outer: &Fence) -> bool {
         self.mark == outer.mark && self.length >= outer.length
     }
@@ -64,7 +65,7 @@ impl<'a> Fence<'a> {
         self.is_bare() && self.collides_with(outer)
     }
 
-    /// The run of marks alone.
+    /// The backticks or tildes, without the indent and the info string.
     pub(crate) fn run(&self) -> String {
         char::from(self.mark).to_string().repeat(self.length)
     }
@@ -75,7 +76,8 @@ impl<'a> Fence<'a> {
         Self { length: inner.map(|inner| inner.length + 1).fold(self.length, usize::max), ..self }
     }
 
-    /// The edit that gives this fence, on the line that starts at `start`, the run of `other`.
+    /// The edit that replaces this fence's backticks or tildes with those of `other`. `start` is the offset of this
+    /// fence's line.
     pub(crate) fn resize(&self, start: usize, other: &Fence) -> Splice {
         Splice::replace(start + self.indent..start + self.indent + self.length, other.run())
     }
@@ -98,14 +100,15 @@ pub(crate) fn scan<'a>(
         .filter_map(|line| Some((line, Fence::parse(source.line(line))?)))
 }
 
-/// Follows which block is open, line by line.
+/// Tracks, line by line, whether a fenced block is open.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Tracker {
     opener: Option<Fence<'static>>,
 }
 
 impl Tracker {
-    /// Takes the next line's fence, if it has one. Says whether the line is part of a block, as both its fences are.
+    /// Advances by one line, given that line's fence if it has one. Returns whether the line is part of a block. The
+    /// opening and closing fences count as part of the block.
     pub(crate) fn read(&mut self, fence: Option<Fence>) -> bool {
         let was_open = self.is_open();
         match (self.opener, fence) {
@@ -121,12 +124,12 @@ impl Tracker {
     }
 }
 
-/// The block that is still open after `lines`, if no list or quote holds any of their fences.
+/// The opening line of the block that is still open after `lines`. Assumes that no fence is in a list or a quote.
 pub(crate) fn open_at(source: &Source, lines: Lines) -> Option<Line> {
     left_open(scan(source, lines)).map(|(line, _)| line)
 }
 
-/// The one of `fences` that opens a block which no later one closes.
+/// The fence that opens a block which no later fence closes.
 pub(crate) fn left_open<'a>(fences: impl Iterator<Item = (Line, Fence<'a>)>) -> Option<(Line, Fence<'a>)> {
     let mut blocks = Tracker::default();
     fences.fold(None, |opener, (line, fence)| {
@@ -135,23 +138,24 @@ pub(crate) fn left_open<'a>(fences: impl Iterator<Item = (Line, Fence<'a>)>) -> 
     })
 }
 
-/// The text's first line, if that is a fence, which may wrap all the rest.
+/// The first non-blank line, if it is a fence. Such a fence may wrap the whole text.
 pub(crate) fn wrapper(source: &Source) -> Option<Line> {
     source.filled(source.all()).next().filter(|&first| Fence::parse(source.line(first)).is_some())
 }
 
-/// The lines that may show a text's format: those in no block, or all if the text may be wrapped whole.
+/// The lines from which to detect a text's format. These are the lines outside fenced blocks, or all lines if a fence
+/// may wrap the whole text.
 pub(crate) fn telling_lines(source: &Source) -> Vec<Line> {
     if wrapper(source).is_some() { source.all().iter().collect() } else { outside_blocks(source).collect() }
 }
 
-/// The lines that are in no block, if no list or quote holds any fence.
+/// The lines outside fenced blocks. Assumes that no fence is in a list or a quote.
 pub(crate) fn outside_blocks(source: &Source) -> impl Iterator<Item = Line> {
     let mut blocks = Tracker::default();
     source.all().iter().filter(move |&line| !blocks.read(Fence::parse(source.line(line))))
 }
 
-/// `text`, which has no final line break, as a block whose fence nothing in it can close.
+/// Wraps `text` in a fence that is longer than every fence inside it. `text` must have no final line break.
 pub(crate) fn enclose(language: &str, text: &str) -> String {
     let shortest = Fence { indent: 0, mark: b'`', length: Fence::SHORTEST, info: language };
     let run = shortest.around(text.lines().filter_map(Fence::parse)).run();

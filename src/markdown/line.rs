@@ -18,7 +18,7 @@ pub(crate) fn is_heading(line: &str) -> bool {
     (1..=6).contains(&(line.len() - rest.len())) && (rest.is_empty() || rest.starts_with(SPACE))
 }
 
-/// Whether the line is a heading without an indent, which no list item can hold.
+/// Whether the line is an unindented heading. Such a heading cannot be inside a list item.
 pub(super) fn is_outer_heading(line: &str) -> bool {
     line.starts_with('#') && is_heading(line)
 }
@@ -30,12 +30,12 @@ pub(crate) fn is_rule(line: &str) -> bool {
     marks.clone().all(|byte| byte == mark) && marks.count() >= 2
 }
 
-/// Whether the line announces what follows, in bold or not.
+/// Whether the line ends in a colon, ignoring emphasis marks, as `**Run this:**` does.
 pub(crate) fn ends_in_colon(line: &str) -> bool {
     line.trim_end_matches(['*', '_', ' ', '\t']).ends_with([':', '：'])
 }
 
-/// The text of a list item's first line.
+/// The text after the list marker, if the line starts a list item.
 pub(crate) fn strip_bullet(line: &str) -> Option<&str> {
     let line = &line[indent(line)..];
     let rest = match line.bytes().take(10).take_while(u8::is_ascii_digit).count() {
@@ -48,7 +48,10 @@ pub(crate) fn strip_bullet(line: &str) -> Option<&str> {
 /// The inside of `text`, if it is one code span and nothing else.
 pub(crate) fn code_span(text: &str) -> Option<&str> {
     let ticks = text.len() - text.trim_start_matches('`').len();
-    let inner = (ticks > 0).then(|| text[ticks..].strip_suffix(&text[..ticks]))??;
+    if ticks == 0 {
+        return None;
+    }
+    let inner = text[ticks..].strip_suffix(&text[..ticks])?;
     if inner.ends_with('`') || inner.as_bytes().split(|&byte| byte != b'`').any(|run| run.len() == ticks) {
         return None;
     }
@@ -82,7 +85,7 @@ pub(crate) fn split_key(text: &str) -> Option<(&str, &str)> {
     Some((key.trim(), value.trim())).filter(|(key, _)| !key.is_empty())
 }
 
-/// Where a heading starts that follows the end of a sentence on its line, as in `Done.### Next`.
+/// The offset of a heading that follows a sentence on the same line, as in `Done.### Next`.
 pub(crate) fn glued_heading(line: &str) -> Option<usize> {
     let at = line.find("##")?;
     let (before, (level, title)) = (&line[..at], split_hashes(&line[at..]));
@@ -96,7 +99,7 @@ pub(crate) fn glued_heading(line: &str) -> Option<usize> {
     (ends_sentence && is_heading && !is_quoted && before.contains(char::is_alphabetic)).then_some(at)
 }
 
-/// Whether a line is the marker `run` of a merge conflict, alone or with a label.
+/// Whether the line is the merge conflict marker `run`, such as `<<<<<<<`, alone or with a label.
 pub(crate) fn is_conflict_marker(line: &str, run: &str) -> bool {
     line.strip_prefix(run).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
 }
@@ -130,9 +133,9 @@ impl<'a> Tag<'a> {
         })
     }
 
-    /// The tags in a line, each with its place. Mistral's `[THINK]` counts as one.
+    /// The tags in a line, each with its byte offset. Mistral's `[THINK]` counts as a tag.
     pub(crate) fn all(line: &'a str) -> impl Iterator<Item = (usize, Self)> {
-        /// A tag's end is looked for within this many bytes, which keeps a line of `<` linear.
+        /// The search for a tag's end stops after this many bytes, so that a line full of `<` takes linear time.
         const MAX_LENGTH: usize = 200;
         line.match_indices(['<', '[']).filter_map(|(at, _)| {
             let text = &line[at..];
@@ -148,8 +151,8 @@ impl<'a> Tag<'a> {
         text.contains(&format!("</{}", self.name)) || (self.name == "THINK" && text.contains("[/THINK]"))
     }
 
-    /// Whether what stands inside the tag is shown or weighed, and not meant to be done.
-    pub(crate) fn quotes(&self) -> bool {
+    /// Whether the tag marks its content as an example, a quotation or reasoning, which is not meant to be carried out.
+    pub(crate) fn marks_quotation(&self) -> bool {
         self.is_thinking() || ["example", "pre", "code", "draft", "blockquote", "del"].contains(&self.name)
     }
 
@@ -160,10 +163,13 @@ impl<'a> Tag<'a> {
             .any(|name| name.eq_ignore_ascii_case(self.name))
     }
 
-    /// The thinking tag that a line ends by closing.
-    pub(crate) fn ending_thought(line: &'a str) -> Option<Self> {
+    /// The closing thinking tag, such as `</think>`, at the end of a line.
+    pub(crate) fn closing_thinking_at_end(line: &'a str) -> Option<Self> {
         let line = trim_end(line);
-        let start = line.ends_with('>').then(|| line.rfind("</"))??;
+        if !line.ends_with('>') {
+            return None;
+        }
+        let start = line.rfind("</")?;
         Self::leading(&line[start..]).filter(|tag| tag.is_thinking() && tag.rest.is_empty())
     }
 }

@@ -1,4 +1,4 @@
-//! Markdown structure: the only code that names comrak, and the one scanner of fence lines.
+//! Markdown structure. Only this module uses comrak, and only this module parses fence lines.
 
 mod budget;
 mod diff;

@@ -2,7 +2,7 @@
 
 use crate::source::Lines;
 
-/// Bounds what later passes keep for each node.
+/// Limits memory, because later passes store data for each node.
 pub(super) const MAX_NODES: usize = 500_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -13,47 +13,47 @@ const PIECE_SIZE: usize = 8 << 10;
 /// The top-level nodes as CommonMark reads them. Together they cover every non-blank line.
 pub(crate) fn outline(source: &Source, budget: &Budget) -> Result<Vec<Node>, TooComplex> {
     match read(source, &likely_blocks(source), PIECE_SIZE, budget)? {
-        Read { nodes, whole: true, cuts_hold: true } => Ok(nodes),
-        // HTML or a list hides a fence line, so the blocks were not where they seemed to be.
+        Read { nodes, pieces_confirmed: true, cuts_confirmed: true } => Ok(nodes),
+        // HTML or a list hides a fence line, so `likely_blocks` guessed wrong. Parse the whole text with no cuts.
         _ => Ok(read(source, &[], usize::MAX, budget)?.nodes),
     }
 }
 
-/// The top-level nodes if each of `cuts` is one node. The cuts are in order and do not overlap.
+/// The top-level nodes, with each of `cuts` replaced by its stand-in. The cuts must be in order and must not overlap.
 pub(crate) fn outline_with(source: &Source, cuts: &[Cut], budget: &Budget) -> Result<Vec<Node>, TooComplex> {
     match read(source, cuts, PIECE_SIZE, budget)? {
-        Read { nodes, whole: true, .. } => Ok(nodes),
+        Read { nodes, pieces_confirmed: true, .. } => Ok(nodes),
         _ => Ok(read(source, cuts, usize::MAX, budget)?.nodes),
     }
 }
 
 struct Read {
     nodes: Vec<Node>,
-    /// Every piece ended at a top-level node.
-    whole: bool,
+    /// Every boundary between two pieces turned out to be a top-level heading, so the split changed nothing.
+    pieces_confirmed: bool,
     /// Every cut became a top-level node.
-    cuts_hold: bool,
+    cuts_confirmed: bool,
 }
 
 fn read(source: &Source, cuts: &[Cut], piece_size: usize, budget: &Budget) -> Result<Read, TooComplex> {
-    let mut read = Read { nodes: Vec::new(), whole: true, cuts_hold: true };
+    let mut read = Read { nodes: Vec::new(), pieces_confirmed: true, cuts_confirmed: true };
     let mut next = Some(Line::FIRST);
-    while let Some(first) = next.filter(|_| read.whole) {
+    while let Some(first) = next.filter(|_| read.pieces_confirmed) {
         let piece = Piece::build(source, first, cuts, piece_size);
         let before = read.nodes.len();
         let arena = Arena::with_capacity(2 * piece.origins.len().min(1024));
         let root = budget.parse(&arena, &piece.text, &options())?;
         flatten(root, |line| piece.origins.get(line).copied(), &mut read.nodes);
         if let Some(heading) = piece.next {
-            read.whole = read.nodes.pop().is_some_and(|node| node.lines.start == heading);
+            read.pieces_confirmed = read.nodes.pop().is_some_and(|node| node.lines.start == heading);
         }
         if read.nodes.len() > MAX_NODES {
             return Err(TooComplex);
         }
         let nodes = &mut read.nodes[before..];
-        cover(source, nodes, piece.next.unwrap_or(source.all().end));
+        extend_to_next(source, nodes, piece.next.unwrap_or(source.all().end));
         for cut in piece.cuts {
-            read.cuts_hold &= restore(nodes, cut);
+            read.cuts_confirmed &= restore(nodes, cut);
         }
         next = piece.next;
     }
@@ -62,7 +62,7 @@ fn read(source: &Source, cuts: &[Cut], piece_size: usize, budget: &Budget) -> Re
 
 fn options() -> Options<'static> {
     let mut options = Options::default();
-    // Without these, `[a]: b` vanishes, and a rule turns the line above it into a heading.
+    // By default, comrak drops a definition such as `[a]: b`, and reads a line above `---` as a heading.
     options.parse.leave_link_reference_definitions = true;
     options.parse.ignore_setext = true;
     options
@@ -107,9 +107,9 @@ fn kind(value: &NodeValue) -> Option<Kind> {
     })
 }
 
-/// Ends each node and list item where the next starts, so that no line can fall between two.
-fn cover(source: &Source, nodes: &mut [Node], mut end: Line) {
-    let reach = |node: &mut Node, end: Line| {
+/// Extends each node and list item to the start of the next, so that every non-blank line belongs to a node.
+fn extend_to_next(source: &Source, nodes: &mut [Node], mut end: Line) {
+    let extend = |node: &mut Node, end: Line| {
         let start = node.lines.start;
         node.lines.end = source.trim_end(start.up_to(end.max(start))).end.max(start + 1);
         start
@@ -121,16 +121,17 @@ fn cover(source: &Source, nodes: &mut [Node], mut end: Line) {
                 node.lines.start
             }
             Kind::Heading | Kind::Rule | Kind::Fenced { .. } => node.lines.start,
-            _ => reach(node, end),
+            _ => extend(node, end),
         };
         for item in node.parts.iter_mut().rev().filter(|part| part.kind == Kind::Item) {
-            end = reach(item, end);
+            end = extend(item, end);
         }
         end = start;
     }
 }
 
-/// Gives a cut's stand-in the lines and kind of what it stands for. Says whether it is top-level.
+/// Gives a stand-in node the lines and the kind of the text that was cut. Returns whether the cut became a top-level
+/// node.
 fn restore(nodes: &mut [Node], cut: &Cut) -> bool {
     let Some(at) = nodes.partition_point(|node| node.lines.start <= cut.lines.start).checked_sub(1) else {
         return false;
@@ -140,18 +141,18 @@ fn restore(nodes: &mut [Node], cut: &Cut) -> bool {
         (StandIn::Fenced { closed }, Kind::Fenced { .. }) => Kind::Fenced { closed },
         (StandIn::Html, Kind::Rule) => Kind::Html,
         (StandIn::Nothing, _) if node.lines.end > cut.lines.start => {
-            // The node reached over the hidden lines when it was extended to the next one.
+            // `extend_to_next` stretched this node over the hidden lines, so shorten the node again.
             node.lines.end = node.lines.end.min(cut.lines.start).max(node.lines.start + 1);
             node.parts.iter_mut().for_each(|part| part.lines.end = part.lines.end.min(node.lines.end));
             return false;
         }
         _ => return false,
     };
-    let holds = node.lines.start == cut.lines.start;
-    if holds {
+    let is_top_level = node.lines.start == cut.lines.start;
+    if is_top_level {
         (node.kind, node.lines.end) = (kind, cut.lines.end);
     }
-    holds
+    is_top_level
 }
 
 #[cfg(test)]
@@ -178,7 +179,7 @@ mod tests {
             |line| Some(Line::FIRST + line),
             &mut nodes,
         );
-        cover(source, &mut nodes, source.all().end);
+        extend_to_next(source, &mut nodes, source.all().end);
         nodes
     }
 
@@ -197,7 +198,7 @@ mod tests {
             let expected = whole(&source);
             prop_assert_eq!(&outline(&source, &Budget::default()).unwrap(), &expected);
             let pieces = read(&source, &likely_blocks(&source), 1, &Budget::default()).unwrap();
-            if pieces.whole && pieces.cuts_hold {
+            if pieces.pieces_confirmed && pieces.cuts_confirmed {
                 prop_assert_eq!(&pieces.nodes, &expected);
             }
             for line in source.filled(source.all()) {

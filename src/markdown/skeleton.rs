@@ -1,7 +1,7 @@
-//! A short stand-in for a document, with the same block structure, for comrak to parse.
+//! The skeleton: a shortened copy of a document with the same block structure, which comrak parses in its place.
 //!
-//! Most of a plan is the inside of its blocks, which has no structure. Cutting that out makes the
-//! parse fast, and lets repair ask how the document reads if a block ends elsewhere.
+//! Most of a plan is text inside fenced blocks, which has no structure. Cutting that text out makes the parse fast. It
+//! also lets repair see how the document would parse if a block ended on another line.
 
 use super::fence::{self, Fence};
 use super::line::is_outer_heading;
@@ -23,7 +23,8 @@ pub(crate) enum StandIn {
     Nothing,
 }
 
-/// The unindented fenced blocks, if no HTML block or list hides a fence line. The tree confirms that.
+/// A guess at the unindented fenced blocks, from the fence lines alone. The guess is wrong if an HTML block or a list
+/// hides a fence line, so callers check it against comrak's tree.
 pub(super) fn likely_blocks(source: &Source) -> Vec<Cut> {
     let mut cuts = Vec::new();
     let mut fences = fence::scan(source, source.all());
@@ -40,19 +41,20 @@ pub(super) fn likely_blocks(source: &Source) -> Vec<Cut> {
     cuts
 }
 
-/// One piece of the skeleton. Pieces keep the tree of a large plan small.
+/// One piece of the skeleton. A large plan is parsed piece by piece, so that comrak's tree stays small.
 #[derive(Debug)]
 pub(super) struct Piece<'c> {
     pub(super) text: String,
     /// The source line of each line of `text`.
     pub(super) origins: Vec<Line>,
     pub(super) cuts: &'c [Cut],
-    /// The first line of the next piece. It ends this one too, as a heading, to confirm that it is top-level.
+    /// The heading that starts the next piece. The heading is also appended to this piece, so that the parse can
+    /// confirm that it is top-level.
     pub(super) next: Option<Line>,
 }
 
 impl<'c> Piece<'c> {
-    /// Builds the piece that starts at line `first`, up to a heading after `size` bytes.
+    /// Builds the piece that starts at line `first`. The piece ends at the first unindented heading after `size` bytes.
     pub(super) fn build(source: &Source, first: Line, cuts: &'c [Cut], size: usize) -> Self {
         let cuts = &cuts[cuts.partition_point(|cut| cut.lines.start < first)..];
         let mut piece =
@@ -93,7 +95,7 @@ impl<'c> Piece<'c> {
                 }
             }
             StandIn::Heading => self.push(first, "#"),
-            // A real tag would swallow the lines after it, or end a comment that is open.
+            // A real tag would swallow the lines after it, or end an open comment, so a rule stands in for it.
             StandIn::Html => self.push(first, "***"),
             StandIn::Nothing => self.push(first, ""),
         }

@@ -1,4 +1,4 @@
-//! Every node of an ordinary Markdown document that tidy and the document machine care about, as a flat list of byte ranges.
+//! An ordinary Markdown document as a flat list of byte ranges: the nodes that tidy and the document machine need.
 
 use std::ops::Range;
 
@@ -68,7 +68,8 @@ pub(crate) fn elements(source: &Source, budget: &Budget) -> Result<Vec<Element>,
     }
     let (blocks, mut size) = (likely_blocks(source), PIECE_SIZE);
     while first < source.all().end {
-        // A piece ends at a heading, if the tree confirms it, so that no tree is large.
+        // To keep each tree small, a piece ends at a heading. If the parse shows that the heading is not top-level, the
+        // piece is parsed again at twice the size.
         let is_in_block = |line| {
             blocks
                 .get(blocks.partition_point(|cut| cut.lines.end <= line))
@@ -80,7 +81,7 @@ pub(crate) fn elements(source: &Source, budget: &Budget) -> Result<Vec<Element>,
             .iter()
             .find(|&line| is_outer_heading(source.line(line)) && !is_in_block(line));
         let known = elements.len();
-        let last = piece(
+        let last = parse_piece(
             source,
             first.up_to(next.map_or(source.all().end, |next| next + 1)),
             budget,
@@ -107,20 +108,24 @@ pub(crate) fn elements(source: &Source, budget: &Budget) -> Result<Vec<Element>,
 pub(crate) fn after_front_matter(source: &Source) -> Line {
     let opener = source.line(Line::FIRST).trim_end();
     let closes = |line: &str| line == opener || (opener == "---" && line == "...");
-    let closer = matches!(opener, "---" | "+++")
-        .then(|| source.all().after_first().iter().find(|&line| closes(source.line(line).trim_end())));
-    let closer = closer.flatten().filter(|&last| !is_page(source, Line::FIRST.through(last).inner()));
-    closer.map_or(Line::FIRST, |last| last + 1)
+    if !matches!(opener, "---" | "+++") {
+        return Line::FIRST;
+    }
+    match source.all().after_first().iter().find(|&line| closes(source.line(line).trim_end())) {
+        Some(closer) if !looks_like_markdown(source, Line::FIRST.through(closer).inner()) => closer + 1,
+        _ => Line::FIRST,
+    }
 }
 
-/// Whether the lines between two rules are Markdown: they start with prose, or with a heading that stands apart.
-fn is_page(source: &Source, lines: Lines) -> bool {
+/// Whether the lines between two rules are Markdown rather than front matter. They are Markdown if they start with
+/// prose, or with a heading that has a blank line under it.
+fn looks_like_markdown(source: &Source, lines: Lines) -> bool {
     let is_comment = |&line: &Line| source.line(line).starts_with('#');
     let is_setting = |text: &str| has_key(text) || text.starts_with(['[', '{', '$', '@']);
     let mut comments = source.filled(lines).take_while(is_comment);
     let first = source.filled(lines).find(|line| !is_comment(line));
     let has_title = comments.any(|line| is_heading(source.line(line)) && source.is_blank(line + 1));
-    // Settings may start with a comment that stands apart too, and are then all keys, lists and comments.
+    // Front matter may start with `# comment` and a blank line too. But then it has only keys, lists and comments.
     let mut outer =
         source.filled(lines).map(|line| source.line(line)).filter(|text| !text.starts_with([' ', '\t']));
     let is_markup =
@@ -131,7 +136,7 @@ fn is_page(source: &Source, lines: Lines) -> bool {
 }
 
 /// Adds the elements of `lines`, and returns the index of the last top-level one.
-fn piece(
+fn parse_piece(
     source: &Source,
     lines: Lines,
     budget: &Budget,

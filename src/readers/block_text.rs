@@ -7,7 +7,7 @@ use crate::plan::Block;
 use crate::source::text::dedent;
 use crate::source::{Lines, Source, split_lines};
 
-/// The block on `lines`, whose text is `text`. As in CommonMark, the text loses the indent of its opening fence.
+/// Builds the block on `lines` from its `text`. As in CommonMark, the opening fence's indent is removed from the text.
 pub(super) fn fenced(source: &Source, lines: Lines, text: Cow<str>) -> Block {
     let opener = Fence::parse(source.line(lines.start));
     Block {
@@ -20,7 +20,8 @@ pub(super) fn fenced(source: &Source, lines: Lines, text: Cow<str>) -> Block {
     }
 }
 
-/// `text` with line feeds for line endings. A carriage return ends a line only if the answer's own lines end so.
+/// Converts the line endings of `text` to line feeds. A carriage return counts as a line ending only if the answer's
+/// own lines end in one.
 pub(super) fn with_line_feeds<'a>(text: &'a str, ending_in_answer: &str) -> Cow<'a, str> {
     match ending_in_answer {
         "\r" => text.replace("\r\n", "\n").replace('\r', "\n").into(),

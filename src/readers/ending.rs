@@ -1,4 +1,7 @@
-//! The end of an answer. Text alone cannot show that an answer is whole, so callers say so, or ask the model to.
+//! Detects an answer that was cut off.
+//!
+//! The text alone cannot show that an answer is complete. So the caller passes the model's stop reason, or the model is
+//! asked to write an end marker.
 
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::fences::follows_lead_in;
@@ -8,20 +11,21 @@ use crate::plan::{Action, Block, Effect, StopReason};
 use crate::source::text::quote;
 use crate::source::{Line, Source};
 
-/// The last line of a plan that is whole.
+/// The last line of a complete plan.
 pub(crate) const END_MARKER: &str = "<!-- end of plan -->";
 
-/// What the caller knows of an answer's end, and asks of it.
+/// What the caller knows about how an answer ended, and what proof of completeness the caller requires.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct EndOfAnswer {
     pub(crate) stop_reason: Option<StopReason>,
-    /// The end line is required, whatever the stop reason says.
+    /// The end marker is required, whatever the stop reason is.
     pub(crate) needs_marker: bool,
-    /// The plan is about to be written, so the end line or the stop reason must show that it is whole.
+    /// The plan is about to be applied, so the end marker or the stop reason must show that the plan is complete.
     pub(crate) must_be_whole: bool,
 }
 
-/// An answer's last action, if it ends with a fenced block. The closing fence may as well open a block that was cut off.
+/// The fenced block that ends an answer, with its action. What looks like the closing fence may really open an inner
+/// block, if the answer was cut off there.
 #[derive(Clone, Copy)]
 pub(super) struct LastBlock<'a> {
     pub(super) action: &'a Action,
@@ -55,7 +59,7 @@ impl EndOfAnswer {
         })
     }
 
-    /// The `cut-off` error, if the answer is not shown to be whole. `marker` is the line that says that it ends.
+    /// The `cut-off` error, if the answer is not shown to be complete. `marker` is the line of the end marker.
     pub(super) fn fault(
         self,
         source: &Source,
@@ -68,7 +72,7 @@ impl EndOfAnswer {
         let end_line = || quote(END_MARKER);
         let add_marker =
             || format!("write the answer in full, then a blank line, then {} at the left margin", end_line());
-        let may_be_quoted = |marker| last.is_some_and(|last| last.may_quote(source, marker));
+        let may_be_quoted = |marker| last.is_some_and(|last| last.may_contain_marker(source, marker));
         let (message, help) = match marker {
             None if self.needs_marker => {
                 (format!("the last line is not {}, so the answer may be cut off", end_line()), add_marker())
@@ -79,8 +83,11 @@ impl EndOfAnswer {
                 format!("{}; or have the caller pass the model's stop reason (--stop-reason)", add_marker()),
             ),
             Some(marker) if (self.needs_marker || self.must_be_whole) && may_be_quoted(marker) => (
-                format!("{} may be the start of a block inside the last one", end_line()),
-                "leave a blank line before it".to_owned(),
+                format!(
+                    "{} is directly under a fence, so it may be the first line of an inner block",
+                    end_line()
+                ),
+                "leave a blank line between the closing fence and this line".to_owned(),
             ),
             _ => return None,
         };
@@ -89,8 +96,9 @@ impl EndOfAnswer {
 }
 
 impl LastBlock<'_> {
-    /// Whether the end marker stands directly under a closer that may have been meant as part of the block.
-    fn may_quote(self, source: &Source, marker: Line) -> bool {
+    /// Whether the end marker may be the first line of an inner block. That is possible if the marker is directly under
+    /// the closing fence, and that fence may have been meant as part of the block's text.
+    fn may_contain_marker(self, source: &Source, marker: Line) -> bool {
         self.block.span.lines().end == marker
             && match self.language {
                 Language::Markdown => follows_lead_in(source, marker - 1),
@@ -98,17 +106,18 @@ impl LastBlock<'_> {
             }
     }
 
-    /// The hazard of Markdown that ends at a lead-in, for an answer whose end nobody has vouched for.
+    /// Reports Markdown that ends with a colon or a subheading, because the last fence may then open an inner block
+    /// that was cut off. Call this only if nothing shows that the answer is complete.
     pub(super) fn may_be_cut_off(self, source: &Source) -> Option<Diagnostic> {
         let lead_in = |block: &Block| {
             let last = block.text.trim_end().lines().next_back()?;
-            // A file may well be a title and nothing more.
+            // A file may consist of only a title, so a level-1 heading does not count.
             (ends_in_colon(last) || (is_heading(last) && split_hashes(last).0 > 1)).then(|| quote(last))
         };
-        let was_so_before = self.action.edits.last().is_some_and(|edit| lead_in(&edit.find).is_some());
+        let find_ends_in_lead_in = self.action.edits.last().is_some_and(|edit| lead_in(&edit.find).is_some());
         if self.language != Language::Markdown
             || !self.action.effect.is_some_and(Effect::writes)
-            || was_so_before
+            || find_ends_in_lead_in
         {
             return None;
         }

@@ -1,7 +1,7 @@
-//! The readers, one for each format of answers. A reader turns text into a plan and its operations.
+//! The readers, one for each answer format. A reader turns text into a plan and its operations.
 //!
-//! It also has all else that depends on the syntax: repair, the prompt, printing, and where a stream can be cut. It
-//! does not match text, look at files or write them.
+//! A reader also has everything else that depends on the syntax: repair, the prompt, printing, and where a stream can
+//! be split. A reader does not match text against files, and does not read or write files.
 
 mod action_plan;
 mod apply_patch;
@@ -37,42 +37,44 @@ pub(crate) enum Reader<'a> {
     Chat(ChatFormat),
 }
 
-/// Gives the full path that a written path stands for, where paths do not count from the root.
+/// Turns a path as written into a full path. It is needed when the answer's paths are not relative to the project root.
 pub(crate) type PathResolver<'a> = dyn Fn(&str) -> String + 'a;
 
 /// What a reader is given.
 #[derive(Clone, Copy)]
 pub(crate) struct Input<'a> {
     pub(crate) source: &'a Source<'a>,
-    /// The workspace's full paths, by which a full path in the answer is known to lie in the project.
+    /// The absolute paths of the workspace. An absolute path in the answer is in the project if it is under one of
+    /// them.
     pub(crate) roots: &'a [&'a Path],
     pub(crate) resolve_path: Option<&'a PathResolver<'a>>,
     pub(crate) budget: &'a Budget,
-    /// What is known of the answer's end. `None` for one part of a stream, whose errors are only detected and not explained.
+    /// How the answer ended. `None` for one part of a stream, where errors are detected but their causes are not
+    /// sought.
     pub(crate) end: Option<EndOfAnswer>,
 }
 
-/// What a reader makes of a text. Bad input is data: there is always a plan so far, along with its faults.
+/// The result of reading a text. Invalid input is not an `Err`: it gives a partial plan and diagnostics.
 #[derive(Debug)]
 pub(crate) struct Reading {
-    /// It can be trusted only if `findings` has no error.
+    /// The plan can be trusted only if `findings` has no error.
     pub(crate) plan: Plan,
-    /// One for each action, also for those that could not be read.
+    /// One place for each action, including the actions that could not be read.
     pub(crate) places: Vec<Place>,
-    /// The faults of the syntax.
+    /// The syntax errors and warnings.
     pub(crate) findings: Findings,
-    /// The faults of the answer as a whole, such as a missing end. They leave its actions readable.
+    /// Diagnostics about the answer as a whole, such as a missing end marker. The actions can still be checked.
     pub(crate) overall: Vec<Diagnostic>,
     pub(crate) ast_diff: Vec<DiffRow>,
     pub(crate) structure: Structure,
-    /// Whether the text has an action or a message. If not, it may be in another format.
+    /// Whether the text has an action or a message. If it has neither, the text may be in another format.
     pub(crate) is_plan: bool,
-    /// If the answer is JSON, the plain text that was read in its place. All spans and lines then count in that text.
+    /// If the answer is JSON, the plain text that was read in its place. All spans and lines then refer to that text.
     pub(crate) listing: Option<Listing>,
     layouts: Layouts,
 }
 
-/// For each place, what its reader needs to make a step of it.
+/// For each place, the data that its reader needs to build a step.
 #[derive(Debug)]
 enum Layouts {
     ActionPlan(Vec<Layout>),
@@ -146,7 +148,8 @@ impl<'a> Reader<'a> {
         chat::prompt(format, instructions, policies)
     }
 
-    /// The text of a plan. Only reading it back shows whether the format can hold all of the plan.
+    /// Prints a plan in this format. The format may be unable to express all of the plan, and only reading the text
+    /// back shows that.
     pub(crate) fn print(self, plan: &Plan) -> String {
         let text = match self {
             Self::ActionPlan(format) => action_plan::print(plan, &format.definitions),

@@ -1,4 +1,4 @@
-//! Cutting an answer into parts that can be read alone, while the model still writes it.
+//! Splits an answer into parts that can be read on their own, while the model is still writing.
 
 use super::action_plan::{self, Context};
 use super::{Layouts, Reader, Reading, apply_patch, search_replace, unified_diff, whole_file};
@@ -42,7 +42,7 @@ impl Splitter {
             Reader::Chat(ChatFormat::UnifiedDiff) => {
                 self.unified_diff.ends_part(line).then_some(Boundary::After)
             }
-            // JSON has no lines to cut it at.
+            // JSON cannot be split at line boundaries.
             Reader::Chat(ChatFormat::ToolCalls) => None,
             Reader::ActionPlan(_) => {
                 let line = line.trim_ascii_end();
@@ -60,7 +60,8 @@ impl Splitter {
 }
 
 impl Reader<'_> {
-    /// A short text to read each action under, in place of the answer's own header. `None` for a format with no header.
+    /// A short header to put above each streamed action, in place of the answer's own. `None` if the format has no
+    /// header.
     pub(crate) fn stand_in_header(self, line_ending: &str) -> Option<String> {
         match self {
             Self::ActionPlan(format) => Some(action_plan::stand_in_header(format, line_ending)),
@@ -69,7 +70,8 @@ impl Reader<'_> {
         }
     }
 
-    /// Whether no later text can show that one of the blocks was meant to go on, so that a repair would change it.
+    /// Whether every block has certainly ended. If not, later text may show that a closing fence was part of its block,
+    /// and a repair would then change that block.
     pub(crate) fn blocks_have_ended(self, source: &Source, reading: &Reading) -> bool {
         match (self, &reading.layouts) {
             (Self::ActionPlan(format), Layouts::ActionPlan(layouts)) => {

@@ -1,4 +1,4 @@
-//! A policy as rules in a prompt.
+//! Describes a policy as rules for a prompt.
 
 use crate::config::{Patterns, Policy};
 use crate::source::text::{escape, list};
@@ -20,7 +20,7 @@ pub(super) fn all(policy: &Policy) -> Vec<String> {
     rules
 }
 
-/// The rule that forbids `verbs` on the paths that some patterns cover. `None` if they cover none.
+/// A rule such as "Never read X, except for Y", where `verbs` is "read". `None` if the patterns cover no path.
 pub(super) fn never(verbs: &str, patterns: &Patterns) -> Option<String> {
     let covered = list(patterns.written().filter(|it| !it.starts_with('!')).map(code), "or");
     let excepted = list(patterns.written().filter_map(|it| it.strip_prefix('!')).map(code), "and");

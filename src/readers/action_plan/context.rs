@@ -1,4 +1,4 @@
-//! A plan's text together with its format, and the questions that need both.
+//! A plan's text together with its format, and the helpers that need both.
 
 use crate::markdown::fence::Fence;
 use crate::markdown::line::split_hashes;
@@ -28,7 +28,7 @@ impl<'a> Context<'a> {
 
     pub(super) fn node_heading(&self, node: &Node) -> Option<Heading<'a>> {
         let is_line = node.kind == Kind::Heading || (node.kind == Kind::Paragraph && node.lines.len() == 1);
-        is_line.then(|| self.heading(node.lines.start))?
+        if is_line { self.heading(node.lines.start) } else { None }
     }
 
     pub(super) fn first_line(&self, node: &Node) -> &'a str {
@@ -40,19 +40,19 @@ impl<'a> Context<'a> {
         let text = self.source.line(line).trim_start_matches(MARGIN);
         let is_structure =
             split_hashes(text).0 >= 3 || self.heading(line).is_some() || self.definitions().is_field(text);
-        // Marks alone are the stump of a heading or a fence.
-        let is_stump = !text.is_empty() && text.trim_end().trim_matches(['#', '`', '~']).is_empty();
-        !(is_structure || is_stump || text.starts_with("```")) && Fence::parse_nested(text).is_none()
+        // A line of only `#`, backticks or tildes is the start of a heading or a fence that was cut off.
+        let is_only_marks = !text.is_empty() && text.trim_end().trim_matches(['#', '`', '~']).is_empty();
+        !(is_structure || is_only_marks || text.starts_with("```")) && Fence::parse_nested(text).is_none()
     }
 
-    /// Whether the rest of the text starts directly under the fence above `line` and ends unlike a remark, as
-    /// code does that was cut off in an inner block.
+    /// Whether the text from `line` on may be code in an inner block that was cut off. Such code starts directly under
+    /// the fence above `line`, and does not end as a sentence does.
     pub(super) fn may_be_cut_off_code(&self, line: Line) -> bool {
         let last = self.source.text.trim_end().chars().next_back();
         !self.source.is_blank(line) && last.is_some_and(|last| last.is_ascii() && !".!?>".contains(last))
     }
 
-    /// Deletes lines, and the gap after them if there is one before.
+    /// The edit that deletes `lines`. If a blank line precedes them, the edit also deletes the blank lines after them.
     pub(super) fn deletion(&self, lines: Lines) -> Splice {
         let source = self.source;
         let has_gap_before = source.above(lines.start).trim().is_empty();

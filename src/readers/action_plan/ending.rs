@@ -9,8 +9,8 @@ use crate::plan::Effect;
 use crate::readers::ending::{END_MARKER, EndOfAnswer, LastBlock, cut_off};
 use crate::source::text::quote;
 
-/// The fault of a plan that may not be whole. `is_sound` says that it was read without an error.
-pub(super) fn fault(cx: Context, parsed: &Parsed, end: EndOfAnswer, is_sound: bool) -> Option<Diagnostic> {
+/// The diagnostic for a plan that may be cut off. `is_valid` is true if the plan was parsed without an error.
+pub(super) fn fault(cx: Context, parsed: &Parsed, end: EndOfAnswer, is_valid: bool) -> Option<Diagnostic> {
     let last = parsed.actions(cx).last();
     let last_block = last.and_then(|(view, place)| {
         let block = view.action.all_blocks().next_back()?;
@@ -20,10 +20,14 @@ pub(super) fn fault(cx: Context, parsed: &Parsed, end: EndOfAnswer, is_sound: bo
     if fault.is_some() || end.is_finished() || parsed.end_marker.is_some() {
         return fault;
     }
-    stops_in_a_path(cx, last?.0).or_else(|| last_block.filter(|_| is_sound)?.may_be_cut_off(cx.source))
+    if let Some(fault) = stops_in_a_path(cx, last?.0) {
+        return Some(fault);
+    }
+    if is_valid { last_block?.may_be_cut_off(cx.source) } else { None }
 }
 
-/// The fault of a text that stops in a path to delete or move, with no mark or line break after it.
+/// Reports a text that ends in an unquoted path to delete or move, with no line break after it. If `src/old.py` was cut
+/// off at `src`, the action would take the wrong path.
 fn stops_in_a_path(cx: Context, view: ActionView) -> Option<Diagnostic> {
     let ends_its_line = cx.source.text.trim_end_matches([' ', '\t']).ends_with(['\n', '\r']);
     if ends_its_line || !matches!(view.def.effect, Some(Effect::Delete | Effect::Move)) {

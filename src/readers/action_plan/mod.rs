@@ -32,11 +32,11 @@ pub(super) fn read(
     let cx = Context { source, format };
     let nodes = markdown::outline(source, budget)?;
     let mut parsed = parser::parse(cx, &nodes);
-    let (is_sound, mut structure) = (parsed.findings.errors() == 0, Structure::Sure);
+    let (is_valid, mut structure) = (parsed.findings.errors() == 0, Structure::Sure);
     let (mut ast_diff, mut overall) = (Vec::new(), Vec::new());
     if let Some(end) = end {
         ast_diff = markdown::align(source, &nodes, &std::mem::take(&mut parsed.departures));
-        if is_sound {
+        if is_valid {
             overall.extend(review::hidden_by_html(cx, &nodes, &parsed));
         } else {
             // Repair parses the text again, and the nodes of a large plan take much memory.
@@ -48,7 +48,7 @@ pub(super) fn read(
             parsed.places.iter_mut().for_each(|place| place.is_sound = false);
         }
         overall.extend(review::misleading_links(cx, &parsed));
-        overall.extend(ending::fault(cx, &parsed, end, is_sound));
+        overall.extend(ending::fault(cx, &parsed, end, is_valid));
     }
     let parsed::Parsed { plan, findings, places, layouts, is_plan, .. } = parsed;
     Ok(Reading {

@@ -1,4 +1,4 @@
-//! What the parser makes of a text. Bad input is data: it has the plan so far, and its faults.
+//! The parser's result. Invalid input is not an `Err`: it gives a partial plan and diagnostics.
 
 use crate::diagnostic::Findings;
 use crate::markdown::Departure;
@@ -8,22 +8,22 @@ use crate::source::Line;
 
 #[derive(Debug)]
 pub(super) struct Parsed {
-    /// To be trusted only if `findings` has no error.
+    /// The plan can be trusted only if `findings` has no error.
     pub(super) plan: Plan,
     pub(super) findings: Findings,
-    /// Where the nodes left the format, for the AST diff.
+    /// Where the nodes do not follow the format, for the AST diff.
     pub(super) departures: Vec<Departure>,
-    /// One for each action heading. Those of known actions pair with `plan.actions`.
+    /// One place for each action heading. The places of known actions correspond, in order, to `plan.actions`.
     pub(super) places: Vec<Place>,
     /// One for each place.
     pub(super) layouts: Vec<Layout>,
-    /// Whether it has an action or a message. No repair can supply one, so any other text gets none.
+    /// Whether the text has an action or a message. No repair can add either, so a text without them gets no fixes.
     pub(super) is_plan: bool,
-    /// The line that says that the plan ends.
+    /// The line of the end marker.
     pub(super) end_marker: Option<Line>,
 }
 
-/// Which action of the schema a heading names, and where its fields stand.
+/// Which action of the schema a heading names, and the line of each of its fields.
 #[derive(Debug, Default)]
 pub(in crate::readers) struct Layout {
     /// `None` if the format has no such action.

@@ -10,14 +10,14 @@ use crate::markdown::line::code_span;
 use crate::paths::{self, MAX_PATH, PathFault as Fault, Usage, has_extension, is_url};
 use crate::source::text::is_invisible;
 
-const ALONE: &str =
+const PATH_ONLY_HELP: &str =
     "write one path and nothing else, in backticks if it has spaces; remarks go in the Description";
 /// Words that models put before a path, and that seldom start a file's name.
 const LEADING_REMARKS: &str =
     "a add at create created delete edit existing file in modified modify new path read see the to update";
 
 fn invalid(why: &'static str) -> Fault {
-    Fault::invalid(why).help(ALONE)
+    Fault::invalid(why).help(PATH_ONLY_HELP)
 }
 
 /// The path relative to the project root, or the URL as it is.
@@ -32,10 +32,10 @@ pub(super) fn read(written: &str, usage: Usage, takes_url: bool) -> Result<Strin
     }
     paths::refuse_tokens(text)?;
     let (shown, destination) = match link(text)? {
-        Some((shown, destination)) => (Some(plain(shown)), destination),
+        Some((shown, destination)) => (Some(rendered_text(shown)), destination),
         None if is_url(unbracket(text)) => (None, text),
-        None if span.is_some() => (None, in_code_span(text)?),
-        None => (None, bare(text)?),
+        None if span.is_some() => (None, code_span_path(text)?),
+        None => (None, plain_text_path(text)?),
     };
     let destination = unbracket(destination);
     if is_url(destination) {
@@ -53,7 +53,7 @@ pub(super) fn read(written: &str, usage: Usage, takes_url: bool) -> Result<Strin
         {
             Err(mismatch())
         }
-        // If the link shows it too, it is part of the name.
+        // A suffix such as `#L1` is part of the file's name only if the link text shows it too.
         Some(shown) if !is_tail(&path, shown) => refuse_line_number(&path).map(|()| path),
         _ => Ok(path),
     }
@@ -64,20 +64,22 @@ pub(super) fn is_bare(written: &str) -> bool {
     code_span(written).is_none() && !matches!(link(written), Ok(Some(_)))
 }
 
-/// Whether `path` was written with a leading slash, and not also shown as a path from the root.
+/// Whether `path` was written with a leading slash. The link `[src/a.py](/src/a.py)` does not count, because its text
+/// shows the path relative to the project root.
 pub(super) fn is_shown_absolute(written: &str, path: &str) -> bool {
     let text = code_span(written).unwrap_or(written);
     match link(text) {
         Ok(Some((shown, destination))) => {
-            unbracket(destination).starts_with('/') && plain(shown).trim_start_matches("./") != path
+            unbracket(destination).starts_with('/') && rendered_text(shown).trim_start_matches("./") != path
         }
         _ => text.starts_with(['/', '\\']),
     }
 }
 
-/// The text of a link to `path`, if it is neither the end of that path nor its file's name less the extension.
-pub(super) fn other_link_text<'a>(written: &'a str, path: &str) -> Option<&'a str> {
-    let shown = plain(link(code_span(written).unwrap_or(written)).ok()??.0);
+/// The text of a link to `path`, if that text is misleading. Text that matches the end of the path, with or without the
+/// extension, is not misleading.
+pub(super) fn misleading_link_text<'a>(written: &'a str, path: &str) -> Option<&'a str> {
+    let shown = rendered_text(link(code_span(written).unwrap_or(written)).ok()??.0);
     let ends = |path: &str| is_tail(path, shown) || is_tail(path, &unescape(shown));
     let is_honest = ends(path) || path.rsplit_once('.').is_some_and(|(stem, _)| ends(stem));
     (shown.is_empty() || !is_honest).then_some(shown)
@@ -85,29 +87,29 @@ pub(super) fn other_link_text<'a>(written: &'a str, path: &str) -> Option<&'a st
 
 /// Splits `[text](destination)`, allowing what Markdown would not: spaces, brackets and parentheses.
 fn link(text: &str) -> Result<Option<(&str, &str)>, Fault> {
-    let Some(first) = joints(text).next() else { return Ok(None) };
+    let Some(first) = link_separators(text).next() else { return Ok(None) };
     let inner = text
         .strip_prefix('[')
         .and_then(|text| text.strip_suffix(')'))
         .ok_or(invalid("has text beside its link"))?;
     let split = |at: usize| (&inner[..at], inner[at + 2..].trim_matches(' '));
-    let mut splits = joints(inner).take(8).map(split);
-    let sound = splits.find(|&(shown, destination)| {
+    let mut splits = link_separators(inner).take(8).map(split);
+    let valid_split = splits.find(|&(shown, destination)| {
         destination.trim_start_matches('/') == shown
             || (is_balanced(shown, ['[', ']']) && is_balanced(destination, ['(', ')']))
     });
-    match sound {
+    match valid_split {
         Some((_, destination)) if destination.ends_with('"') && destination.contains(" \"") => {
             Err(invalid("has a link title"))
         }
-        Some(_) => Ok(sound),
+        Some(_) => Ok(valid_split),
         None if first > 0 => Err(invalid("has text after its link")),
         None => Ok(None),
     }
 }
 
-/// Where a link's text may end and its destination start.
-fn joints(text: &str) -> impl Iterator<Item = usize> {
+/// The offset of each `](`, where a link's text may end and its destination start.
+fn link_separators(text: &str) -> impl Iterator<Item = usize> {
     memchr::memchr_iter(b']', text.as_bytes()).filter(|&at| text[at + 1..].starts_with('('))
 }
 
@@ -118,8 +120,8 @@ fn is_balanced(text: &str, [open, close]: [char; 2]) -> bool {
     text.chars().try_fold(0, step) == Some(0)
 }
 
-/// Plain text, unless part of it may be a remark or markup.
-fn bare(text: &str) -> Result<&str, Fault> {
+/// Accepts a path that is written as plain text, unless part of the text may be a remark or markup.
+fn plain_text_path(text: &str) -> Result<&str, Fault> {
     let is_in_italics =
         text.starts_with('_') && text.ends_with('_') && has_extension(text.trim_end_matches('_'));
     let has_marks = text.contains(['`', '<', '>'])
@@ -132,16 +134,16 @@ fn bare(text: &str) -> Result<&str, Fault> {
     if has_marks
         || is_in_italics
         || is_in_brackets(text)
-        || text.starts_with(is_picture)
-        || text.ends_with(is_picture)
+        || text.starts_with(is_symbol)
+        || text.ends_with(is_symbol)
     {
-        return Err(invalid("has marks or text around the path"));
+        return Err(invalid("has punctuation, markup or text around the path"));
     }
     if text.starts_with('[')
         && text.ends_with(']')
         && text.split_once("][").is_some_and(|(shown, _)| has_extension(shown))
     {
-        return Err(invalid("is a link by reference"));
+        return Err(invalid("is a reference-style link"));
     }
     refuse_line_number(text)?;
     let Some((before, last)) = text.rsplit_once(' ') else { return Ok(text) };
@@ -157,24 +159,24 @@ fn bare(text: &str) -> Result<&str, Fault> {
 }
 
 fn refuse_line_number(path: &str) -> Result<(), Fault> {
-    let is_place =
+    let is_line_number =
         |(file, rest): (&str, &str)| has_extension(file) && rest.starts_with(|c: char| c.is_ascii_digit());
-    match path.rsplit_once(':').or(path.rsplit_once("#L")).is_some_and(is_place) {
+    match path.rsplit_once(':').or(path.rsplit_once("#L")).is_some_and(is_line_number) {
         true => Err(invalid("has a line number after the path")),
         false => Ok(()),
     }
 }
 
-/// Backticks hold any name, but models put their remarks inside them too.
-fn in_code_span(text: &str) -> Result<&str, Fault> {
-    let is_label = |word: &str| is_in_brackets(word) || word.chars().all(is_picture);
+/// Accepts a path in backticks, unless it has a remark. Models put remarks such as `(new file)` inside backticks too.
+fn code_span_path(text: &str) -> Result<&str, Fault> {
+    let is_label = |word: &str| is_in_brackets(word) || word.chars().all(is_symbol);
     let has_label = text.split_once(' ').is_some_and(|(first, _)| !first.is_empty() && is_label(first));
     let has_remark =
         text.ends_with(')') && text.rsplit_once(" (").is_some_and(|(path, _)| has_extension(path));
     if has_label || has_remark { Err(invalid("has a remark beside the path")) } else { Ok(text) }
 }
 
-/// Whether one pair of brackets holds all of `text`, unlike those of `(shop)/[id]`.
+/// Whether one pair of brackets encloses all of `text`. That is true of `(new)`, but not of `(shop)/[id]`.
 fn is_in_brackets(text: &str) -> bool {
     [['(', ')'], ['[', ']'], ['{', '}'], ['【', '】'], ['「', '」']].into_iter().any(
         |pair @ [open, close]| {
@@ -185,7 +187,7 @@ fn is_in_brackets(text: &str) -> bool {
     )
 }
 
-fn is_picture(c: char) -> bool {
+fn is_symbol(c: char) -> bool {
     use GeneralCategory::{MathSymbol, OtherSymbol};
     !c.is_ascii()
         && (matches!(c.general_category(), MathSymbol | OtherSymbol) || matches!(c, '\u{fe0f}' | '•'))
@@ -210,7 +212,7 @@ fn url(url: &str, shown: Option<&str>, takes_url: bool) -> Result<String, Fault>
     } else if url.contains(is_invisible) {
         Err(Fault::unsafe_path("has a control or invisible character"))
     } else if url.get(..5).is_some_and(|scheme| scheme.eq_ignore_ascii_case("file:")) {
-        Err(Fault::unsafe_path("can name any file on the machine"))
+        Err(Fault::unsafe_path("is a file: URL, which can name any file on the machine"))
     } else if shown.is_none() && url.contains(' ') {
         Err(invalid("has text after the URL"))
     } else if shown.is_some_and(misleads) {
@@ -223,7 +225,7 @@ fn url(url: &str, shown: Option<&str>, takes_url: bool) -> Result<String, Fault>
 fn mismatch() -> Fault {
     Fault {
         rule: Rule::PathMismatch,
-        why: "shows one place and leads to another",
+        why: "is a link whose text and destination differ",
         help: "write the same path in both parts of the link, as in [src/a.py](/src/a.py)",
     }
 }
@@ -244,8 +246,8 @@ fn looks_like_path(text: &str) -> bool {
             && (is_build_file || text.contains(['/', '\\']) || text.contains(is_invisible)))
 }
 
-/// Link text as a reader sees it.
-fn plain(shown: &str) -> &str {
+/// Link text as it is rendered, without emphasis marks or backticks.
+fn rendered_text(shown: &str) -> &str {
     let shown = shown.trim().trim_matches('*');
     code_span(shown).unwrap_or(shown)
 }

@@ -5,7 +5,7 @@ use crate::markdown::line::code_span;
 use crate::plan::{Action, Block, Map, Memo, MemoOp, Plan, Value};
 use crate::schema::{Definitions, FieldType, Half, SectionBody};
 
-/// Whether the text means the same as `plan` is for the parser to say.
+/// The caller must parse the text again to know whether it means the same as `plan`.
 pub(in crate::readers) fn print(plan: &Plan, format: &Definitions) -> String {
     let mut out = format!("# {}\n", plan.title);
     out.extend(plan.metadata.iter().map(|(key, value)| format!("- **{key}:** {}\n", text(value))));
@@ -81,7 +81,7 @@ fn fenced(language: &str, text: &str) -> String {
     }
 }
 
-/// A value that is one code span would be read without its backticks, so it gets more.
+/// The parser strips the backticks from a value that is one code span, so such a value is wrapped in a second span.
 fn text(value: &str) -> String {
     if code_span(value).is_some() { code(value) } else { value.replace('\n', "\n  ") }
 }

@@ -153,7 +153,9 @@ fn example(format: &Definitions) -> String {
     out
 }
 
-/// The fields that should be given. `None` if a required one has no valid sample.
+/// Sample lines for the required and recommended fields. `None` if a required field has no valid sample.
+///
+/// With `at_least_one`, the first field is also included, and a required field with no sample gets a placeholder.
 fn sample_fields(fields: &[FieldDef], at_least_one: bool) -> Option<String> {
     let wanted = fields
         .iter()
@@ -161,10 +163,9 @@ fn sample_fields(fields: &[FieldDef], at_least_one: bool) -> Option<String> {
         .filter(|&(at, field)| field.required || field.recommended || (at_least_one && at == 0));
     let line = |(_, field): (_, &FieldDef)| match field.sample() {
         Some(value) => Some(field.written(value) + "\n"),
-        None if at_least_one => Some(field.written(&format!("({})", field.form())) + "\n")
-            .filter(|_| field.required)
-            .or(Some(String::new())),
-        None => (!field.required).then(String::new),
+        None if !field.required => Some(String::new()),
+        None if at_least_one => Some(field.written(&format!("({})", field.form())) + "\n"),
+        None => None,
     };
     wanted.map(line).collect()
 }

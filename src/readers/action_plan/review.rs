@@ -1,4 +1,4 @@
-//! What a person who reads the rendered plan would miss.
+//! Finds content that a person who reviews the rendered plan would not see.
 
 use super::context::Context;
 use super::parsed::Parsed;
@@ -17,7 +17,8 @@ use crate::source::{Line, Lines};
 const FOLDING_TAGS: [&str; 8] =
     ["details", "script", "style", "template", "textarea", "select", "noscript", "dialog"];
 
-/// A comment in the plan's own prose, or a tag that is still open where an action or its block starts.
+/// Reports an HTML comment in the plan's prose, or a folding tag that is still open where an action or its block
+/// starts.
 pub(super) fn hidden_by_html(cx: Context, nodes: &[Node], parsed: &Parsed) -> Option<Diagnostic> {
     let (source, actions) = (cx.source, &parsed.plan.actions);
     let is_prose = |node: &&Node| !matches!(node.kind, Kind::Fenced { .. } | Kind::Indented);
@@ -25,8 +26,9 @@ pub(super) fn hidden_by_html(cx: Context, nodes: &[Node], parsed: &Parsed) -> Op
     // Each open tag, with its line.
     let mut open: Vec<(&str, Line)> = Vec::new();
     for node in with_tags {
-        if let Some(fault) =
-            open.first().and_then(|&(name, line)| folded(cx, actions, name, line.up_to(node.lines.start)))
+        if let Some(fault) = open
+            .first()
+            .and_then(|&(name, line)| hidden_by_open_tag(cx, actions, name, line.up_to(node.lines.start)))
         {
             return Some(fault);
         }
@@ -58,11 +60,11 @@ pub(super) fn hidden_by_html(cx: Context, nodes: &[Node], parsed: &Parsed) -> Op
             }
         }
     }
-    open.first().and_then(|&(name, line)| folded(cx, actions, name, line.up_to(source.all().end)))
+    open.first().and_then(|&(name, line)| hidden_by_open_tag(cx, actions, name, line.up_to(source.all().end)))
 }
 
-/// The hazard of a tag that is open on `lines`, if an action or one of its blocks starts there.
-fn folded(cx: Context, actions: &[Action], name: &str, lines: Lines) -> Option<Diagnostic> {
+/// Reports the tag `name`, which is open on `lines`, if an action or its first block starts on those lines.
+fn hidden_by_open_tag(cx: Context, actions: &[Action], name: &str, lines: Lines) -> Option<Diagnostic> {
     let later = &actions[actions.partition_point(|action| action.span.lines().end <= lines.start)..];
     let starts = |action: &Action| {
         [Some(action.span.first_line()), action.all_blocks().next().map(|block| block.span.first_line())]
@@ -82,16 +84,16 @@ fn folded(cx: Context, actions: &[Action], name: &str, lines: Lines) -> Option<D
     )
 }
 
-/// The links whose text is not the path that their action is on.
+/// Reports each link whose text does not show the path that its action affects.
 pub(super) fn misleading_links<'a>(
     cx: Context<'a>,
     parsed: &'a Parsed,
 ) -> impl Iterator<Item = Diagnostic> + 'a {
     parsed.actions(cx).filter(|(_, place)| place.is_sound).filter_map(move |(view, _)| {
         let (target, line) = view.target().filter(|(target, _)| !is_url(target))?;
-        let shown = path::other_link_text(written_value(cx, line), target.trim_end_matches('/'))?;
+        let shown = path::misleading_link_text(written_value(cx, line), target.trim_end_matches('/'))?;
         let message =
-            format!("a reviewer would see {}, but the action is on {}", quote(shown), quote(target));
+            format!("a reviewer would see {}, but the action's path is {}", quote(shown), quote(target));
         let fault = Diagnostic::new(Rule::HiddenContent, cx.source.line_span(line), message);
         Some(fault.about(target).help("write the path in both parts of the link"))
     })

@@ -1,4 +1,4 @@
-//! From actions to operations, by the effects and the roles that the schema declares.
+//! Converts actions to operations, using the effects and the roles that the schema declares.
 
 use super::context::Context;
 use super::parsed::Layout;
@@ -44,7 +44,7 @@ fn operations<'a>(cx: Context<'a>, view: ActionView<'a>) -> Vec<Operation<'a>> {
     match target.and_then(|path| main_operation(cx, view, path)) {
         Some(operation) => operations.push(operation),
         None if view.def.writes() && !view.action.target.as_deref().is_some_and(is_url) => {
-            // An error has left the action without a part that it needs.
+            // Because of an error, the action lacks a required part, so what it writes is unknown.
             let destination = destination(cx, view).map(|path| Operation::UnknownWrite(Some(path)));
             operations.extend([Operation::UnknownWrite(target)].into_iter().chain(destination));
         }

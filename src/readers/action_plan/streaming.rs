@@ -16,7 +16,7 @@ pub(in crate::readers) fn stand_in_header(format: &PlanFormat, line_ending: &str
     section.map_or_else(String::new, |section| format!("# T{line_ending}{}{line_ending}", section.heading()))
 }
 
-/// Whether no block has a witness that its closing fence is part of its text.
+/// Whether every block has certainly ended, because nothing suggests that its closing fence is part of its text.
 pub(in crate::readers) fn blocks_have_ended(cx: Context, plan: &Plan, layouts: &[Layout]) -> bool {
     let mut sections = plan.rationale.iter().chain(plan.sections.iter().map(|(_, text)| text));
     let may_go_on = |text: &String| {

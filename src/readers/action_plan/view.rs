@@ -40,7 +40,7 @@ impl Parsed {
 }
 
 impl<'a> ActionView<'a> {
-    /// Each field that was given a good value, with that value and its line.
+    /// Each field that has a valid value, with that value and its line.
     pub(super) fn fields(self) -> impl Iterator<Item = (&'a FieldDef, &'a Value, Line)> {
         self.layout.fields.iter().filter_map(move |&(id, line)| {
             let field = &self.def.fields[id];
@@ -48,7 +48,7 @@ impl<'a> ActionView<'a> {
         })
     }
 
-    /// What the action acts on, and the line that says so.
+    /// The action's target, and the line of the field that gives it.
     pub(super) fn target(self) -> Option<(&'a str, Line)> {
         let &(_, line) = self.layout.fields.iter().find(|&&(field, _)| Some(field) == self.def.target)?;
         Some((self.action.target.as_deref()?, line))

@@ -1,4 +1,4 @@
-//! The words that a schema gives to the checks' messages.
+//! Supplies the schema's own names, such as FIND and REPLACE, for the messages of the checks.
 
 use crate::markdown::fence::Fence;
 use crate::markdown::line::{code_span, split_hashes};
@@ -34,7 +34,7 @@ impl Wording for Definitions {
             .and_then(|line| code_span(split_hashes(line).1));
         let is_known =
             |name| self.action_names().any(|known| known == name) || self.has_label(|label| label == name);
-        // In many languages the heading alone is a comment.
+        // In many languages, a line that starts with `#` is a comment. So a field or a fence must follow the heading.
         let is_content = |line: &str| self.is_field(line) || Fence::parse(line).is_some();
         name.is_some_and(is_known)
             && lines.take(3).map(str::trim_end).find(|line| !line.is_empty()).is_some_and(is_content)

@@ -22,13 +22,14 @@ impl<'a> Parser<'a> {
         follows_message: bool,
     ) -> Draft<'a> {
         let (def, errors_before) = (&self.cx.definitions().actions[id], self.out.findings.errors());
-        // After a message, or as a plain word, the line may be the author's own text, which must not start to run.
+        // After a message, or as a plain word, the line may be the author's own prose. A fix must not turn prose into
+        // an action that runs.
         let may_be_prose =
             !heading.is_exact && (follows_message || !(heading.is_certain || heading.level > 0));
         if may_be_prose && follows_message {
             self.action_in_message(node, def);
         } else if !heading.is_exact {
-            self.malformed(node, &def.heading(), heading.is_name_alone && !may_be_prose);
+            self.report_malformed_heading(node, &def.heading(), heading.is_name_alone && !may_be_prose);
         }
         Draft {
             id,
@@ -98,7 +99,7 @@ impl<'a> Parser<'a> {
             (false, Some(Stage::Label(_) | Stage::BetweenHalves)) => self.missing_body(draft),
             (false, _) => {
                 let expected = format!("{} and its block", quote(&def.label_heading(Half::Find)));
-                self.blame_strays_for(&expected);
+                self.treat_strays_as_attempt_at(&expected);
                 let message =
                     format!("this {} has no {}", def.half_name(Half::Replace), def.half_name(Half::Find));
                 let fault = Diagnostic::new(Rule::MissingBody, self.first_line_span(node), message);
@@ -108,7 +109,7 @@ impl<'a> Parser<'a> {
         draft.given.absence_is_explained |= self.strays_hold_fields();
         self.flush_strays();
         if !(heading.is_exact && code_span(heading.text) == Some(def.label(half))) {
-            self.malformed(node, &def.label_heading(half), heading.is_name_alone);
+            self.report_malformed_heading(node, &def.label_heading(half), heading.is_name_alone);
         }
         draft.label_line = node.lines.start;
         self.advance(Token::Label(half));
@@ -126,10 +127,11 @@ impl<'a> Parser<'a> {
             self.check_block_is_body(draft, node, &block);
         }
         self.check_indent(node);
-        // In a command, the name of a file may be the command's first line.
+        // In a command block, a file name on the fence may be the command's first line, so it is not accepted as a
+        // label.
         let target = draft.target().filter(|_| draft.def.effect != Some(Effect::Run));
-        let opens_soundly = self.check_opener(node, Owner::Action { target });
-        let is_sound = self.check_fence(node, || draft.label()) && opens_soundly;
+        let is_opener_valid = self.check_opener(node, Owner::Action { target });
+        let is_sound = self.check_fence(node, || draft.label()) && is_opener_valid;
         if is_sound && !may_be_empty && block.text.trim_start().is_empty() {
             let message = format!("a block of {} is empty", draft.label());
             self.report(
@@ -138,7 +140,7 @@ impl<'a> Parser<'a> {
             );
         }
         if is_sound && draft.def.effect == Some(Effect::Run) {
-            self.check_command_is_no_transcript(&block);
+            self.check_transcript(&block);
         }
         draft.is_broken = node.kind == Kind::Fenced { closed: false };
         self.advance(Token::Block);
@@ -171,7 +173,7 @@ impl<'a> Parser<'a> {
             (_, Body::Message) => ("message".to_owned(), "the message, after a blank line".to_owned()),
             _ => ("block".to_owned(), "a fenced block after the fields".to_owned()),
         };
-        self.blame_strays_for(&expected);
+        self.treat_strays_as_attempt_at(&expected);
         let (span, message) =
             (self.cx.source.line_span(draft.label_line), format!("{} has no {lacks}", draft.label()));
         self.report(Diagnostic::new(Rule::MissingBody, span, message).help(format!("write {expected}")));
@@ -199,7 +201,7 @@ impl<'a> Parser<'a> {
             self.report_absent(&def.fields, &draft.given, draft.heading, &def.name, is_sound);
         }
         let (lines, label) = (draft.heading.lines.start.up_to(last.lines.end), draft.label());
-        // Whatever strays after the action is reported later, and may be part of it.
+        // Stray nodes after the action are reported later. They may be part of the action, so it cannot count as valid.
         let is_sound = self.out.findings.errors() == draft.errors_before
             && self.strays.nodes.iter().all(|node| node.kind == Kind::Rule);
         let Draft { id, given, blocks, edits, .. } = draft;
@@ -215,7 +217,8 @@ impl<'a> Parser<'a> {
     }
 }
 
-/// Most actions have one block or pair, and a first `push` would make room for four.
+/// Pushes without spare capacity for the first item. Most actions have one block or pair, and a plain `push` would
+/// allocate room for four.
 fn push_exact<T>(items: &mut Vec<T>, item: T) {
     items.reserve_exact(usize::from(items.is_empty()));
     items.push(item);

@@ -1,4 +1,4 @@
-//! The exact text of blocks, and the faults that show in one block alone.
+//! The exact text of blocks, and the errors that can be found by looking at one block alone.
 
 use std::borrow::Cow;
 
@@ -12,22 +12,22 @@ use crate::source::text::{dedent, quote};
 use crate::source::{Line, Lines, Source, split_lines};
 
 pub(super) fn fenced(source: &Source, node: &Node) -> Block {
-    block_text::fenced(source, node.lines, as_read(source, node.inside(), node.lines.start))
+    block_text::fenced(source, node.lines, normalized_text(source, node.inside(), node.lines.start))
 }
 
 pub(super) fn indented(source: &Source, node: &Node) -> String {
-    let text = as_read(source, node.lines, node.lines.start - 1);
+    let text = normalized_text(source, node.lines, node.lines.start - 1);
     split_lines(&text).map(|line| dedent(line, 3).strip_prefix('\t').unwrap_or(dedent(line, 4))).collect()
 }
 
-/// The text of `lines`. Carriage returns are line endings only if the plan's own lines have them: its first
-/// line, or the one that `introduces` these.
-pub(super) fn as_read<'a>(source: &Source<'a>, lines: Lines, introduces: Line) -> Cow<'a, str> {
-    let (own, first) = (source.ending(introduces), source.ending(Line::FIRST));
+/// The text of `lines`, with line feeds as line endings. A carriage return counts as a line ending only if the plan
+/// itself uses it: on its first line, or on `intro_line`, which introduces `lines`.
+pub(super) fn normalized_text<'a>(source: &Source<'a>, lines: Lines, intro_line: Line) -> Cow<'a, str> {
+    let (own, first) = (source.ending(intro_line), source.ending(Line::FIRST));
     block_text::with_line_feeds(source.lines(lines), if own != "\r" && first == "\r\n" { first } else { own })
 }
 
-/// Whether a line starts as a terminal shows a command: `$ make`, `me@host:~/shop$ make` or `PS C:\shop> make`.
+/// Whether a line starts with a shell prompt: `$ make`, `me@host:~/shop$ make` or `PS C:\shop> make`.
 fn has_prompt(line: &str) -> bool {
     let line = line.trim_start();
     let line = line
@@ -44,8 +44,9 @@ fn has_prompt(line: &str) -> bool {
 }
 
 impl Parser<'_> {
-    /// Reports a command that is written as a terminal shows it. The shell would run its prompt and its output.
-    pub(super) fn check_command_is_no_transcript(&mut self, block: &Block) {
+    /// Reports a command that is written as a terminal transcript. The shell would try to run the prompt and the
+    /// output.
+    pub(super) fn check_transcript(&mut self, block: &Block) {
         let mut commands = block
             .text
             .lines()
@@ -53,7 +54,7 @@ impl Parser<'_> {
             .filter(|(_, line)| !line.trim().is_empty() && !line.starts_with('#'));
         if let Some((nth, line)) = commands.next().filter(|(_, line)| has_prompt(line)) {
             let message = format!(
-                "{} starts with a terminal's prompt, so the block is a transcript and no command",
+                "{} starts with a terminal's prompt, so the block is a transcript, not a command",
                 quote(line)
             );
             let span = self.cx.source.line_span(block.span.first_line() + 1 + nth);
@@ -64,9 +65,10 @@ impl Parser<'_> {
         }
     }
 
-    /// Reports a block that never ends or holds an opening fence as long as its own, and says if it is sound.
+    /// Reports a block that is never closed, or that contains an opening fence as long as its own. Returns whether the
+    /// block's fences are valid.
     ///
-    /// Repair usually finds the cause and replaces this report. This one is what keeps the plan out.
+    /// Repair usually finds the cause and replaces this diagnostic. But it is this diagnostic that rejects the plan.
     pub(super) fn check_fence(&mut self, node: &Node, owner: impl Fn() -> String) -> bool {
         let source = self.cx.source;
         let Some(opener) = Fence::parse(self.cx.first_line(node)) else { return true };
@@ -85,7 +87,7 @@ impl Parser<'_> {
                     .related(source.line_span(line), "opens a block inside it")
                     .help("close the block before this line, or give it a fence longer than every fence inside it")
             }
-            // Repair ends a block without a closer where it has found, and reported, that one was lost.
+            // Repair may end a block at a line that is not a closer. Repair has then reported the missing closer.
             None => {
                 return Fence::parse(source.line(node.lines.last())).is_some_and(|last| last.closes(&opener));
             }

@@ -1,4 +1,4 @@
-//! The line that says that a plan ends.
+//! Finds the end marker, and reports any text after it.
 
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::markdown::Departure;
@@ -12,8 +12,10 @@ use crate::source::{Line, Splice};
 /// The nodes before the end marker. Whatever follows it is reported.
 pub(super) fn before_marker<'a>(cx: Context, nodes: &'a [Node], out: &mut Parsed) -> &'a [Node] {
     let marker_in = |node: &Node| {
-        let mut lines = node.lines.iter();
-        (node.kind == Kind::Html).then(|| lines.find(|&line| cx.source.line(line).starts_with(END_MARKER)))?
+        if node.kind != Kind::Html {
+            return None;
+        }
+        node.lines.iter().find(|&line| cx.source.line(line).starts_with(END_MARKER))
     };
     let Some((at, marker)) = nodes.iter().enumerate().find_map(|(at, node)| Some((at, marker_in(node)?)))
     else {
@@ -45,7 +47,7 @@ fn text_after(cx: Context, marker: Line) -> Option<Diagnostic> {
         format!("{} follows the end of the plan", quote(&source.text[start..source.end(span.first_line())]));
     let fault = Diagnostic::new(Rule::StrayContent, span, message)
         .help(format!("write {} once, as the last line; to quote it, put it in a block", quote(END_MARKER)));
-    // A second marker shows that the first was only quoted.
-    let is_chatter = !rest.contains(END_MARKER) && span.lines().iter().all(|line| cx.is_remark(line));
-    Some(if is_chatter { fault.unsafe_fix(source, [Splice::delete(marker_end..end)]) } else { fault })
+    // A second marker shows that the first was only quoted, so the text between them must not be deleted.
+    let is_only_remarks = !rest.contains(END_MARKER) && span.lines().iter().all(|line| cx.is_remark(line));
+    Some(if is_only_remarks { fault.unsafe_fix(source, [Splice::delete(marker_end..end)]) } else { fault })
 }

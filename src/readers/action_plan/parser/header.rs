@@ -12,7 +12,7 @@ use crate::schema::{SectionBody, SectionId, Target, Token, is_crossed_out};
 use crate::source::text::{list, quote};
 use crate::source::{Line, Span, Splice};
 
-/// The node that is, or was meant to be, the title. Chatter before it may have headings of its own.
+/// The node that is, or was meant to be, the title. Remarks before the title may have headings of their own.
 pub(super) fn find_title<'a>(cx: Context, nodes: &'a [Node]) -> Option<&'a Node> {
     let level = |node: &Node| match node.kind {
         Kind::Heading | Kind::Paragraph if node.lines.len() == 1 => split_hashes(cx.first_line(node)).0,
@@ -43,9 +43,9 @@ impl<'a> Parser<'a> {
         if title.is_empty() {
             let fault =
                 Diagnostic::new(Rule::MissingSection, self.first_line_span(node), "the title has no text");
-            self.report(fault.help("say after the `#` what the plan does"));
+            self.report(fault.help("after the `#`, write what the plan does"));
         } else if !underlined && (level != 1 || !is_heading(line)) {
-            self.malformed(node, &format!("# {title}"), true);
+            self.report_malformed_heading(node, &format!("# {title}"), true);
         }
         title.clone_into(&mut self.out.plan.title);
     }
@@ -64,7 +64,7 @@ impl<'a> Parser<'a> {
         let Some(first) = self.cx.definitions().metadata.first().filter(|_| self.metadata.is_empty()) else {
             return self.read_metadata(title);
         };
-        self.blame_strays_for("a list of metadata");
+        self.treat_strays_as_attempt_at("a list of metadata");
         let fault =
             Diagnostic::new(Rule::MissingSection, self.first_line_span(title), "the metadata is missing");
         self.report(fault.help(format!("add a bulleted list under the title, such as {}", first.model())));
@@ -113,8 +113,8 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Notes the required sections that should have come before `section`.
-    pub(super) fn pass_sections(&mut self, section: SectionId) {
+    /// Records as missing the required sections that should have come before `section`.
+    pub(super) fn note_skipped_sections(&mut self, section: SectionId) {
         for passed in self.cx.transitions().skipped(self.state, section) {
             let heading = quote(&self.cx.definitions().sections[passed].heading());
             let place = if self.current().is_some() { "before" } else { "after" };
@@ -124,10 +124,10 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Notes that the heading over the actions never came.
+    /// Records that the heading above the actions is missing.
     pub(super) fn missing_actions_section(&mut self) {
         let (sections, section) = (&self.cx.definitions().sections, self.cx.transitions().actions_section());
-        self.pass_sections(section);
+        self.note_skipped_sections(section);
         let heading = quote(&sections[section].heading());
         let help = match self.current() {
             Some(_) => format!("add {heading} before the first action"),
@@ -147,7 +147,7 @@ impl<'a> Parser<'a> {
 
     pub(super) fn missing_title(&mut self) {
         let source = self.cx.source;
-        self.blame_strays_for("a level-1 heading: the title");
+        self.treat_strays_as_attempt_at("a level-1 heading: the title");
         let (message, help) = if self.current().is_some() {
             (
                 "the title is missing",
@@ -177,14 +177,14 @@ impl<'a> Parser<'a> {
         } else {
             ("a code block", "code block", "put its text in one fenced block, directly under the heading")
         };
-        self.blame_strays_for(expected);
+        self.treat_strays_as_attempt_at(expected);
         let message = format!("{} has no {lacks}", quote(&def.heading()));
         let fault = Diagnostic::new(Rule::MissingSection, self.section_span(), message);
         self.report(fault.help(help));
     }
 
     pub(super) fn missing_actions(&mut self) {
-        self.blame_strays_for("an action heading");
+        self.treat_strays_as_attempt_at("an action heading");
         let heading = self.cx.source.line(self.section_span().first_line());
         let first = self.cx.definitions().actions.first();
         let example = first.map(|action| quote(&action.heading())).unwrap_or_default();
@@ -211,10 +211,11 @@ impl<'a> Parser<'a> {
         self.opened_by.map_or(Span::START, |heading| self.first_line_span(heading))
     }
 
-    /// Reports a heading that should read `proper`. It `is_proved` if it can be nothing but that heading.
-    pub(super) fn malformed(&mut self, node: &Node, proper: &str, is_proved: bool) {
+    /// Reports a heading that should be written as `proper`. If `is_proved`, the line can only be that heading, and it
+    /// gets a safe fix.
+    pub(super) fn report_malformed_heading(&mut self, node: &Node, proper: &str, is_proved: bool) {
         let (line, span) = (self.cx.first_line(node), self.first_line_span(node));
-        let message = format!("{} is not written as the format's headings are", quote(line));
+        let message = format!("{} does not follow the format's heading syntax", quote(line));
         let wordy = self.cx.node_heading(node).filter(|heading| !heading.is_name_alone);
         let rest = match wordy.map(|heading| heading.target) {
             Some(Target::Action(_)) if is_crossed_out(line) => ", or remove the whole action",
@@ -223,7 +224,7 @@ impl<'a> Parser<'a> {
         };
         let fault = Diagnostic::new(Rule::MalformedHeading, span, message)
             .help(format!("write exactly {} on this line{rest}", quote(proper)));
-        let witness = "the line has that heading's words and no others, and stands where no prose may";
+        let witness = "the line has only that heading's words, and the format allows no prose there";
         let edits = [Splice::replace(span.bytes(), proper)];
         self.report(if is_proved { fault.safe_fix(witness, self.cx.source, edits) } else { fault });
         self.expected_instead_of(node, quote(proper));

@@ -1,4 +1,4 @@
-//! A block whose place leaves it unclear: indented by a slip, or part of the field above it.
+//! Blocks that may be either the action's body, indented by mistake, or part of the field above them.
 
 use super::state::{Draft, Parser};
 use crate::diagnostic::{Diagnostic, Rule};
@@ -13,7 +13,8 @@ use crate::source::text::{indent, strip_margin};
 use crate::source::{Lines, Splice};
 
 impl Parser<'_> {
-    /// Reports `lines`, the end of the field list `list`, which start with a block or a label.
+    /// Reports a block or a label that is indented into the field list `list`. `lines` run from there to the list's
+    /// end.
     pub(super) fn indented_body(&mut self, draft: &Draft, list: &Node, lines: Lines) {
         let source = self.cx.source;
         let witness = self.witness_of_body(draft, lines);
@@ -40,22 +41,23 @@ impl Parser<'_> {
         self.expected(list.lines.end, "a fenced block at the left margin");
     }
 
-    /// Reports a block at the margin that the field directly above it announces as its own value.
+    /// Reports an unindented block that may be the value of the field above it, because that field is empty or ends in
+    /// a colon.
     pub(super) fn check_block_is_body(&mut self, draft: &Draft, node: &Node, block: &Block) {
         let Some(&(field, line)) = draft.given.lines.last() else { return };
         let field = &draft.def.fields[field];
         let is_in_language =
             || block.language.as_deref().map(Language::of_tag) == Some(draft.def.language(draft.target()));
-        let announces_it = match draft.given.values.get(&field.key) {
+        let introduces_block = match draft.given.values.get(&field.key) {
             Some(Value::Map(map)) => map.iter().len() == 0,
             Some(Value::List(paths)) => paths.is_empty(),
-            // A description may well lead in to the body.
+            // A description often introduces the body with a colon, so it is exempt.
             Some(Value::Text(text)) if !field.is_description() => {
                 (text.is_empty() || text.ends_with(':')) && !is_in_language()
             }
             _ => false,
         };
-        if announces_it {
+        if introduces_block {
             let message = format!(
                 "{} has no value of its own, so the block under it may be that value and not the body",
                 field.name
@@ -63,14 +65,15 @@ impl Parser<'_> {
             let fault = Diagnostic::new(Rule::InvalidValue, self.cx.source.line_span(line), message)
                 .related(self.first_line_span(node), "read as the body")
                 .help(format!(
-                    "write {}, or leave the field out; a block is only ever the action's body",
+                    "write {}, or leave the field out; a block is always read as the action's body",
                     field.model()
                 ));
             self.report(fault);
         }
     }
 
-    /// Reports an opening fence that is indented more than some of its text, as Markdown would flatten the rest.
+    /// Reports an opening fence that is indented more than some of its text. Markdown strips up to that indent from
+    /// each line, which would change the lines' relative indentation.
     pub(super) fn check_indent(&mut self, node: &Node) {
         let (source, width) = (self.cx.source, indent(self.cx.first_line(node)));
         let lines =
@@ -85,7 +88,7 @@ impl Parser<'_> {
         }
     }
 
-    /// Why `lines` cannot belong to the field above them.
+    /// The witness that `lines` are the action's body, and cannot belong to the field above them.
     fn witness_of_body(&self, draft: &Draft, lines: Lines) -> Option<&'static str> {
         let Some(opener) = Fence::parse_nested(self.cx.source.line(lines.start)) else {
             return Some("it starts with the label of a pair");
@@ -103,7 +106,7 @@ impl Parser<'_> {
             language != Language::Unknown && opener.language().map(Language::of_tag) == Some(language);
         let text = value.as_str()?;
         let is_finished = text.ends_with(['.', '!', '。']);
-        // A field that names a command of its own, or goes on to a second thought, may show the block as an example.
+        // If the field quotes a command or has a second sentence, the block may be only an example, and must not run.
         let may_show_example =
             draft.def.effect == Some(Effect::Run) && (text.contains('`') || has_second_sentence(text));
         if is_in_language && is_finished && !may_show_example {
@@ -125,7 +128,7 @@ impl Parser<'_> {
         };
         let is_uniform = source.filled(lines).all(|line| source.line(line).starts_with(margin))
             && list.parts.iter().filter(|part| part.lines.start >= lines.start).all(is_body);
-        // One edit, as a block can have more lines than a report should have edits.
+        // Use one edit for all the lines, because an edit for each line of a long block would flood the report.
         let moved =
             || lines.iter().map(|line| strip_margin(source.lines(line.alone()), margin)).collect::<String>();
         (is_uniform && !margin.is_empty()).then(|| Splice::replace(source.bytes(lines), moved()))

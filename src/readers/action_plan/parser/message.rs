@@ -1,4 +1,4 @@
-//! Free Markdown: an action's message, and the section that stands in for all actions.
+//! Free Markdown: an action's message, and the message section that a plan can have in place of actions.
 
 use super::block;
 use super::state::{Draft, Parser};
@@ -13,7 +13,7 @@ use crate::source::{Line, Lines, split_ending};
 impl<'a> Parser<'a> {
     pub(super) fn read_message(&mut self, draft: &mut Draft<'a>, node: &'a Node) {
         let is_high_heading = node.kind == Kind::Heading && split_hashes(self.cx.first_line(node)).0 <= 2;
-        // A section heading out of order is stray before it gets here, and ends the message too.
+        // An out-of-order section heading has already been recorded as stray. It also ends the message.
         let follows_stray = self.strays.nodes.last().is_some_and(|last| last.kind != Kind::Rule);
         draft.message_has_ended |= is_high_heading || follows_stray;
         // A rule is part of the message only if more of the message follows it.
@@ -27,11 +27,12 @@ impl<'a> Parser<'a> {
             Kind::Fenced { .. } if self.check_fence(node, || draft.label()) => {
                 self.check_swallowed_action(node)
             }
-            _ => self.check_hidden(node, node.lines),
+            _ => self.check_hidden_action(node, node.lines),
         }
     }
 
-    /// Reports a heading that ends a message, and is nearly that of the action `def`. It is never repaired.
+    /// Reports a line after a message that is nearly the heading of the action `def`. The line may be part of the
+    /// message, so it gets no fix.
     pub(super) fn action_in_message(&mut self, node: &Node, def: &ActionDef) {
         let (line, proper) = (quote(self.cx.first_line(node)), quote(&def.heading()));
         let message = format!("{line} may be an action, or part of the message above it");
@@ -42,8 +43,8 @@ impl<'a> Parser<'a> {
         self.expected_instead_of(node, format!("{proper}, or more of the message"));
     }
 
-    /// Reports what Markdown folds into a message though it looks like the start of an action.
-    pub(super) fn check_hidden(&mut self, node: &Node, lines: Lines) {
+    /// Reports a line that looks like an action's heading, but that Markdown reads as part of a message.
+    pub(super) fn check_hidden_action(&mut self, node: &Node, lines: Lines) {
         let (cx, source) = (self.cx, self.cx.source);
         if !matches!(node.kind, Kind::Html | Kind::Paragraph | Kind::List) {
             return;
@@ -60,7 +61,7 @@ impl<'a> Parser<'a> {
             return self.check_open_block_in_list(node);
         };
         let message = format!("{} looks like an action, but is part of a message", quote(source.line(line)));
-        let help = "to run it, put it at the left margin after a blank line, outside any HTML; to quote it, fence it";
+        let help = "to run it, put it at the left margin after a blank line, outside any HTML; to quote it, put it in a fenced block";
         self.report(Diagnostic::new(Rule::MalformedHeading, source.line_span(line), message).help(help));
         self.unexpected(node);
     }
@@ -95,7 +96,7 @@ impl<'a> Parser<'a> {
             let fault = Diagnostic::new(Rule::ConflictingSections, self.first_line_span(node), message);
             self.report(
                 fault.help(
-                    "to run it, write a plan with actions in place of the message; to quote it, fence it",
+                    "to run it, write a plan with actions in place of the message; to quote it, put it in a fenced block",
                 ),
             );
             self.unexpected(node);
@@ -119,7 +120,7 @@ impl<'a> Parser<'a> {
     }
 
     fn message_text(&mut self, lines: Lines) -> String {
-        self.check_message_is_own(lines);
-        split_ending(&block::as_read(self.cx.source, lines, Line::FIRST)).0.to_owned()
+        self.check_quotation_signs(lines);
+        split_ending(&block::normalized_text(self.cx.source, lines, Line::FIRST)).0.to_owned()
     }
 }

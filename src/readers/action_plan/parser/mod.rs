@@ -1,6 +1,7 @@
 //! The state machine: one pass over the top-level nodes, which follows the format's table of transitions.
 //!
-//! The table says whether a node may stand where it does. The files here read what it says, and word its faults.
+//! The table decides whether a node is allowed where it is. The submodules read each node's content and report its
+//! errors.
 
 mod action;
 mod block;
@@ -38,7 +39,7 @@ pub(super) fn parse(cx: Context, nodes: &[Node]) -> Parsed {
     let mut machine = Machine { parser: Parser::new(cx, nodes, title, out), draft: None };
     for node in nodes {
         machine.read(node);
-        machine.parser.move_on();
+        machine.parser.next_node();
     }
     machine.finish()
 }
@@ -87,7 +88,7 @@ impl<'a> Machine<'a> {
             return self.parser.stray(node);
         }
         let conflicts = table.is_past_header(from);
-        // An empty list of actions or an empty message is no second fault beside the conflict.
+        // When sections conflict, an empty list of actions or an empty message is not reported as a second error.
         if conflicts && self.draft.is_none() {
             self.parser.flush_strays();
         } else {
@@ -97,16 +98,16 @@ impl<'a> Machine<'a> {
         if conflicts {
             parser.conflict(node);
         } else {
-            parser.pass_sections(section);
+            parser.note_skipped_sections(section);
             if !heading.is_exact {
-                // As a message, it would take in the actions after it.
+                // If a fix made this line the message heading, the actions after it would become message text.
                 let hides_actions = def.body == SectionBody::Message && parser.has_action_ahead();
                 // Among prose, a line without `#` may be the author's own words, unless an action follows it.
                 let next = parser.following().and_then(|next| parser.cx.node_heading(next));
                 let may_be_prose = parser.is_among_prose()
                     && heading.level == 0
                     && !next.is_some_and(|next| next.is_certain_action());
-                parser.malformed(
+                parser.report_malformed_heading(
                     node,
                     &def.heading(),
                     heading.is_name_alone && !hides_actions && !may_be_prose,
@@ -157,7 +158,7 @@ impl<'a> Machine<'a> {
         self.close();
         let mut parser = self.parser;
         let has_no_heading = parser.position() == Location::Start && parser.title.is_none();
-        // A block that runs to the end of the file is the cause of whatever is absent after it.
+        // A block that runs to the end of the file explains everything that is missing after it.
         let is_cut_off = parser.previous.is_some_and(|node| node.kind == Kind::Fenced { closed: false });
         if !(parser.cx.transitions().is_past_header(parser.state) || has_no_heading || is_cut_off) {
             parser.missing_actions_section();

@@ -17,18 +17,19 @@ enum Word {
     Code,
 }
 
-/// What a block belongs to, which decides how much a lost first line would cost.
+/// What a block belongs to. Losing the first line of a block matters more in an action than in a section.
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Owner<'a> {
     Section,
-    /// An action, with the file whose name may stand on the fence.
+    /// An action. The name of its target file is allowed on the fence.
     Action {
         target: Option<&'a str>,
     },
 }
 
 impl Parser<'_> {
-    /// Reports what may be the first line of a block, and says if the opener is sound.
+    /// Reports text on the opening fence that may have been meant as the block's first line. Returns false if it
+    /// reports an error.
     pub(super) fn check_opener(&mut self, node: &Node, owner: Owner) -> bool {
         let has_more_than_a_word =
             |opener: &Fence| !opener.info.bytes().all(|byte| byte.is_ascii_alphanumeric());
@@ -36,7 +37,7 @@ impl Parser<'_> {
             return true;
         };
         let first = words(opener.info).next().unwrap_or_default();
-        // These can be no language and no file, only the first line of one.
+        // Such a word cannot be a language or a file name, so it must be the first line of the block's text.
         let is_first_line = classify(first) == Word::Code
             || first.starts_with('[')
             || first.ends_with('/')
@@ -50,12 +51,12 @@ impl Parser<'_> {
             (_, []) => return true,
             (Owner::Action { target: Some(target) }, [word]) if names_file(word, target) => return true,
             (Owner::Action { .. }, _) => true,
-            // A section's text is never carried out, so to lose a word of it does little harm.
+            // A section's text is never carried out, so losing a word of it does little harm.
             (Owner::Section, _) if others.iter().all(|word| word.contains(['.', '/'])) => return true,
             (Owner::Section, _) => node.inside().is_empty(),
         };
         let message =
-            format!("{} is on the opening fence, and so is no part of the block", quote(opener.info));
+            format!("{} is on the opening fence, so it is not part of the block", quote(opener.info));
         let fault = Diagnostic::new(Rule::StrayContent, self.first_line_span(node), message)
             .help("write only a language after the fence, and start the block's text on the next line");
         if is_error {
@@ -96,7 +97,7 @@ fn classify(word: &str) -> Word {
     };
     let is_attribute = match rest.as_bytes() {
         [b'=', _, ..] => name.starts_with(char::is_lowercase),
-        // With a quoted key or item it is JSON.
+        // Brackets with a quoted key or item are JSON, not an attribute.
         [b'{', first, .., b'}'] | [b'[', first, .., b']'] => *first != b'"' && !rest.contains("\":"),
         _ => false,
     };

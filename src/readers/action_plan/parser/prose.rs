@@ -10,7 +10,7 @@ use crate::schema::{SectionId, Token, find_field};
 use crate::source::Line;
 use crate::source::text::{MARGIN, indent, quote};
 
-/// Under a bullet and a blank line, text that is indented this far is a block of code.
+/// In a list item, text that follows a blank line and is indented this far is an indented code block.
 const CODE_IN_ITEM: usize = 6;
 
 impl<'a> Parser<'a> {
@@ -21,7 +21,7 @@ impl<'a> Parser<'a> {
         }
         self.flush_strays();
         self.advance(Token::Text);
-        // Prose is never carried out, so an action that was taken for prose would be dropped without a word.
+        // Prose is never carried out, so an action that was mistaken for prose would be dropped silently.
         let Some((line, part)) = node.lines.iter().find_map(|line| Some((line, self.part_of_plan(line)?)))
         else {
             return;
@@ -44,8 +44,11 @@ impl<'a> Parser<'a> {
         let heading = self.section_span().first_line();
         let lines = source.trim_end((heading + 1).up_to(self.here()));
         let Some(first) = source.filled(lines).next() else { return };
-        self.check_message_is_own(lines);
-        self.store_section(section, block::as_read(source, first.up_to(lines.end), heading).into_owned());
+        self.check_quotation_signs(lines);
+        self.store_section(
+            section,
+            block::normalized_text(source, first.up_to(lines.end), heading).into_owned(),
+        );
     }
 
     /// The part of a plan that a line of prose looks like, if there is one.

@@ -1,4 +1,4 @@
-//! Signs in a message that the text around it is not the plan: a draft, an example or another turn.
+//! Finds signs in a message that the text around it is a draft, an example or another turn, rather than the real plan.
 
 use super::state::Parser;
 use crate::diagnostic::{Diagnostic, Rule};
@@ -17,8 +17,9 @@ struct OpenTag<'a> {
 }
 
 impl Parser<'_> {
-    /// Reports what in the message on `lines` says that the plan before or after it is not meant to be carried out.
-    pub(super) fn check_message_is_own(&mut self, lines: Lines) {
+    /// Reports a tag or an end token in the message on `lines` which suggests that the plan before or after the message
+    /// is not meant to be carried out.
+    pub(super) fn check_quotation_signs(&mut self, lines: Lines) {
         let (source, mut open) = (self.cx.source, Vec::<OpenTag>::new());
         let (text, start) = (source.lines(lines), source.start(lines.start));
         if !text.contains('<') && !text.contains("THINK]") {
@@ -32,13 +33,13 @@ impl Parser<'_> {
             {
                 let message =
                     format!("{} ends the model's turn, and more text follows it", quote(&prose[found]));
-                return self.not_own(
+                return self.report_quotation_sign(
                     line,
                     message,
                     "end the plan there; to mention the token, put it in backticks",
                 );
             }
-            for (at, tag) in Tag::all(prose).filter(|(_, tag)| tag.quotes()) {
+            for (at, tag) in Tag::all(prose).filter(|(_, tag)| tag.marks_quotation()) {
                 if !tag.closing {
                     open.push(OpenTag {
                         tag,
@@ -47,16 +48,20 @@ impl Parser<'_> {
                     });
                 } else if open.pop().is_none() && tag.is_thinking() && tag.rest.is_empty() {
                     let message = "reasoning ends here, so the plan above may be only a draft".to_owned();
-                    return self.not_own(line, message, "write one plan, with no reasoning before it");
+                    return self.report_quotation_sign(
+                        line,
+                        message,
+                        "write one plan, with no reasoning before it",
+                    );
                 }
             }
         }
         let Some(next) = self.current() else { return };
-        // In the middle of a line, a tag that nothing closes is only being mentioned.
+        // A tag in the middle of a line that is never closed is only a mention of that tag.
         let first = open.iter().find(|open| open.starts_line).or(open.last());
         if let Some(open) = first.filter(|open| open.starts_line || self.is_closed_later(open.tag, next)) {
             let message = format!("{} is still open at the next heading", quote(source.line(open.line)));
-            self.not_own(
+            self.report_quotation_sign(
                 open.line,
                 message,
                 "close the tag in this message; to quote an action, put it in a fenced block",
@@ -71,11 +76,12 @@ impl Parser<'_> {
         tag.is_closed_in(&rest[..rest.floor_char_boundary(REACH)])
     }
 
-    fn not_own(&mut self, line: Line, message: String, help: &str) {
+    fn report_quotation_sign(&mut self, line: Line, message: String, help: &str) {
         self.report(Diagnostic::new(Rule::StrayContent, self.cx.source.line_span(line), message).help(help));
     }
 
-    /// Reports an action inside a message's block of code, which has lost its closer if the code does not quote it.
+    /// Reports an action heading inside a code block of a message. Unless the heading is in a string, the block has
+    /// probably lost its closing fence.
     pub(super) fn check_swallowed_action(&mut self, node: &Node) {
         let (cx, inside) = (self.cx, node.inside());
         let Some(opener) = Fence::parse(cx.first_line(node)).filter(|opener| opener.length == 3) else {

@@ -1,4 +1,4 @@
-//! What the parser holds between two nodes.
+//! The parser's state between two nodes.
 
 use crate::diagnostic::Diagnostic;
 use crate::markdown::Departure;
@@ -22,22 +22,22 @@ pub(super) struct Parser<'a> {
     pub(super) title: Option<&'a Node>,
     /// The heading of the open section.
     pub(super) opened_by: Option<&'a Node>,
-    /// The lists under the title. A change of bullet starts a new one.
+    /// The lists under the title. Markdown starts a new list when the bullet character changes.
     pub(super) metadata: Vec<&'a Node>,
-    /// Sections that were passed over. They are reported last, as one may yet turn up out of order.
+    /// Sections that were skipped. They are reported last, because a skipped section may still appear out of order.
     pub(super) absent: Vec<(SectionId, Diagnostic)>,
     pub(super) strays: Strays<'a>,
     pub(super) out: Parsed,
 }
 
-/// A run of nodes without a place, which is one fault.
+/// Consecutive nodes that the format does not allow. They are reported as one error.
 #[derive(Default)]
 pub(super) struct Strays<'a> {
     pub(super) nodes: Vec<&'a Node>,
     /// The node before the run.
     pub(super) after: Option<&'a Node>,
-    /// What should have come in its place.
-    pub(super) awaited: &'static str,
+    /// What the format expected in place of the run.
+    pub(super) expected_here: &'static str,
 }
 
 /// An action that is being read.
@@ -50,12 +50,12 @@ pub(super) struct Draft<'a> {
     pub(super) edits: Vec<Edit>,
     /// The line of the latest label.
     pub(super) label_line: Line,
-    /// The first block of a pair whose second is still to come.
+    /// The first block of a pair, while the second block has not been read.
     pub(super) find: Option<Block>,
     pub(super) message_start: Option<Line>,
     /// A level-1 or level-2 heading has ended the message.
     pub(super) message_has_ended: bool,
-    /// A fault has left the rest of the body unreadable.
+    /// An error has made the rest of the body unreadable.
     pub(super) is_broken: bool,
     pub(super) errors_before: usize,
 }
@@ -64,9 +64,9 @@ pub(super) struct Draft<'a> {
 #[derive(Debug, Default)]
 pub(super) struct Given {
     pub(super) values: Map<Value>,
-    /// Each field with its line. One with a bad value is here too.
+    /// Each field with its line, including the fields whose value is invalid.
     pub(super) lines: Vec<(FieldId, Line)>,
-    /// Another fault explains any field that seems absent.
+    /// Another error explains why a field may seem to be missing, so missing fields are not reported.
     pub(super) absence_is_explained: bool,
 }
 
@@ -102,7 +102,7 @@ impl<'a> Parser<'a> {
             .any(|heading| heading.is_certain_action())
     }
 
-    pub(super) fn move_on(&mut self) {
+    pub(super) fn next_node(&mut self) {
         self.previous = self.rest.split_off_first();
     }
 
@@ -129,7 +129,7 @@ impl<'a> Parser<'a> {
         if let Location::Action(_, stage) = self.position() { Some(stage) } else { None }
     }
 
-    /// Whether the open section is one whose text may be plain prose, and has no block.
+    /// Whether the open section allows plain prose, and has no block.
     pub(super) fn is_among_prose(&self) -> bool {
         matches!(self.position(), Location::InSection(_) | Location::InProse(_)) && self.allows(Token::Text)
     }
@@ -150,12 +150,12 @@ impl<'a> Parser<'a> {
         self.out.findings.push(diagnostic);
     }
 
-    /// Notes for the AST diff that a node has no place.
+    /// Records for the AST diff that the format does not allow a node.
     pub(super) fn unexpected(&mut self, node: &Node) {
         self.out.departures.push(Departure::Unexpected(node.lines.start.alone()));
     }
 
-    /// Notes for the AST diff what should have come before a line.
+    /// Records for the AST diff what should have come before a line.
     pub(super) fn expected(&mut self, before: Line, expected: impl Into<String>) {
         self.out.departures.push(Departure::Missing { before, expected: expected.into() });
     }
@@ -175,7 +175,7 @@ impl Draft<'_> {
         self.given.values.get(&self.def.fields[self.def.target?].key)?.as_str()
     }
 
-    /// Its kind and target, such as `CREATE a.py`.
+    /// The action's kind and target, such as `CREATE a.py`.
     pub(super) fn label(&self) -> String {
         match self.target() {
             Some(target) => [&self.def.name, " ", &escape(&clip(target, 80))].concat(),

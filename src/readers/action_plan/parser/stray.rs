@@ -1,4 +1,4 @@
-//! Content that the format has no place for, and when it may be deleted.
+//! Reports content that the format does not allow, and decides when a fix may delete it.
 
 use super::state::{Parser, Strays};
 use crate::diagnostic::{Diagnostic, Rule};
@@ -9,20 +9,21 @@ use crate::schema::{Body, Location, Stage, Target};
 use crate::source::text::{is_invisible, quote};
 use crate::source::{Lines, Source};
 
-/// In a longer run of tags, the rest are not looked at, as each is searched for its end.
+/// Only this many tags are examined, because each needs a search for its closing tag.
 const MAX_TAGS: usize = 32;
 
 impl<'a> Parser<'a> {
     /// Adds a node to the current run of stray nodes.
     pub(super) fn stray(&mut self, node: &'a Node) {
         if self.strays.nodes.is_empty() {
-            (self.strays.after, self.strays.awaited) = (self.previous, self.awaited(node));
+            (self.strays.after, self.strays.expected_here) = (self.previous, self.expected_here(node));
         }
         self.strays.nodes.push(node);
     }
 
-    /// Takes the stray nodes for a failed try at `expected`, which the caller reports as the one fault.
-    pub(super) fn blame_strays_for(&mut self, expected: &str) {
+    /// Treats the stray nodes as a failed attempt to write `expected`. The caller reports the one error that covers
+    /// both.
+    pub(super) fn treat_strays_as_attempt_at(&mut self, expected: &str) {
         let lines = std::mem::take(&mut self.strays).lines();
         self.expected(lines.map_or(self.here(), |lines| lines.start), expected);
         self.out.departures.extend(lines.map(Departure::Unexpected));
@@ -38,7 +39,7 @@ impl<'a> Parser<'a> {
     /// Reports the current run of stray nodes, if there is one.
     pub(super) fn flush_strays(&mut self) {
         let Some(lines) = self.strays.lines() else { return };
-        let (source, Strays { nodes, after, awaited }) = (self.cx.source, &self.strays);
+        let (source, Strays { nodes, after, expected_here }) = (self.cx.source, &self.strays);
         let is_before_title = self.title.is_some_and(|title| lines.start < title.lines.start);
         let block = nodes.iter().find(|node| matches!(node.kind, Kind::Fenced { .. } | Kind::Indented));
         let (what, help) = self.describe(nodes[0], block.is_some(), is_before_title);
@@ -48,25 +49,29 @@ impl<'a> Parser<'a> {
             source.lines_span(lines),
             format!("{what} has no place {place}"),
         )
-        .label(format!("expected {awaited}"))
+        .label(format!("expected {expected_here}"))
         .help(help);
         if let Some(block) = block {
             if let Some(before) = after.filter(|before| before.is_fenced()) {
                 fault = fault.related(source.line_span(before.lines.last()), "the block above ends here");
             }
             if block.lines.start > lines.start {
-                fault = fault.related(self.first_line_span(block), "nor has this block a place");
+                fault = fault.related(self.first_line_span(block), "this block has no place here either");
             }
         }
-        let says_nothing =
+        let has_no_words =
             |line| is_rule(line) || line.chars().all(|c: char| c.is_whitespace() || is_invisible(c));
         let deletion = [self.cx.deletion(lines)];
-        if block.is_none() && lines.iter().map(|line| source.line(line)).all(says_nothing) {
-            fault = fault.safe_fix("it has no word in it, and lies outside every block", source, deletion);
-        } else if self.strays_are_chatter(lines, is_before_title) {
+        if block.is_none() && lines.iter().map(|line| source.line(line)).all(has_no_words) {
+            fault = fault.safe_fix(
+                "the deleted lines have no words, and are outside every block",
+                source,
+                deletion,
+            );
+        } else if self.strays_are_remarks(lines, is_before_title) {
             fault = fault.unsafe_fix(source, deletion);
         }
-        self.blame_strays_for(self.strays.awaited);
+        self.treat_strays_as_attempt_at(self.strays.expected_here);
         self.report(fault);
     }
 
@@ -85,7 +90,7 @@ impl<'a> Parser<'a> {
         let help = match self.cx.node_heading(first).map(|heading| heading.target) {
             _ if is_before_title => "remove it: a plan starts with its \"# Title\" line",
             Some(Target::Section(_)) => "write each section once, in the format's order",
-            Some(Target::Label) => "move it under an action that takes such pairs",
+            Some(Target::Label) => "move it under an action that edits a file with pairs of blocks",
             _ if first.is_fenced() && first.lines.len() == 1 => "open and close each block once",
             _ if has_block => {
                 "if the block is to be carried out, give it an action of its own; otherwise leave it out"
@@ -99,22 +104,23 @@ impl<'a> Parser<'a> {
         (format!("{noun} {}", quote(line)), help)
     }
 
-    /// Whether the stray nodes hold no code and nothing like an action, and change nothing that follows them.
-    fn strays_are_chatter(&self, lines: Lines, is_before_title: bool) -> bool {
+    /// Whether the stray nodes are only remarks: they have no code and nothing like an action, and they do not change
+    /// the meaning of what follows.
+    fn strays_are_remarks(&self, lines: Lines, is_before_title: bool) -> bool {
         let (cx, is_last) = (self.cx, self.current().is_none());
-        let is_chatter = |node: &&Node| match node.kind {
-            Kind::Html if Tag::ending_thought(cx.source.line(node.lines.last())).is_some() => true,
+        let is_only_remarks = |node: &&Node| match node.kind {
+            Kind::Html if Tag::closing_thinking_at_end(cx.source.line(node.lines.last())).is_some() => true,
             Kind::Fenced { .. } | Kind::Indented => false,
             _ => node.lines.iter().all(|line| cx.is_remark(line)),
         };
         let block_before = self.strays.after.filter(|before| before.is_fenced());
-        self.strays.nodes.iter().all(is_chatter)
+        self.strays.nodes.iter().all(is_only_remarks)
             && !opens_element(cx.source, lines, is_before_title || is_last)
             && !(is_last && block_before.is_some_and(|block| cx.may_be_cut_off_code(block.lines.end)))
     }
 
-    /// What should come in the place of `node`.
-    fn awaited(&self, node: &Node) -> &'static str {
+    /// What the format expects in place of `node`.
+    fn expected_here(&self, node: &Node) -> &'static str {
         match self.position() {
             Location::Start if self.title.is_none_or(|title| node.lines.start < title.lines.start) => {
                 "the title"
@@ -140,13 +146,14 @@ impl Strays<'_> {
     }
 }
 
-/// Whether `lines` leave an element open, which may mark what follows as an example or a draft. At the edge of
-/// the plan, only a tag that is known to quote counts.
+/// Whether `lines` leave an HTML element open, which may mark what follows as an example or a draft. Before the title
+/// or at the end of the plan (`is_at_edge`), only a tag that is known to mark a quotation counts.
 fn opens_element(source: &Source, lines: Lines, is_at_edge: bool) -> bool {
     let text = source.lines(lines);
     let is_void = |tag: &Tag| ["br", "hr", "img"].contains(&tag.name);
     let tags = lines.iter().filter_map(|line| Tag::leading(source.line(line)));
-    let is_open =
-        |tag: Tag| !tag.closing && !is_void(&tag) && (!is_at_edge || tag.quotes()) && !tag.is_closed_in(text);
+    let is_open = |tag: Tag| {
+        !tag.closing && !is_void(&tag) && (!is_at_edge || tag.marks_quotation()) && !tag.is_closed_in(text)
+    };
     tags.take(MAX_TAGS).any(is_open) || text.rfind("<!--") > text.rfind("-->")
 }

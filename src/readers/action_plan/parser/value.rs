@@ -1,4 +1,4 @@
-//! A field's value, by its type. A value that does not fit is an error, never a default.
+//! Parses a field's value according to its type. An invalid value is an error, and never falls back to a default.
 
 use std::collections::HashSet;
 
@@ -15,7 +15,7 @@ use crate::source::{Line, Lines, Source};
 
 type Outcome<T> = Result<T, Box<Diagnostic>>;
 
-/// A list item as it stands in the source.
+/// A list item as it is written in the source.
 #[derive(Debug)]
 pub(super) struct Written<'a> {
     pub(super) key: &'a str,
@@ -25,15 +25,16 @@ pub(super) struct Written<'a> {
 }
 
 impl Written<'_> {
-    /// The value with the lines that continue it, less their common indent.
+    /// The value and its continuation lines, with their common indent removed.
     pub(super) fn text(&self, source: &Source) -> String {
         if self.lines.len() == 1 {
-            return unwrap(self.value).to_owned();
+            return strip_code_span(self.value).to_owned();
         }
         let width = self.nested(source).map(|line| indent(source.line(line))).min().unwrap_or_default();
         let more = self.lines.after_first().iter().map(|line| source.line(line));
         let more = more.map(|line| line.strip_prefix('\t').unwrap_or(dedent(line, width)));
-        unwrap(std::iter::once(self.value).chain(more).collect::<Vec<_>>().join("\n").trim()).to_owned()
+        strip_code_span(std::iter::once(self.value).chain(more).collect::<Vec<_>>().join("\n").trim())
+            .to_owned()
     }
 
     fn nested(&self, source: &Source) -> impl Iterator<Item = Line> {
@@ -47,7 +48,8 @@ pub(super) fn read(cx: Context, def: &ActionDef, id: FieldId, written: &Written)
         let text = cx.source.line(line);
         let item = strip_bullet(text);
         let is_bold = item.unwrap_or(text.trim_start()).starts_with("**");
-        // A map's own keys may be any word, so only the very form of a field counts there.
+        // A map's own keys may be any word. So inside a map, only a bold key with a field's exact name counts as a
+        // field.
         let is_spelled = |(key, _)| def.fields.iter().any(|sibling| sibling.name == key);
         match field.kind {
             FieldType::Map => is_bold && item.and_then(split_key).is_some_and(is_spelled),
@@ -110,9 +112,11 @@ pub(super) fn read(cx: Context, def: &ActionDef, id: FieldId, written: &Written)
     check(cx, field, &text, line).map(|()| value)
 }
 
-/// A field of the action whose bold key stands in `value`, outside any code span.
+/// A field of the action whose bold key appears in `value`, outside any code span.
 fn field_in_line<'a>(def: &'a ActionDef, value: &str) -> Option<&'a FieldDef> {
-    value.contains("**").then_some(())?;
+    if !value.contains("**") {
+        return None;
+    }
     value.split('`').step_by(2).find_map(|prose| {
         let parts = prose.split("**");
         let mut bold = parts.clone().zip(parts.skip(1)).skip(1).step_by(2);
@@ -123,7 +127,7 @@ fn field_in_line<'a>(def: &'a ActionDef, value: &str) -> Option<&'a FieldDef> {
     })
 }
 
-/// Holds text to the field's allowed values and pattern.
+/// Checks `text` against the field's allowed values and pattern.
 pub(super) fn check(cx: Context, field: &FieldDef, text: &str, line: Line) -> Outcome<()> {
     if field.allows(text) && !(field.required && text.is_empty()) {
         Ok(())
@@ -168,7 +172,7 @@ fn map(cx: Context, field: &FieldDef, written: &Written) -> Outcome<Map<String>>
     let (mut map, mut keys) = (Map::default(), HashSet::new());
     for entry in entries(cx, field, written) {
         let (line, text) = entry?;
-        let pair = map_entry(unwrap(text)).filter(|(key, _)| !key.is_empty() && !key.contains('='));
+        let pair = map_entry(strip_code_span(text)).filter(|(key, _)| !key.is_empty() && !key.contains('='));
         let (key, value) = pair.ok_or_else(|| invalid(cx, field, text, line))?;
         if has_remark(value) {
             let message = format!("the value of {} may have a remark after it", quote(key));
@@ -206,7 +210,7 @@ fn entries<'a>(
     let width = written.nested(cx.source).next().map_or(0, |first| indent(cx.source.line(first)));
     written.nested(cx.source).map(move |line| {
         let text = cx.source.line(line);
-        // An item that is nested deeper belongs to the one above, as a file does to its folder.
+        // A more deeply nested item belongs to the item above it, as a file does to its folder, so it is not an entry.
         strip_bullet(text)
             .filter(|_| indent(text) < width + 2)
             .map(|item| (line, item.trim_end()))
@@ -214,12 +218,12 @@ fn entries<'a>(
     })
 }
 
-fn unwrap(text: &str) -> &str {
+fn strip_code_span(text: &str) -> &str {
     code_span(text).unwrap_or(text)
 }
 
 fn unquote(text: &str) -> &str {
-    let text = unwrap(text);
+    let text = strip_code_span(text);
     let inside = |quote: char| {
         let inner = text.strip_prefix(quote)?.strip_suffix(quote)?;
         // In `"a" or "b"` the outer quotes are not a pair.
@@ -229,7 +233,7 @@ fn unquote(text: &str) -> &str {
 }
 
 fn number(text: &str) -> Option<u64> {
-    text.bytes().all(|byte| byte.is_ascii_digit()).then(|| text.parse().ok())?
+    if text.bytes().all(|byte| byte.is_ascii_digit()) { text.parse().ok() } else { None }
 }
 
 fn is_line_range(text: &str) -> bool {

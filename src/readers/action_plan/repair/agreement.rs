@@ -1,4 +1,4 @@
-//! The parser and the search agree, on any schema, whether a text has the structure of a plan.
+//! Tests that, for any schema, the parser and the fence search agree on whether a text has the structure of a plan.
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -39,15 +39,15 @@ fn schema() -> impl Strategy<Value = Schema> {
     )
 }
 
-/// The parts of a sound plan, and every part that the schema has.
+/// The parts of a valid plan, and every part that the schema has.
 fn parts(schema: &Schema, choices: &[Index]) -> (Vec<String>, Vec<String>) {
     let format = &schema.of_plans().definitions;
-    let mut sound = Vec::new();
+    let mut valid = Vec::new();
     let mut all = vec![BLOCK.to_owned(), TEXT.to_owned(), "### `OTHER`\n".to_owned()];
     for section in &format.sections {
         all.push(section.heading() + "\n");
-        sound.extend((section.body != SectionBody::Message).then(|| section.heading() + "\n"));
-        sound.extend(
+        valid.extend((section.body != SectionBody::Message).then(|| section.heading() + "\n"));
+        valid.extend(
             (!section.ends_plan()).then(|| if section.allow_prose { TEXT } else { BLOCK }.to_owned()),
         );
     }
@@ -56,7 +56,7 @@ fn parts(schema: &Schema, choices: &[Index]) -> (Vec<String>, Vec<String>) {
         let heading = action.heading() + "\n";
         all.extend([heading.clone() + "- Description: Do it.\n", heading.clone()]);
         all.extend([find.clone(), replace.clone()].into_iter().filter(|_| action.body == Body::Edits));
-        sound.push(heading);
+        valid.push(heading);
         let body = match action.body {
             Body::None => vec![],
             Body::Block => vec![BLOCK],
@@ -64,9 +64,9 @@ fn parts(schema: &Schema, choices: &[Index]) -> (Vec<String>, Vec<String>) {
             Body::Edits => vec![&find, BLOCK, &replace, BLOCK],
             Body::Message => vec![TEXT, BLOCK],
         };
-        sound.extend(body.into_iter().map(str::to_owned));
+        valid.extend(body.into_iter().map(str::to_owned));
     }
-    (sound, all)
+    (valid, all)
 }
 
 #[test]
@@ -82,13 +82,13 @@ fn the_parser_and_the_search_agree_on_any_schema() {
             let at = at.index(plan.len() + 1);
             plan.splice(at..plan.len().min(at + removed), added.map(|added| added.get(&all).clone()));
         }
-        // Under the title, prose is the parser's affair alone: it is the same in every reading.
+        // Only the parser checks prose under the title. The search ignores it, because it is the same in every reading.
         prop_assume!(plan.first().is_none_or(|first| first != TEXT));
         let text = format!("# Title\n\n{}", plan.join("\n"));
         let source = &Source::new(&text);
         let cx = Context { source, format: schema.of_plans() };
         let parsed = parse(cx, &markdown::outline(source, &Budget::default()).unwrap());
-        // So is an action under the message, which the search takes for the message's text.
+        // Only the parser checks an action under the message. The search treats that action as message text.
         prop_assume!(!text.split_once("## Reply").is_some_and(|(_, message)| message.contains("### `")));
         let reading =
             best_reading(Input { source, lines: source.all(), is_whole: true }, &PlanGrammar(cx)).unwrap();

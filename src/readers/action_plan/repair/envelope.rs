@@ -1,4 +1,4 @@
-//! What stands around a plan: the model's thinking before it, a fence around it, and the end marker after it.
+//! The envelope around a plan: the model's thinking before it, a fence around it, and the end marker after it.
 
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::fences::{self, Grammar, Input, Reading, Wrapper};
@@ -19,12 +19,12 @@ pub(super) struct Envelope<'a> {
     pub(super) inside: Lines,
     /// The end marker, if that is the last line of the text.
     pub(super) end_marker: Option<Line>,
-    /// The text after the thinking and before that marker.
+    /// The text after the thinking and before the end marker.
     pub(super) input: Input<'a>,
 }
 
 impl<'a> Envelope<'a> {
-    /// Finds the envelope, and how the plan in it reads. `None` if it has too many readings to search.
+    /// Finds the envelope, and the best reading of the plan inside it. `None` if there are too many readings to search.
     pub(super) fn read(cx: Context<'a>, end: EndOfAnswer, grammar: &impl Grammar) -> Option<(Self, Reading)> {
         let (source, thinking) = (cx.source, thinking(cx));
         let mut inside = thinking.map_or(Line::FIRST, |lines| lines.end).up_to(source.all().end);
@@ -88,23 +88,24 @@ impl<'a> Envelope<'a> {
         if cx.may_be_cut_off_code(closer + 1) || !after.iter().all(|line| cx.is_remark(line)) {
             return vec![wrapped, stray];
         }
-        // Unwrapping alone could join this text to a final message, so one fix does both.
+        // Removing only the fences could join this text to a final message, so the same fix also deletes the text.
         let [opener, closer] = unwrap;
         vec![wrapped.unsafe_fix(source, [opener, closer, Splice::delete(source.bytes(after))]), stray]
     }
 }
 
-/// A fault after which Markdown sees no title or no plan at all, so that any other report would mislead.
-pub(super) fn fault_that_hides_the_plan(cx: Context, is_plan: bool) -> Option<Diagnostic> {
-    text_glued_to_title(cx).or_else(|| (!is_plan).then(|| plan_in_json(cx))?)
+/// An error that keeps Markdown from seeing the title or the whole plan. Any other diagnostic would then be misleading.
+pub(super) fn error_that_hides_the_plan(cx: Context, is_plan: bool) -> Option<Diagnostic> {
+    text_glued_to_title(cx).or_else(|| if is_plan { None } else { plan_in_json(cx) })
 }
 
-/// Reasoning or channel tokens that end on the title's own line, as in `</think># Title`.
+/// Reports reasoning or channel tokens that end on the title's line, as in `</think># Title`.
 fn text_glued_to_title(cx: Context) -> Option<Diagnostic> {
     let source = cx.source;
     let first = source.filled(source.all()).next()?;
     let after_thinking = thinking(cx).map_or(first, |lines| lines.end);
-    // Thinking may hold a draft of the plan. Anywhere else, such a line is part of the plan.
+    // Thinking may contain a draft of the plan, so the search starts after it. Once the plan has started, a line with a
+    // glued title is the plan's own text.
     let opens_with_token = after_thinking == first && source.line(first).trim_start().starts_with('<');
     let lines = after_thinking.up_to(source.all().end).iter();
     let before_plan = lines.take_while(|&line| opens_with_token || !starts_plan(cx, line));
@@ -119,18 +120,18 @@ fn text_glued_to_title(cx: Context) -> Option<Diagnostic> {
     (has_plan_after && !is_in_block).then(|| fault.unsafe_fix(source, [Splice::delete(bytes)]))
 }
 
-/// Where a title starts that follows a model's token or the end of its thinking.
+/// The offset of a title that follows a model's special token, or a closing thinking tag, on the same line.
 fn title_after_token(line: &str) -> Option<usize> {
     let mut titles = line.rmatch_indices("# ").map(|(at, _)| at);
     let at = titles.find(|&at| line[..at].trim_end().ends_with('>'))?;
     let before = line[..at].trim_end();
     let is_token = token::find(before).last().is_some_and(|bytes| bytes.end == before.len());
-    // In this format of OpenAI's, the analysis channel is reasoning too.
+    // In OpenAI's Harmony format, the analysis channel holds reasoning, so a title there is not the plan's title.
     let is_analysis = before.ends_with("analysis<|message|>");
-    ((is_token && !is_analysis) || Tag::ending_thought(before).is_some()).then_some(at)
+    ((is_token && !is_analysis) || Tag::closing_thinking_at_end(before).is_some()).then_some(at)
 }
 
-/// A plan whose line breaks are still escaped.
+/// Reports a plan that is inside a JSON string, with its line breaks still escaped.
 fn plan_in_json(cx: Context) -> Option<Diagnostic> {
     let source = cx.source;
     let mut endings = cx.definitions().sections.iter().filter(|section| section.ends_plan());
@@ -151,14 +152,14 @@ fn thinking(cx: Context) -> Option<Lines> {
     let last = cx.source.all().iter().find(|&line| {
         let text = cx.source.line(line);
         is_open |= Tag::leading(text).is_some_and(|tag| tag.is_thinking() && !tag.closing);
-        Tag::ending_thought(text).is_some()
+        Tag::closing_thinking_at_end(text).is_some()
             || title_after_token(text).is_some()
             || (!is_open && starts_plan(cx, line))
     })?;
-    Tag::ending_thought(cx.source.line(last)).map(|_| first.through(last))
+    Tag::closing_thinking_at_end(cx.source.line(last)).map(|_| first.through(last))
 }
 
-/// The fence that is still open at the plan's first section, and holds its title.
+/// The opener of a block that contains the title, and is still open at the plan's first section.
 fn wrapper_opener(cx: Context, lines: Lines) -> Option<Line> {
     let section = lines.iter().find(|&line| starts_plan(cx, line))?;
     let opener = fence::open_at(cx.source, lines.start.up_to(section))?;
@@ -166,8 +167,8 @@ fn wrapper_opener(cx: Context, lines: Lines) -> Option<Line> {
 }
 
 fn starts_plan(cx: Context, line: Line) -> bool {
-    let heading = cx.source.line(line).contains('#').then(|| cx.heading(line)).flatten();
-    heading.is_some_and(|found| {
-        found.is_certain && matches!(found.target, Target::Section(_) | Target::Action(_))
-    })
+    cx.source.line(line).contains('#')
+        && cx.heading(line).is_some_and(|found| {
+            found.is_certain && matches!(found.target, Target::Section(_) | Target::Action(_))
+        })
 }

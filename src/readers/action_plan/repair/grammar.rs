@@ -1,4 +1,4 @@
-//! A plan's format as the fence engine asks about it. Every answer comes from the table of transitions.
+//! Implements the fence engine's `Grammar` for action plans, using the format's table of transitions.
 
 use crate::fences::{BlockRole, FoundHeading, Grammar, Move, Rank, Slot};
 use crate::language::Language;
@@ -14,7 +14,7 @@ use crate::schema::{
 use crate::source::Line;
 use crate::source::text::indent;
 
-/// A line without `#` that is longer than this is prose, and not worth a closer look.
+/// A line of this length or more that has no `#` is prose, so it is not tested as a heading.
 const MAX_PLAIN_HEADING: usize = 40;
 
 pub(super) struct PlanGrammar<'a>(pub(super) Context<'a>);
@@ -22,17 +22,18 @@ pub(super) struct PlanGrammar<'a>(pub(super) Context<'a>);
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) struct PlanState {
     state: State,
-    /// What the open action's blocks hold.
+    /// The language of the open action's blocks.
     language: Language,
 }
 
-/// A heading, with what the lines directly under it say. No reading can take those lines for anything else.
+/// A heading, with the facts from the lines directly under it. Those lines mean the same in every reading.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct PlanHeading<'a> {
     heading: Heading<'a>,
-    /// What the action's fields say that its blocks hold.
+    /// The language of the action's blocks, according to its fields.
     language: Language,
-    /// A field that waives the body, or a section's indented block.
+    /// The token that the lines under the heading give: a field that makes the body optional, or a section's indented
+    /// block.
     then: Option<Token>,
 }
 
@@ -49,7 +50,10 @@ impl<'a> Grammar for PlanGrammar<'a> {
         let first = text.trim_start_matches(' ').bytes().next()?;
         let is_short_and_marked =
             text.len() < MAX_PLAIN_HEADING && (first.is_ascii_uppercase() || b"*_`".contains(&first));
-        let heading = (first == b'#' || is_short_and_marked).then(|| self.0.heading(line))??;
+        if first != b'#' && !is_short_and_marked {
+            return None;
+        }
+        let heading = self.0.heading(line)?;
         let rank = match heading.target {
             _ if !heading.is_certain && heading.level <= 1 => return None,
             _ if !heading.is_certain => Rank::Doubtful,
@@ -79,7 +83,7 @@ impl<'a> Grammar for PlanGrammar<'a> {
         let is_in_section =
             matches!(table.position(from.state), Location::InSection(_) | Location::InProse(_));
         match (token, table.step(from.state, token)) {
-            // Unlike a message, a section's prose may hold no heading.
+            // A message may contain headings, but a section's prose may not.
             (Token::Text, _) if is_in_section => Move::Misplaced(from),
             (Token::Text, Transition::Allowed(_)) => Move::Text,
             (_, Transition::Allowed(next)) => Move::Allowed(enter(next)),
@@ -110,7 +114,7 @@ impl<'a> Grammar for PlanGrammar<'a> {
     fn after_text(&self, from: PlanState) -> Option<PlanState> {
         match self.0.transitions().step(from.state, Token::Text) {
             Transition::Allowed(state) => Some(PlanState { state, ..from }),
-            // The title and the metadata, which are the same in every reading.
+            // Text at the start is the title and the metadata, which are the same in every reading.
             _ => (from.state == Transitions::START).then_some(from),
         }
     }

@@ -1,4 +1,4 @@
-//! Finds how a damaged plan was meant to read, so that causes are reported and not their side effects.
+//! Finds the intended structure of a damaged plan, so that the report shows causes rather than their side effects.
 
 #[cfg(test)]
 mod agreement;
@@ -19,16 +19,16 @@ use crate::readers::EndOfAnswer;
 use crate::readers::fixes::withhold_fixes;
 use crate::source::Line;
 
-const BLOCK_MAY_GO_ON: &str = "the fence above closes the block; if the block was meant to go on, write it in full inside a longer fence, and if not, remove this text";
+const BLOCK_MAY_CONTINUE_HELP: &str = "the fence above closes the block; if the block was meant to go on, write it in full inside a longer fence, and if not, remove this text";
 
-/// Replaces the findings on a plan that failed with their causes, and leaves only the fixes that hold.
+/// Replaces the diagnostics of a failed plan with their causes, and keeps only the fixes that can be trusted.
 pub(super) fn find_causes(
     cx: Context,
     failed: &mut Parsed,
     end: EndOfAnswer,
     budget: &Budget,
 ) -> Result<Structure, TooComplex> {
-    if let Some(cause) = envelope::fault_that_hides_the_plan(cx, failed.is_plan) {
+    if let Some(cause) = envelope::error_that_hides_the_plan(cx, failed.is_plan) {
         failed.findings = Findings::default();
         failed.findings.push(cause);
         return Ok(Structure::Unknown);
@@ -38,49 +38,51 @@ pub(super) fn find_causes(
         return Ok(Structure::Unknown);
     };
     let cuts = outline::cuts(cx, &envelope, &reading);
-    let mut meant = parse(cx, &markdown::outline_with(cx.source, &cuts, budget)?);
+    let mut intended = parse(cx, &markdown::outline_with(cx.source, &cuts, budget)?);
 
-    // A block that quotes an action and the end marker, and is cut off there, reads as one that lost its closer.
+    // If a block quotes an action and the end marker, and the answer is cut off there, the block looks as if it only
+    // lacks a closer. A fix that adds the closer would make the cut-off plan look complete.
     let marker_may_be_quoted = end.needs_marker && !end.is_finished() && failed.end_marker.is_none();
     let mut causes = envelope.faults(cx);
-    causes.extend(fence_faults(&envelope, &reading, &meant, marker_may_be_quoted));
-    // The parser sees a symptom of each fault again, as the fences are still wrong in the source.
+    causes.extend(fence_faults(&envelope, &reading, &intended, marker_may_be_quoted));
+    // The fences are still wrong in the source, so the second parse reports each of them again. Drop those duplicates.
     let openers: Vec<Line> = reading.faults().map(|(lines, _)| lines.start).collect();
     let is_explained = |finding: &Diagnostic| {
         let is_on_opener = openers.binary_search(&finding.span.first_line()).is_ok();
         finding.code.is_about_a_fence() && is_on_opener
     };
-    meant.findings.retain(|finding| !is_explained(finding));
+    intended.findings.retain(|finding| !is_explained(finding));
     let has_causes = !causes.is_empty();
     for line in causes.iter().map(|cause| cause.span.first_line()) {
-        if let Some((number, _)) = place_at(&meant.places, line) {
-            meant.places[number - 1].is_sound = false;
+        if let Some((number, _)) = place_at(&intended.places, line) {
+            intended.places[number - 1].is_sound = false;
         }
     }
-    causes.into_iter().for_each(|cause| meant.findings.push(cause));
+    causes.into_iter().for_each(|cause| intended.findings.push(cause));
 
-    // To remove the rest of a block that closed too early would leave half a file.
+    // Stray text under a doubtful closer may be the rest of the block. Advice to remove it could leave half a file.
     let after_unsure_closer = reading.unsure_from.map(|closer| closer + 1);
     let is_lone_text =
         |finding: &&mut Diagnostic| finding.code == Rule::StrayContent && finding.related.is_empty();
-    for text in meant.findings.iter_mut().filter(is_lone_text) {
+    for text in intended.findings.iter_mut().filter(is_lone_text) {
         if Some(text.span.first_line()) == after_unsure_closer {
-            text.help = Some(BLOCK_MAY_GO_ON.to_owned());
+            text.help = Some(BLOCK_MAY_CONTINUE_HELP.to_owned());
         }
     }
 
     let is_ambiguous = reading.faults().any(|(_, ending)| matches!(ending, Ending::Ambiguous { .. }));
-    let unsure_from = if is_ambiguous || !meant.is_plan { Some(Line::FIRST) } else { reading.unsure_from };
+    let unsure_from = if is_ambiguous || !intended.is_plan { Some(Line::FIRST) } else { reading.unsure_from };
     let structure = match unsure_from {
-        None if meant.findings.errors() > 0 && !has_causes => Structure::Sure,
-        None if meant.findings.errors() > 0 => Structure::Likely,
+        None if intended.findings.errors() > 0 && !has_causes => Structure::Sure,
+        None if intended.findings.errors() > 0 => Structure::Likely,
         _ => Structure::Unknown,
     };
-    // Whatever the search makes of it, a plan that Markdown misreads stays refused.
-    if meant.findings.errors() > 0 {
-        (failed.plan, failed.findings, failed.places) = (meant.plan, meant.findings, meant.places);
-        failed.layouts = meant.layouts;
-        failed.end_marker = meant.end_marker.or(envelope.end_marker.filter(|_| !reading.is_cut_off()));
+    // A plan that Markdown misreads must stay rejected. So if the second parse finds no error, the first errors are
+    // kept.
+    if intended.findings.errors() > 0 {
+        (failed.plan, failed.findings, failed.places) = (intended.plan, intended.findings, intended.places);
+        failed.layouts = intended.layouts;
+        failed.end_marker = intended.end_marker.or(envelope.end_marker.filter(|_| !reading.is_cut_off()));
     }
     withhold_fixes(&mut failed.findings, unsure_from);
     Ok(structure)
@@ -89,16 +91,18 @@ pub(super) fn find_causes(
 fn fence_faults(
     envelope: &Envelope,
     reading: &Reading,
-    meant: &Parsed,
+    intended: &Parsed,
     marker_may_be_quoted: bool,
 ) -> impl Iterator<Item = Diagnostic> {
     reading.faults().filter_map(move |(lines, ending)| {
-        let name = match place_at(&meant.places, lines.start) {
+        let name = match place_at(&intended.places, lines.start) {
             Some((_, place)) => format!("the block of {}", place.label),
             None => "this block".to_owned(),
         };
         let mut fault = fences::diagnose(envelope.input, lines, ending, &name)?;
-        fault.fix.take_if(|_| marker_may_be_quoted && fault.code == Rule::UnclosedFence);
+        if marker_may_be_quoted && fault.code == Rule::UnclosedFence {
+            fault.fix = None;
+        }
         Some(fault)
     })
 }

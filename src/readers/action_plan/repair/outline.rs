@@ -1,4 +1,4 @@
-//! Turns a reading into the cuts with which Markdown sees the plan as it was meant.
+//! Turns a reading into cuts, so that Markdown parses the plan as it was meant.
 
 use super::envelope::Envelope;
 use crate::fences::{Ending, Reading};
@@ -23,7 +23,7 @@ pub(super) fn cuts(cx: Context, envelope: &Envelope, reading: &Reading) -> Vec<C
             }
             Some(_) => Some(Cut { lines: stretch.lines, stand_in: StandIn::Fenced { closed: true } }),
             None if is_heading(cx.source.line(stretch.lines.start)) => None,
-            // Markdown would fold such a heading into the paragraph or field above it.
+            // Markdown would merge a malformed heading into the paragraph or the field above it.
             None => Some(Cut { lines: stretch.lines, stand_in: StandIn::Heading }),
         });
     }
@@ -34,7 +34,7 @@ pub(super) fn cuts(cx: Context, envelope: &Envelope, reading: &Reading) -> Vec<C
     cuts
 }
 
-/// Thinking and lone tags between the parts of a plan. As HTML they would swallow the lines after them.
+/// Cuts for thinking and for single tags between the parts of a plan. As HTML, they would swallow the lines after them.
 fn tags(source: &Source, mut lines: Lines) -> impl Iterator<Item = Cut> {
     let mut may_close = true;
     std::iter::from_fn(move || {
@@ -44,8 +44,10 @@ fn tags(source: &Source, mut lines: Lines) -> impl Iterator<Item = Cut> {
         })?;
         let mut last = first;
         if may_close && tag.is_thinking() && !tag.closing {
-            let closing =
-                first.up_to(lines.end).iter().find(|&line| Tag::ending_thought(source.line(line)).is_some());
+            let closing = first
+                .up_to(lines.end)
+                .iter()
+                .find(|&line| Tag::closing_thinking_at_end(source.line(line)).is_some());
             (may_close, last) = (closing.is_some(), closing.unwrap_or(first));
         }
         lines.start = last + 1;
