@@ -1,7 +1,7 @@
 //! Validates the Markdown plans that LLM agents write, before anything acts on them.
 //!
-//! An accepted plan means exactly what its author wrote. A refused one comes with a report for
-//! people, feedback for the model, and a repair wherever one can be proved.
+//! An accepted plan means exactly what its author wrote. A rejected plan comes with a report for people and feedback
+//! for the model. It also comes with a repair, if one can be proved correct.
 //!
 //! `````
 //! let text = "\
@@ -31,10 +31,10 @@
 //! # Ok::<(), plangate::InvalidPlanError>(())
 //! `````
 //!
-//! A [`Validator`] adds other formats, settings and checks against a [`Workspace`].
-//! With `default-features = false`, no command-line crate is built.
+//! Use a [`Validator`] for other formats, for settings, and to check a plan against the files of a [`Workspace`]. With
+//! `default-features = false`, the dependencies of the command line are not built.
 
-// Only the code that napi generates may lift the ban.
+// The code that napi generates needs `unsafe`, so unsafe code cannot be forbidden outright with the `node` feature.
 #![cfg_attr(not(feature = "node"), forbid(unsafe_code))]
 
 #[cfg(any(feature = "node", feature = "python"))]
@@ -96,22 +96,23 @@ pub fn check(text: &str) -> Report {
     Validator::new().check(text)
 }
 
-/// Reads a plan in the built-in format.
+/// Parses a plan in the built-in format.
 ///
 /// # Errors
-/// If it is not valid. The error displays as the whole report.
+/// If the plan is not valid. The error displays as the whole report.
 pub fn parse(text: &str) -> Result<Plan, InvalidPlanError> {
     Validator::new().parse(text)
 }
 
-/// Repairs a plan in the built-in format with every fix that is at least as sure as `allowed`.
+/// Repairs a plan in the built-in format. [`Safety::Safe`] applies only the safe fixes, and [`Safety::Unsafe`] applies
+/// the unsafe ones too.
 ///
-/// A valid plan comes back byte for byte, and so does one that has two readings.
+/// A valid plan is returned unchanged. An ambiguous plan, which can be read in two ways, is also returned unchanged.
 pub fn fix(text: &str, allowed: Safety) -> Fixed {
     Validator::new().fix(text, allowed)
 }
 
-/// Has rustdoc compile the manual's examples.
+/// Makes rustdoc compile the examples in the manual.
 #[cfg(doctest)]
 #[doc = include_str!("../docs/reference/rust.md")]
 #[doc = include_str!("../docs/reference/documents.md")]

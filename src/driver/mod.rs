@@ -1,7 +1,8 @@
-//! The whole loop: ask the model, validate, apply, run commands, serve reads, and tell the model what happened.
+//! The whole agent loop: ask the model, validate, apply, run commands, read files, and tell the model what happened.
 //!
-//! The loop itself is [`Session`], which calls nothing and only says what it needs next. [`Driver`] serves those
-//! needs with the caller's functions in Rust, and the Python and npm packages do the same in their languages.
+//! The loop itself is [`Session`], a state machine that never calls the model or runs a command. It only returns what
+//! it needs next. [`Driver`] supplies that by calling the caller's Rust functions. The Python and npm packages do the
+//! same in their languages.
 
 mod outcome;
 mod reads;
@@ -29,10 +30,10 @@ pub struct Driver<'a> {
 
 type Ask<'a> = dyn FnMut(&Diagnostic) -> bool + 'a;
 
-/// Takes a model's answer, whole or in chunks.
+/// Receives a model's answer, whole or in chunks.
 pub struct Answer<'a>(&'a mut Session);
 
-/// Why a task could not be driven to an [`Outcome`]. The changes that were made before it stay, and can be undone.
+/// Why a task ended without an [`Outcome`]. The changes that were made before the error stay, and can be undone.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum DriverError {
@@ -48,7 +49,8 @@ pub enum DriverError {
 }
 
 impl Validator {
-    /// A driver that changes the files under `root`. It makes the safe fixes, and follows the root's configuration.
+    /// Creates a driver that changes the files under `root`. The driver applies safe fixes, and uses the configuration
+    /// of `root`.
     pub fn driver<'a>(&'a self, root: &'a DiskWorkspace) -> Driver<'a> {
         let job = Job { fixes: Some(Safety::Safe), ..Job::default() };
         Driver { validator: self, root, job, limits: Limits::default(), ask: None }
@@ -56,7 +58,8 @@ impl Validator {
 }
 
 impl Answer<'_> {
-    /// Adds text to the answer. Returns `false` once no continuation can be valid: stop the model then.
+    /// Adds text to the answer. Returns `false` if the answer will be invalid however it continues. Stop the model
+    /// then.
     pub fn push(&mut self, chunk: impl AsRef<[u8]>) -> bool {
         self.0.push(chunk.as_ref())
     }
@@ -69,13 +72,13 @@ impl<'a> Driver<'a> {
         Self { limits: Limits { tries, ..self.limits }, ..self }
     }
 
-    /// Gives up after this many answers in all. The default is 20.
+    /// Gives up after this many answers in total. The default is 20.
     #[must_use]
     pub fn turns(self, turns: usize) -> Self {
         Self { limits: Limits { turns, ..self.limits }, ..self }
     }
 
-    /// Makes the fixes that are at least as sure as `allowed`, or none.
+    /// Sets which fixes are applied: the safe ones (the default), the unsafe ones too, or with `None` no fixes.
     #[must_use]
     pub fn fix(self, allowed: Option<Safety>) -> Self {
         Self { job: Job { fixes: allowed, ..self.job }, ..self }
@@ -93,14 +96,15 @@ impl<'a> Driver<'a> {
         Self { job: Job { allows_hazards: true, ..self.job }, ..self }
     }
 
-    /// Has `ask` decide on each hazard of a plan that has no other error. If it returns `true`, the hazard is allowed
-    /// in that plan.
+    /// Calls `ask` for each hazard in a plan that has no other error. If `ask` returns `true`, the hazard is allowed in
+    /// that plan.
     #[must_use]
     pub fn ask(self, ask: impl FnMut(&Diagnostic) -> bool + 'a) -> Self {
         Self { ask: Some(Box::new(ask)), ..self }
     }
 
-    /// Starts with the hashes of the files that the task quotes. The driver adds those of the files that it serves.
+    /// Sets the hashes of the files that the task shows to the model. The driver adds the hash of each file that the
+    /// model reads.
     #[must_use]
     pub fn seen(self, files: Seen) -> Self {
         Self { job: Job { seen: files, ..self.job }, ..self }
@@ -112,10 +116,12 @@ impl<'a> Driver<'a> {
         Self { job: Job { no_undo: true, ..self.job }, ..self }
     }
 
-    /// Drives `task` to its end.
+    /// Runs the loop for `task` until it ends.
     ///
-    /// `model` gets the prompt, pushes its text to the [`Answer`], and returns its stop reason. With none, the
-    /// answer counts as a dropped stream. `run` gets each command, whose `cwd` is then an absolute path.
+    /// `model` is called with the prompt. It pushes the model's text to the [`Answer`], and returns the stop reason. If
+    /// it returns `None`, the answer counts as a dropped stream.
+    ///
+    /// `run` is called with each command. The command's `cwd` is an absolute path.
     ///
     /// # Errors
     /// If `model` or `run` fails, if the folder cannot be written, or if its configuration cannot be used.

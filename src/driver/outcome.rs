@@ -1,10 +1,10 @@
-//! What came of a driven task.
+//! The result of running a task with the driver.
 
 use serde::Serialize;
 
 use crate::{Action, Change, Command, Report};
 
-/// All that happened while a task was driven.
+/// Everything that happened while the driver ran a task.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct Outcome {
@@ -20,7 +20,7 @@ pub struct Outcome {
     pub reads: Vec<FileRead>,
     /// The last plan's actions that only the caller can carry out, such as a web search or a question to the user.
     pub other_actions: Vec<Action>,
-    /// The verdict on the last answer.
+    /// The report on the last answer.
     pub report: Option<Report>,
     /// How many times to call [`undo`](crate::DiskWorkspace::undo) to reverse all of the changes.
     pub undo_steps: usize,
@@ -28,7 +28,7 @@ pub struct Outcome {
     pub turns: usize,
 }
 
-/// Why a driven task ended.
+/// Why the driver's loop ended.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
@@ -39,18 +39,18 @@ pub enum Status {
     Done,
     /// The last plan's file changes and commands were carried out, and its other actions are left to the caller.
     HandedOver,
-    /// The model sent a rejected answer again.
+    /// The model repeated an answer that had already been rejected.
     Repeated,
     /// Too many answers in a row were rejected.
     OutOfTries,
-    /// The model has given as many answers as it may.
+    /// The limit on the total number of answers was reached.
     OutOfTurns,
 }
 
 /// How a command ended. It converts from a [`std::process::Output`].
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Exit {
-    /// Its exit status. Use any but 0 for a command that timed out, or that the user declined.
+    /// The exit status. Use a nonzero status for a command that timed out, or that the user declined.
     pub status: i32,
     /// What it printed.
     pub output: String,
@@ -61,7 +61,7 @@ pub struct Exit {
 #[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
 #[non_exhaustive]
 pub struct CommandRun {
-    /// The command, as the runner got it.
+    /// The command, as it was passed to the runner.
     pub command: Command,
     /// Its exit status.
     pub status: i32,
@@ -74,18 +74,19 @@ pub struct CommandRun {
 #[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
 #[non_exhaustive]
 pub struct FileRead {
-    /// Its path, as the plan has it.
+    /// The path, as written in the plan.
     pub path: String,
-    /// What is served to the model, with credentials masked. Of a folder, the names in it. `None` if it cannot be read.
+    /// The text that the model is given, with credentials masked. For a folder, this lists the names in it. `None` if
+    /// the path cannot be read.
     pub text: Option<String>,
-    /// Why it cannot be read, or which part of it is left out.
+    /// Why the path cannot be read, or which part of the text is left out.
     pub note: Option<String>,
 }
 
 impl From<std::process::Output> for Exit {
     fn from(ended: std::process::Output) -> Self {
         let output = String::from_utf8_lossy(&[ended.stdout, ended.stderr].concat()).into_owned();
-        // A process that a signal has ended has no status.
+        // A process that was killed by a signal has no exit status.
         Self { status: ended.status.code().unwrap_or(-1), output }
     }
 }

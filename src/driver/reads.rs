@@ -1,4 +1,4 @@
-//! Serving a file that the model has asked to read.
+//! Reading a file that the model has asked for.
 
 use std::ops::Range;
 
@@ -14,7 +14,7 @@ const MAX_SERVED: usize = 200 << 10;
 pub(super) struct Reader<'a> {
     pub(super) root: &'a dyn Workspace,
     pub(super) guards: &'a Guards<'a>,
-    /// The verdict on the plan. A warning about a secret file shows that the caller has allowed its read.
+    /// The report on the plan. If reading a secret file got only a warning there, the caller has allowed that read.
     pub(super) report: &'a Report,
     pub(super) seen: &'a mut Seen,
 }
@@ -29,14 +29,15 @@ impl Reader<'_> {
         FileRead { path: path.to_owned(), text, note }
     }
 
-    /// The text and a note on it, or the words that say why there is none.
+    /// Returns the text and an optional note about it. An error is the reason for the failure, worded to follow "it".
     fn read(&mut self, written: &str, lines: Option<&str>) -> Result<(String, Option<String>), String> {
         let unreadable = |error| format!("cannot be read: {error}");
         let (path, entry) = locate(self.root, written).map_err(|it| it.cause)?.ok_or("does not exist")?;
         let is_allowed = self.guards.withholds(written)
             || self.report.diagnostics.iter().any(|it| it.path.as_ref() == Some(&path));
         let text = match entry {
-            // A command may have made this link after the plan was checked.
+            // The path is a link to a secret file. The check of the plan can miss this, because a command may have
+            // created the link later.
             _ if self.guards.withholds(&path) && !is_allowed => {
                 return Err("leads to a file that holds secrets".into());
             }
@@ -59,7 +60,7 @@ impl Reader<'_> {
             let limit = text.floor_char_boundary(part.start + MAX_SERVED);
             part.end = text[part.start..limit].rfind('\n').map_or(limit, |at| part.start + at + 1);
             note = Some(format!(
-                "it is cut after line {}; read later lines to see more",
+                "it is truncated after line {}; read later lines to see more",
                 text[..part.end].lines().count()
             ));
         }
@@ -70,7 +71,7 @@ impl Reader<'_> {
     }
 }
 
-/// The bytes of the lines that a value such as `7`, `2-25`, `50-` or `-20` names.
+/// The byte range of the lines that `lines` selects, such as `7`, `2-25`, `50-` or `-20`.
 fn line_range(text: &str, lines: Option<&str>) -> Range<usize> {
     let Some(lines) = lines else { return 0..text.len() };
     let (first, last) = lines.split_once('-').unwrap_or((lines, lines));

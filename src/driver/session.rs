@@ -1,4 +1,5 @@
-//! The loop as a state machine. Each method takes what was needed, and returns what is needed next.
+//! The agent loop as a state machine. Each step takes the input that the loop was waiting for, and returns the next
+//! [`Need`].
 
 use std::collections::VecDeque;
 use std::mem::take;
@@ -18,8 +19,9 @@ use crate::{
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Limits {
-    /// The most rejected answers in a row, and the most answers in all.
+    /// The most rejected answers in a row.
     pub(crate) tries: usize,
+    /// The most answers in total.
     pub(crate) turns: usize,
 }
 
@@ -35,8 +37,9 @@ pub(crate) enum Need {
     Answer(String),
     /// The user's decision on this hazard, for [`Session::decided`].
     Approval(Box<Diagnostic>),
-    /// The end of this command, for [`Session::exited`].
+    /// The result of running this command, for [`Session::exited`].
     Exit(Box<Command>),
+    /// The loop has ended.
     Nothing(Box<Outcome>),
 }
 
@@ -64,12 +67,13 @@ struct Turn {
     text: String,
     /// The first action whose file change is not made yet. `None` once all are made.
     next: Option<usize>,
-    /// The hazards that the user has allowed in this plan, and those that they are still to be asked about.
+    /// The hazards that the user has allowed in this plan.
     approved: Vec<Allow>,
+    /// The hazards on which the user has yet to decide.
     undecided: VecDeque<Diagnostic>,
-    /// The commands that are due. The first is running.
-    due: VecDeque<Command>,
-    /// The reads of the actions up to this one have been served.
+    /// The commands to run before the next file change. The first one is running.
+    pending_commands: VecDeque<Command>,
+    /// How many actions, from the start of the plan, have had their reads carried out.
     served: usize,
     has_read: bool,
 }
@@ -84,11 +88,11 @@ impl Session {
         can_ask: bool,
     ) -> Result<(Self, Need), ApplyError> {
         let mut validator = validator.for_root(&root)?;
-        // An answer is no file, so there is no format to detect.
+        // An answer is not a file, so there is no format to detect.
         validator.formats.detects = false;
         if validator.formats.of_documents().is_some() {
             return Err(ApplyError::Request(
-                "a document changes no file, so the driver needs a format of answers".into(),
+                "a document changes no file, so the driver needs a format for model answers".into(),
             ));
         } else if limits.tries == 0 || limits.turns == 0 {
             return Err(ApplyError::Request("the driver needs at least one try and one turn".into()));
@@ -105,7 +109,8 @@ impl Session {
         self.turn.answer.extend(&chunk[..chunk.len().min(room)]);
         let events =
             self.turn.stream.push(chunk, &self.validator, &self.job.request("").workspace(&self.root));
-        // The user may yet allow a hazard, and then the rest of the plan is needed.
+        // Do not stop the model for a hazard that the user can still allow, because the rest of the plan would then be
+        // needed.
         let stops = |event: &Event| matches!(event, Event::Doomed { diagnostic } if !(self.can_ask && diagnostic.code.is_hazard()));
         chunk.len() < room && !events.iter().any(stops)
     }
@@ -121,46 +126,46 @@ impl Session {
         let (_, report) = take(&mut self.turn.stream).finish(&self.validator, request);
         self.turn.text = encoding_rs::UTF_8.decode(&take(&mut self.turn.answer)).0.into_owned();
         self.turn.next = Some(1);
-        if report.valid { self.go_on() } else { Ok(self.refused(report)) }
+        if report.valid { self.advance() } else { Ok(self.handle_rejection(report)) }
     }
 
-    /// Takes the user's decision on the hazard that was last put to them.
+    /// Takes the user's decision on the hazard of the last [`Need::Approval`].
     pub(crate) fn decided(&mut self, is_allowed: bool) -> Next {
         match self.turn.undecided.pop_front() {
             Some(hazard) if is_allowed => self.turn.approved.push(Allow::of(&hazard)),
-            _ => return Ok(self.send_back()),
+            _ => return Ok(self.send_feedback()),
         }
         match self.turn.undecided.front() {
             Some(hazard) => Ok(Need::Approval(hazard.clone().into())),
-            None => self.go_on(),
+            None => self.advance(),
         }
     }
 
-    /// Takes the end of the command that was last handed out.
+    /// Takes the result of the command of the last [`Need::Exit`].
     pub(crate) fn exited(&mut self, Exit { status, output }: Exit) -> Next {
-        let Some(command) = self.turn.due.pop_front() else { return self.go_on() };
+        let Some(command) = self.turn.pending_commands.pop_front() else { return self.advance() };
         let run = CommandRun { command: self.for_runner(&command), status, output };
         self.transcript.add_run(&command, &run);
         self.outcome.commands.push(run);
         if status == 0 || command.allow_failure {
-            return self.go_on();
+            return self.advance();
         }
-        let verdict = transcript::after_failed_command(command.action, self.actions().len());
-        Ok(self.ask_again(&verdict))
+        let instruction = transcript::after_failed_command(command.action, self.actions().len());
+        Ok(self.ask_again(&instruction))
     }
 
     /// Takes the next step of a plan that has been accepted so far.
-    fn go_on(&mut self) -> Next {
-        if self.turn.due.is_empty()
+    fn advance(&mut self) -> Next {
+        if self.turn.pending_commands.is_empty()
             && let Some(from) = self.turn.next
         {
             match self.apply(from) {
-                Ok(applied) => self.note(applied),
-                Err(ApplyError::Invalid(error)) => return Ok(self.refused(error.report().clone())),
+                Ok(applied) => self.record_apply(applied),
+                Err(ApplyError::Invalid(error)) => return Ok(self.handle_rejection(error.report().clone())),
                 Err(error) => return Err(error),
             }
         }
-        if let Some(command) = self.turn.due.front().cloned() {
+        if let Some(command) = self.turn.pending_commands.front().cloned() {
             self.serve_reads_before(command.action);
             return Ok(Need::Exit(self.for_runner(&command).into()));
         }
@@ -185,7 +190,8 @@ impl Session {
         let (validator, root, text) = (self.validator.clone(), self.root.clone(), self.turn.text.clone());
         let mut job = Job { from: Some(from), stop_reason: Some(StopReason::Finished), ..self.job.clone() };
         job.allowed.extend(self.turn.approved.iter().cloned());
-        // The reads that follow a command come before the next change, even if that change is then rejected.
+        // Carry out the reads between the last command and action `from` first, so that the model gets them even if the
+        // apply is rejected.
         self.serve_reads_before(from);
         let request: Request = job.request(&text);
         let ready = validator.prepare(request, &root)?;
@@ -197,17 +203,20 @@ impl Session {
         ready.write(&validator)
     }
 
-    fn note(&mut self, applied: Applied) {
+    fn record_apply(&mut self, applied: Applied) {
         self.rejected.clear();
         self.transcript.add_changes(&applied.changes);
-        self.note_own_changes(&applied.changes);
-        (self.turn.next, self.turn.due) = (applied.next, applied.commands.into());
+        self.update_seen_hashes(&applied.changes);
+        (self.turn.next, self.turn.pending_commands) = (applied.next, applied.commands.into());
         self.outcome.undo_steps += usize::from(applied.undoable);
         self.outcome.changes.extend(applied.changes);
     }
 
-    /// The model knows what it has made of a file, if it knew that file as it was.
-    fn note_own_changes(&mut self, changes: &[Change]) {
+    /// Updates the hashes of the files that the model has seen, after the model's own changes.
+    ///
+    /// The model knows a file's new content if it created the file, or had seen its current content. If it had seen an
+    /// outdated version, the outdated hash is kept.
+    fn update_seen_hashes(&mut self, changes: &[Change]) {
         let hash = |bytes: &Option<Vec<u8>>| bytes.as_deref().map(sha256);
         let before: std::collections::HashMap<&str, _> =
             changes.iter().map(|it| (&*it.path, hash(&it.before))).collect();
@@ -247,18 +256,19 @@ impl Session {
         }
     }
 
-    /// Asks the user if only hazards stand in the way, and else sends the answer back.
-    fn refused(&mut self, report: Report) -> Need {
-        let is_up_to_user = self.can_ask && report.errors().all(|found| found.code.is_hazard());
-        self.turn.undecided = report.errors().filter(|_| is_up_to_user).cloned().collect();
+    /// Handles a rejected answer. If every error is a hazard and the user can be asked, this asks the user. Otherwise
+    /// it sends the feedback to the model.
+    fn handle_rejection(&mut self, report: Report) -> Need {
+        let user_can_allow = self.can_ask && report.errors().all(|found| found.code.is_hazard());
+        self.turn.undecided = report.errors().filter(|_| user_can_allow).cloned().collect();
         self.outcome.report = Some(report);
         match self.turn.undecided.front() {
             Some(hazard) => Need::Approval(hazard.clone().into()),
-            None => self.send_back(),
+            None => self.send_feedback(),
         }
     }
 
-    fn send_back(&mut self) -> Need {
+    fn send_feedback(&mut self) -> Need {
         let is_repeated = self.rejected.contains(&self.turn.text) && !self.turn.text.is_empty();
         self.rejected.push(self.turn.text.clone());
         if is_repeated {
@@ -271,16 +281,16 @@ impl Session {
         }
     }
 
-    fn ask_again(&mut self, verdict: &str) -> Need {
+    fn ask_again(&mut self, instruction: &str) -> Need {
         if self.outcome.turns >= self.limits.turns {
             return self.end(Status::OutOfTurns);
         }
         let text = take(&mut self.turn).text;
-        // The feedback counts lines in the repaired text, so that is the answer to show with it.
+        // The line numbers in the feedback refer to the repaired text, so show the model that text as its answer.
         let report =
             self.outcome.report.as_ref().map(|report| report.before_stop.as_deref().unwrap_or(report));
         let answer = report.and_then(|report| report.text.as_deref()).unwrap_or(&text);
-        Need::Answer(self.transcript.next_prompt(answer, verdict))
+        Need::Answer(self.transcript.next_prompt(answer, instruction))
     }
 
     fn end(&mut self, status: Status) -> Need {
@@ -291,7 +301,7 @@ impl Session {
         self.outcome.report.as_ref().and_then(|report| report.plan.as_ref()).map_or(&[], |plan| &plan.actions)
     }
 
-    /// A runner that passes an absolute `cwd` on cannot run a command in the wrong folder.
+    /// The command with an absolute `cwd`, so that the runner cannot resolve it against the wrong folder.
     fn for_runner(&self, command: &Command) -> Command {
         let mut cwd = self.root.path().to_owned();
         cwd.extend(command.cwd.split('/').filter(|name| *name != "."));

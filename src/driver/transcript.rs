@@ -1,4 +1,4 @@
-//! The prompt of a driven task, which grows by each answer and by what came of it.
+//! The prompt for a task. Each answer and its results are appended to it.
 
 use std::fmt::Write;
 
@@ -11,14 +11,15 @@ use crate::secrets::{self, MASK};
 use crate::source::text::{escape, quote};
 use crate::{Change, Command, Validator, Value};
 
-/// Only the end of a command's output is passed on, as that is where its verdict stands.
+/// The model gets only this many bytes from the end of a command's output, because the result is usually printed last.
 const MAX_OUTPUT: usize = 16 << 10;
 
 const LOOP: &str = "\
 ## What happens next
 
 Your plan is checked, and then carried out in order. You are asked again if it is rejected, if a command fails, or \
-if it reads a file. Otherwise it ends the task. So to see a file or a command's output first, send a plan that reads.
+if it reads a file. Otherwise it ends the task. To see a file or a command's output before you finish, \
+send a plan that reads a file.
 ";
 /// A chat answer can neither read a file nor run a command.
 const CHAT_LOOP: &str = "\
@@ -36,7 +37,7 @@ are rejected, or if one reads a file. Otherwise they end the task.
 
 pub(super) struct Transcript {
     prompt: String,
-    /// What has come of the latest answer so far.
+    /// The results of the latest answer so far.
     results: String,
 }
 
@@ -52,9 +53,10 @@ impl Transcript {
     }
 
     /// The prompt for the next answer, with the last answer, its results, and what to do about them.
-    pub(super) fn next_prompt(&mut self, answer: &str, verdict: &str) -> String {
+    pub(super) fn next_prompt(&mut self, answer: &str, instruction: &str) -> String {
         let (answer, results) = (enclose("markdown", answer.trim_end()), std::mem::take(&mut self.results));
-        let _ = write!(self.prompt, "\n# Your answer\n\n{answer}\n# What came of it\n{results}\n{verdict}");
+        let _ =
+            write!(self.prompt, "\n# Your answer\n\n{answer}\n# What came of it\n{results}\n{instruction}");
         self.prompt()
     }
 
@@ -69,7 +71,7 @@ impl Transcript {
         }
     }
 
-    /// `command` is as the plan has it, so that the root's place on the machine is not shown.
+    /// `command` has the plan's relative `cwd`, so that the model does not see the absolute path of the root.
     pub(super) fn add_run(&mut self, command: &Command, CommandRun { status, output, .. }: &CommandRun) {
         let tail = command
             .fields
@@ -106,17 +108,17 @@ impl Transcript {
     }
 }
 
-/// What to tell the model when the command of action `failed` has stopped a plan of `all` actions.
+/// What to tell the model when the command of action `failed` has failed, in a plan with `all` actions.
 pub(super) fn after_failed_command(failed: usize, all: usize) -> String {
-    let mut verdict = format!("The command of action {failed} failed, so the plan stopped there.");
+    let mut instruction = format!("The command of action {failed} failed, so the plan stopped there.");
     if failed > 1 {
-        verdict +=
+        instruction +=
             &format!(" Already carried out, and not to be repeated: {}.", progress::actions(1, failed - 1));
     }
     if failed < all {
-        verdict += &format!(" Not carried out: {}.", progress::actions(failed + 1, all));
+        instruction += &format!(" Not carried out: {}.", progress::actions(failed + 1, all));
     }
-    verdict + "\n\nReply with a new plan that has only what is still to do.\n"
+    instruction + "\n\nReply with a new plan that has only what is still to do.\n"
 }
 
 pub(super) const AFTER_READS: &str =

@@ -1,4 +1,4 @@
-//! Making a plan in code, to [print](crate::Validator::print) it.
+//! Building a plan in code, to [print](crate::Validator::print) it.
 
 use super::map::Map;
 use super::model::{Action, Block, Edit, Memo, MemoOp, Plan, Value};
@@ -10,8 +10,9 @@ impl Plan {
         Self { title: title.into(), ..Self::default() }
     }
 
-    /// The plan without what only parsing adds, so that two can be compared for what they say.
-    pub(crate) fn meaning(&self) -> Self {
+    /// A copy of the plan without the effects, targets and spans that parsing adds. This lets a built plan be compared
+    /// with a parsed one.
+    pub(crate) fn without_parse_details(&self) -> Self {
         let mut plan = self.clone();
         for action in &mut plan.actions {
             (action.effect, action.target) = (None, None);
@@ -29,14 +30,14 @@ impl Action {
 }
 
 impl Block {
-    /// A block with no language. Its text is empty, or ends with a line break.
+    /// A block with no language. `text` must be empty, or end with a line break.
     pub fn new(text: impl Into<String>) -> Self {
         Self { text: text.into(), ..Self::default() }
     }
 }
 
 impl Edit {
-    /// A pair of two such blocks.
+    /// A FIND and REPLACE pair. Each text must be empty, or end with a line break.
     pub fn new(find: impl Into<String>, replace: impl Into<String>) -> Self {
         Self { find: Block::new(find), replace: Block::new(replace), position: None }
     }

@@ -1,4 +1,4 @@
-//! A command that a plan asks for, with all that says how to run it.
+//! A command that a plan asks for, with the options for running it.
 
 use std::fmt;
 
@@ -10,7 +10,8 @@ use super::operation::Script;
 use crate::source::text::escape;
 use crate::source::{split_ending, split_lines};
 
-/// A command that a plan asks for. plangate never runs it. It displays as an approver should see it.
+/// A command that a plan asks for. plangate never runs it. It displays with its options and with control characters
+/// escaped, for a person to approve.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
 #[non_exhaustive]
@@ -19,17 +20,17 @@ pub struct Command {
     pub action: usize,
     /// The command.
     pub text: String,
-    /// The folder to run it in, from the root. It is `.` for the root itself.
+    /// The folder to run the command in, relative to the root. The root itself is `.`.
     pub cwd: String,
     /// The variables to add to its environment.
     pub env: Map<String>,
-    /// The seconds after which to stop it.
+    /// The time limit, in seconds.
     pub timeout: Option<u64>,
-    /// Whether to go on without waiting for it.
+    /// Whether to continue without waiting for the command to end.
     pub background: bool,
-    /// Whether the plan goes on if it fails.
+    /// Whether the plan continues if the command fails.
     pub allow_failure: bool,
-    /// Its action's other fields, such as `tail`, apart from those that only describe it.
+    /// The action's other fields, such as `tail`. `description` and `expected_outcome` are left out.
     pub fields: Map<Value>,
 }
 

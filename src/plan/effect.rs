@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// What an action does, as pre-flight simulates it and policy guards it.
+/// What an action does. This determines how pre-flight simulates the action, and which policy applies to it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
@@ -10,9 +10,9 @@ use serde::{Deserialize, Serialize};
 pub enum Effect {
     /// Writes the block to the target.
     Create,
-    /// Applies the pairs to the target.
+    /// Applies the FIND and REPLACE pairs to the target.
     Edit,
-    /// Needs the target to exist.
+    /// Reads the target, which must exist.
     Read,
     /// Removes the target.
     Delete,
@@ -22,12 +22,12 @@ pub enum Effect {
     Move,
     /// Adds the block to the end of the target, on a new line.
     Append,
-    /// Sets whether the target may be run.
+    /// Sets whether the target is executable.
     SetMode,
 }
 
 impl Effect {
-    /// Whether it changes a file.
+    /// Whether the effect changes a file directly. This is false for `Read` and `Run`.
     pub fn writes(self) -> bool {
         !matches!(self, Self::Read | Self::Run)
     }

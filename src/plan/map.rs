@@ -22,22 +22,22 @@ impl<V> Map<V> {
         self.0.iter().map(|(key, value)| (key.as_str(), value))
     }
 
-    /// How many keys it has.
+    /// The number of keys.
     pub fn len(&self) -> usize {
         self.0.len()
     }
 
-    /// Whether it has no key.
+    /// Whether the map is empty.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    /// Sets a key, and returns the value that it had. A new key goes last.
+    /// Sets a key, and returns its previous value. A new key is added at the end.
     pub fn insert(&mut self, key: &str, value: impl Into<V>) -> Option<V> {
         self.0.insert(key.to_owned(), value.into())
     }
 
-    /// Takes a key out, and returns its value.
+    /// Removes a key, and returns its value.
     pub fn remove(&mut self, key: &str) -> Option<V> {
         self.0.shift_remove(key)
     }

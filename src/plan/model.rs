@@ -14,11 +14,11 @@ use crate::source::Span;
 pub struct Plan {
     /// The text of the level-1 heading, as written.
     pub title: String,
-    /// The list under the title. Keys that the schema knows are spelled as it spells them.
+    /// The keys and values in the list under the title. A key that the schema knows has the schema's spelling.
     pub metadata: Map<String>,
     /// The text of the Rationale section, if the plan's format has one.
     pub rationale: Option<String>,
-    /// The schema's other text sections, under the snake_case of their names.
+    /// The schema's other text sections, keyed by their names in snake_case.
     pub sections: Map<String>,
     /// The lines of the Memos section.
     pub memos: Vec<Memo>,
@@ -33,11 +33,11 @@ pub struct Plan {
 #[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
 #[non_exhaustive]
 pub struct Memo {
-    /// Which of the two.
+    /// Whether to remember or to forget the fact.
     pub op: MemoOp,
     /// The fact.
     pub text: String,
-    /// What follows ` # `.
+    /// The comment that follows ` # `, if there is one.
     pub comment: Option<String>,
 }
 
@@ -47,9 +47,9 @@ pub struct Memo {
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum MemoOp {
-    /// `[+]`
+    /// Remembers the fact. It is written `[+]`.
     Add,
-    /// `[-]`
+    /// Forgets the fact. It is written `[-]`.
     Remove,
 }
 
@@ -59,19 +59,20 @@ pub enum MemoOp {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Action {
-    /// The action's main name, also when the plan used an alias.
+    /// The action's main name, even if the plan used an alias.
     pub kind: String,
-    /// What it does to the workspace, if its format says.
+    /// What the action does to the workspace, if the format defines that.
     pub effect: Option<Effect>,
-    /// The path or URL that it acts on, if it has one. That is also among its fields.
+    /// The path or URL that the action acts on, if it has one. The same value is also in `fields`.
     pub target: Option<String>,
-    /// The fields that were given, under the snake_case of their main names.
+    /// The fields that were given, keyed by their main names in snake_case.
     pub fields: Map<Value>,
     /// The body, if it is one or more blocks.
     pub blocks: Vec<Block>,
-    /// The body, if it is pairs.
+    /// The body, if it is FIND and REPLACE pairs.
     pub edits: Vec<Edit>,
-    /// The body, if it is a message: as written, less the blank lines around it and the final line break.
+    /// The body, if it is a message. The text is as written, without the blank lines around it and the final line
+    /// break.
     pub message: Option<String>,
     /// From the heading to the end of the body.
     pub span: Span,
@@ -85,14 +86,14 @@ pub enum Body<'a> {
     None,
     /// One block or more.
     Blocks(&'a [Block]),
-    /// One pair or more.
+    /// One FIND and REPLACE pair or more.
     Edits(&'a [Edit]),
     /// Free Markdown.
     Message(&'a str),
 }
 
 impl Action {
-    /// Whichever of `blocks`, `edits` and `message` it has.
+    /// The action's body: whichever of `blocks`, `edits` and `message` it has.
     pub fn body(&self) -> Body<'_> {
         match (&self.blocks[..], &self.edits[..], &self.message) {
             ([_, ..], ..) => Body::Blocks(&self.blocks),
@@ -102,7 +103,7 @@ impl Action {
         }
     }
 
-    /// Its blocks, or both halves of each pair, in the order of the text.
+    /// The action's blocks, or the FIND and REPLACE blocks of each pair, in source order.
     pub(crate) fn all_blocks(&self) -> impl DoubleEndedIterator<Item = &Block> {
         self.blocks.iter().chain(self.edits.iter().flat_map(|edit| [&edit.find, &edit.replace]))
     }
@@ -113,7 +114,7 @@ impl Action {
             .chain(self.edits.iter_mut().flat_map(|edit| [&mut edit.find, &mut edit.replace]))
     }
 
-    /// Changes its own span, and that of each block.
+    /// Applies `change` to the span of the action and of each block.
     pub(crate) fn map_spans(&mut self, change: impl Fn(Span) -> Span) {
         self.span = change(self.span);
         self.all_blocks_mut().for_each(|block| block.span = change(block.span));
@@ -143,7 +144,7 @@ pub struct Edit {
     pub find: Block,
     /// The text to put in its place.
     pub replace: Block,
-    /// What a patch or a tool call says about where `find` is, if it says anything.
+    /// Where `find` is in the file, if a patch or a tool call specifies that.
     pub position: Option<EditPosition>,
 }
 
@@ -153,11 +154,12 @@ pub struct Edit {
 #[serde(default)]
 #[non_exhaustive]
 pub struct EditPosition {
-    /// The text after each `@@`: lines that come before the edit, in order, and without their indent.
+    /// The text after each `@@`. Each anchor is a line of the file that comes before the edit. The anchors are in
+    /// order, and have no indent.
     pub anchors: Vec<String>,
-    /// The line of the old file at which the edit starts, counted from 1. A diff's number may be wrong.
+    /// The line of the old file at which the edit starts, counted from 1. The number in a diff may be wrong.
     pub line: Option<usize>,
-    /// Whether the edit ends where the file does.
+    /// Whether the edit reaches the end of the file.
     pub at_end: bool,
 }
 
@@ -195,7 +197,7 @@ impl Value {
         if let Self::Integer(value) = self { Some(*value) } else { None }
     }
 
-    /// The one string or the many.
+    /// The value's strings: one for a text, all items for a list, and none for any other value.
     pub(crate) fn strings(&self) -> &[String] {
         match self {
             Self::Text(text) => std::slice::from_ref(text),

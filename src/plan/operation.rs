@@ -36,7 +36,7 @@ pub(crate) enum Operation<'a> {
         from: PathRef<'a>,
         to: PathRef<'a>,
     },
-    /// With `text`, the file must hold just that.
+    /// If `text` is given, the file's content must equal it.
     Delete {
         path: PathRef<'a>,
         takes_folders: bool,
@@ -50,11 +50,11 @@ pub(crate) enum Operation<'a> {
     },
     /// Hands a file, or a folder's listing, to the model.
     Read(PathRef<'a>),
-    /// Works in a folder, which must exist.
+    /// Uses a folder as the working folder. The folder must exist.
     Enter(PathRef<'a>),
-    /// Writes in a way that cannot be simulated. With `None`, not even the path is known.
+    /// Writes in a way that cannot be simulated. `None` means that the path is unknown too.
     UnknownWrite(Option<PathRef<'a>>),
-    /// Runs a command. With `None`, the plan does not spell the command out.
+    /// Runs a command. `None` means that the plan does not give the command's text.
     Run(Option<Script<'a>>),
 }
 
@@ -63,7 +63,7 @@ pub(crate) enum Operation<'a> {
 pub(crate) struct PathRef<'a> {
     pub(crate) path: SafePath<'a>,
     pub(crate) line: Line,
-    /// The answer wrote it with a leading slash, and it was taken to count from the root.
+    /// The answer wrote the path with a leading slash, and the path was treated as relative to the root.
     pub(crate) had_leading_slash: bool,
 }
 
@@ -72,11 +72,11 @@ pub(crate) struct PathRef<'a> {
 pub(crate) struct Text<'a> {
     pub(crate) text: &'a str,
     pub(crate) first_line: Line,
-    /// The line in the answer of each of its lines. Empty if they simply follow `first_line`.
+    /// For each line of the text, its line in the answer. Empty if the lines are consecutive from `first_line`.
     pub(crate) lines: &'a [Line],
-    /// The text with the lines that enclose it, for a diagnostic to point at.
+    /// The span of the text and its enclosing lines, such as fences. Diagnostics point at this span.
     pub(crate) span: Span,
-    /// The language that the answer names for it.
+    /// The language that the answer gives for the text, such as the word after an opening fence.
     pub(crate) language: Option<&'a str>,
 }
 
@@ -88,23 +88,25 @@ pub(crate) struct Hunk<'a> {
     pub(crate) position: Option<&'a EditPosition>,
 }
 
-/// How the hunks of an edit find their places in the file.
+/// How to find where each hunk of an edit belongs in the file.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Placement {
     /// Each hunk is searched for in the file as the earlier hunks left it.
     Search(Search),
-    /// All hunks match whole lines of the same text. Their order and their anchors must leave one way to place them.
+    /// Every hunk matches whole lines of the file as it was before the edit. The order of the hunks and their anchors
+    /// must allow exactly one placement.
     InOrder,
-    /// As `InOrder`, but an exact line number chooses among matches, and hunks that each match once may come in any order.
+    /// Like `InOrder`, with two differences. An exact line number chooses among several matches. Hunks that each match
+    /// only once may come in any order.
     Diff {
-        /// The start of git's hash of the old file. If the file has this hash, the line numbers are known to be right.
+        /// A prefix of git's hash of the old file. If the file has this hash, the line numbers are known to be right.
         old_hash: Option<ArrayString<64>>,
     },
-    /// The hunk has no old text, and goes to the line that it names.
+    /// The hunk has no old text, and is inserted at the line that it names.
     Insert,
 }
 
-/// Where a hunk's old text must occur.
+/// How to search for a hunk's old text.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Search {
     pub(crate) bounds: Bounds,
@@ -116,11 +118,11 @@ pub(crate) struct Search {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Bounds {
     Anywhere,
-    /// Anywhere, and the texts are exact strings: a final line break is part of them.
+    /// A match may be anywhere. The old and new texts are exact strings, so a final line break is part of them.
     Exact,
-    /// Anywhere, but one match of whole lines wins over matches inside other lines.
+    /// A match may be anywhere, but a single match of whole lines is preferred to matches inside other lines.
     PreferLines,
-    /// Not inside a word.
+    /// A match must not start or end inside a word.
     Words,
     Lines,
 }
@@ -129,7 +131,7 @@ impl Search {
     pub(crate) const WHOLE_LINES: Self = Self { bounds: Bounds::Lines, takes_all: false };
 }
 
-/// What a create does if the file is there already.
+/// What `Operation::Create` does if the file already exists.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum IfExists {
     Fail,
@@ -149,7 +151,7 @@ pub(crate) struct Script<'a> {
 }
 
 impl<'a> Operation<'a> {
-    /// The path that the operation acts on. For a move, that is the old path.
+    /// The path that the operation acts on. This is the source of a move, and the destination of a copy.
     pub(crate) fn path(&self) -> Option<PathRef<'a>> {
         match *self {
             Self::Create { path, .. }
@@ -185,7 +187,7 @@ impl<'a> PathRef<'a> {
 }
 
 impl Hunk<'_> {
-    /// A hunk of a patch without the context at its start and its end. `None` if it has none.
+    /// The hunk without its leading and trailing context lines. `None` if it has no such lines.
     pub(crate) fn without_context(&self) -> Option<Self> {
         let (before, after) = shared_ends(self.old.lines, self.new.lines);
         let [old, new] = [self.old, self.new].map(|text| {

@@ -5,29 +5,29 @@ use crate::source::{Line, Lines};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Step<'a> {
-    /// The action's main name, and its other names. An action that the format does not have has neither.
+    /// The action's main name. Empty for an action that the format does not define, which also has no aliases.
     pub(crate) name: &'a str,
     pub(crate) aliases: &'a [String],
     pub(crate) place: &'a Place,
-    /// What it does, in order. If the action has an error, these only say what it might have done.
+    /// What the action does, in order. If the action has an error, these operations are only a guess.
     pub(crate) operations: Vec<Operation<'a>>,
 }
 
-/// Where an action stands in the answer.
+/// Where an action is in the answer.
 #[derive(Debug, Clone)]
 pub(crate) struct Place {
     /// What messages call the action, such as `CREATE a.py`.
     pub(crate) label: String,
     pub(crate) lines: Lines,
-    /// The action was read without an error, so what it says can be checked.
+    /// The action was parsed without an error, so its operations can be checked.
     pub(crate) is_sound: bool,
 }
 
-/// How well it is known where an answer's actions and blocks start and end.
+/// How certain the boundaries of an answer's actions and blocks are.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Structure {
     Sure,
-    /// Some fences are wrong, but one reading stands out.
+    /// Some fences are wrong, but one interpretation is clearly the most likely.
     Likely,
     Unknown,
 }
@@ -53,7 +53,7 @@ impl<'a> Step<'a> {
     }
 }
 
-/// The place that holds a line, with the number of its action, counted from 1.
+/// The number, counted from 1, and the place of the action that contains `line`.
 pub(crate) fn place_at(places: &[Place], line: Line) -> Option<(usize, &Place)> {
     let number = places.partition_point(|place| place.lines.start <= line);
     places[..number].last().filter(|place| place.lines.contains(line)).map(|place| (number, place))

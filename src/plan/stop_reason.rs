@@ -1,4 +1,4 @@
-//! Why a model stopped writing, in the words of any provider.
+//! Why a model stopped writing, parsed from the stop reason of any provider.
 
 use std::convert::Infallible;
 use std::fmt;
@@ -6,9 +6,10 @@ use std::str::FromStr;
 
 use arrayvec::ArrayString;
 
-/// Why a model stopped writing. It parses from the providers' own words, in any letter case.
+/// Why a model stopped writing. It parses from the providers' own values, in any letter case.
 ///
-/// Parsing never fails: a word that is not known to mean "finished" says that the answer may be cut off.
+/// Parsing never fails. An unknown value becomes [`Other`](Self::Other), and the answer is then treated as possibly cut
+/// off.
 ///
 /// ```
 /// use plangate::StopReason;
@@ -22,7 +23,7 @@ use arrayvec::ArrayString;
 pub enum StopReason {
     /// The model ended its answer.
     Finished,
-    /// It reached a limit on tokens.
+    /// The model reached a token limit.
     OutOfTokens,
     /// The stream was dropped, or the caller stopped it.
     Interrupted,
@@ -34,7 +35,7 @@ pub enum StopReason {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct StopWord(ArrayString<64>);
 
-/// The words of OpenAI, Anthropic, Google, Bedrock, Cohere, Mistral and the common local servers.
+/// The stop reasons of OpenAI, Anthropic, Google, Bedrock, Cohere, Mistral and the common local servers.
 const FINISHED: &str = "stop end_turn stop_sequence tool_use tool_calls tool_call function_call complete completed eos eos_token";
 const OUT_OF_TOKENS: &str = "length max_tokens max_output_tokens model_length model_context_window_exceeded \
     context_length_exceeded error_limit limit";
@@ -42,7 +43,7 @@ const OUT_OF_TOKENS: &str = "length max_tokens max_output_tokens model_length mo
 impl From<&str> for StopReason {
     fn from(word: &str) -> Self {
         let plain = word.trim().to_ascii_lowercase().replace('-', "_");
-        // Google's clients print their enum with its name.
+        // Google's clients put the name of the enum before the value, as in `FinishReason.STOP`.
         let plain = plain.trim_start_matches("finish_reason_").trim_start_matches("finishreason.");
         let is_among = |words: &str| words.split(' ').any(|known| known == plain);
         if is_among(FINISHED) {

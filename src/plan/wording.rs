@@ -1,8 +1,9 @@
-//! The words of a format, with which the checks write their messages.
+//! The terms of a format, which the checks use in their messages.
 
 use crate::diagnostic::Rule;
 
-/// Lets a message use a format's own words, and suggest only what the format can say. `action` is a step's name.
+/// Lets a message use a format's own terms, and suggest only what the format supports. Each `action` parameter is the
+/// name of a step.
 pub(crate) trait Wording {
     /// The names of a hunk's old and new text, such as `FIND` and `REPLACE`.
     fn halves(&self, action: &str) -> [&str; 2];
@@ -25,12 +26,14 @@ pub(crate) trait Wording {
         None
     }
 
-    /// The format's own help for a rule, where the usual help suggests something that the format lacks.
+    /// The format's own help for a rule. It replaces a default help that suggests something that the format does not
+    /// support.
     fn help(&self, _rule: Rule) -> Option<&'static str> {
         None
     }
 
-    /// Whether the model can tell the lines of its answer by their numbers. The strings of a tool call have none.
+    /// Whether line numbers mean anything to the model. They do not in tool calls, where the text is inside JSON
+    /// strings.
     fn has_line_numbers(&self) -> bool {
         true
     }

@@ -1,4 +1,4 @@
-//! Reports for the model that wrote the plan: Markdown, within a size.
+//! Feedback for the model that wrote the plan, as Markdown with a size limit.
 
 use std::collections::HashSet;
 use std::fmt::Write;
@@ -13,7 +13,7 @@ use crate::source::text::{clip, count, escape};
 use crate::source::{Line, Source};
 
 const MAX_ROWS: usize = 12;
-/// Room kept for the lines that close the report.
+/// The bytes reserved for the closing lines of the feedback.
 const CLOSING_BYTES: usize = 550;
 
 pub(super) fn render(whole: &Report, limit: usize) -> String {
@@ -32,10 +32,10 @@ pub(super) fn render(whole: &Report, limit: usize) -> String {
     if !report.valid && report.is_document {
         closing += "\nCorrect these places in the file, and change nothing else.\n";
     } else if !report.valid {
-        closing += &sound_actions(report);
+        closing += &actions_to_keep(report);
         closing += &match report.done {
             0 if report.is_chat_answer() => format!(
-                "\nReply with the whole corrected answer: every {} again, also those with no error.\n",
+                "\nReply with the whole corrected answer: every {} again, including those with no error.\n",
                 part_noun(report)
             ),
             0 => "\nReply with the whole corrected plan, and nothing before or after it.\n".to_owned(),
@@ -58,11 +58,13 @@ pub(super) fn render_faults(report: &Report, limit: usize) -> String {
     out + &diff(report) + &left_out
 }
 
-/// Adds a section for each fault while `out` stays within `room`. Returns the line that counts the others.
+/// Adds a section for each diagnostic, as long as `out` stays within `room` bytes. Returns a line that says how many
+/// were left out.
 fn add_faults(report: &Report, out: &mut String, room: usize) -> String {
     let source = Source::new(&report.source);
     let (errors, warnings): (Vec<_>, Vec<_>) = report.diagnostics.iter().partition(|found| found.is_error());
-    // A hazard that the caller has lowered matters more than another warning, in case there is no room for all.
+    // Hazards that were lowered to warnings come before other warnings, because they matter more and there may not be
+    // room for all.
     let (hazards, others): (Vec<_>, Vec<_>) = warnings.into_iter().partition(|found| found.code.is_hazard());
     let (noun, faults) = if report.valid {
         ("warning", [hazards, others].concat())
@@ -101,7 +103,7 @@ fn opening(report: &Report, errors: usize, hazards: usize) -> String {
         }
         (false, false) => format!(
             "Already carried out, and not to be repeated: {}. The rest of the plan was rejected with {errors}, and \
-             none of that rest was carried out.",
+             none of the rest was carried out.",
             progress::actions(1, report.done)
         ),
     };
@@ -117,33 +119,34 @@ fn section(report: &Report, source: &Source, fault: &Diagnostic, number: usize) 
     let line = fault.span.first_line();
     let place = match (&fault.call, report.chat_format()) {
         (Some(call), _) => {
-            let id = call.id.as_ref().map(|id| format!(" ({})", inert(&clip(id, 60))));
+            let id = call.id.as_ref().map(|id| format!(" ({})", escape_markdown(&clip(id, 60))));
             Some(format!(" in call {}{}", call.index + 1, id.unwrap_or_default()))
         }
         (None, Some(ChatFormat::ToolCalls)) => None,
-        // The actions of a git diff may be in another order than its text.
+        // Search linearly, because the actions of a git diff may not be in source order.
         (None, Some(_)) => report
             .places
             .iter()
             .find(|place| place.lines.contains(line))
-            .map(|it| format!(" in {}", inert(&it.label))),
+            .map(|it| format!(" in {}", escape_markdown(&it.label))),
         (None, None) => place_at(&report.places, line)
-            .map(|(number, place)| format!(" in action {number}, {}", inert(&place.label))),
+            .map(|(number, place)| format!(" in action {number}, {}", escape_markdown(&place.label))),
     };
     let mut out = format!(
         "\n## {number}. {}{}\n\n{}.\n",
         fault.code,
         place.unwrap_or_default(),
-        sentence(&fault.message)
+        as_sentence(&fault.message)
     );
     let quote = |line: Line| format!("line {line}: {}", escape(&clip(source.line(line), 120)));
     let mut evidence = Vec::new();
-    // A line of JSON may hold many calls, so the detail of a call's fault has its own quotes.
+    // Do not quote the source line for a tool call, because one line of JSON may hold many calls. The diagnostic's
+    // detail has its own quotes.
     if source.all().contains(line) && fault.call.is_none() {
         evidence.push(
             quote(line) + &fault.label.as_ref().map(|label| format!("  <- {label}")).unwrap_or_default(),
         );
-        // A fence or a marker looks like every other, so the text after it says which block is meant.
+        // Fences and markers all look alike, so also quote the next line to show which block is meant.
         let opens_block = Fence::parse(source.line(line)).is_some()
             || ["<<<<<", "@@"].iter().any(|it| source.line(line).starts_with(it));
         if opens_block && line < source.all().last() {
@@ -159,8 +162,12 @@ fn section(report: &Report, source: &Source, fault: &Diagnostic, number: usize) 
         let _ = write!(out, "\n{}", enclose("text", &evidence.join("\n")));
     }
     if let Some(help) = &fault.help {
-        let _ =
-            writeln!(out, "\nTo correct it: {}{}", inert(help), if help.ends_with('?') { "" } else { "." });
+        let _ = writeln!(
+            out,
+            "\nTo correct it: {}{}",
+            escape_markdown(help),
+            if help.ends_with('?') { "" } else { "." }
+        );
     }
     out
 }
@@ -177,7 +184,7 @@ fn diff(report: &Report) -> String {
     }
 }
 
-fn sound_actions(report: &Report) -> String {
+fn actions_to_keep(report: &Report) -> String {
     let faults = report.diagnostics.iter().filter(|found| found.is_error() || found.code.is_hazard());
     let faulty = faults.filter_map(|fault| Some(place_at(&report.places, fault.span.first_line())?.0));
     let in_doubt = (1..).zip(&report.places).filter(|(_, place)| !place.is_sound).map(|(number, _)| number);
@@ -190,11 +197,11 @@ fn sound_actions(report: &Report) -> String {
         }
     }
     let describe = |&(first, last): &(usize, usize)| match first == last {
-        true => format!("{first} ({})", inert(&clip(&report.places[first - 1].label, 30))),
+        true => format!("{first} ({})", escape_markdown(&clip(&report.places[first - 1].label, 30))),
         false => format!("{first} to {last}"),
     };
     match clip(&runs.iter().take(20).map(describe).collect::<Vec<_>>().join(", "), 200) {
-        // The model has not numbered its blocks, and is asked to send all of them again.
+        // A chat answer gets no list, because its blocks have no numbers and the model must send all of them again.
         listed if listed.is_empty() || report.is_chat_answer() => String::new(),
         listed => format!(
             "\nActions with no error, to keep as they are: {listed}{}.\n",
@@ -203,22 +210,22 @@ fn sound_actions(report: &Report) -> String {
     }
 }
 
-/// Keeps quoted tags from becoming HTML in the report.
-fn inert(text: &str) -> String {
+/// Shortens and escapes text for the feedback, so that a tag in it is not read as HTML.
+fn escape_markdown(text: &str) -> String {
     let text = escape(&clip(text, 400)).into_owned();
-    let mut inert = String::with_capacity(text.len());
+    let mut escaped = String::with_capacity(text.len());
     for (at, c) in text.char_indices() {
         let opens_tag =
             c == '<' && text[at + 1..].starts_with(|next: char| !next.is_whitespace() && next != '<');
-        inert.extend(opens_tag.then_some('\\').into_iter().chain([c]));
+        escaped.extend(opens_tag.then_some('\\').into_iter().chain([c]));
     }
-    // A model copies the end line from the report, so that line must have no backslash.
-    inert.replace(&format!("\"\\{END_MARKER}\""), &format!("`{END_MARKER}`"))
+    // A model copies the end line from the feedback, so show that line as code and without the escaping backslash.
+    escaped.replace(&format!("\"\\{END_MARKER}\""), &format!("`{END_MARKER}`"))
 }
 
-fn sentence(message: &str) -> String {
-    let mut sentence = inert(message);
-    // Other first words are names, whose letter case matters.
+fn as_sentence(message: &str) -> String {
+    let mut sentence = escape_markdown(message);
+    // Capitalize only these common words. Any other first word may be a name, whose letter case matters.
     if ["the ", "this ", "there ", "a ", "no "].iter().any(|word| sentence.starts_with(word)) {
         sentence[..1].make_ascii_uppercase();
     }

@@ -1,4 +1,4 @@
-//! One line for each fault, in the form that editors and terminals link to.
+//! One line for each diagnostic, in the `file:line:column` form that editors and terminals turn into links.
 
 use super::Report;
 use crate::source::text::escape;

@@ -7,16 +7,17 @@ use crate::markdown::fence::enclose;
 use crate::schema::documents::{DocumentFormat, FileKind, Level, Name, NodeDef, Part, Pattern, TextRule};
 use crate::source::text::list;
 
-/// A longer pattern would teach a model less than the rule's help does.
+/// A longer regular expression is left out of the prompt, because a model learns less from it than from the rule's
+/// help.
 const MAX_PATTERN: usize = 50;
 
 const RULES: &str = "\
 ## Rules
 
-- Prose may stand anywhere. Write each of the lines above exactly as shown, and start headings at the left margin.
+- Prose may appear anywhere. Write each of the lines above exactly as shown, and start headings at the left margin.
 - Close every code block. A block's fence must be longer than every fence inside it: if its text has a line of three backticks, open and close the block with four.
-- To show such a line without meaning it, put it in a code block. Do not comment it out.
-- Give each id once, and refer only to ids that exist. Leave no template text.
+- To show such a line only as an example, put it in a code block. Do not comment it out.
+- Define each id once, and refer only to ids that exist. Leave no template text.
 ";
 
 pub(crate) fn render(format: &DocumentFormat) -> String {
@@ -30,9 +31,9 @@ pub(crate) fn render(format: &DocumentFormat) -> String {
                 .iter()
                 .any(|it| it.missing != Level::Off && it.within.is_empty() && kind.is_in(&it.files))
     };
-    let is_taught =
+    let is_in_prompt =
         |kind: &&FileKind| kind.default || !kind.description.is_empty() || has_required_part(kind);
-    for kind in format.keys.files.iter().filter(is_taught) {
+    for kind in format.keys.files.iter().filter(is_in_prompt) {
         out += &file(format, kind);
     }
     out + RULES
@@ -45,12 +46,12 @@ fn file(format: &DocumentFormat, kind: &FileKind) -> String {
     out.truncate(out.trim_end().len() + "\n\n".len());
     let nodes = format.keys.nodes.iter().filter(|node| kind.is_in(&node.files));
     for node in nodes.filter(|node| node.example.is_some() || node.missing != Level::Off) {
-        let _ = writeln!(out, "- {}", teach(format, node));
+        let _ = writeln!(out, "- {}", describe_node(format, node));
     }
-    let is_taught = |rule: &&TextRule| {
+    let is_in_prompt = |rule: &&TextRule| {
         kind.is_in(&rule.files) && rule.severity != Level::Off && rule.code() != Rule::Placeholder
     };
-    for rule in format.keys.rules.iter().filter(is_taught) {
+    for rule in format.keys.rules.iter().filter(is_in_prompt) {
         let within =
             Some(list(&rule.within, "or")).filter(|it| !it.is_empty()).map(|it| format!("In each {it}: "));
         let (must, pattern) =
@@ -75,8 +76,8 @@ fn file(format: &DocumentFormat, kind: &FileKind) -> String {
     format!("{}\n{}\n", out.trim_end(), example.unwrap_or_default())
 }
 
-/// How a node is written, and all that the format asks of it.
-fn teach(format: &DocumentFormat, node: &NodeDef) -> String {
+/// Describes how to write a node, and everything that the format requires of it.
+fn describe_node(format: &DocumentFormat, node: &NodeDef) -> String {
     let forms = |names: &[Name]| {
         let nodes = format.keys.nodes.iter().filter(|other| other.is_among(names));
         let (mut shown, others): (Vec<_>, Vec<_>) = nodes.partition(|it| it.example.is_some());

@@ -4,10 +4,10 @@ use super::Report;
 use crate::source::text::escape;
 
 pub(crate) fn render(report: &Report, name: &str) -> String {
-    let file = data(&escape(name)).replace(':', "%3A").replace(',', "%2C");
+    let file = escape_data(&escape(name)).replace(':', "%3A").replace(',', "%2C");
     let annotation = |diagnostic: &crate::Diagnostic| {
         let (start, end) = (diagnostic.span.start, diagnostic.span.end);
-        // GitHub takes columns only for a span within one line.
+        // GitHub accepts columns only for a span within one line.
         let columns = if start.line == end.line {
             format!(",col={},endColumn={}", start.column, end.column)
         } else {
@@ -19,8 +19,9 @@ pub(crate) fn render(report: &Report, name: &str) -> String {
             start.line,
             end.line,
             diagnostic.code,
-            // GitHub shows ten annotations a step, and of the others only this text.
-            data(&format!(
+            // GitHub shows only ten annotations for each step. For the others it shows only this text, so the text
+            // repeats the location.
+            escape_data(&format!(
                 "{}:{}:{}: {}: {}",
                 escape(name),
                 start.line,
@@ -35,9 +36,9 @@ pub(crate) fn render(report: &Report, name: &str) -> String {
 
 /// The annotation for something that could not be checked.
 pub(crate) fn failure(message: &str) -> String {
-    format!("::error title=plangate::{}\n", data(&escape(message)))
+    format!("::error title=plangate::{}\n", escape_data(&escape(message)))
 }
 
-fn data(text: &str) -> String {
+fn escape_data(text: &str) -> String {
     text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
 }

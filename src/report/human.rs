@@ -14,15 +14,16 @@ use crate::source::{Line, Source, Span};
 
 const MAX_DIAGNOSTICS: usize = 500;
 const MAX_ROWS: usize = 40;
-/// A snippet's line is clipped first, as the renderer needs some 70 bytes for each one that it is given.
+/// The lines of a snippet are clipped to this length, because the renderer needs about 70 bytes of memory for each byte
+/// of input.
 const MAX_LINE: usize = 120;
-/// A related line further off than this gets a snippet of its own.
-const MAX_REACH: usize = 2000;
+/// A related line that is more than this many lines away gets its own snippet.
+const MAX_RELATED_DISTANCE: usize = 2000;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Look {
     pub(crate) color: bool,
-    /// Whether to name the command that makes a fix.
+    /// Whether to mention the command-line commands and flags that apply a fix or allow a hazard.
     pub(crate) names_commands: bool,
 }
 
@@ -50,10 +51,15 @@ pub(crate) fn render(report: &Report, name: &str, look: Look) -> String {
             let _ = writeln!(out, "  deleted | {}", escape(crate::source::split_ending(line).0));
         }
     }
-    // If not all can be shown, errors come before warnings.
-    let mut spare = MAX_DIAGNOSTICS.saturating_sub(report.errors().count());
+    // If there are too many diagnostics to show, warnings are left out before errors.
+    let mut warnings_left = MAX_DIAGNOSTICS.saturating_sub(report.errors().count());
     let fits = |diagnostic: &&Diagnostic| {
-        diagnostic.is_error() || spare.checked_sub(1).inspect(|&left| spare = left).is_some()
+        if diagnostic.is_error() {
+            return true;
+        }
+        let has_room = warnings_left > 0;
+        warnings_left = warnings_left.saturating_sub(1);
+        has_room
     };
     for diagnostic in report.diagnostics.iter().filter(fits).take(MAX_DIAGNOSTICS) {
         let _ = writeln!(out, "{}\n", snippet(&source, &name, diagnostic, look, !report.is_document));
@@ -90,7 +96,7 @@ fn snippet(source: &Source, name: &str, diagnostic: &Diagnostic, look: Look, is_
             .iter()
             .map(|related| (related.span, AnnotationKind::Context, Some(related.message.as_str())));
         let (near, far): (Vec<_>, Vec<_>) =
-            related.partition(|(span, ..)| span.start.line.abs_diff(start.line) <= MAX_REACH);
+            related.partition(|(span, ..)| span.start.line.abs_diff(start.line) <= MAX_RELATED_DISTANCE);
         group = group.element(excerpt(source, name, [vec![primary], near].concat()));
         group = group.elements(far.into_iter().map(|mark| excerpt(source, name, vec![mark])));
     }
@@ -109,7 +115,7 @@ fn snippet(source: &Source, name: &str, diagnostic: &Diagnostic, look: Look, is_
     if look.names_commands && diagnostic.code.is_hazard() && diagnostic.is_error() && is_plan {
         let allowed = Allow::of(diagnostic).to_string();
         group = group
-            .element(Level::NOTE.message(format!("if this is meant, pass --allow {}", escape(&allowed))));
+            .element(Level::NOTE.message(format!("if this is intended, pass --allow {}", escape(&allowed))));
     }
     if let Some(witness) =
         diagnostic.fix.as_ref().and_then(|fix| fix.witness.as_ref()).filter(|_| look.names_commands)
@@ -121,7 +127,8 @@ fn snippet(source: &Source, name: &str, diagnostic: &Diagnostic, look: Look, is_
 
 type Marked<'a> = (Span, AnnotationKind, Option<&'a str>);
 
-/// The first line of each span, escaped and clipped, with the lines between them for the renderer to fold.
+/// A snippet with the first line of each span, escaped and clipped. It includes the lines between the spans, which the
+/// renderer folds.
 fn excerpt<'a>(
     source: &Source,
     name: &'a str,

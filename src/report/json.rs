@@ -7,14 +7,15 @@ use serde_json::ser::{Formatter, Serializer};
 
 /// Writes `value` on one line.
 pub(crate) fn write(mut out: impl Write, value: &impl Serialize) -> io::Result<()> {
-    value.serialize(&mut Serializer::with_formatter(&mut out, Inert))?;
+    value.serialize(&mut Serializer::with_formatter(&mut out, TerminalSafe))?;
     out.write_all(b"\n")
 }
 
-/// Also escapes what JSON allows raw: DEL, the C1 controls, and the `##[` that starts a CI command.
-struct Inert;
+/// A formatter that also escapes text that JSON allows unescaped: DEL, the C1 control characters, and the `##[` that
+/// starts a CI command.
+struct TerminalSafe;
 
-impl Formatter for Inert {
+impl Formatter for TerminalSafe {
     fn write_string_fragment<W: ?Sized + Write>(&mut self, out: &mut W, fragment: &str) -> io::Result<()> {
         let (bytes, mut written) = (fragment.as_bytes(), 0);
         for at in memchr::memchr3_iter(0x7f, 0xc2, b'[', bytes) {

@@ -1,4 +1,5 @@
-//! The verdict on a plan, and its renderings. They decide nothing.
+//! The report on a plan, and its output formats. This module only presents results, and never decides whether a plan is
+//! valid.
 
 mod agent;
 mod ast_diff;
@@ -26,10 +27,10 @@ pub use verdict::Report;
 
 use crate::plan::Plan;
 
-/// What [`Report::feedback`] stays within.
+/// The size limit of [`Report::feedback`], in bytes.
 pub(crate) const FEEDBACK_BYTES: usize = 4000;
 
-/// The verdict on one plan, as the command prints it.
+/// The report on one plan, as the command line prints it.
 #[cfg(feature = "cli")]
 #[derive(serde::Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS), ts(rename = "Report"))]
@@ -41,7 +42,8 @@ pub(crate) struct Printed<'a> {
 }
 
 impl Report {
-    /// The faults as [`feedback`](Self::feedback) lists them, without its verdict and its request for a new answer.
+    /// The diagnostics as [`feedback`](Self::feedback) lists them, without the opening verdict and the closing request
+    /// for a new answer.
     #[cfg(feature = "cli")]
     pub(crate) fn faults_for_a_model(&self) -> String {
         agent::render_faults(self, FEEDBACK_BYTES)
@@ -60,7 +62,8 @@ impl Report {
         self.feedback_within(FEEDBACK_BYTES)
     }
 
-    /// As [`feedback`](Self::feedback), within `bytes`. The first error is shown even if it alone is longer.
+    /// Like [`feedback`](Self::feedback), with a limit of `bytes`. The first error is always shown, even if it alone
+    /// exceeds the limit.
     pub fn feedback_within(&self, bytes: usize) -> String {
         agent::render(self, bytes)
     }
@@ -83,7 +86,7 @@ impl fmt::Display for Report {
     }
 }
 
-/// A plan was refused. It displays as the whole report, with the AST diff.
+/// A plan was rejected. The error displays as the whole report, with the AST diff.
 #[derive(Clone, thiserror::Error)]
 #[error("{0}")]
 pub struct InvalidPlanError(Box<Report>);
@@ -93,13 +96,13 @@ impl InvalidPlanError {
         Self(Box::new(report))
     }
 
-    /// The diagnostics, the AST diff and the feedback.
+    /// The report, which has the diagnostics, the AST diff and the feedback.
     pub fn report(&self) -> &Report {
         &self.0
     }
 }
 
-/// `main` and `unwrap` print errors this way, and the report is what their reader needs.
+/// Shows the whole report, because `main` and `unwrap` print errors with `Debug`.
 impl fmt::Debug for InvalidPlanError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "InvalidPlanError:\n{self}")

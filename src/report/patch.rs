@@ -1,4 +1,4 @@
-//! Changes as a diff that `git apply` takes.
+//! Rendering changes as a diff for `git apply`.
 
 use std::collections::HashMap;
 
@@ -9,9 +9,11 @@ use crate::source::text::shared_ends;
 use crate::workspace::{Change, ChangeKind};
 
 const CONTEXT: usize = 3;
-/// Past this many lines in one diff, a changed stretch is shown as replaced whole, which bounds the time.
+/// The most changed lines to align in one diff, which limits the time. Beyond that, everything from a file's first to
+/// its last changed line is shown as replaced.
 const MAX_ALIGNED: usize = 300_000;
-/// A file with more lines is shown as replaced whole, as a table of them would take too much memory.
+/// A file with more lines than this is shown as replaced entirely, because a list of its lines would take too much
+/// memory.
 const MAX_LINES: usize = 2_000_000;
 
 /// A file before or after a change.
@@ -26,20 +28,20 @@ struct Side<'a> {
 pub(crate) fn render(changes: &[Change], shows_secrets: bool) -> Vec<u8> {
     let deleted: HashMap<&str, &Change> =
         changes.iter().filter(|change| change.kind == ChangeKind::Delete).map(|it| (&*it.path, it)).collect();
-    // Git has a rename only from a name that is given up to one that was free.
+    // Git can only express a rename from a path that is deleted to a path that did not exist.
     let source = |change: &Change| {
         deleted.get(change.moved_from.as_deref()?).copied().filter(|_| change.kind == ChangeKind::Create)
     };
     let renamed: std::collections::HashSet<&str> =
         changes.iter().filter_map(source).map(|it| &*it.path).collect();
-    let (mut out, mut allowance) = (Vec::new(), MAX_ALIGNED);
+    let (mut out, mut align_budget) = (Vec::new(), MAX_ALIGNED);
     for change in changes.iter().filter(|change| !renamed.contains(&*change.path)) {
-        let (from, hides) = (source(change).unwrap_or(change), change.secret && !shows_secrets);
+        let (from, hides_lines) = (source(change).unwrap_or(change), change.secret && !shows_secrets);
         let old = Side { path: &from.path, mode: from.modes[0], bytes: from.before.as_deref() };
         let new = Side { path: &change.path, mode: change.modes[1], bytes: change.after.as_deref() };
         let old = Some(old).filter(|_| from.kind != ChangeKind::Create);
         let new = Some(new).filter(|_| change.kind != ChangeKind::Delete);
-        let mut write = |old, new| file([old, new], change, hides, &mut allowance, &mut out);
+        let mut write = |old, new| file([old, new], change, hides_lines, &mut align_budget, &mut out);
         match old.zip(new) {
             // Git writes a change of type as a deletion and a new file.
             Some((a, b)) if (a.mode == Change::LINK) != (b.mode == Change::LINK) => {
@@ -52,7 +54,13 @@ pub(crate) fn render(changes: &[Change], shows_secrets: bool) -> Vec<u8> {
     out
 }
 
-fn file(sides: [Option<Side>; 2], change: &Change, hides: bool, allowance: &mut usize, out: &mut Vec<u8>) {
+fn file(
+    sides: [Option<Side>; 2],
+    change: &Change,
+    hides_lines: bool,
+    align_budget: &mut usize,
+    out: &mut Vec<u8>,
+) {
     let [old_path, new_path] = sides.map(|side| side.map_or(&*change.path, |side| side.path));
     let [before, after] = sides.map(|side| side.map_or(Some(&[][..]), |side| side.bytes));
     let has_same_bytes =
@@ -84,16 +92,17 @@ fn file(sides: [Option<Side>; 2], change: &Change, hides: bool, allowance: &mut 
         None => "/dev/null".to_owned(),
     };
     out.extend(format!("--- {}\n+++ {}\n", name(sides[0], &old), name(sides[1], &new)).bytes());
-    // Git takes a hunk without line numbers for a corrupt patch, and so applies no part of the diff.
+    // The placeholder hunks have no line numbers on purpose. Git treats such a patch as corrupt, and so applies no part
+    // of an incomplete diff.
     match before.zip(after) {
-        _ if hides => out
+        _ if hides_lines => out
             .extend(b"@@ -? +? @@ lines withheld, as this file holds secrets (--show-secrets prints them)\n"),
         None => out.extend(b"@@ -? +? @@ lines not shown, as this file is too large or cannot be read\n"),
-        Some((before, after)) => hunks(before, after, allowance, out),
+        Some((before, after)) => hunks(before, after, align_budget, out),
     }
 }
 
-fn hunks(before: &[u8], after: &[u8], allowance: &mut usize, out: &mut Vec<u8>) {
+fn hunks(before: &[u8], after: &[u8], align_budget: &mut usize, out: &mut Vec<u8>) {
     let [old, new] = [before, after].map(|side| side.split_inclusive(|&byte| byte == b'\n'));
     let mut row = |sign: u8, line: &[u8]| {
         out.push(sign);
@@ -110,7 +119,7 @@ fn hunks(before: &[u8], after: &[u8], allowance: &mut usize, out: &mut Vec<u8>) 
         return new.for_each(|line| row(b'+', line));
     }
     let [old, new] = [old, new].map(Iterator::collect::<Vec<_>>);
-    for hunk in group_diff_ops(shield(align(&old, &new, allowance), &old), CONTEXT) {
+    for hunk in group_diff_ops(avoid_ci_commands(align(&old, &new, align_budget), &old), CONTEXT) {
         row(b'@', &format!("{}\n", UnifiedHunkHeader::new(&hunk)).as_bytes()[1..]);
         for change in hunk.iter().flat_map(|op| op.iter_changes(&old, &new)) {
             let line = change.value();
@@ -123,12 +132,12 @@ fn hunks(before: &[u8], after: &[u8], allowance: &mut usize, out: &mut Vec<u8>) 
     }
 }
 
-fn align(old: &[&[u8]], new: &[&[u8]], allowance: &mut usize) -> Vec<DiffOp> {
+fn align(old: &[&[u8]], new: &[&[u8]], align_budget: &mut usize) -> Vec<DiffOp> {
     let (head, tail) = shared_ends(old, new);
     let (old_len, new_len) = (old.len() - head - tail, new.len() - head - tail);
     let cost = if old_len.min(new_len) == 0 { 0 } else { old_len.max(new_len) };
-    if let Some(left) = allowance.checked_sub(cost) {
-        *allowance = left;
+    if let Some(left) = align_budget.checked_sub(cost) {
+        *align_budget = left;
         return capture_diff_slices(Algorithm::Myers, old, new);
     }
     vec![
@@ -138,9 +147,10 @@ fn align(old: &[&[u8]], new: &[&[u8]], allowance: &mut usize) -> Vec<DiffOp> {
     ]
 }
 
-/// CI runners skip a context line's leading space, and would obey a `::` command after it. So such a
-/// line is never context: it is removed and added again.
-fn shield(ops: Vec<DiffOp>, old: &[&[u8]]) -> Vec<DiffOp> {
+/// Turns a context line that starts with `::` into a line that is removed and added again.
+///
+/// A context line is printed after a space. CI runners skip that space, and would run the `::` command that follows it.
+fn avoid_ci_commands(ops: Vec<DiffOp>, old: &[&[u8]]) -> Vec<DiffOp> {
     fn reach<'a>(lines: impl Iterator<Item = &'a &'a [u8]>) -> usize {
         let mut reach = 0;
         for (at, line) in lines.enumerate() {
@@ -157,7 +167,7 @@ fn shield(ops: Vec<DiffOp>, old: &[&[u8]]) -> Vec<DiffOp> {
         let lines = &old[op.old_range()];
         let head = if nth == 0 { 0 } else { reach(lines.iter()) };
         let tail = if nth == last { 0 } else { reach(lines[head..].iter().rev()) };
-        let redo = |at, len| DiffOp::Replace {
+        let remove_and_add = |at, len| DiffOp::Replace {
             old_index: old_index + at,
             old_len: len,
             new_index: new_index + at,
@@ -168,7 +178,7 @@ fn shield(ops: Vec<DiffOp>, old: &[&[u8]]) -> Vec<DiffOp> {
             new_index: new_index + head,
             len: len - head - tail,
         };
-        [redo(0, head), kept, redo(len - tail, tail)]
+        [remove_and_add(0, head), kept, remove_and_add(len - tail, tail)]
             .into_iter()
             .filter(|op| !op.old_range().is_empty())
             .collect()

@@ -17,7 +17,7 @@ pub(crate) fn actions(first: usize, last: usize) -> String {
     if first == last { format!("action {first}") } else { format!("actions {first} to {last}") }
 }
 
-/// One line for each change, and one for both halves of a move.
+/// One line for each change. A move gets a single line, although it is two changes.
 pub(crate) fn change_lines(changes: &[Change]) -> Vec<String> {
     let sources: std::collections::HashSet<_> =
         changes.iter().filter_map(|change| change.moved_from.as_ref()).collect();

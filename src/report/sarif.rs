@@ -11,10 +11,10 @@ use crate::source::Span;
 
 const RESERVED: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
-/// GitHub refuses a run with more.
+/// GitHub rejects a SARIF run with more results than this.
 const MAX_RESULTS: usize = 25_000;
 
-/// One run over `files`. `failures` are the files that could not be checked, in words.
+/// A SARIF log with one run over `files`. `failures` has a message for each file that could not be checked.
 pub(crate) fn log<'a>(
     files: impl Iterator<Item = (&'a Path, &'a [Diagnostic])>,
     failures: &[String],

@@ -1,4 +1,4 @@
-//! All that is known of one text.
+//! The result of validating one text.
 
 use serde::{Deserialize, Serialize};
 
@@ -13,46 +13,50 @@ use crate::source::text::escape;
 /// The version of every JSON document that plangate prints.
 pub(crate) const JSON_VERSION: u32 = 1;
 
-/// The verdict on one plan. It displays as a report for people, and serializes as `plangate parse` prints it, less
-/// the feedback. One that is deserialized lacks the plan's text, and so quotes no lines.
+/// The result of validating one plan.
+///
+/// It displays as a report for people. It serializes to the JSON that `plangate parse` prints, without the feedback. A
+/// deserialized report does not have the plan's text, so it cannot quote any lines.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS), ts(rename = "Verdict"))]
 #[non_exhaustive]
 pub struct Report {
-    /// The version of this document's format.
+    /// The version of this JSON format.
     pub(super) version: u32,
-    /// Whether no diagnostic is an error.
+    /// Whether the text is valid, which means that no diagnostic is an error.
     pub valid: bool,
     /// The name of the format that the text was validated in. `None` if it could not be read at all.
     pub format: Option<String>,
-    /// The plan, only if it is valid, so that nothing can act on half of one.
+    /// The plan, if it is valid. An invalid plan is left out, so that no caller can act on a part of it.
     pub plan: Option<Plan>,
-    /// In a format of documents: the document. With errors, it is the likeliest reading of the text.
+    /// The parsed document, if the format describes documents. If there are errors, this is the most likely
+    /// interpretation of the text.
     pub document: Option<Document>,
     /// Errors and warnings, in source order.
     pub diagnostics: Vec<Diagnostic>,
-    /// The top-level nodes around each structural fault, beside what the format expected.
+    /// The top-level Markdown nodes around each structural error, compared with what the format expected.
     #[cfg_attr(test, ts(rename = "astDiff"))]
     pub ast_diff: Vec<DiffRow>,
     /// The numbers, from 1, of the actions that pre-flight could not simulate. Empty without a workspace.
     #[serde(default)]
     pub unchecked: Vec<usize>,
-    /// What was repaired before the check.
+    /// The fixes that were applied before the check.
     pub fixes: Vec<AppliedFix>,
-    /// The text after those repairs. `None` if there were none.
+    /// The text after the fixes. `None` if no fix was applied.
     pub text: Option<String>,
-    /// The text that was checked, kept only if there are diagnostics to quote it for.
+    /// The text that was checked. It is kept only if there are diagnostics that need to quote it.
     #[serde(skip)]
     pub(crate) source: String,
     #[serde(skip)]
     pub(crate) places: Vec<Place>,
-    /// The text is a file that its author edits, and not an answer to be given again.
+    /// The text is a document. The feedback then asks for edits to the file, and not for a new answer.
     #[serde(skip)]
     pub(crate) is_document: bool,
-    /// How many of the actions were carried out before this resume.
+    /// How many actions had been carried out before the plan was resumed.
     #[serde(skip)]
     pub(crate) done: usize,
-    /// If the caller stopped a stream at an error: the report on the text up to there, which the feedback is about.
+    /// The report on the text up to the early rejection, if the caller stopped a stream there. The feedback is made
+    /// from this report.
     #[serde(skip)]
     pub(crate) before_stop: Option<Box<Report>>,
 }
@@ -103,14 +107,14 @@ impl Report {
         Self::new("", None, vec![fault.into()], Vec::new(), Vec::new())
     }
 
-    /// This report on `original`, no longer valid because of `faults`.
+    /// Adds `faults` to this report, and marks it invalid. `original` is the text before any fixes.
     pub(crate) fn refuse(mut self, original: &str, faults: Vec<Diagnostic>) -> Self {
         self.diagnostics.extend(faults);
         self.diagnostics.sort_by_key(|found| found.span.start.offset);
         Self { valid: false, plan: None, source: self.text.as_deref().unwrap_or(original).to_owned(), ..self }
     }
 
-    /// Drops the diagnostics that `is_kept` refuses, given each with its index.
+    /// Keeps only the diagnostics for which `is_kept` is true. It is called with each diagnostic and its index.
     #[cfg(feature = "cli")]
     pub(crate) fn keep(&mut self, mut is_kept: impl FnMut(usize, &Diagnostic) -> bool) {
         let all = std::mem::take(&mut self.diagnostics);
@@ -123,12 +127,12 @@ impl Report {
         self.valid = !self.diagnostics.iter().any(Diagnostic::is_error);
     }
 
-    /// The report on a call that cannot be served, whatever its plan says.
+    /// The report for a request that is wrong in itself, whatever its plan says.
     pub(crate) fn of_invalid_request(why: impl ToString) -> Self {
         Self::refusal(Diagnostic::new(Rule::InvalidRequest, Span::START, escape(&why.to_string())))
     }
 
-    /// What the caller did wrong, if the fault is not the plan's.
+    /// The error message, if the mistake is in the caller's request and not in the plan.
     pub(crate) fn mistake_in_request(&self) -> Option<&str> {
         self.diagnostics
             .first()
@@ -144,7 +148,7 @@ impl Report {
             .filter_map(|&number| Some((number, self.places.get(number - 1)?.label.as_str())))
     }
 
-    /// The format, if the text is prose with changes in it, and no plan with actions.
+    /// The chat format, if the text is a chat answer (prose with changes in it) and not an action plan.
     pub(crate) fn chat_format(&self) -> Option<ChatFormat> {
         self.format.as_deref().and_then(ChatFormat::named)
     }
@@ -153,7 +157,7 @@ impl Report {
         self.chat_format().is_some()
     }
 
-    /// What reports call the text.
+    /// The word for the text in messages.
     pub(crate) fn noun(&self) -> &'static str {
         match (self.is_document, self.is_chat_answer()) {
             (true, _) => "document",

@@ -1,4 +1,4 @@
-//! Bytes to text, and back.
+//! Decoding bytes to text, and encoding text back to bytes.
 
 use std::borrow::Cow;
 
@@ -30,14 +30,15 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<(Cow<'_, str>, &'static Encoding), 
     require_text(&text).map(|()| (text, encoding))
 }
 
-/// The bytes that [`decode`] would read as `text`. encoding_rs writes no UTF-16.
+/// The reverse of [`decode`]. UTF-16 is encoded by hand, because encoding_rs cannot write it.
 #[cfg(feature = "cli")]
 pub(crate) fn encode<'a>(text: &'a str, encoding: &Encoding) -> Cow<'a, [u8]> {
     let unit = if encoding == encoding_rs::UTF_16LE { u16::to_le_bytes } else { u16::to_be_bytes };
     if encoding == UTF_8 { text.as_bytes().into() } else { text.encode_utf16().flat_map(unit).collect() }
 }
 
-/// Refuses a string that is too long, or that holds a NUL, which Markdown would replace in silence.
+/// Rejects a string that is too long or contains a NUL. The Markdown parser would silently replace a NUL with another
+/// character.
 pub(crate) fn require_text(text: &str) -> Result<(), DecodeError> {
     if text.len() > MAX_INPUT {
         return Err(DecodeError::TooLarge);
@@ -51,7 +52,7 @@ pub(crate) fn require_text(text: &str) -> Result<(), DecodeError> {
     }
 }
 
-/// The first fault in bytes that do not decode.
+/// The error for the first invalid byte or NUL in `bytes`, which have failed to decode.
 fn malformed(bytes: &[u8], encoding: &'static Encoding) -> DecodeError {
     let mut before = String::with_capacity(2 * bytes.len() + 4);
     let _ = encoding.new_decoder_without_bom_handling().decode_to_string_without_replacement(

@@ -1,4 +1,4 @@
-//! Indices as types, so that one list's index cannot be used in another.
+//! Typed indices, so that an index into one list cannot be used with another list.
 
 /// Declares `$name` as the index of a list of `$item`.
 macro_rules! index_type {

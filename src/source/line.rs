@@ -1,4 +1,4 @@
-//! Lines as types, so that an index from 0 and a number from 1 cannot be mixed.
+//! Types for lines, so that a 0-based index cannot be confused with a 1-based line number.
 
 use std::fmt;
 use std::ops::{Add, AddAssign, Sub};
@@ -10,7 +10,7 @@ pub(crate) struct Line(u32);
 impl Line {
     pub(crate) const FIRST: Self = Self(0);
 
-    /// The line that people know by this number.
+    /// The line with this number, counted from 1.
     pub(crate) fn numbered(number: usize) -> Self {
         Self::FIRST + number - 1
     }
@@ -53,7 +53,7 @@ impl AddAssign<usize> for Line {
     }
 }
 
-/// Moves up, and stops at the first line.
+/// Subtraction saturates at the first line.
 impl Sub<usize> for Line {
     type Output = Self;
 
@@ -68,7 +68,7 @@ impl fmt::Display for Line {
     }
 }
 
-/// Lines in a row. `end` is the line after the last.
+/// A range of consecutive lines. `end` is the line after the last.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Lines {
     pub(crate) start: Line,
@@ -92,7 +92,7 @@ impl Lines {
         self.start <= line && line < self.end
     }
 
-    /// The last line, or where the lines would start if there are none.
+    /// The last line, or `start` if the range is empty.
     pub(crate) fn last(self) -> Line {
         (self.end - 1).max(self.start)
     }
@@ -101,7 +101,7 @@ impl Lines {
         (self.start + 1).up_to(self.end.max(self.start + 1))
     }
 
-    /// Without the first line and the last, as the text of a block is without its fences.
+    /// The range without its first and last line. For a fenced block, these are the lines between the fences.
     pub(crate) fn inner(self) -> Self {
         self.start.up_to(self.last()).after_first()
     }

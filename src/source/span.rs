@@ -15,11 +15,11 @@ pub struct Position {
     pub line: usize,
     /// The column in characters, counted from 1.
     pub column: usize,
-    /// Bytes from the start of the text as UTF-8, a byte-order mark included.
+    /// The offset in bytes from the start of the UTF-8 text. A byte-order mark is counted.
     pub offset: usize,
 }
 
-/// A stretch of the text.
+/// A range of the text.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
 #[non_exhaustive]
@@ -30,7 +30,7 @@ pub struct Span {
     pub end: Position,
 }
 
-/// The start of the text, for what was made in code.
+/// An empty span at the start of the text. Actions and blocks that are built in code have this span.
 impl Default for Span {
     fn default() -> Self {
         Self::START

@@ -23,7 +23,7 @@ impl Splice {
     }
 }
 
-/// Applies edits in order of position. One that overlaps an earlier edit is left out.
+/// Applies edits in order of position. An edit that overlaps an earlier edit is skipped.
 pub(crate) fn apply(text: &str, mut splices: Vec<Splice>) -> String {
     splices.sort_by_key(|splice| (splice.bytes.start, splice.bytes.end));
     let mut result = String::with_capacity(text.len() + 2 * splices.len());

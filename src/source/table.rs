@@ -13,7 +13,8 @@ pub(crate) const BOM: char = '\u{feff}';
 #[derive(Debug)]
 pub(crate) struct Source<'a> {
     pub(crate) text: &'a str,
-    /// Where each line starts, then the text's length. Callers limit the input to 16 MiB, so these fit.
+    /// The offset of each line, followed by the text's length. Callers limit the input to 16 MiB, so the offsets fit in
+    /// a `u32`.
     starts: Vec<u32>,
 }
 
@@ -33,7 +34,7 @@ impl<'a> Source<'a> {
         Line::FIRST.up_to(Line::FIRST + (self.starts.len() - 1))
     }
 
-    /// Where a line starts. One past the last line is the end of the text.
+    /// The offset at which a line starts. For a line past the last one, this is the end of the text.
     pub(crate) fn start(&self, line: Line) -> usize {
         self.starts.get(line.index()).map_or(self.text.len(), |&start| start as usize)
     }
@@ -73,7 +74,8 @@ impl<'a> Source<'a> {
         self.start(lines.start)..self.start(lines.end)
     }
 
-    /// Whether a marker is among a line's first four bytes. It lets a scan pass over most lines without a branch.
+    /// A quick filter: false if none of the four bytes at the start of `line` is a marker. It lets a scan skip most
+    /// lines without a branch for each byte.
     #[inline]
     pub(crate) fn may_start_with(&self, line: Line, is_marker: impl Fn(u8) -> bool) -> bool {
         let head = self.text.as_bytes()[self.start(line)..].first_chunk::<4>();
@@ -84,7 +86,7 @@ impl<'a> Source<'a> {
         text::is_blank(self.line(line))
     }
 
-    /// Those of `lines` that are not blank.
+    /// The lines in `lines` that are not blank.
     pub(crate) fn filled(&self, lines: Lines) -> impl DoubleEndedIterator<Item = Line> + Clone {
         lines.iter().filter(|&line| !self.is_blank(line))
     }
@@ -105,7 +107,8 @@ impl<'a> Source<'a> {
         Span { start: at(bytes.start), end: at(bytes.end) }
     }
 
-    /// The span of each range. Unlike [`span`](Self::span), it takes linear time however many lie in one line.
+    /// The span of each range. This takes linear time even if many ranges are on one line, which repeated calls to
+    /// [`span`](Self::span) do not.
     pub(crate) fn spans(&self, ranges: impl Iterator<Item = Range<usize>> + Clone) -> Vec<Span> {
         let mut positions: BTreeMap<_, _> = ranges
             .clone()

@@ -1,13 +1,13 @@
-//! Small questions about strings, and safe ways to show them.
+//! String helpers, and safe ways to show strings in messages.
 
 use std::borrow::Cow;
 use std::fmt::{Display, Write};
 
 use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
 
-/// The white space that Markdown's structure knows.
+/// The characters that count as white space in Markdown's block structure.
 pub(crate) const SPACE: [char; 2] = [' ', '\t'];
-/// What may stand before a line's text in quotes and list items.
+/// The characters that can come before a line's text in block quotes and list items.
 pub(crate) const MARGIN: [char; 3] = [' ', '\t', '>'];
 
 pub(crate) fn is_blank(line: &str) -> bool {
@@ -19,7 +19,7 @@ pub(crate) fn indent(line: &str) -> usize {
     line.bytes().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
 }
 
-/// Without spaces and tabs at either end.
+/// Removes spaces and tabs from both ends.
 pub(crate) fn trim(text: &str) -> &str {
     trim_end(&text[indent(text)..])
 }
@@ -28,20 +28,20 @@ pub(crate) fn trim_end(text: &str) -> &str {
     &text[..text.bytes().rposition(|byte| !matches!(byte, b' ' | b'\t')).map_or(0, |last| last + 1)]
 }
 
-/// Drops up to `width` leading spaces. A tab is content: a Makefile needs it.
+/// Removes up to `width` leading spaces. Tabs are kept, because files such as Makefiles need them.
 pub(crate) fn dedent(line: &str, width: usize) -> &str {
     &line[line.bytes().take(width).take_while(|&byte| byte == b' ').count()..]
 }
 
-/// Drops as much of `margin`, which is ASCII, as the line opens with.
+/// Removes the longest prefix that `line` shares with `margin`. `margin` must be ASCII.
 pub(crate) fn strip_margin<'a>(line: &'a str, margin: &str) -> &'a str {
     &line[line.bytes().zip(margin.bytes()).take_while(|(a, b)| a == b).count()..]
 }
 
-/// Whether a character controls a terminal or takes no room on it.
+/// Whether a character is a control character, or is drawn as nothing.
 pub(crate) fn is_invisible(c: char) -> bool {
     use GeneralCategory::{Format, LineSeparator, ParagraphSeparator};
-    // Marks and letters by category, yet drawn as nothing.
+    // Unicode classifies these characters as marks or letters, but they are drawn as nothing.
     let filler = matches!(
         c,
         '\u{34f}' | '\u{115f}' | '\u{1160}' | '\u{3164}' | '\u{ffa0}' | '\u{e0100}'..='\u{e01ef}'
@@ -51,12 +51,13 @@ pub(crate) fn is_invisible(c: char) -> bool {
             && (filler || matches!(c.general_category(), Format | LineSeparator | ParagraphSeparator)))
 }
 
-/// Makes text harmless as part of one output line: no escape codes, line breaks or CI commands.
+/// Escapes text so that it is safe to print within one line: terminal escape codes, line breaks and CI commands such as
+/// `::error::` lose their effect.
 pub(crate) fn escape(text: &str) -> Cow<'_, str> {
     if text.bytes().all(|byte| matches!(byte, b' '..=b'~') && byte != b':' && byte != b'[') {
         return text.into();
     }
-    // The zero-width joiners spell emoji and several scripts.
+    // The zero-width joiner and non-joiner are kept, because emoji and several scripts need them.
     let hidden = |c| is_invisible(c) && !matches!(c, '\t' | '\u{200c}' | '\u{200d}');
     let starts_command = text.trim_start().starts_with("::");
     if !starts_command && !text.contains(hidden) && !text.contains("##[") {
@@ -81,17 +82,17 @@ pub(crate) fn clip(text: &str, limit: usize) -> Cow<'_, str> {
     }
 }
 
-/// A user's words for a message: short, on one line, in quotes.
+/// Prepares a user's text for a message: trimmed, shortened, escaped and put in quotes.
 pub(crate) fn quote(text: &str) -> String {
     format!("\"{}\"", escape(&clip(trim(text), 60)))
 }
 
-/// `1 field`, `2 fields`.
+/// A number with its noun, such as `1 field` or `2 fields`.
 pub(crate) fn count(n: usize, noun: &str) -> String {
     format!("{n} {noun}{}", if n == 1 { "" } else { "s" })
 }
 
-/// `a`, `a or b`, `a, b or c`.
+/// Joins items for a sentence, with the word `last` before the last item: `a`, `a or b`, `a, b or c`.
 pub(crate) fn list(items: impl IntoIterator<Item = impl Display>, last: &str) -> String {
     let mut items = items.into_iter().peekable();
     let mut joined = items.next().map(|first| first.to_string()).unwrap_or_default();
@@ -104,10 +105,10 @@ pub(crate) fn list(items: impl IntoIterator<Item = impl Display>, last: &str) ->
     joined
 }
 
-/// The candidate that `word` is most likely a slip for.
+/// The candidate of which `word` is most likely a misspelling.
 pub(crate) fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = clip(word, 64).to_lowercase();
-    let likeness = |candidate: &str| {
+    let similarity = |candidate: &str| {
         let candidate = candidate.to_lowercase();
         let shortened = word.len() >= 3 && (candidate.starts_with(&word) || candidate.ends_with(&word));
         let lengthened = word.starts_with(&candidate);
@@ -119,13 +120,13 @@ pub(crate) fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a s
     };
     candidates
         .into_iter()
-        .map(|candidate| (likeness(candidate), candidate))
-        .filter(|&(likeness, _)| likeness >= 0.6)
+        .map(|candidate| (similarity(candidate), candidate))
+        .filter(|&(similarity, _)| similarity >= 0.6)
         .min_by(|a, b| b.0.total_cmp(&a.0))
         .map(|(_, candidate)| candidate)
 }
 
-/// `; did you mean …?`, or nothing if no candidate is near.
+/// `; did you mean …?`, or an empty string if no candidate is similar enough.
 pub(crate) fn suggestion<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
     nearest(word, candidates).map(|near| format!("; did you mean `{near}`?")).unwrap_or_default()
 }
@@ -135,7 +136,7 @@ pub(crate) fn line_of(text: &str, offset: usize) -> usize {
     memchr::memchr_iter(b'\n', &text.as_bytes()[..offset.min(text.len())]).count() + 1
 }
 
-/// Where `part`, which is a slice of `text`, starts in it.
+/// The offset of `part` in `text`. `part` must be a slice of `text`.
 pub(crate) fn offset_in(text: &str, part: &str) -> usize {
     part.as_ptr().addr() - text.as_ptr().addr()
 }
@@ -145,19 +146,19 @@ pub(crate) fn trimmed_lines(text: &str) -> impl Iterator<Item = &str> {
     text.lines().map(str::trim).filter(|line| !line.is_empty())
 }
 
-/// How many items two lists share at their start, and how many of the others at their end.
+/// The lengths of the common prefix and the common suffix of two lists. The suffix never overlaps the prefix.
 pub(crate) fn shared_ends<T: PartialEq>(old: &[T], new: &[T]) -> (usize, usize) {
     let is_shared = |(old, new): &(&T, &T)| old == new;
     let before = old.iter().zip(new).take_while(is_shared).count();
     (before, old[before..].iter().rev().zip(new[before..].iter().rev()).take_while(is_shared).count())
 }
 
-/// Whether `word` is in a list that has spaces between its words.
+/// Whether `word` is in the space-separated `list`.
 pub(crate) fn is_among(word: &str, list: &str) -> bool {
     list.as_bytes().split(|&byte| byte == b' ').any(|known| known == word.as_bytes())
 }
 
-/// The runs of letters, digits and underscores in a text, which are the names in code.
+/// The identifiers in a text: its runs of letters, digits and underscores.
 pub(crate) fn identifiers(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
@@ -188,7 +189,7 @@ mod tests {
     #[case("file pth", Some("File Path"))]
     #[case("Path", Some("File Path"))]
     #[case("Do Not Overwrite", None)]
-    fn only_a_slip_gets_a_suggestion(#[case] word: &str, #[case] expected: Option<&str>) {
+    fn only_a_misspelling_gets_a_suggestion(#[case] word: &str, #[case] expected: Option<&str>) {
         assert_eq!(nearest(word, ["File Path", "Overwrite"]), expected);
     }
 }

@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-/// Tokens that have no bars. `</s>` is not among them, as it is also an HTML tag.
+/// The tokens that are not of the form `<|name|>`. `</s>` is left out, because it is also an HTML tag.
 const PLAIN: [&str; 7] =
     ["<end_of_turn>", "<start_of_turn>", "<eos>", "<bos>", "[INST]", "[/INST]", "[TOOL_CALLS]"];
-/// The closing tags of the calls that models make.
+/// The closing tags that models write in tool calls.
 pub(crate) const TOOL_CALL_ENDS: [&str; 5] =
     ["</parameter>", "</invoke>", "</function_calls>", "</tool_call>", "</write_to_file>"];
-/// The longest known token between bars, DeepSeek's `<｜tool▁outputs▁begin｜>`, has under 40 bytes.
+/// A limit on the name in a `<|name|>` token. The longest known token, DeepSeek's `<｜tool▁outputs▁begin｜>`, has under
+/// 40 bytes.
 const MAX_LENGTH: usize = 48;
 
 /// The length of the token that `text` starts with, such as `<|im_end|>`.
@@ -24,12 +25,12 @@ pub(crate) fn leading(text: &str) -> Option<usize> {
     between_bars('|').or_else(|| between_bars('｜')).or_else(plain)
 }
 
-/// Where the tokens in `text` are.
+/// The byte range of each token in `text`.
 pub(crate) fn find(text: &str) -> impl Iterator<Item = Range<usize>> {
     memchr::memchr2_iter(b'<', b'[', text.as_bytes()).filter_map(|at| Some(at..at + leading(&text[at..])?))
 }
 
-/// Whether `text` is tokens and nothing else. There `</s>` can be no tag, so it counts.
+/// Whether `text` consists only of tokens. In such a text `</s>` cannot be an HTML tag, so it counts as a token.
 pub(crate) fn is_all_tokens(text: &str) -> bool {
     let mut rest = text;
     while let Some(length) = leading(rest).or(rest.starts_with("</s>").then_some("</s>".len())) {
@@ -38,7 +39,7 @@ pub(crate) fn is_all_tokens(text: &str) -> bool {
     rest.is_empty() && !text.is_empty()
 }
 
-/// Whether a character has no meaning in Unicode. Chat products mark their citations with these.
+/// Whether a character is in a private use area of Unicode. Chat products mark their citations with such characters.
 pub(crate) fn is_private_use(c: char) -> bool {
     matches!(c, '\u{e000}'..='\u{f8ff}' | '\u{f0000}'..)
 }

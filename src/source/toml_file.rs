@@ -13,12 +13,12 @@ use crate::source::{Source, require_text};
 /// The newest version of the schema and configuration formats.
 const VERSION: u32 = 1;
 
-/// A fault in a schema or configuration file.
+/// An error in a schema or configuration file.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}, column {column}: {message}")]
 #[non_exhaustive]
 pub struct SettingsError {
-    /// The line of the fault, counted from 1.
+    /// The line of the error, counted from 1.
     pub line: usize,
     /// Its column in characters, counted from 1.
     pub column: usize,
@@ -26,7 +26,7 @@ pub struct SettingsError {
     pub message: String,
 }
 
-/// A fault that knows its bytes but not yet its line.
+/// An error with a byte range. `locate` converts the range to a line and a column.
 #[derive(Debug)]
 pub(crate) struct Fault {
     bytes: Range<usize>,
@@ -39,7 +39,7 @@ impl Fault {
     }
 
     pub(crate) fn regex(pattern: &Spanned<String>, error: &regex::Error) -> Self {
-        // The lines before the last draw the pattern again.
+        // Only the last line of a regex error gives the cause. The earlier lines repeat the pattern.
         let error = error.to_string();
         let cause = error.lines().last().unwrap_or_default().trim_start_matches("error: ");
         Self::at(pattern, format!("invalid regular expression: {cause}"))
@@ -57,7 +57,7 @@ impl Fault {
     }
 }
 
-/// Reads `text` as a `File`, and turns that into what it declares.
+/// Deserializes `text` as a `File`, and converts that with `build`. An error from either step gets its line and column.
 pub(crate) fn read<File: DeserializeOwned, T>(
     text: &str,
     build: impl FnOnce(File) -> Result<T, Fault>,
@@ -66,16 +66,18 @@ pub(crate) fn read<File: DeserializeOwned, T>(
         return Err(SettingsError { line: 1, column: 1, message: error.to_string() });
     }
     let file =
-        DeTable::parse(text).map_err(|error| with_lookalike(from_toml(error), text)).and_then(|table| {
-            // First, so that a newer file is named as such, and not blamed for the keys that it has gained.
+        DeTable::parse(text).map_err(|error| with_lookalike_hint(from_toml(error), text)).and_then(|table| {
+            // Check the version first, so that a file from a newer plangate gets an error about its version and not
+            // about unknown keys.
             table.get_ref().get("version").map_or(Ok(()), check_version)?;
             File::deserialize(table.into_deserializer()).map_err(from_toml)
         });
     file.and_then(build).map_err(|fault| fault.locate(text))
 }
 
-/// Names a character on the line of a syntax error that only looks like one of TOML's, as pasted text has them.
-fn with_lookalike(fault: Fault, text: &str) -> Fault {
+/// Adds a hint to a syntax error if its line has a curly quote, an unusual space or an invisible character. Pasted text
+/// often has these.
+fn with_lookalike_hint(fault: Fault, text: &str) -> Fault {
     let source = Source::new(text);
     let line = source.line(source.line_at(text.floor_char_boundary(fault.bytes.start)));
     let cause = line.chars().filter(|c| !c.is_ascii()).find_map(|c| match c {
@@ -97,23 +99,23 @@ fn check_version(written: &Spanned<DeValue>) -> Result<(), Fault> {
         1..=VERSION => Ok(()),
         version => Err(Fault::at(
             written,
-            format!("format version {version} is unknown to this plangate, which reads {VERSION}"),
+            format!("format version {version} is unknown to this plangate, which supports version {VERSION}"),
         )),
     }
 }
 
 fn from_toml(error: toml::de::Error) -> Fault {
-    let serde_says = error.message().trim();
+    let serde_message = error.message().trim();
     let reworded = [("unknown field", "unknown key"), ("unknown variant", "unknown value")].iter().find_map(
         |(theirs, ours)| {
-            // The valid names are nowhere but in this message: unknown field `a`, expected one of `b`, `c`.
-            let rest = serde_says.strip_prefix(theirs)?;
+            // serde gives the valid names only in its message: unknown field `a`, expected one of `b`, `c`.
+            let rest = serde_message.strip_prefix(theirs)?;
             let mut names = rest.split('`').skip(1).step_by(2);
             Some(format!("{ours}{rest}{}", suggestion(names.next()?, names)))
         },
     );
     Fault {
         bytes: error.span().unwrap_or_default(),
-        message: reworded.unwrap_or_else(|| serde_says.to_owned()),
+        message: reworded.unwrap_or_else(|| serde_message.to_owned()),
     }
 }

@@ -1,4 +1,4 @@
-//! Making a valid plan's file changes, as pre-flight simulated them.
+//! Applying a valid plan's file changes, exactly as pre-flight simulated them.
 
 use crate::checks::effects::{Effects, Wanted};
 use crate::checks::repeat;
@@ -15,19 +15,21 @@ use crate::workspace::{Change, DiskWorkspace};
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Applied {
-    /// The verdict, with the plan and any warnings.
+    /// The report, with the plan and any warnings.
     pub report: Report,
-    /// The changes that were made, by path.
+    /// The changes that were made, sorted by path.
     pub changes: Vec<Change>,
     /// The folders that were removed.
     pub removed_folders: Vec<String>,
     /// The commands to run now, in order.
     pub commands: Vec<Command>,
-    /// The action to [resume from](Request::resume_from) after them. `None` if every file change is made.
+    /// The action to [resume from](Request::resume_from) after running the commands. `None` if every file change has
+    /// been made.
     pub next: Option<usize>,
-    /// Whether a change that an earlier run had left half made was rolled back first.
+    /// Whether a partly applied change from an interrupted run was rolled back first.
     pub recovered: bool,
-    /// Whether [`DiskWorkspace::undo`] will reverse this apply. It is false if nothing changed, or no record was kept.
+    /// Whether [`DiskWorkspace::undo`] will reverse this apply. False if nothing changed, or if no undo record was
+    /// saved.
     pub undoable: bool,
 }
 
@@ -35,7 +37,7 @@ pub struct Applied {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ApplyError {
-    /// The plan is not valid, or will not apply.
+    /// The plan is not valid, or cannot be applied to the files.
     #[error(transparent)]
     Invalid(#[from] InvalidPlanError),
     /// The workspace could not be written.
@@ -44,12 +46,12 @@ pub enum ApplyError {
     /// The workspace's configuration could not be used.
     #[error(transparent)]
     Load(#[from] LoadError),
-    /// The request does not fit the text: that is a plan document, or has no action to resume from.
+    /// The request is wrong for this text: the text is a plan document, or the action to resume from does not exist.
     #[error("{0}")]
     Request(String),
 }
 
-/// A valid plan's changes, with the lock on the workspace that they were worked out for.
+/// A valid plan's changes, ready to write. It holds the lock on the workspace for which they were computed.
 pub(crate) struct Ready<'a> {
     writer: Writer<'a>,
     request: Request<'a>,
@@ -58,12 +60,12 @@ pub(crate) struct Ready<'a> {
 }
 
 impl Applied {
-    /// What has been done and what is still due, as Markdown for the model that wrote the plan.
+    /// What has been done and what remains to do, as Markdown for the model that wrote the plan.
     pub fn feedback(&self) -> String {
         self.feedback_within(FEEDBACK_BYTES)
     }
 
-    /// As [`feedback`](Self::feedback), with `bytes` as the room for warnings.
+    /// Like [`feedback`](Self::feedback), but limits the part about warnings to `bytes`.
     pub fn feedback_within(&self, bytes: usize) -> String {
         let progress = progress::applied(&self.report, &self.changes, &self.commands, self.next);
         if self.report.diagnostics.is_empty() {
@@ -75,9 +77,10 @@ impl Applied {
 }
 
 impl Validator {
-    /// Makes a valid plan's file changes up to its first command: all of them, or none.
+    /// Applies a valid plan's file changes up to its first command. Either all of these changes are made, or none.
     ///
-    /// The answer must be shown to be whole, by its [stop reason](Request::stop_reason) or by its end line.
+    /// There must be evidence that the answer was not cut off: either its [stop reason](Request::stop_reason), or the
+    /// end line `<!-- end of plan -->`.
     ///
     /// # Errors
     /// If the plan is not valid or `root` cannot be written. Nothing is then changed.
@@ -111,17 +114,21 @@ impl Validator {
             return Err(ApplyError::Request(mistake.to_owned()));
         }
         let Some(plan) = &report.plan else { return Err(InvalidPlanError::new(report).into()) };
-        // The configuration may lower the fault that kept an action from being simulated, but none is left out.
+        // The configuration can lower to a warning the error that kept an action from being simulated. Such an action
+        // must not be skipped silently, so the apply is rejected.
         let mut faults = Vec::new();
         for &number in
             report.unchecked.iter().filter(|&&number| effects.next.is_none_or(|next| number < next))
         {
             let action = &plan.actions[number - 1];
             if action.effect.is_some_and(Effect::writes) {
-                let message =
-                    format!("{} does not fit the files as they are, so its change is not known", action.kind);
+                let message = format!(
+                    "{} could not be simulated on the current files, so it cannot be applied",
+                    action.kind
+                );
                 let fault = Diagnostic::new(Rule::WillNotApply, action.span, message);
-                faults.push(fault.help("correct it, or put it after the command that it needs"));
+                faults
+                    .push(fault.help("correct the action, or move it after the command that it depends on"));
             }
         }
         if !faults.is_empty() {
@@ -134,9 +141,10 @@ impl Validator {
 impl Ready<'_> {
     pub(crate) fn write(self, validator: &Validator) -> Result<Applied, ApplyError> {
         let Self { writer, request, mut report, mut effects } = self;
-        let recovered = writer.recover()?.was_half_made();
+        let recovered = writer.recover()?.was_partly_applied();
         if recovered {
-            // The plan was checked against a picture of the restored files. Now they are there.
+            // The plan was checked against a view of the restored files. Check it again against the files that the
+            // rollback has really restored.
             (report, effects) =
                 validator.effects_to_write(request).map_err(|error| error.after_recovery(request))?;
         }
@@ -161,13 +169,13 @@ impl Ready<'_> {
 }
 
 impl ApplyError {
-    /// This error, saying too that an interrupted change has been rolled back.
+    /// Adds to this error a note that an interrupted change has been rolled back.
     fn after_recovery(self, request: Request) -> Self {
         match self {
             Self::Write(error) => Self::Write(error.after_recovery()),
             Self::Invalid(error) => {
                 let message =
-                    "an earlier apply had been interrupted, and its half-made change is now rolled back";
+                    "an earlier apply had been interrupted, and its partly applied change is now rolled back";
                 let note = Diagnostic::new(Rule::InterruptedApply, crate::Span::START, message);
                 InvalidPlanError::new(error.report().clone().refuse(request.text, vec![note])).into()
             }

@@ -1,4 +1,4 @@
-//! A request for a document, as the document machine takes it.
+//! Converting a request into the input of the document checks.
 
 use super::Validator;
 use super::request::Request;
@@ -22,7 +22,7 @@ impl Validator {
         File { source, path, format, is_format_named, kind, place, policies }
     }
 
-    /// Where the id at the byte `offset` of a document is defined.
+    /// Finds the definition of the id at byte `offset` of a document.
     #[cfg(feature = "cli")]
     pub(crate) fn definition(&self, request: Request, offset: usize) -> Option<crate::document::Definition> {
         crate::source::require_text(request.text).ok()?;

@@ -1,4 +1,4 @@
-//! Which format a text is validated in.
+//! Choosing the format in which to validate a text.
 
 use crate::markdown::fence;
 use crate::markdown::line::{code_span, is_heading, split_hashes, split_key, strip_bullet};
@@ -10,16 +10,16 @@ use crate::source::{Line, Source};
 #[derive(Clone, Copy)]
 pub(crate) enum Choice<'a> {
     Answer(Reader<'a>),
-    /// With the kind of file, if the format knows it.
+    /// A document format, and the kind of file if the format recognizes it.
     Document(&'a DocumentFormat, Option<&'a FileKind>),
 }
 
 /// The chosen schema, and whether to detect the format.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Formats {
-    /// `None` is the built-in format, which is not read until it is needed.
+    /// `None` means the built-in format, whose schema is only parsed when it is needed.
     pub(crate) schema: Option<Schema>,
-    /// More formats of documents, which are detected before the shipped ones.
+    /// More document formats from the user. Detection tries them before the shipped formats.
     pub(crate) others: Vec<Schema>,
     pub(crate) detects: bool,
 }
@@ -29,27 +29,28 @@ impl Formats {
         self.schema.as_ref().map(|schema| &schema.0)
     }
 
-    /// Uses the schemas of a configuration. Among several, each file's must be detected.
-    pub(super) fn take_schemas(&mut self, schemas: Vec<Schema>) -> Result<(), &'static str> {
+    /// Uses the schemas of a configuration. If there are several, the format of each file is detected.
+    pub(super) fn use_schemas(&mut self, schemas: Vec<Schema>) -> Result<(), &'static str> {
         self.detects |= schemas.len() > 1;
         let (mut of_documents, mut of_plans): (Vec<_>, Vec<_>) =
             schemas.into_iter().partition(|it| it.0.documents().is_some());
         self.schema = of_plans.pop().or_else(|| (!of_documents.is_empty()).then(|| of_documents.remove(0)));
         self.others = of_documents;
-        if of_plans.is_empty() { Ok(()) } else { Err("only one of the schemas can be one of action plans") }
+        if of_plans.is_empty() { Ok(()) } else { Err("at most one of the schemas can describe action plans") }
     }
 
-    /// The user's own formats of documents.
+    /// The user's own document formats.
     pub(crate) fn own_documents(&self) -> impl Iterator<Item = &DocumentFormat> {
         self.schema.iter().chain(&self.others).filter_map(|schema| schema.0.documents())
     }
 
-    /// Every format of documents that can be detected. The user's own come before the shipped ones.
+    /// Every document format that can be detected. The user's own formats come before the shipped ones.
     pub(crate) fn all_documents(&self) -> impl Iterator<Item = &DocumentFormat> {
         self.own_documents().chain(Format::of_documents().map(|format| -> &DocumentFormat { format }))
     }
 
-    /// The reader of answers: that of the schema, unless the schema is one of documents.
+    /// The reader for answers in the chosen schema. If that schema describes documents, this is the reader for action
+    /// plans.
     pub(crate) fn reader(&self) -> Reader<'_> {
         match self.own() {
             Some(&Format::Chat(format)) => Reader::Chat(format),
@@ -65,7 +66,7 @@ impl Formats {
         self.own()?.documents()
     }
 
-    /// The format of a file that is to be validated, whatever it is.
+    /// The format in which to validate a file. If detection recognizes none, the file is treated as plain Markdown.
     pub(crate) fn choose(&self, path: &str, source: &Source) -> Choice<'_> {
         let file = Subject::new(path, source);
         let named = |format| Choice::Document(format, format.kind_of(&file));
@@ -78,12 +79,12 @@ impl Formats {
         .unwrap_or_else(|| Choice::Answer(self.reader()))
     }
 
-    /// Whether every text is taken for an answer.
+    /// Whether every text is validated as a model's answer, and never as a document.
     pub(crate) fn takes_all(&self) -> bool {
         !self.detects && self.of_documents().is_none()
     }
 
-    /// Whether a file that was only found in a folder is to be validated.
+    /// Whether to validate a file that was found by searching a folder, and that the user did not name.
     #[cfg(feature = "cli")]
     pub(crate) fn takes(&self, path: &str, source: &Source) -> bool {
         let file = Subject::new(path, source);
@@ -91,7 +92,8 @@ impl Formats {
             (true, _) => self
                 .detect(&file, source)
                 .is_some_and(|found| !matches!(found, Choice::Document(_, Some(kind)) if kind.history)),
-            // A name such as tasks.md is a weak sign of several formats.
+            // Several formats use a name such as tasks.md, so the name alone is not enough if another format recognizes
+            // the file.
             (false, Some(format)) => {
                 format.recognize(&file).is_some()
                     || format
@@ -102,7 +104,7 @@ impl Formats {
         }
     }
 
-    /// How sure it is that a file was meant as what it would be validated as.
+    /// How certain it is that a file was meant as an action plan. In every other format, this is `Intent::Sure`.
     #[cfg(feature = "cli")]
     pub(crate) fn intent(&self, path: &str, source: &Source) -> Intent {
         let Choice::Answer(Reader::ActionPlan(format)) = self.choose(path, source) else {
@@ -133,13 +135,14 @@ impl Formats {
         signs.max().unwrap_or(Intent::Unlikely)
     }
 
-    /// The format of documents that a file surely is in.
+    /// The document format and the kind of a file, if a format recognizes the file for certain.
     pub(crate) fn recognize(&self, file: &Subject) -> Option<(&DocumentFormat, &FileKind)> {
         self.all_documents().find_map(|format| Some((format, format.recognize(file)?)))
     }
 
     fn detect(&self, file: &Subject, source: &Source) -> Option<Choice<'_>> {
-        // A plan may write a document, and so have its signs in a block that is mis-nested.
+        // Test for an action plan first. A plan may write a document, and if the block is mis-nested, the plan looks
+        // like that document.
         if source.text.contains("##") && is_action_plan(source, self.of_plans()) {
             return Some(Choice::Answer(Reader::ActionPlan(self.of_plans())));
         }
@@ -147,14 +150,18 @@ impl Formats {
     }
 }
 
-/// Whether a text has an action under the heading for actions, or a message after every required section. One that
-/// is broken before those is known by its metadata, with its first section and that section's block.
+/// Whether a text looks like an action plan. Any one of these is enough:
+///
+/// - an action under the heading for actions, or an exact action heading with fields after it;
+/// - a message section after a text section such as Rationale;
+/// - metadata, then the first text section with its block. This recognizes a plan that is broken further down.
 fn is_action_plan(source: &Source, format: &PlanFormat) -> bool {
     let definitions = &format.definitions;
     let mut headings = fence::telling_lines(source).into_iter().filter(|&line| is_heading(source.line(line)));
     let mut sections = Vec::new();
     headings.any(|line| {
-        // To read a heading that is not the format's takes long, and a document has many.
+        // Parsing a heading that is not one of the format's is slow, and a document has many. Skip those that cannot
+        // matter.
         let (level, text) = split_hashes(source.line(line));
         let may_count = (level == 2 && definitions.section_named(text).is_some())
             || text.starts_with('`')
@@ -187,7 +194,8 @@ fn is_action_plan(source: &Source, format: &PlanFormat) -> bool {
     })
 }
 
-/// Whether two of the format's keys stand in a list under the title, above `section`. One alone is common in any document.
+/// Whether at least two of the format's metadata keys are in a list above `section`. A single key is common in any
+/// document.
 fn has_metadata(source: &Source, section: Line, format: &PlanFormat) -> bool {
     const MAX_HEADER: usize = 50;
     let header = Line::FIRST.up_to(section);
@@ -205,9 +213,9 @@ fn block_follows(source: &Source, line: Line) -> bool {
 #[cfg(feature = "cli")]
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Intent {
-    /// Only the words in its headings say so.
+    /// At most the words in the file's headings suggest a plan.
     Unlikely,
-    /// It has the parts of a plan, under headings that are spelled in another way.
+    /// The file has the parts of a plan, but their headings are not spelled exactly.
     Likely,
     Sure,
 }

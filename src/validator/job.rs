@@ -1,4 +1,4 @@
-//! All of a request but its text and its workspace, in a form that owns its data.
+//! The options of a request, in a form that owns its data. The text and the workspace are not included.
 
 use crate::{Allow, Request, Rule, Safety, Seen, StopReason};
 

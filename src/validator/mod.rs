@@ -32,12 +32,12 @@ use crate::schema::Schema;
 use crate::source::{self, Span};
 use crate::workspace::Workspace;
 
-/// A fix can uncover another fault. Real plans settle in two or three rounds.
+/// The most rounds of fixing. A fix can uncover another error, but real plans need only two or three rounds.
 const MAX_ROUNDS: usize = 12;
 
-/// A schema and a configuration, to check many plans with. It is `Send + Sync`.
+/// Validates plans with one schema and one configuration. It can be reused for many plans, and is `Send + Sync`.
 ///
-/// Unless it is given a configuration, it follows the `plangate.toml` of each request's workspace.
+/// A validator that has not been given a configuration uses the `plangate.toml` of each request's workspace.
 ///
 /// ```
 /// use plangate::{MemoryWorkspace, Rule, Validator};
@@ -53,9 +53,9 @@ const MAX_ROUNDS: usize = 12;
 pub struct Validator {
     pub(crate) formats: Formats,
     pub(crate) config: Config,
-    /// The configuration is settled, so none is looked for in a workspace.
+    /// The configuration is final, so no `plangate.toml` is looked for in a workspace.
     pub(crate) has_config: bool,
-    /// The configuration and schema files that it was read from.
+    /// The configuration and schema files that the settings were read from.
     pub(crate) settings_files: Vec<PathBuf>,
     pub(crate) require_end: bool,
     pub(crate) deny_hazards: bool,
@@ -65,9 +65,9 @@ pub struct Validator {
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Fixed {
-    /// The text with every allowed fix made.
+    /// The text with every allowed fix applied.
     pub text: String,
-    /// The verdict on that text, with what was done in [`Report::fixes`].
+    /// The report on the repaired text. [`Report::fixes`] lists the fixes that were applied.
     pub report: Report,
 }
 
@@ -83,14 +83,15 @@ impl Validator {
         Self::default()
     }
 
-    /// Uses another format, of answers or of documents. Call this before [`with_config`](Self::with_config).
+    /// Uses another format, which can describe answers or documents. Call this before
+    /// [`with_config`](Self::with_config).
     #[must_use]
     pub fn with_schema(self, schema: Schema) -> Self {
         Self { formats: Formats { schema: Some(schema), ..self.formats }, ..self }
     }
 
-    /// Tells each text's format by its [path](Request::path) and content. A schema's own format is tried first,
-    /// and a text that is in none has only its fences checked.
+    /// Detects each text's format from its [path](Request::path) and content. The format of the chosen schema is tried
+    /// first. If no format matches, only the text's fences are checked.
     #[must_use]
     pub fn detect_format(self) -> Self {
         Self { formats: Formats { detects: true, ..self.formats }, ..self }
@@ -102,14 +103,14 @@ impl Validator {
         Self { require_end: true, ..self }
     }
 
-    /// Keeps every [hazard](Rule::is_hazard) an error, even if the configuration lowers it. Only
-    /// [`Request::allow`] then lowers one.
+    /// Keeps every [hazard](Rule::is_hazard) an error, even if the configuration lowers its severity. A hazard can then
+    /// only be lowered by [`Request::allow`].
     #[must_use]
     pub fn deny_hazards(self) -> Self {
         Self { deny_hazards: true, ..self }
     }
 
-    /// Validates a plan, with whatever workspace, fixes and stop reason its request has.
+    /// Validates a plan. Pass a `&str`, or a [`Request`] to add a workspace, fixes or a stop reason.
     pub fn check<'a>(&self, request: impl Into<Request<'a>>) -> Report {
         let request = request.into();
         let mut effects = request.expected_digest.map(|_| Effects::new(Wanted::WholePlan));
@@ -121,20 +122,21 @@ impl Validator {
         self.check(request)
     }
 
-    /// Validates a plan, and checks that it fits the files of `workspace`.
+    /// Validates a plan, and checks that it can be applied to the files of `workspace`.
     pub fn check_in<'a>(&self, request: impl Into<Request<'a>>, workspace: &'a dyn Workspace) -> Report {
         self.check(request.into().workspace(workspace))
     }
 
-    /// Reads a plan.
+    /// Parses a plan.
     ///
     /// # Errors
-    /// If it is not valid.
+    /// If the plan is not valid.
     pub fn parse<'a>(&self, request: impl Into<Request<'a>>) -> Result<Plan, InvalidPlanError> {
         self.check(request).into_plan()
     }
 
-    /// Makes every fix that is at least as sure as `allowed`, and validates the result.
+    /// Repairs a plan, and validates the result. [`Safety::Safe`] applies only the safe fixes, and [`Safety::Unsafe`]
+    /// applies the unsafe ones too.
     pub fn fix<'a>(&self, request: impl Into<Request<'a>>, allowed: Safety) -> Fixed {
         let request = request.into();
         Fixed::new(request.text, self.check(request.fix(allowed)))
@@ -180,20 +182,19 @@ impl Validator {
         let Some(effects) = effects.filter(|_| report.valid) else { return report };
         match request.expected_digest {
             _ if report.plan.is_none() => Report::of_invalid_request(
-                "a document changes no file, so a preview or an apply needs a format of answers",
+                "a document changes no file, so it cannot be previewed or applied; choose a format for model answers",
             ),
             Some(expected) if !effects.digest().eq_ignore_ascii_case(expected.trim()) => {
                 let message = "these are not the changes that were approved, as the plan or a file is no longer the same";
-                let fault = Diagnostic::new(Rule::UnexpectedChanges, Span::START, message).help(
-                    "have the plan previewed and approved again, from the action that it is to start at",
-                );
+                let fault = Diagnostic::new(Rule::UnexpectedChanges, Span::START, message)
+                    .help("preview and approve the plan again, starting from the same action as the apply");
                 report.refuse(request.text, vec![fault])
             }
             _ => report,
         }
     }
 
-    /// Validates and repairs until no fix is left. `effects` become those of the last round's plan.
+    /// Validates and repairs until no fix is left. `effects` is filled in from the plan of the last round.
     fn check_in_rounds(&self, request: Request, mut effects: Option<&mut Effects>) -> Report {
         let budget = Budget::default();
         let mut round = |text: &str| match source::require_text(text) {
@@ -210,7 +211,7 @@ impl Validator {
             else {
                 break;
             };
-            // A large plan's report holds copies of it, so only one report lives at a time.
+            // A report holds copies of the plan's text, so drop the old report first to save memory.
             drop(report);
             report = round(fixed.insert(text));
         }

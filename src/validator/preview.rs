@@ -11,15 +11,16 @@ use crate::workspace::{Change, Workspace};
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Preview {
-    /// The verdict, with the plan and any warnings.
+    /// The report, with the plan and any warnings.
     pub report: Report,
-    /// The net change to each file, by path. It may lack that of the actions in [`Report::unchecked`].
+    /// The net change to each file, sorted by path. The changes of the actions in [`Report::unchecked`] may be missing.
     pub changes: Vec<Change>,
     /// The folders that would be removed.
     pub removed_folders: Vec<String>,
-    /// The commands that it would run, in order. What they do is not simulated.
+    /// The commands that the plan would run, in order. Their effects are not simulated.
     pub commands: Vec<Command>,
-    /// Stands for these changes and commands. [`Request::expect`] has an apply refuse any others.
+    /// A hash of these changes and commands. Pass it to [`Request::expect`], and an apply rejects the plan if they have
+    /// changed.
     pub digest: String,
     /// For each action, the paths that it writes.
     #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command lists them"))]
@@ -29,27 +30,28 @@ pub struct Preview {
 }
 
 impl Preview {
-    /// The changes as one diff that `git apply` takes. It is bytes, as a replaced file need not be text.
+    /// The changes as one diff for `git apply`. The diff is bytes, because a replaced file may not be text.
     ///
-    /// The lines of a secret file are left out, unless the request [shows them](Request::show_secrets).
-    /// `git apply` then refuses the whole diff.
+    /// The lines of a secret file are left out, unless the request has [`show_secrets`](Request::show_secrets). If any
+    /// lines are left out, `git apply` rejects the whole diff.
     pub fn diff(&self) -> Vec<u8> {
         patch::render(&self.changes, self.shows_secrets)
     }
 
-    /// The files as the first command would see them, where a later action changes them again.
+    /// A diff of the files as the plan's first command would see them. It covers only the files that a later action
+    /// changes again.
     ///
-    /// A script that is created, run and deleted is in this diff, and not in [`diff`](Self::diff).
+    /// For example, a script that the plan creates, runs and deletes is in this diff, but not in [`diff`](Self::diff).
     pub fn interim_diff(&self) -> Vec<u8> {
         patch::render(&self.interim, self.shows_secrets)
     }
 }
 
 impl Validator {
-    /// Works out what a plan would do to `workspace`, without doing it.
+    /// Computes what a plan would do to `workspace`, without changing any file.
     ///
     /// # Errors
-    /// If the plan is not valid, or will not apply.
+    /// If the plan is not valid, or cannot be applied to the files.
     pub fn preview<'a>(
         &self,
         request: impl Into<Request<'a>>,
@@ -58,10 +60,10 @@ impl Validator {
         self.preview_request(request.into().workspace(workspace))
     }
 
-    /// As [`preview`](Self::preview), for a request that has its workspace.
+    /// Like [`preview`](Self::preview), but uses the request's own workspace.
     ///
     /// # Errors
-    /// If the plan is not valid or will not apply, or if the request has no workspace.
+    /// If the plan is not valid or cannot be applied to the files, or if the request has no workspace.
     pub fn preview_request(&self, request: Request) -> Result<Preview, InvalidPlanError> {
         if request.workspace.is_none() {
             return Err(InvalidPlanError::new(Report::of_invalid_request("a preview needs a workspace")));

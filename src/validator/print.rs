@@ -1,4 +1,4 @@
-//! Printing a plan, so that parsing gives it back.
+//! Printing a plan as text that parses back to the same plan.
 
 use crate::plan::Plan;
 use crate::report::InvalidPlanError;
@@ -9,19 +9,19 @@ use crate::validator::Validator;
 #[derive(Debug, Clone, thiserror::Error)]
 #[non_exhaustive]
 pub enum PrintError {
-    /// Its text would be refused.
+    /// The printed text would not be a valid plan.
     #[error(transparent)]
     Invalid(#[from] InvalidPlanError),
-    /// Its text would be read as another plan. This names the part that would differ.
+    /// The printed text would parse as a different plan. The string names the part that would differ.
     #[error(
-        "{0} would not be read back as it is; a block must end with a line break, a path must be plain, \
-         and a text cannot have space around it"
+        "{0} would change when the printed plan is parsed; a block must end with a line break, a path must be \
+         plain, and a text must not start or end with white space"
     )]
     Altered(String),
 }
 
 impl Validator {
-    /// Writes a plan in this validator's format. Parsing the text gives the same plan, but for its spans.
+    /// Writes a plan in this validator's format. Parsing the text gives the same plan, except for its spans.
     ///
     /// ```
     /// use plangate::{Action, Block, Plan, Schema, Validator};
@@ -40,9 +40,9 @@ impl Validator {
     /// If the plan is not valid, or has a value that the format cannot hold.
     pub fn print(&self, plan: &Plan) -> Result<String, PrintError> {
         let text = self.formats.reader().print(plan);
-        // Whether a hazard is allowed is for whoever checks or applies the text to say.
+        // Hazards are allowed here, because whoever checks or applies the text decides on them.
         let read = self.check(Request::new(&text).allow_hazards()).into_plan()?;
-        let (meant, read) = (plan.meaning(), read.meaning());
+        let (meant, read) = (plan.without_parse_details(), read.without_parse_details());
         match (1..).zip(&meant.actions).find(|&(number, action)| read.actions.get(number - 1) != Some(action))
         {
             Some((number, _)) => Err(PrintError::Altered(format!("action {number}"))),

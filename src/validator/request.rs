@@ -1,4 +1,4 @@
-//! A plan's text, with all else that its verdict depends on.
+//! A plan's text, with the options that affect its validation.
 
 use std::fmt;
 
@@ -9,7 +9,8 @@ use crate::plan::StopReason;
 use crate::readers::PathResolver;
 use crate::workspace::{Seen, Workspace};
 
-/// What to validate, for [`Validator::check`](crate::Validator::check). A `&str` converts to one.
+/// A text to validate and its options, for [`Validator::check`](crate::Validator::check). A `&str` converts to a
+/// request.
 ///
 /// ```
 /// use plangate::{Request, Rule, Safety, Validator};
@@ -24,11 +25,11 @@ pub struct Request<'a> {
     pub(crate) text: &'a str,
     pub(crate) path: Option<&'a str>,
     pub(crate) workspace: Option<&'a dyn Workspace>,
-    /// Where a document's neighbours are, if that is not the workspace.
+    /// Where to read a document's neighbours (the related files that it is checked against), if not from `workspace`.
     pub(crate) neighbours: Option<&'a dyn Workspace>,
-    /// What has been read of neighbours for other documents of the same run.
+    /// The neighbours that have already been read for other documents in the same run.
     pub(crate) cache: Option<&'a Cache>,
-    /// For a coding agent's call, whose paths count from the folder that the agent is in.
+    /// Resolves the paths in a coding agent's tool call, which are relative to the agent's working folder.
     pub(crate) resolve_path: Option<&'a PathResolver<'a>>,
     pub(crate) fixes: Option<Safety>,
     pub(crate) also_fixes: &'a [Rule],
@@ -43,14 +44,15 @@ pub struct Request<'a> {
     pub(crate) expected_digest: Option<&'a str>,
     pub(crate) shows_secrets: bool,
     pub(crate) keeps_undo: bool,
-    /// The plan is to be written if it is valid.
+    /// The request comes from an apply, so the plan's changes will be written if it is valid.
     pub(crate) is_for_writing: bool,
-    /// The text is the start of a streamed answer, so the files that it leaves are not yet the result.
-    pub(crate) may_go_on: bool,
+    /// The text is only the start of a streamed answer. Later actions may still change the files, so their content is
+    /// not final.
+    pub(crate) is_partial: bool,
 }
 
 impl<'a> Request<'a> {
-    /// Asks only whether `text` is a valid plan as it stands.
+    /// A request to validate `text` as it is, with no workspace and no fixes.
     pub fn new(text: &'a str) -> Self {
         Self {
             text,
@@ -72,42 +74,46 @@ impl<'a> Request<'a> {
             shows_secrets: false,
             keeps_undo: true,
             is_for_writing: false,
-            may_go_on: false,
+            is_partial: false,
         }
     }
 
-    /// Says where the text lies, from the workspace's root and with `/` separators. That tells which kind of
-    /// document it is, and where its neighbours are.
+    /// Sets the text's path, relative to the workspace's root and with `/` separators. The path determines the kind of
+    /// document, and where its related files are.
     #[must_use]
     pub fn path(self, path: &'a str) -> Self {
         Self { path: Some(path), ..self }
     }
 
-    /// Also asks whether the plan fits the files of `workspace`. A document's neighbours are read from it.
+    /// Also checks that the plan can be applied to the files of `workspace`. A document's related files are read from
+    /// the workspace too.
     #[must_use]
     pub fn workspace(self, workspace: &'a dyn Workspace) -> Self {
         Self { workspace: Some(workspace), ..self }
     }
 
-    /// First makes every fix that is at least as sure as `allowed`.
+    /// Repairs the text before validating it. [`Safety::Safe`] applies only the safe fixes, and [`Safety::Unsafe`]
+    /// applies the unsafe ones too.
     #[must_use]
     pub fn fix(self, allowed: Safety) -> Self {
         Self { fixes: Some(allowed), ..self }
     }
 
-    /// With [`fix`](Self::fix), also makes the unsafe fixes of these rules.
+    /// With [`fix`](Self::fix), also applies the unsafe fixes of these rules.
     #[must_use]
     pub fn extend_safe_fixes(self, rules: &'a [Rule]) -> Self {
         Self { also_fixes: rules, ..self }
     }
 
-    /// Takes the actions before this one, counted from 1, as done. The rest are simulated on the workspace as it is.
+    /// Resumes the plan at `action`, counted from 1. The earlier actions count as done, and the rest are simulated on
+    /// the current files.
     #[must_use]
     pub fn resume_from(self, action: usize) -> Self {
         Self { from: action, ..self }
     }
 
-    /// Has [`apply`](crate::Validator::apply) make every file change at once, without a stop at a command.
+    /// Makes [`apply`](crate::Validator::apply) write every file change at once, instead of stopping at the first
+    /// command.
     #[must_use]
     pub fn skip_commands(self) -> Self {
         Self { skips_commands: true, ..self }
@@ -131,37 +137,39 @@ impl<'a> Request<'a> {
         Self { denies_warnings: true, ..self }
     }
 
-    /// Refuses to overwrite, move or delete a file that is no longer as the model saw it.
+    /// Rejects a plan that overwrites, moves or deletes a file that has changed since the model saw it.
     #[must_use]
     pub fn seen(self, files: &'a Seen) -> Self {
         Self { seen: Some(files), ..self }
     }
 
-    /// Refuses the plan unless its changes and commands have the [digest](crate::Preview::digest) of a preview.
+    /// Rejects the plan unless its changes and commands match this [digest](crate::Preview::digest) from an earlier
+    /// preview.
     #[must_use]
     pub fn expect(self, digest: &'a str) -> Self {
         Self { expected_digest: Some(digest), ..self }
     }
 
-    /// Has a preview's [diff](crate::Preview::diff) show the lines of secret files too.
+    /// Makes a preview's [diff](crate::Preview::diff) show the lines of secret files too.
     #[must_use]
     pub fn show_secrets(self) -> Self {
         Self { shows_secrets: true, ..self }
     }
 
-    /// Has [`apply`](crate::Validator::apply) keep no record, so that it cannot be undone.
+    /// Makes [`apply`](crate::Validator::apply) save no undo record, so the apply cannot be undone.
     #[must_use]
     pub fn no_undo(self) -> Self {
         Self { keeps_undo: false, ..self }
     }
 
-    /// Says why the model stopped. An answer that did not finish is refused, however whole it looks.
+    /// Sets the reason why the model stopped. If the model did not finish, the answer is rejected even if it looks
+    /// complete.
     #[must_use]
     pub fn stop_reason(self, reason: StopReason) -> Self {
         Self { stop_reason: Some(reason), ..self }
     }
 
-    /// The full paths of the workspace.
+    /// The absolute paths of the workspace's root.
     pub(crate) fn roots(&self) -> Vec<&'a std::path::Path> {
         self.workspace.map(Workspace::locations).unwrap_or_default()
     }

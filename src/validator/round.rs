@@ -1,4 +1,4 @@
-//! One round over a text. An answer is read and then checked; a document goes to the document machine.
+//! One round of validation. An answer is parsed and then checked. A document is passed to the `document` module.
 
 use super::Validator;
 use super::formats::Choice;
@@ -81,8 +81,8 @@ impl Round<'_> {
         let listed = listing.as_ref().map(|listing| Source::new(&listing.text));
         let source = listed.as_ref().unwrap_or(answer);
         let mut findings = std::mem::take(&mut reading.findings);
-        let (is_sound, actions) = (findings.errors() == 0, reading.places.len());
-        if is_sound && !(1..=actions.max(1)).contains(&request.from) {
+        let (has_no_parse_errors, actions) = (findings.errors() == 0, reading.places.len());
+        if has_no_parse_errors && !(1..=actions.max(1)).contains(&request.from) {
             let (actions, from) = (count(actions, "action"), request.from);
             return Ok(Report::of_invalid_request(format!(
                 "the plan has {actions}, so it has no action {from} to resume from"
@@ -106,12 +106,12 @@ impl Round<'_> {
             versions: versions.as_ref(),
             from: request.from,
             structure: reading.structure,
-            is_last_part: !request.may_go_on,
+            is_last_part: !request.is_partial,
         };
         let mut checked = Checked::default();
         effects.iter_mut().for_each(|effects| **effects = Effects::new(effects.wanted));
         checks.run(reader.steps(source, &reading), &mut checked, &mut findings, effects);
-        if is_sound && restored.is_none() {
+        if has_no_parse_errors && restored.is_none() {
             findings.extend(self.repeated_action(source, &reading));
         }
         findings.extend(reading.overall);
@@ -122,7 +122,8 @@ impl Round<'_> {
         }
         levels.grade_plan(&mut diagnostics);
         drop_consequences(&mut diagnostics);
-        // An apply of a valid plan rolls the interrupted change back, and says so itself.
+        // Applying a valid plan rolls the interrupted change back and reports the rollback, so the warning is not
+        // needed then.
         if !request.is_for_writing || diagnostics.iter().any(Diagnostic::is_error) {
             let mut interrupted = Vec::from_iter(interrupted);
             levels.grade_plan(&mut interrupted);
@@ -137,7 +138,8 @@ impl Round<'_> {
         Ok(report)
     }
 
-    /// If an apply was interrupted in the workspace: the files as they were before it, and a warning that says so.
+    /// If an apply was interrupted in the workspace, returns a view of the files as they were before that apply, and a
+    /// warning about it.
     fn restored_workspace(&self) -> (Option<Restored<'_>>, Option<Diagnostic>) {
         let warn = |what: &str| {
             let message = format!("an earlier apply in this folder was interrupted, {what}");
@@ -168,8 +170,10 @@ impl Round<'_> {
         let message =
             format!("{} has been applied already, and the files are still as it left them", place.label);
         let help = match next {
-            Some(next) => format!("leave out what is done; the rest of this plan resumes from action {next}"),
-            None => "leave out what is done".to_owned(),
+            Some(next) => format!(
+                "leave out the actions that were already applied; the rest of this plan resumes from action {next}"
+            ),
+            None => "leave out the actions that were already applied".to_owned(),
         };
         Some(
             Diagnostic::new(Rule::AlreadyApplied, source.line_span(place.lines.start), message)
@@ -178,7 +182,8 @@ impl Round<'_> {
         )
     }
 
-    /// Rewords the help on a text that is no action plan. It may be a plan document, in another format, or prose.
+    /// Rewrites the first error's help for a text that is not an action plan. The text may be a plan document, an
+    /// answer in another format, or prose.
     fn advise_on_other_text(self, source: &Source, reader: Reader, diagnostics: &mut [Diagnostic]) {
         let Reader::ActionPlan(format) = reader else { return };
         let is_prose = |found: &Diagnostic| {

@@ -1,7 +1,7 @@
 //! The one place where settings are resolved: the caller's choices first, then a `plangate.toml`, then the defaults.
 //!
-//! The command and both bindings make their validator with [`Choices::open`]. A validator that has no configuration
-//! takes that of each request's workspace, in [`Validator::in_workspace`].
+//! The command line and both language bindings create their validator with [`Choices::open`]. A validator without a
+//! configuration uses the configuration of each request's workspace: see [`Validator::in_workspace`].
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
@@ -15,7 +15,7 @@ use crate::schema::{AUTO, Format, Schema};
 use crate::source::toml_file::SettingsError;
 use crate::workspace::Workspace;
 
-/// The settings that a user names, on the command line or in a call from another language.
+/// The settings that a user passes on the command line, or in a call from another language.
 #[cfg(feature = "cli")]
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Choices {
@@ -26,14 +26,14 @@ pub(crate) struct Choices {
     pub(crate) config: Option<PathBuf>,
     pub(crate) require_end: bool,
     pub(crate) deny_hazards: bool,
-    /// The validator will be given another format, so the policy may name the actions of any.
+    /// The validator's format will be replaced later, so the policy may name the actions of any format.
     pub(crate) is_for_any_format: bool,
 }
 
 #[cfg(feature = "cli")]
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum ChoiceError {
-    #[error("a schema already gives the format; only auto can go with it")]
+    #[error("a schema already sets the format, so it can only be combined with the format auto")]
     TwoFormats,
     #[error(transparent)]
     Unknown(#[from] crate::schema::UnknownFormat),
@@ -43,8 +43,10 @@ pub(crate) enum ChoiceError {
 
 #[cfg(feature = "cli")]
 impl Choices {
-    /// The validator for these choices. If they name no configuration, it has the nearest one from the first of
-    /// `folders` that leads to any. With no folders, it follows the configuration of each request's workspace.
+    /// Creates the validator for these choices.
+    ///
+    /// If the choices name no configuration, each of `folders` is tried in turn, and the configuration nearest to it is
+    /// used. If `folders` is empty, the validator uses the configuration of each request's workspace.
     pub(crate) fn open(&self, folders: &[&Path]) -> Result<Validator, ChoiceError> {
         let Self { require_end, deny_hazards, .. } = *self;
         let mut validator =
@@ -55,7 +57,7 @@ impl Choices {
             (None, None, read) => read.clone(),
             (Some(name), None, None) => Some(Schema::named(name)?),
             (None, Some(path), None) => {
-                validator.guard(path, Origin::Disk);
+                validator.protect_file(path, Origin::Disk);
                 Some(Origin::Disk.schema(path)?)
             }
             _ => return Err(ChoiceError::TwoFormats),
@@ -73,7 +75,8 @@ impl Choices {
 }
 
 impl Validator {
-    /// A validator with the configuration at `path`, and the format or the schema file that it names.
+    /// Creates a validator from the configuration file at `path`, with the format or the schema file that the
+    /// configuration names.
     ///
     /// # Errors
     /// If either file cannot be read, or has a mistake.
@@ -81,20 +84,21 @@ impl Validator {
         Self::new().with_config_file(Origin::Disk.config(path.as_ref())?, false)
     }
 
-    /// Uses the severities and the policy of `config`, and its format unless one has been chosen. No other
-    /// configuration is then looked for.
+    /// Uses the severities and the policy of `config`. Also uses its format, unless a format has already been chosen.
+    /// The validator then no longer looks for a `plangate.toml`.
     ///
     /// # Errors
     /// If the policy denies an action that the schema does not have.
     pub fn with_config(mut self, config: Config) -> Result<Self, SettingsError> {
-        self.take_named_format(&config);
-        self.take_rules(config, false)
+        self.use_named_format(&config);
+        self.use_rules(config, false)
     }
 
-    /// This validator with the `plangate.toml` that applies to `root`, unless it has a configuration already.
+    /// Returns a copy of this validator that uses the `plangate.toml` for `root`. A validator that already has a
+    /// configuration keeps it.
     ///
-    /// Every method that is given a workspace does this by itself. Call it for a [`prompt`](Self::prompt) that
-    /// teaches the project's policy, or to read the files only once.
+    /// Every method that takes a workspace does this automatically. Call it yourself so that [`prompt`](Self::prompt)
+    /// includes the project's policy, or so that the settings files are read only once.
     ///
     /// # Errors
     /// If a configuration or schema file cannot be read, or has a mistake.
@@ -102,7 +106,8 @@ impl Validator {
         Ok(Self { has_config: true, ..self.in_workspace(Some(root), false)?.into_owned() })
     }
 
-    /// The validator for one request. `is_file` says that the text has a path, and so may be a document.
+    /// The validator for one request, with the configuration of its workspace. `is_file` means that the text has a
+    /// path, and so may be a document.
     pub(crate) fn in_workspace(
         &self,
         root: Option<&dyn Workspace>,
@@ -111,27 +116,30 @@ impl Validator {
         let Some(root) = root.filter(|_| !self.has_config) else { return Ok(Cow::Borrowed(self)) };
         let Some(config) = search::from_workspace(root)? else { return Ok(Cow::Borrowed(self)) };
         let (mut found, path) = (self.clone(), config.path.clone());
-        found.take_format(&config, Origin::of(root))?;
+        found.use_format(&config, Origin::of(root))?;
         if self.formats.schema.is_some() || self.formats.detects {
             found.formats = self.formats.clone();
         } else if !is_file {
-            // As a document, a model's answer in plain prose would be valid.
+            // A text without a path is a model's answer, so ignore the configured document formats. They would accept
+            // plain prose as valid.
             let schema = found.formats.schema.take().filter(|schema| schema.0.documents().is_none());
             found.formats = Formats { schema, ..Formats::default() };
         }
-        found.take_rules(config, true).map(Cow::Owned).map_err(|source| LoadError::Wrong { path, source })
+        found.use_rules(config, true).map(Cow::Owned).map_err(|source| LoadError::Wrong { path, source })
     }
 
     fn with_config_file(mut self, config: Config, is_for_any_format: bool) -> Result<Self, LoadError> {
-        self.take_format(&config, Origin::Disk)?;
+        self.use_format(&config, Origin::Disk)?;
         let path = config.path.clone();
         let is_for_any_format = is_for_any_format || self.formats.detects;
-        self.take_rules(config, is_for_any_format).map_err(|source| LoadError::Wrong { path, source })
+        self.use_rules(config, is_for_any_format).map_err(|source| LoadError::Wrong { path, source })
     }
 
-    /// Uses the severities and the policy of `config`. If it `may_be_for_another_format`, its policy may deny the
-    /// actions of any shipped format. Any other name is a slip that would deny nothing.
-    fn take_rules(self, config: Config, may_be_for_another_format: bool) -> Result<Self, SettingsError> {
+    /// Uses the severities and the policy of `config`.
+    ///
+    /// The policy may deny the actions of this validator's format. With `may_be_for_another_format`, it may also deny
+    /// those of any shipped format. Any other name is an error, because a misspelled name would deny nothing.
+    fn use_rules(self, config: Config, may_be_for_another_format: bool) -> Result<Self, SettingsError> {
         config.check_against(|| match self.formats.reader() {
             Reader::ActionPlan(own) if !may_be_for_another_format => own.definitions.action_names().collect(),
             Reader::ActionPlan(own) => own.definitions.action_names().chain(Format::action_names()).collect(),
@@ -140,10 +148,11 @@ impl Validator {
         Ok(Self { config, has_config: true, ..self })
     }
 
-    /// Uses the format of `config` where none has been chosen, and keeps plans from changing its files.
-    fn take_format(&mut self, config: &Config, origin: Origin) -> Result<(), LoadError> {
-        self.guard(&config.path, origin);
-        config.schema_files().chain(config.baseline_file()).for_each(|path| self.guard(&path, origin));
+    /// Uses the format of `config` if no format has been chosen. Also protects the configuration file, and the files
+    /// that it names, from changes by a plan.
+    fn use_format(&mut self, config: &Config, origin: Origin) -> Result<(), LoadError> {
+        self.protect_file(&config.path, origin);
+        config.schema_files().chain(config.baseline_file()).for_each(|path| self.protect_file(&path, origin));
         if self.formats.schema.is_none() {
             let schemas: Vec<_> =
                 config.schema_files().map(|path| origin.schema(&path)).collect::<Result<_, _>>()?;
@@ -153,13 +162,13 @@ impl Validator {
             config
                 .check_codes(&codes)
                 .map_err(|source| LoadError::Wrong { path: config.path.clone(), source })?;
-            self.formats.take_schemas(schemas).map_err(|why| config.fault(why))?;
+            self.formats.use_schemas(schemas).map_err(|why| config.fault(why))?;
         }
-        self.take_named_format(config);
+        self.use_named_format(config);
         Ok(())
     }
 
-    fn take_named_format(&mut self, config: &Config) {
+    fn use_named_format(&mut self, config: &Config) {
         match config.format.as_deref() {
             Some(AUTO) => self.formats.detects = true,
             Some(name) if self.formats.schema.is_none() && !self.formats.detects => {
@@ -169,8 +178,9 @@ impl Validator {
         }
     }
 
-    /// Makes a settings file a `control-file`, under its own name and behind any link.
-    fn guard(&mut self, path: &Path, origin: Origin) {
+    /// Makes the `control-file` rule protect a settings file. If the file is a link, both the link and its target are
+    /// protected.
+    fn protect_file(&mut self, path: &Path, origin: Origin) {
         let as_named = || Some(dunce::canonicalize(path.with_file_name(".")).ok()?.join(path.file_name()?));
         match origin {
             Origin::Disk => {

@@ -1,8 +1,9 @@
-//! Tool calls as a program holds them.
+//! Passing tool calls as Rust values instead of JSON text.
 
 use serde::Serialize;
 
-/// A model's tool calls, to validate in the format `tool-calls`. A reference to them converts to a [`Request`](crate::Request).
+/// A model's tool calls, to validate in the format `tool-calls`. A `&ToolCalls` converts to a
+/// [`Request`](crate::Request).
 ///
 /// ```
 /// use plangate::{Schema, ToolCalls, Validator};
@@ -16,7 +17,7 @@ use serde::Serialize;
 pub struct ToolCalls(String);
 
 impl ToolCalls {
-    /// Takes one call or a list of them, in any type that serializes as a provider's JSON.
+    /// Takes one call or a list of calls, as any type that serializes to a provider's JSON.
     ///
     /// # Errors
     /// If the value cannot be serialized.
@@ -25,7 +26,7 @@ impl ToolCalls {
     }
 }
 
-/// The JSON, into which the spans of a report point.
+/// The calls as JSON. The spans in a report refer to this text.
 impl AsRef<str> for ToolCalls {
     fn as_ref(&self) -> &str {
         &self.0

@@ -5,41 +5,45 @@ use std::fmt;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
-/// What a plan would do to one file. A move is two changes: a deletion, and one with [`moved_from`](Self::moved_from).
+/// What a plan would do to one file.
+///
+/// A move is two changes: a deletion at the old path, and a change at the new path that has
+/// [`moved_from`](Self::moved_from) set.
 #[derive(Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Change {
-    /// The path from the root, behind any symbolic links.
+    /// The path relative to the root, with symbolic links resolved.
     pub path: String,
-    /// Whether the file is there before and afterwards.
+    /// Whether the file is created, modified or deleted.
     pub kind: ChangeKind,
-    /// The file's bytes now. `None` if it is new, or is moved or deleted and too large to hold.
+    /// The file's bytes before the change. `None` for a new file, and for a moved or deleted file that is too large to
+    /// load.
     pub before: Option<Vec<u8>>,
-    /// Its bytes afterwards. `None` if it is deleted, or is moved here and too large to hold.
+    /// The file's bytes after the change. `None` for a deleted file, and for a moved file that is too large to load.
     pub after: Option<Vec<u8>>,
-    /// Whether it may be run afterwards.
+    /// Whether the file is executable after the change.
     pub executable: bool,
-    /// The path of the file that is moved here.
+    /// The file's old path, if it is moved here.
     pub moved_from: Option<String>,
     /// Whether the file holds secrets, so that its bytes must not be shown.
     pub secret: bool,
-    /// Its modes before and afterwards, as git records them.
+    /// The file's modes before and after the change, as git records them.
     pub(crate) modes: [u32; 2],
-    /// Its size now, if the workspace tells.
+    /// The file's size before the change, if the workspace reports sizes.
     pub(crate) size: Option<u64>,
-    /// The file is moved here with its bytes and its mode as they are.
+    /// The file is moved here, and neither its bytes nor its mode change.
     pub(crate) is_pure_move: bool,
 }
 
-/// The three things that can happen at a path.
+/// What happens to the file at a path.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum ChangeKind {
-    /// A file comes where there was none.
+    /// A file is created where there was none.
     Create,
-    /// The file gets other bytes or another mode, or another file takes its place.
+    /// The file's bytes or mode change, or another file replaces it.
     Modify,
     /// The file is deleted, or moved away.
     Delete,
@@ -50,7 +54,7 @@ impl Change {
     pub(crate) const EXECUTABLE: u32 = 0o100_755;
     pub(crate) const LINK: u32 = 0o120_000;
 
-    /// New bytes for a regular file.
+    /// A change that replaces the bytes of a regular file.
     #[cfg(feature = "cli")]
     pub(crate) fn rewrite(path: String, before: Vec<u8>, after: Vec<u8>) -> Self {
         Self {
@@ -87,12 +91,12 @@ impl fmt::Display for ChangeKind {
     }
 }
 
-/// All that a plan would do to the files and folders.
+/// Everything that a plan would do to files and folders.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Changes {
     /// In order of path.
     pub(crate) files: Vec<Change>,
-    /// The folders to make, outermost first, each with the folder that is moved there, if one is.
+    /// The folders to create, outermost first. A moved folder comes with its old path.
     pub(crate) new_folders: Vec<(String, Option<String>)>,
     /// The folders to remove, outermost first.
     pub(crate) old_folders: Vec<String>,
@@ -103,7 +107,7 @@ impl Changes {
         self.files.is_empty() && self.new_folders.is_empty() && self.old_folders.is_empty()
     }
 
-    /// Adds all that tells these changes from any others to a digest.
+    /// Hashes these changes into `digest`, so that different changes give a different digest.
     pub(crate) fn add_to(&self, digest: &mut Sha256) {
         for change in &self.files {
             let Change { path, kind, moved_from, modes, size, .. } = change;

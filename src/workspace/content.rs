@@ -1,4 +1,4 @@
-//! A text file being edited. Matching ignores its line endings and byte-order mark, and it keeps both.
+//! A text file being edited. Searches ignore the file's line endings and byte-order mark, and edits preserve both.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -8,19 +8,20 @@ use memchr::memmem::Finder;
 
 use crate::source::{BOM, Line, split_ending, split_lines};
 
-/// How many earlier pairs are remembered, to say which one changed a text.
+/// How many applied FIND/REPLACE pairs are remembered. If a later FIND does not match, the diagnostic can then name the
+/// pair that changed its text.
 const MAX_HISTORY: usize = 64;
 
 #[derive(Debug)]
 pub(crate) struct Content {
-    /// With LF endings and no byte-order mark.
+    /// The text, with LF endings and no byte-order mark.
     pub(crate) text: String,
     has_bom: bool,
     /// The real ending of each line. Empty if all are LF.
     endings: Vec<Ending>,
     /// The latest pairs that were applied, oldest first.
     pub(crate) history: Vec<Applied>,
-    /// An edit has changed it, so its lines are no longer numbered as on disk.
+    /// An edit has changed the text, so its line numbers may differ from those of the file on disk.
     pub(crate) is_edited: bool,
 }
 
@@ -31,13 +32,14 @@ enum Ending {
     Cr,
 }
 
-/// A pair that was applied, with enough to undo it.
+/// A FIND/REPLACE pair that was applied, with the data needed to undo it.
 #[derive(Debug)]
 pub(crate) struct Applied {
     /// The line of its FIND block in the plan.
     pub(crate) line: Line,
-    /// Where its first replacement stands in the new text, and what stood there.
+    /// The range of the pair's first replacement in the new text.
     pub(crate) bytes: Range<usize>,
+    /// The text that was in that place before.
     pub(crate) removed: String,
 }
 
@@ -60,16 +62,16 @@ impl Content {
         Self { text: text.into_owned(), has_bom, endings, history: Vec::new(), is_edited: false }
     }
 
-    /// Takes the result of a patch, with its line endings and byte-order mark.
+    /// Replaces the content with the result of a patch. `stored` has the real line endings and byte-order mark.
     pub(crate) fn set_stored(&mut self, stored: &str) {
         *self = Self { is_edited: true, ..Self::new(stored) };
     }
 
-    /// Takes the byte-order mark and the line endings of the file that this text replaces.
+    /// Copies the byte-order mark and the line endings from `stored`, the file that this text replaces.
     ///
-    /// A text with carriage returns of its own keeps them. Where the old file mixes endings, a line that stays keeps
-    /// its own, and a new line gets the most common one.
-    pub(crate) fn keep_form_of(&mut self, stored: &str) {
+    /// If this text already has carriage returns, it keeps its own endings. If the old file mixes endings, an unchanged
+    /// line keeps its old ending, and a new line gets the most common ending.
+    pub(crate) fn copy_endings_and_bom(&mut self, stored: &str) {
         self.has_bom |= stored.starts_with(BOM) && !self.text.is_empty();
         if !self.endings.is_empty() || memchr::memchr(b'\r', stored.as_bytes()).is_none() {
             return;
@@ -79,7 +81,8 @@ impl Content {
         let usual =
             [Ending::Cr, Ending::Lf, Ending::CrLf].into_iter().max_by_key(count).unwrap_or(Ending::Lf);
         let lines = old.text.split('\n').zip(old.endings.iter().copied());
-        // A lone carriage return among other endings is a character of its line, and no ending to copy.
+        // Where most lines end in another way, a lone carriage return is a character of its line, so it is not copied
+        // as an ending.
         let unusual: HashMap<_, _> = lines
             .filter(|&(line, ending)| ending != usual && ending != Ending::Cr && !line.is_empty())
             .collect();
@@ -103,7 +106,7 @@ impl Content {
         stored
     }
 
-    /// Where `find` starts, overlaps included.
+    /// The offset of each match of `find`, including overlapping matches.
     pub(crate) fn occurrences(&self, find: &str) -> impl Iterator<Item = usize> + use<'_> {
         let (finder, mut from) = (Finder::new(find).into_owned(), 0);
         std::iter::from_fn(move || {
@@ -113,23 +116,24 @@ impl Content {
         })
     }
 
-    /// Where `find` starts as whole lines, overlaps included.
+    /// The offset of each match of `find` that covers whole lines, including overlapping matches.
     pub(crate) fn whole_lines(&self, find: &str) -> impl Iterator<Item = usize> {
-        // To seek the line breaks along with the text keeps the time linear, however often the text occurs in lines.
+        // The search includes the line breaks around `find`. This keeps the time linear, however often `find` occurs
+        // inside other lines.
         let (text, framed) = (self.text.as_str(), format!("\n{find}\n"));
-        let has_open_end = !text.is_empty() && !text.ends_with('\n');
-        let first = (text.starts_with(&framed[1..]) || (has_open_end && text == find)).then_some(0);
-        let last =
-            (has_open_end && text.ends_with(&framed[..framed.len() - 1])).then(|| text.len() - find.len());
+        let lacks_final_break = !text.is_empty() && !text.ends_with('\n');
+        let first = (text.starts_with(&framed[1..]) || (lacks_final_break && text == find)).then_some(0);
+        let last = (lacks_final_break && text.ends_with(&framed[..framed.len() - 1]))
+            .then(|| text.len() - find.len());
         first.into_iter().chain(self.occurrences(&framed).map(|at| at + 1)).chain(last)
     }
 
-    /// What to add to a line number, so that nobody looks for it in the file on disk.
+    /// A note to put after a line number in a message. It warns that the number may not match the file on disk.
     pub(crate) fn line_note(&self) -> &'static str {
         if self.is_edited { " (counted after the earlier edits)" } else { "" }
     }
 
-    /// Adds lines at the end, which end as the file's last line does.
+    /// Appends lines, and gives them the file's last line ending.
     pub(crate) fn append(&mut self, lines: &str) {
         let start = self.text.len();
         self.text.extend((start > 0 && !self.text.ends_with('\n')).then_some('\n'));
@@ -139,8 +143,8 @@ impl Content {
         }
     }
 
-    /// Replaces `find` at each of `places`, which are in order and do not overlap. With no replacement, whole lines go
-    /// with their break.
+    /// Replaces `find` at each of `places`, which are sorted and do not overlap. If `replacement` is `None`, a match of
+    /// whole lines is removed together with its line break.
     pub(crate) fn replace(&mut self, find: &str, replacement: Option<&str>, places: &[usize], line: Line) {
         let (removes_lines, replacement) = (replacement.is_none(), replacement.unwrap_or_default());
         let (old, old_endings) = (std::mem::take(&mut self.text), std::mem::take(&mut self.endings));
@@ -161,10 +165,10 @@ impl Content {
             let (kept, removed) = (breaks(&old[copied..start]), breaks(&old[start..end]));
             self.text.push_str(&old[copied..start]);
             self.endings.extend(&old_endings[passed..passed + kept]);
-            // New lines end as the lines that they replace did.
-            let model =
+            // Each new line gets the ending of the line that it replaces.
+            let ending_of_new_line =
                 |nth: usize| old_endings[(passed + kept + nth.min(removed)).min(old_endings.len() - 1)];
-            self.endings.extend((0..added).map(model));
+            self.endings.extend((0..added).map(ending_of_new_line));
             let bytes = self.text.len()..self.text.len() + replacement.len();
             first.get_or_insert_with(|| Applied { line, bytes, removed: old[start..end].to_owned() });
             self.text.push_str(replacement);
@@ -183,7 +187,8 @@ impl Content {
     }
 }
 
-/// What a FIND or REPLACE block asks for: its text less the final line break.
+/// The text to find or insert for a FIND or REPLACE block: with LF endings, and without a byte-order mark or the final
+/// line break.
 pub(crate) fn pattern(block: &str) -> Cow<'_, str> {
     let text = split_ending(block).0;
     with_lf(text.strip_prefix(BOM).unwrap_or(text))

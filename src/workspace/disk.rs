@@ -9,15 +9,16 @@ use sha2::{Digest, Sha256};
 
 use super::files::{Entry, FileInfo, Workspace};
 
-/// Folders full of files that no plan means to name.
+/// Folders that are skipped when searching for files. They hold many files, and plans rarely refer to them.
 pub(crate) const UNSEARCHED: [&str; 6] = [".git", "node_modules", "target", ".venv", "venv", "__pycache__"];
 
 /// A folder on disk. Only [`apply`](crate::Validator::apply) and [`undo`](Self::undo) write to it.
 #[derive(Debug, Clone)]
 pub struct DiskWorkspace {
     root: PathBuf,
-    /// The root as it was named, which absolute links may use too.
-    named: PathBuf,
+    /// The root as the caller gave it, with links not resolved. The target of an absolute link may start with either
+    /// form of the root.
+    given_root: PathBuf,
     /// Where undo records are kept, if not in the user's state folder.
     pub(super) state_folder: Option<PathBuf>,
 }
@@ -28,15 +29,15 @@ impl DiskWorkspace {
     /// # Errors
     /// If `root` does not exist or is not a folder.
     pub fn open(root: impl AsRef<Path>) -> io::Result<Self> {
-        let (named, root) = (std::path::absolute(&root)?, dunce::canonicalize(&root)?);
+        let (given_root, root) = (std::path::absolute(&root)?, dunce::canonicalize(&root)?);
         if root.is_dir() {
-            Ok(Self { root, named, state_folder: None })
+            Ok(Self { root, given_root, state_folder: None })
         } else {
             Err(ErrorKind::NotADirectory.into())
         }
     }
 
-    /// Keeps the undo records under `folder`, in place of the user's state folder. It must lie outside the root.
+    /// Stores the undo records under `folder` instead of the user's state folder. `folder` must be outside the root.
     #[must_use]
     pub fn with_state_folder(self, folder: impl Into<PathBuf>) -> Self {
         Self { state_folder: Some(folder.into()), ..self }
@@ -53,7 +54,7 @@ impl DiskWorkspace {
             let text = path.to_str().ok_or_else(|| io::Error::other("the link's target is not UTF-8"));
             text.map(|text| text.replace(std::path::MAIN_SEPARATOR, "/"))
         };
-        Ok(Entry::Link(match target.strip_prefix(&self.root).or(target.strip_prefix(&self.named)) {
+        Ok(Entry::Link(match target.strip_prefix(&self.root).or(target.strip_prefix(&self.given_root)) {
             Ok(inside) => format!("/{}", text(inside)?),
             Err(_) if target.has_root() => "/..".to_owned(),
             Err(_) => text(target)?,
@@ -95,7 +96,8 @@ impl Workspace for DiskWorkspace {
         hash_file(&self.root.join(path))
     }
 
-    /// No system call tells, so this looks for a name in the root by another spelling.
+    /// No system call reports this, so take a name in the root and test whether it is also found in another letter
+    /// case.
     fn ignores_case(&self) -> bool {
         let names =
             || fs::read_dir(&self.root).into_iter().flatten().flatten().map(|entry| entry.file_name());
@@ -116,7 +118,7 @@ impl Workspace for DiskWorkspace {
     }
 
     fn locations(&self) -> Vec<&Path> {
-        vec![&self.root, &self.named]
+        vec![&self.root, &self.given_root]
     }
 
     fn files(&self, limit: usize) -> Vec<String> {

@@ -10,8 +10,8 @@ use crate::paths;
 
 /// A read-only tree of files.
 ///
-/// Paths are relative to the root, with `/` separators; the root itself is `""`. They never hold `..`
-/// or pass through a symbolic link: pre-flight follows links itself, so that none leads outside.
+/// Paths are relative to the root, with `/` separators. The root itself is `""`. A path never contains `..` and never
+/// passes through a symbolic link: plangate resolves links itself, to make sure that none leads outside the root.
 pub trait Workspace {
     /// What is at `path`, without following a link. `None` if nothing is.
     ///
@@ -25,19 +25,20 @@ pub trait Workspace {
     /// If the file cannot be read.
     fn read(&self, path: &str, limit: usize) -> io::Result<Vec<u8>>;
 
-    /// The target of the link at `path` as it is stored, if [`Entry::Link`] gives it in another form.
+    /// The raw target of the link at `path`. Implement this if [`Entry::Link`] gives the target in a rewritten form.
     fn stored_link(&self, path: &str) -> Option<Vec<u8>> {
         let _ = path;
         None
     }
 
-    /// Up to `limit` paths of files, from which to suggest one for a path that names nothing.
+    /// Up to `limit` file paths. They are used to suggest a similar path when a plan names a file that does not exist.
     fn files(&self, limit: usize) -> Vec<String> {
         let _ = limit;
         Vec::new()
     }
 
-    /// The names in `folder`, with a final `/` on those of folders. The default takes them from [`files`](Self::files).
+    /// The names in `folder`. The name of a subfolder ends with `/`. By default the names are derived from
+    /// [`files`](Self::files).
     ///
     /// # Errors
     /// If the folder cannot be listed.
@@ -60,23 +61,25 @@ pub trait Workspace {
         self.read(path, usize::MAX).map(|bytes| sha256(&bytes))
     }
 
-    /// Whether two names that differ only in letter case name one file, as they do on Windows and macOS.
+    /// Whether file names are case-insensitive, as they are on Windows and macOS.
     fn ignores_case(&self) -> bool {
         false
     }
 
-    /// The folder on disk that this workspace shows, if it is one. Its configuration and git hooks are found there.
+    /// The folder on disk behind this workspace, if there is one. plangate looks there for the configuration and git
+    /// hooks.
     fn as_disk(&self) -> Option<&DiskWorkspace> {
         None
     }
 
-    /// The absolute paths of the root, by which to tell a plan that spells one out.
+    /// The absolute paths of the root. They are used to recognize an absolute path in a plan that points into the
+    /// workspace.
     fn locations(&self) -> Vec<&Path> {
         Vec::new()
     }
 }
 
-/// The names in a folder that these paths of files imply.
+/// The names directly in `folder`, derived from a list of file paths.
 fn names_in<'a>(folder: &str, files: impl Iterator<Item = &'a String>) -> Vec<String> {
     let below = files.filter_map(|path| paths::below(path, folder)?.split_inclusive('/').next());
     below.collect::<BTreeSet<_>>().into_iter().map(str::to_owned).collect()
@@ -90,23 +93,24 @@ pub enum Entry {
     File(FileInfo),
     /// A folder.
     Folder,
-    /// A symbolic link, with its target: relative to the link's folder, or to the root if it starts with `/`.
+    /// A symbolic link, with its target. The target is relative to the link's folder, or to the root if it starts with
+    /// `/`.
     Link(String),
     /// A device, pipe or socket.
     Special,
 }
 
-/// What is known of a regular file. The default suits a workspace without modes.
+/// The metadata of a regular file. Use the default for a workspace that has no file modes.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct FileInfo {
-    /// Its length in bytes.
+    /// The file's length in bytes, if it is known.
     pub size: Option<u64>,
-    /// Whether it may be run.
+    /// Whether the file is executable.
     pub executable: bool,
 }
 
-/// A workspace held in memory. Its folders are those that its paths imply.
+/// A workspace held in memory. It stores only files: a folder exists if some file is in it.
 ///
 /// ```
 /// let workspace = plangate::MemoryWorkspace::from_iter([("src/main.py", "print('hi')\n")]);

@@ -1,4 +1,4 @@
-//! What only git can say about a folder on disk.
+//! Queries to git about a folder on disk.
 
 use std::cell::OnceCell;
 use std::fs;
@@ -7,7 +7,7 @@ use std::process::Command;
 
 use crate::paths;
 
-/// Whether a folder is the top of a repository, of git or of a system like it.
+/// Whether a folder is the root of a git, Mercurial, Jujutsu or Sapling repository.
 pub(crate) fn is_top(folder: &Path) -> bool {
     [".git", ".hg", ".jj", ".sl"].iter().any(|store| folder.join(store).exists())
 }
@@ -15,13 +15,14 @@ pub(crate) fn is_top(folder: &Path) -> bool {
 /// What git prints for these arguments in `folder`. `None` if git is absent, or fails.
 pub(crate) fn ask(folder: &Path, args: &[&str]) -> Option<Vec<u8>> {
     let mut git = Command::new("git");
-    // A repository's settings may name a program to run, and in a git hook these variables count from elsewhere.
+    // The repository's `core.fsmonitor` setting can name any program, so it is turned off. Inside a git hook, the
+    // `GIT_*` variables removed below are relative to another folder.
     git.args(["-c", "core.fsmonitor=false"]).args(args).current_dir(folder);
     let output = git.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE").env_remove("GIT_INDEX_FILE").output();
     Some(output.ok().filter(|output| output.status.success())?.stdout)
 }
 
-/// Whether `path`, which counts from `root`, came with a commit.
+/// Whether `path`, which is relative to `root`, is in the `HEAD` commit.
 pub(super) fn is_committed(root: &Path, path: &str) -> bool {
     ask(root, &["cat-file", "-e", &format!("HEAD:./{path}")]).is_some()
 }
@@ -43,13 +44,13 @@ impl<'a> Hooks<'a> {
         if self.link_targets.get_or_init(|| self.find_link_targets()).contains(&file) {
             return true;
         }
-        // To start git takes longer than a whole check, so it is asked only about a likely path.
+        // Starting git takes longer than a whole check, so git is only asked about a path that looks like a hook.
         let (is_hook_name, folded) = (paths::is_hook_name(paths::file_name(path)), paths::fold(path));
         if !is_hook_name && !folded.contains("hook") {
             return false;
         }
         let Some(folder) = self.folder.get_or_init(|| self.find_folder()) else { return false };
-        // A folder that is only for hooks also holds the scripts that they call.
+        // In a dedicated folder such as `.githooks`, other files count too, because the hooks may call them.
         let is_only_for_hooks = folder.file_name().is_some_and(|it| it.to_string_lossy().contains("hook"));
         match is_only_for_hooks && !self.root.starts_with(folder) {
             true => file.starts_with(folder) && !folded.ends_with(".md"),
@@ -64,7 +65,8 @@ impl<'a> Hooks<'a> {
         Some(dunce::canonicalize(&folder).unwrap_or(folder))
     }
 
-    /// Projects often link a hook to a script that they keep among their own files.
+    /// The real paths of the hooks in `.git/hooks`. Projects often make a hook a link to a script among their own
+    /// files.
     fn find_link_targets(&self) -> Vec<PathBuf> {
         let hooks = self.root.ancestors().find_map(|folder| fs::read_dir(folder.join(".git/hooks")).ok());
         let live = hooks

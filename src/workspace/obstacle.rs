@@ -1,4 +1,4 @@
-//! What can stand in the way of using a path, and the limits of a simulation.
+//! The reasons why a path cannot be used, and the limits on simulating a plan.
 
 use std::io;
 
@@ -6,12 +6,14 @@ use crate::diagnostic::Rule;
 use crate::source::MAX_INPUT;
 use crate::source::text::quote;
 
-/// The longest name that Linux file systems take.
+/// The longest file name that Linux file systems accept, in bytes.
 pub(crate) const MAX_NAME: usize = 255;
+/// Limits memory use, in bytes of file content.
 pub(crate) const MAX_HELD: u64 = 96 << 20;
-/// Bounds time, in bytes searched or their equivalent.
+/// Limits running time, in bytes searched. Other work is converted to an equivalent number of bytes.
 pub(crate) const MAX_WORK: u64 = 12 << 30;
-/// These bound the time of an apply, which flushes each path to the disk and checks each folder above it for links.
+/// This limit and `MAX_DEPTH` keep an apply fast. An apply flushes each path to the disk, and checks each of its parent
+/// folders for links.
 pub(crate) const MAX_PATHS: usize = 10_000;
 pub(crate) const MAX_DEPTH: usize = 40;
 
@@ -24,11 +26,11 @@ pub(crate) enum Obstacle {
     Loops,
     #[error("uses a short or alternative name for {}", quote(.0))]
     Alias(String),
-    #[error("lies below {}, which is not a folder", quote(.0))]
+    #[error("is inside {}, which is not a folder", quote(.0))]
     BelowFile(String),
     #[error("has a name longer than {MAX_NAME} bytes")]
     LongName,
-    #[error("has a name that Windows cannot hold, as it {0}")]
+    #[error("has a name that Windows does not allow, as it {0}")]
     NotOnWindows(&'static str),
     #[error("is {0}, not a text file")]
     NotText(&'static str),
@@ -40,11 +42,11 @@ pub(crate) enum Obstacle {
     Unreadable(#[from] io::Error),
     #[error("is, or would become, larger than the limit of {} MiB for one file", MAX_INPUT >> 20)]
     TooLarge,
-    #[error("lies below more than {MAX_DEPTH} folders")]
+    #[error("is nested more than {MAX_DEPTH} folders deep")]
     TooDeep,
     #[error("takes the plan past the limit of {MAX_PATHS} files and folders")]
     TooMany,
-    #[error("takes the plan past the limit on text held ({} MiB) or searched ({} GiB)", MAX_HELD >> 20, MAX_WORK >> 30)]
+    #[error("takes the plan past the limit on text loaded ({} MiB) or searched ({} GiB)", MAX_HELD >> 20, MAX_WORK >> 30)]
     Exhausted,
 }
 
@@ -56,7 +58,7 @@ impl Obstacle {
             }
             Self::Alias(_) => (Rule::UnsafePath, "write each name in full, as its folder lists it"),
             Self::BelowFile(_) | Self::NotText(_) | Self::HoldsSpecial(_) | Self::Utf16 => {
-                (Rule::NotATextFile, "name a text file in UTF-8, or use a command")
+                (Rule::NotATextFile, "give the path of a UTF-8 text file, or use a command instead")
             }
             Self::LongName => (Rule::InvalidValue, "choose a shorter name"),
             Self::NotOnWindows(_) => (Rule::InvalidValue, "choose another name"),
@@ -68,7 +70,7 @@ impl Obstacle {
         }
     }
 
-    /// Whether no later action can be simulated either.
+    /// Whether this obstacle also prevents the simulation of every later action.
     pub(crate) fn is_final(&self) -> bool {
         matches!(self, Self::TooMany | Self::Exhausted)
     }

@@ -1,4 +1,4 @@
-//! The files as the model saw them, to tell which have changed while it wrote.
+//! Hashes of the files that the model was shown, to detect files that changed while it wrote its answer.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
@@ -6,7 +6,7 @@ use std::path::Path;
 use super::change::sha256;
 use crate::paths;
 
-/// The SHA-256 hash of each file that a model was shown, by its path from the root.
+/// The SHA-256 hash of each file that a model was shown, keyed by the file's path relative to the root.
 ///
 /// ```
 /// let mut seen = plangate::Seen::default();
@@ -16,10 +16,12 @@ use crate::paths;
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Seen(pub(crate) BTreeMap<String, String>);
 
-/// For each file, its hashes before and after each apply that changed it, oldest first. A new file has none before.
+/// For each file, its hashes before and after each apply that changed it, oldest first. The first hash of a pair is
+/// `None` if the apply created the file.
 pub(crate) type Versions = HashMap<String, Vec<(Option<String>, String)>>;
 
-/// A list of hashes has a mistake. The text itself is not quoted, as the wrong file may have been named.
+/// A mistake in a list of hashes. The message does not quote the line, because the user may have passed an unrelated
+/// file by accident.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SeenError {
@@ -35,7 +37,7 @@ pub enum SeenError {
 }
 
 impl Seen {
-    /// Reads what `sha256sum` prints.
+    /// Parses the output of `sha256sum`.
     ///
     /// # Errors
     /// If a line is not a hash and a path.
@@ -45,7 +47,8 @@ impl Seen {
             if line.trim().is_empty() {
                 continue;
             }
-            // A leading backslash says that the backslashes in the name are doubled, and a star means binary mode.
+            // In this format, a leading backslash means that the backslashes in the name are doubled. A `*` before the
+            // name means binary mode.
             let line = line.strip_prefix('\\').map_or(line.to_owned(), |rest| rest.replace("\\\\", "\\"));
             let (hash, rest) = line.split_once(' ').ok_or(SeenError::Line(number))?;
             let path = rest.strip_prefix([' ', '*']).filter(|path| !path.is_empty());
@@ -57,7 +60,7 @@ impl Seen {
         Ok(seen)
     }
 
-    /// Notes that the model saw the file at `path` with this hash, which is in hexadecimal.
+    /// Records that the model saw the file at `path` with this hexadecimal SHA-256 hash.
     ///
     /// # Errors
     /// If `hash` is not a SHA-256 hash.
@@ -69,7 +72,7 @@ impl Seen {
         Ok(())
     }
 
-    /// Notes that the model saw the file at `path` with these bytes.
+    /// Records that the model saw the file at `path` with these bytes.
     pub fn record(&mut self, path: &str, bytes: &[u8]) {
         self.0.insert(key(path), sha256(bytes));
     }
@@ -78,7 +81,8 @@ impl Seen {
         self.0.get(path).map(String::as_str)
     }
 
-    /// The same hashes by each file's real path from `root`, however the caller has spelled it.
+    /// The same hashes, keyed by each file's canonical path relative to `root`. Files that are missing or outside
+    /// `root` are dropped.
     pub(crate) fn by_real_path(&self, root: &Path) -> Self {
         let real = |path| {
             let real = dunce::canonicalize(root.join(path)).ok()?;

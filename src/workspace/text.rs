@@ -1,4 +1,4 @@
-//! One text file of a workspace, for a document that needs its neighbour or a model that asks to read it.
+//! Reading one text file of a workspace, such as a file that a document refers to.
 
 use super::files::{Entry, Workspace};
 use super::obstacle::Obstacle;
@@ -7,10 +7,10 @@ use crate::diagnostic::Rule;
 use crate::secrets::is_secret_file;
 use crate::source::{self, DecodeError, MAX_INPUT};
 
-/// Why a file that is there cannot be used.
+/// Why an existing file cannot be used.
 pub(crate) struct Unreadable {
     pub(crate) rule: Rule,
-    /// Follows the file's name in a sentence.
+    /// The reason, worded to follow the file's name in a sentence.
     pub(crate) cause: String,
 }
 
@@ -20,7 +20,8 @@ impl From<Obstacle> for Unreadable {
     }
 }
 
-/// The real path of what `path` names, behind any links that stay in the workspace. `None` if nothing is there.
+/// Resolves the links in `path`, which must stay in the workspace. Returns the real path and its entry, or `None` if
+/// nothing is there.
 pub(crate) fn locate(workspace: &dyn Workspace, path: &str) -> Result<Option<(String, Entry)>, Unreadable> {
     match Overlay::new(workspace).locate(path, true) {
         Ok(file) => Ok(file.entry.map(|entry| (file.path, entry))),
@@ -29,7 +30,7 @@ pub(crate) fn locate(workspace: &dyn Workspace, path: &str) -> Result<Option<(St
     }
 }
 
-/// The text at `path`, to quote from. `None` if nothing is there.
+/// The text at `path`, or `None` if nothing is there. The text may be quoted in a report, so a secret file is an error.
 pub(crate) fn read_text(workspace: &dyn Workspace, path: &str) -> Result<Option<String>, Unreadable> {
     let Some((path, entry)) = locate(workspace, path)? else { return Ok(None) };
     let bytes = match entry {

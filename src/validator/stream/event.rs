@@ -1,24 +1,24 @@
-//! What a stream has to say before its report.
+//! The events that a stream emits before its final report.
 
 use serde::Serialize;
 
 use crate::{Action, Diagnostic};
 
-/// News of a [`Stream`](crate::Stream).
+/// An event from a [`Stream`](crate::Stream).
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
 #[serde(tag = "event", rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Event {
-    /// An action is complete. This is for display: only the final report accepts a plan.
+    /// An action has been received in full. Use this for display only: the plan is not accepted until the final report.
     #[non_exhaustive]
     Action {
-        /// Its number, from 1.
+        /// The action's number, counted from 1.
         number: usize,
-        /// What it says.
+        /// The parsed action.
         action: Action,
     },
-    /// No continuation can be valid, so the caller can stop the model. No event follows this one.
+    /// The answer will be invalid however it continues, so the caller can stop the model. This is the last event.
     #[non_exhaustive]
     Doomed {
         /// The first error.

@@ -1,4 +1,4 @@
-//! A first look at each part of an answer, with the reader and the checks that a whole answer gets.
+//! A preliminary check of each part of a streamed answer. It uses the same reader and checks as a whole answer does.
 
 use super::rejection::may_move_fences;
 use crate::checks::{Checked, Checks, Context};
@@ -9,8 +9,8 @@ use crate::readers::{Input, Reading};
 use crate::source::{Line, Position, Source, Span, count_breaks};
 use crate::validator::{Request, Validator};
 
-/// Each part costs this much of the budget, beside the parser's own steps. The budget then lasts for some 50,000
-/// actions, and later ones wait for the end.
+/// The fixed cost of each part, in addition to the parser's own steps. The budget then covers about 50,000 actions.
+/// Later actions are only reported when the answer ends.
 const STEPS_PER_PART: usize = 200;
 /// Pre-flight searches about this many bytes of files in the time that one byte of a plan takes to validate.
 const SEARCHED_PER_VALIDATED: u64 = 256;
@@ -19,12 +19,13 @@ const SEARCHED_PER_VALIDATED: u64 = 256;
 pub(super) struct FirstLook {
     /// One budget for all parts, as for a whole answer.
     budget: Budget,
-    /// The short text that each part is read under, in place of the answer's own header.
+    /// A short stand-in for the answer's header. It is put before each part, so that the part can be parsed alone.
     header: String,
-    /// The header has an error that hides where the actions start, so no part is looked at.
-    is_lost: bool,
+    /// An error in the header hides where the actions start, so no part is checked.
+    is_header_broken: bool,
     checked: Checked,
-    /// A repair may yet change the text so far, and with it the content or the place of every later action.
+    /// A repair may still change the text so far. The content or the position of every later action could then change
+    /// too.
     is_in_doubt: bool,
 }
 
@@ -38,7 +39,7 @@ impl FirstLook {
         request: &Request,
     ) {
         let (reader, source) = (validator.formats.reader(), &Source::new(text));
-        self.is_lost = true;
+        self.is_header_broken = true;
         let Ok(mut reading) = reader.read(Input {
             source,
             roots: &request.roots(),
@@ -52,11 +53,13 @@ impl FirstLook {
             // The first line's ending decides whether the carriage returns in blocks and messages are text.
             self.header = reader.stand_in_header(source.ending(Line::FIRST)).unwrap_or_default();
             reading.findings.retain(|found| found.span.start.offset < heading.offset);
-            (self.is_lost, self.is_in_doubt) = (false, may_change(source, &reading, validator, request));
+            (self.is_header_broken, self.is_in_doubt) =
+                (false, may_change(source, &reading, validator, request));
         }
     }
 
-    /// Reads the part `text`, which starts at `start`. Returns its actions if they are sure, and whether it may have an error.
+    /// Parses and checks the part `text`, which starts at `start`. Returns the part's actions, and whether it may have
+    /// an error. No actions are returned if a repair could still change them.
     pub(super) fn read_part(
         &mut self,
         text: &str,
@@ -64,7 +67,7 @@ impl FirstLook {
         validator: &Validator,
         request: &Request,
     ) -> (Vec<Action>, bool) {
-        if self.is_lost || self.budget.spend(STEPS_PER_PART + text.len() / 8).is_err() {
+        if self.is_header_broken || self.budget.spend(STEPS_PER_PART + text.len() / 8).is_err() {
             return (Vec::new(), true);
         }
         let (reader, text) = (validator.formats.reader(), [&self.header, text].concat());
@@ -95,7 +98,7 @@ impl FirstLook {
         let mut found = findings.into_sorted();
         validator.levels(request).grade_plan(&mut found);
 
-        // The stand-in header may lack sections, which is no fault of this part.
+        // The stand-in header may lack sections. Drop its diagnostics, because they are not about this part.
         reading.findings.retain(|found| found.span.start.offset >= self.header.len());
         let will_be_repaired = request.fixes.is_some() && found.iter().any(|found| found.fix.is_some());
         self.is_in_doubt |= will_be_repaired || may_change(source, &reading, validator, request);
@@ -105,12 +108,12 @@ impl FirstLook {
         (actions, has_error)
     }
 
-    /// What it would cost to simulate the actions so far again, in bytes of a plan.
+    /// The cost of simulating the actions so far again, as the number of plan bytes that take equally long to validate.
     pub(super) fn replay_cost(&self) -> usize {
         usize::try_from(self.checked.searched() / SEARCHED_PER_VALIDATED).unwrap_or(usize::MAX / 2)
     }
 
-    /// Moves an action's spans from under the stand-in header to their place in the answer.
+    /// Converts an action's spans from positions after the stand-in header to positions in the answer.
     fn relocate(&self, action: &mut Action, start: Position) {
         let first_line = count_breaks(&self.header) + 1;
         let moved = |at: Position| Position {
@@ -122,7 +125,7 @@ impl FirstLook {
     }
 }
 
-/// Whether the final report may read this part of the answer in another way, or number its lines in another way.
+/// Whether the final report may parse this part of the answer differently, or give its lines different numbers.
 fn may_change(source: &Source, reading: &Reading, validator: &Validator, request: &Request) -> bool {
     // A stream counts only line feeds, and Markdown also ends a line at a lone carriage return.
     let has_lone_return =

@@ -1,7 +1,8 @@
 //! Reading an answer while the model writes it.
 //!
-//! Each part of the answer is read and checked once, as soon as it ends. That is only a first look: a fault that it
-//! finds is confirmed by validating the text so far, and the final report is that of the whole text.
+//! Each part of the answer is parsed and checked once, as soon as it ends. That check is only preliminary. An error
+//! that it finds is confirmed by validating all the text so far, and the final report comes from validating the whole
+//! text.
 
 mod event;
 mod first_look;
@@ -36,7 +37,7 @@ impl Validator {
     /// Starts to validate an answer that begins with the request's text, which may be empty.
     pub fn stream<'a>(&'a self, request: impl Into<Request<'a>>) -> Stream<'a> {
         let request = request.into();
-        // A configuration that cannot be read is read again at the end, and is then the report's error.
+        // If the configuration cannot be read, `finish` tries again and puts the error in the report.
         let validator =
             self.in_workspace(request.workspace, request.path.is_some()).unwrap_or(Cow::Borrowed(self));
         Stream { validator, request, progress: Progress::new(request.text) }
@@ -44,14 +45,15 @@ impl Validator {
 }
 
 impl Stream<'_> {
-    /// Adds a chunk, which may end inside a character, and returns what it has brought to light.
+    /// Adds a chunk, and returns any new events. A chunk may end in the middle of a UTF-8 character.
     pub fn push(&mut self, chunk: impl AsRef<[u8]>) -> Vec<Event> {
         self.progress.push(chunk.as_ref(), &self.validator, &self.request)
     }
 
     /// Ends the answer. Returns the last events, and the report on the whole text.
     ///
-    /// If you stopped the model at a [`Event::Doomed`], the report's feedback leaves out the faults of that cut.
+    /// If you stopped the model after an [`Event::Doomed`], the report's feedback leaves out the errors that were
+    /// caused only by stopping early.
     pub fn finish(self, stop_reason: Option<StopReason>) -> (Vec<Event>, Report) {
         let stop_reason = stop_reason.or(self.request.stop_reason);
         self.progress.finish(&self.validator, Request { stop_reason, ..self.request })

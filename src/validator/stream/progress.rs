@@ -1,4 +1,4 @@
-//! What a stream holds between two chunks, and what it does at the end of each line.
+//! The state of a stream between chunks, and the work that it does at the end of each line.
 
 use super::first_look::FirstLook;
 use super::{Event, rejection};
@@ -6,15 +6,16 @@ use crate::readers::{Boundary, Splitter};
 use crate::source::{self, BOM, MAX_INPUT, Position};
 use crate::{Report, Request, StopReason, Validator};
 
-/// The bytes that may be validated to confirm faults, beyond twice the text. This keeps the whole cost linear.
+/// Confirming an error validates all the text so far again. In total, confirmations may validate twice the text's
+/// length plus this many bytes, which keeps the cost linear.
 const SPARE_BYTES: usize = 256 << 10;
-/// A stream is not rejected early after this much text, which keeps a stream within the time limit.
+/// A stream is not rejected early after this much text, because confirming an error would take too long.
 const MAX_CONFIRMED_BYTES: usize = 2 << 20;
 
 #[derive(Default)]
 pub(crate) struct Progress {
     bytes: Vec<u8>,
-    /// How many of them have been searched for line breaks.
+    /// How many of `bytes` have been searched for line breaks.
     searched: usize,
     /// Where the unfinished line starts, and how many lines are before it.
     line_start: usize,
@@ -23,16 +24,16 @@ pub(crate) struct Progress {
     /// Where the unfinished part starts. `None` before the first boundary.
     part_start: Option<Position>,
     first_look: FirstLook,
-    /// The number of the last action that was announced.
+    /// The number of the last action for which an event was emitted.
     announced: usize,
-    /// A fault has been seen, and is not confirmed yet.
-    is_suspect: bool,
+    /// The preliminary check has found a possible error, which has not been confirmed yet.
+    has_unconfirmed_error: bool,
     confirmed_bytes: usize,
     is_rejected: bool,
     /// The report on the text up to where it was rejected.
-    at_rejection: Option<Box<Report>>,
-    /// The caller has read on after the rejection.
-    has_gone_on: bool,
+    rejection_report: Option<Box<Report>>,
+    /// The caller has pushed more chunks after the rejection.
+    continued_after_rejection: bool,
 }
 
 impl Progress {
@@ -41,7 +42,7 @@ impl Progress {
     }
 
     pub(crate) fn push(&mut self, chunk: &[u8], validator: &Validator, request: &Request) -> Vec<Event> {
-        self.has_gone_on = self.is_rejected;
+        self.continued_after_rejection = self.is_rejected;
         let room = (MAX_INPUT + 1).saturating_sub(self.bytes.len());
         self.bytes.extend_from_slice(&chunk[..chunk.len().min(room)]);
         let mut events = Vec::new();
@@ -60,7 +61,7 @@ impl Progress {
     }
 
     pub(crate) fn finish(mut self, validator: &Validator, request: Request) -> (Vec<Event>, Report) {
-        // Its copy of the files would stay in memory beside that of the final validation.
+        // Free the preliminary check's copy of the files, because the final validation makes its own copy.
         self.first_look = FirstLook::default();
         let check =
             |(text, _): (std::borrow::Cow<str>, _)| validator.check(Request { text: &text, ..request });
@@ -71,12 +72,14 @@ impl Progress {
             events.extend(actions.map(|(number, action)| Event::Action { number, action: action.clone() }));
             self.reject(report.errors().next().cloned(), &mut events);
         }
-        let was_stopped =
-            request.stop_reason.map_or(!self.has_gone_on, |reason| reason != StopReason::Finished);
+        let was_stopped = request
+            .stop_reason
+            .map_or(!self.continued_after_rejection, |reason| reason != StopReason::Finished);
         let faults =
             |report: &Report| report.errors().map(|found| (found.code, found.span)).collect::<Vec<_>>();
-        report.before_stop =
-            self.at_rejection.filter(|at_rejection| was_stopped && faults(at_rejection) != faults(&report));
+        report.before_stop = self
+            .rejection_report
+            .filter(|rejection_report| was_stopped && faults(rejection_report) != faults(&report));
         (events, report)
     }
 
@@ -86,7 +89,7 @@ impl Progress {
             .strip_prefix(BOM.encode_utf8(&mut [0; 3]).as_bytes())
             .filter(|_| self.lines == 0)
             .unwrap_or(line);
-        // Which format a text is in may depend on its end.
+        // If the text may be a document, its format can depend on its end, so nothing is checked before then.
         let Some(line) = str::from_utf8(line).ok().filter(|_| validator.formats.takes_all()) else { return };
         let Some(boundary) = self.splitter.read(validator.formats.reader(), source::split_ending(line).0)
         else {
@@ -98,17 +101,18 @@ impl Progress {
         };
         let here = Position { line, column: 1, offset };
         match (boundary, self.part_start) {
-            (Boundary::Title, _) => self.is_suspect = self.lines > 0,
+            (Boundary::Title, _) => self.has_unconfirmed_error = self.lines > 0,
             (Boundary::Before, None) => {
                 let header = str::from_utf8(&self.bytes[..self.searched]).unwrap_or_default();
                 self.first_look.read_header(header, here, validator, request);
-                (self.part_start, self.is_suspect) = (Some(here), true);
+                (self.part_start, self.has_unconfirmed_error) = (Some(here), true);
             }
             (_, start) => {
                 let start = start.unwrap_or(crate::Span::START.start);
                 let text = str::from_utf8(&self.bytes[start.offset..here.offset]).unwrap_or_default();
                 let (actions, has_error) = self.first_look.read_part(text, start, validator, request);
-                (self.part_start, self.is_suspect) = (Some(here), self.is_suspect || has_error);
+                (self.part_start, self.has_unconfirmed_error) =
+                    (Some(here), self.has_unconfirmed_error || has_error);
                 for action in actions {
                     self.announced += 1;
                     events.push(Event::Action { number: self.announced, action });
@@ -127,15 +131,15 @@ impl Progress {
     ) {
         let is_affordable =
             self.confirmed_bytes <= self.searched + SPARE_BYTES && self.searched <= MAX_CONFIRMED_BYTES;
-        if self.is_suspect && is_affordable {
-            self.is_suspect = false;
+        if self.has_unconfirmed_error && is_affordable {
+            self.has_unconfirmed_error = false;
             self.confirmed_bytes += self.searched + self.first_look.replay_cost();
             let text = str::from_utf8(&self.bytes[..self.searched]).ok();
             let report = text.and_then(|text| {
-                rejection::lasting_errors(validator, Request { text, ..*request }, boundary)
+                rejection::permanent_errors(validator, Request { text, ..*request }, boundary)
             });
             self.reject(report.as_ref().and_then(|report| report.errors().next().cloned()), events);
-            self.at_rejection = report.map(Box::new);
+            self.rejection_report = report.map(Box::new);
         }
     }
 

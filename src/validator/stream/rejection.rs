@@ -1,15 +1,21 @@
-//! Rejecting an answer early: which errors no continuation can take away. In doubt, the answer goes on.
+//! Rejecting an answer early, when it has an error that no further text can correct. If in doubt, the answer is not
+//! rejected.
 
 use crate::markdown::{Budget, fence};
 use crate::readers::{Boundary, Input};
 use crate::source::Source;
 use crate::{Diagnostic, Report, Request, Rule, Safety, Validator};
 
-/// The report on a text whose last line is a `boundary`, if it has a lasting error.
+/// Validates a partial answer whose last line is a `boundary`. Returns the report if it has an error that no further
+/// text can correct.
 ///
-/// The report leaves out every fault that only comes from the text not having ended.
-pub(super) fn lasting_errors(validator: &Validator, request: Request, boundary: Boundary) -> Option<Report> {
-    let guesses = |rule| guesses(&request, rule);
+/// The report leaves out every diagnostic that is caused only by the text being unfinished.
+pub(super) fn permanent_errors(
+    validator: &Validator,
+    request: Request,
+    boundary: Boundary,
+) -> Option<Report> {
+    let allows_unsafe_fix = |rule| allows_unsafe_fix(&request, rule);
     let repairs = request.fixes.is_some();
     if may_move_fences(&request) {
         return None;
@@ -25,7 +31,8 @@ pub(super) fn lasting_errors(validator: &Validator, request: Request, boundary: 
         })
         .ok()?;
     let (last, last_place) = (source.trim_end(source.all()).last(), reading.places.last());
-    // The stream has found the boundary line by line, and the reader may see that line inside a block.
+    // The stream found the boundary by looking at single lines. The full reader must agree, because the line may be
+    // inside a block.
     let is_confirmed = match boundary {
         Boundary::Title => fence::outside_blocks(source).count() == source.all().len(),
         Boundary::Before => last_place.is_some_and(|place| place.lines.start == last),
@@ -38,30 +45,30 @@ pub(super) fn lasting_errors(validator: &Validator, request: Request, boundary: 
     drop(reading);
 
     let mut report =
-        validator.check(Request { stop_reason: None, expected_digest: None, may_go_on: true, ..request });
+        validator.check(Request { stop_reason: None, expected_digest: None, is_partial: true, ..request });
     let repaired = Source::new(report.text.as_deref().unwrap_or(request.text));
     let last = repaired.trim_end(repaired.all()).last();
     let unfinished = if boundary == Boundary::After { last + 1 } else { last };
     report.diagnostics.retain(|found| found.span.first_line() < unfinished && !may_go_away(found));
     let mut errors = report.diagnostics.iter().filter(|found| found.is_error());
     let first = errors.next()?;
-    let is_lasting = match (repairs, boundary == Boundary::Title) {
+    let is_permanent = match (repairs, boundary == Boundary::Title) {
         (false, _) => true,
-        // A safe fix loses no word.
+        // A safe fix never deletes words, so it cannot remove prose before the title.
         (true, true) => {
             first.code == Rule::StrayContent
-                && !guesses(first.code)
+                && !allows_unsafe_fix(first.code)
                 && repaired.line(first.span.first_line()).starts_with(char::is_alphabetic)
         }
         (true, false) => [first]
             .into_iter()
             .chain(errors)
-            .all(|found| !may_be_repaired(found.code) && !guesses(found.code)),
+            .all(|found| !may_be_repaired(found.code) && !allows_unsafe_fix(found.code)),
     };
-    if !is_lasting {
+    if !is_permanent {
         return None;
     }
-    // The last action has only its heading, which is no fault of the model's.
+    // Only the heading of the last action has arrived, so leave that action out of the feedback.
     report.places.pop_if(|_| boundary == Boundary::Before);
     if let Some(heading) =
         report.ast_diff.iter().rposition(|row| row.line.is_some_and(|line| line < last.number()))
@@ -74,23 +81,24 @@ pub(super) fn lasting_errors(validator: &Validator, request: Request, boundary: 
     Some(report)
 }
 
-fn guesses(request: &Request, rule: Rule) -> bool {
+fn allows_unsafe_fix(request: &Request, rule: Rule) -> bool {
     request.fixes == Some(Safety::Unsafe) || (request.fixes.is_some() && request.also_fixes.contains(&rule))
 }
 
-/// An unsafe fix may supply or move any fence.
+/// Whether the request allows unsafe fixes to fences. Such a fix may add or move any fence.
 pub(super) fn may_move_fences(request: &Request) -> bool {
-    guesses(request, Rule::UnclosedFence) || guesses(request, Rule::MisnestedFence)
+    allows_unsafe_fix(request, Rule::UnclosedFence) || allows_unsafe_fix(request, Rule::MisnestedFence)
 }
 
-/// Faults of the plan as a whole, which more text can take away.
+/// Whether a diagnostic is about the plan as a whole, so that more text can resolve it.
 fn may_go_away(found: &Diagnostic) -> bool {
     use Rule::*;
     // A later action may put the line for a secret file back into a `.gitignore`.
     matches!(found.code, CutOff | MayBeCutOff | HiddenContent | UnclosedFence | InvalidRequest | SecretFile)
 }
 
-/// Faults of structure: with more text, a repair of one may be proved, or show it to be a side effect of a wrong fence.
+/// Whether a rule is about the plan's structure. More text may prove a repair for such an error, or show that the error
+/// is a side effect of a wrong fence.
 fn may_be_repaired(rule: Rule) -> bool {
     use Rule::*;
     matches!(

@@ -1,4 +1,4 @@
-//! Finding what a path names in the overlay: through links, and in any letter case where the workspace ignores that.
+//! Resolving a path in the overlay. This follows links, and ignores letter case if the workspace does.
 
 use std::collections::{BTreeSet, HashMap};
 use std::io;
@@ -8,9 +8,9 @@ use crate::paths::{self, fold, folders_above, windows};
 use crate::workspace::files::{Entry, FileInfo};
 use crate::workspace::obstacle::{MAX_NAME, MAX_PATHS, Obstacle};
 
-/// As many links in one path as Linux follows.
+/// The most links to follow in one path. Linux has the same limit.
 const MAX_LINKS: usize = 40;
-/// One question to the workspace takes about as long as to search this many bytes.
+/// The cost of one lookup in the workspace. It takes about as long as searching this many bytes.
 const LOOKUP_WORK: usize = 16 << 10;
 
 /// How paths are spelled in a workspace that ignores letter case.
@@ -18,9 +18,9 @@ const LOOKUP_WORK: usize = 16 << 10;
 pub(super) struct Spellings {
     /// `None` until the workspace has been asked.
     ignores_case: Option<bool>,
-    /// By its folded form, the spelling with which the plan last touched a path.
+    /// Maps a case-folded path to the spelling with which the plan last touched it.
     touched: HashMap<String, String>,
-    /// For each folder of the workspace that has been listed, its names by their folded form.
+    /// For each workspace folder that has been listed, maps each case-folded name to its real spelling.
     listed: HashMap<String, HashMap<String, String>>,
 }
 
@@ -47,7 +47,7 @@ impl Overlay<'_> {
                     None => here.extend([if here.is_empty() { "" } else { "/" }, name]),
                 },
             }
-            // Nothing lies below a folder that is absent.
+            // A path inside a missing folder cannot exist, so it needs no lookup.
             if entry.is_none() && part != ".." {
                 continue;
             }
@@ -67,7 +67,7 @@ impl Overlay<'_> {
         Ok(Located { path: here, entry })
     }
 
-    /// What is at a path whose folders are located already, under the spelling that it has.
+    /// Looks up a path whose parent folders are already resolved. Returns the path in its real spelling.
     fn look_up(&mut self, path: String) -> Result<Located, Obstacle> {
         if path.is_empty() || !self.ignores_case() {
             return Ok(Located { entry: self.entry(&path)?, path });
@@ -86,11 +86,11 @@ impl Overlay<'_> {
             let names = self.workspace.list(folder)?;
             self.spend(names.len() * LOOKUP_WORK / 16, 0)?;
             let names = names.iter().map(|name| name.trim_end_matches('/'));
-            // A name also stands for itself, in a folder that tells apart what the root does not.
-            let mut by_form: HashMap<_, _> =
+            // Each exact name is a key too, because one folder can be case-sensitive even though the root is not.
+            let mut by_folded_name: HashMap<_, _> =
                 names.clone().map(|name| (fold(name), name.to_owned())).collect();
-            by_form.extend(names.map(|name| (name.to_owned(), name.to_owned())));
-            self.layer.spellings.listed.insert(folder.to_owned(), by_form);
+            by_folded_name.extend(names.map(|name| (name.to_owned(), name.to_owned())));
+            self.layer.spellings.listed.insert(folder.to_owned(), by_folded_name);
         }
         let names = &self.layer.spellings.listed[folder];
         match names.get(name).or_else(|| names.get(&fold(name))) {
@@ -103,33 +103,33 @@ impl Overlay<'_> {
         *self.layer.spellings.ignores_case.get_or_insert_with(|| self.workspace.ignores_case())
     }
 
-    pub(super) fn note_spelling(&mut self, path: &str) {
+    pub(super) fn record_spelling(&mut self, path: &str) {
         if self.ignores_case() {
             self.layer.spellings.touched.insert(fold(path), path.to_owned());
         }
     }
 
-    /// What is at a path that has no link above it.
+    /// What is at `path`. None of its parent folders may be a link.
     pub(crate) fn entry(&mut self, path: &str) -> Result<Option<Entry>, Obstacle> {
         self.spend(LOOKUP_WORK, 0)?;
-        let (name, folder) = (self.layer.names.get(path), self.layer.folders.get(path));
+        let (name, folder) = (self.layer.files.get(path), self.layer.folders.get(path));
         Ok(match name.and_then(|name| name.file.as_ref()) {
             Some(file) => Some(file.link.clone().map_or(Entry::File(FileInfo::default()), Entry::Link)),
             None if folder.is_some_and(|folder| folder.exists) => Some(Entry::Folder),
-            None if name.is_some() || folder.is_some() || self.is_replaced(path) => None,
+            None if name.is_some() || folder.is_some() || self.is_shadowed(path) => None,
             None => self.workspace.entry(path)?,
         })
     }
 
-    /// Whether the workspace has no say on a path. It would look through a link that the plan has deleted, or
-    /// find a deleted file by another spelling.
-    fn is_replaced(&self, path: &str) -> bool {
+    /// Whether the plan's changes hide what the workspace has at `path`. A lookup in the workspace would then go
+    /// through a link that the plan has deleted, or find a deleted file under another letter case.
+    fn is_shadowed(&self, path: &str) -> bool {
         let spellings = &self.layer.spellings.touched;
-        folders_above(path).any(|folder| self.layer.names.contains_key(folder))
+        folders_above(path).any(|folder| self.layer.files.contains_key(folder))
             || (!spellings.is_empty() && spellings.contains_key(&fold(path)))
     }
 
-    /// A folder and all that lies in it, each folder before its content. Links are not followed.
+    /// Lists a folder recursively, with each folder before its contents. Links are not followed.
     pub(crate) fn tree(&mut self, top: &Located) -> Result<Vec<Located>, Obstacle> {
         let (mut tree, mut next) = (vec![top.clone()], 0);
         while let Some(Located { path: folder, entry }) = tree.get(next).cloned() {
@@ -139,9 +139,9 @@ impl Overlay<'_> {
             }
             for path in self.paths_in(&folder)? {
                 let is_touched =
-                    self.layer.names.contains_key(&path) || self.layer.folders.contains_key(&path);
+                    self.layer.files.contains_key(&path) || self.layer.folders.contains_key(&path);
                 match self.entry(&path)? {
-                    None if is_touched || self.is_replaced(&path) => {}
+                    None if is_touched || self.is_shadowed(&path) => {}
                     None => return Err(io::Error::other("it holds a name that is not UTF-8").into()),
                     Some(Entry::Special) => return Err(Obstacle::HoldsSpecial(path)),
                     _ if tree.len() > MAX_PATHS => return Err(Obstacle::TooMany),
@@ -152,7 +152,7 @@ impl Overlay<'_> {
         Ok(tree)
     }
 
-    /// Removes each folder above `path` that holds nothing, from the innermost on.
+    /// Removes the empty parent folders of `path`, innermost first.
     pub(crate) fn prune(&mut self, path: &str) -> Result<(), Obstacle> {
         for folder in folders_above(path).rev() {
             let folder = self.locate(folder, false)?;
@@ -168,7 +168,7 @@ impl Overlay<'_> {
         let paths = self.paths_in(folder)?;
         self.spend(paths.len() * LOOKUP_WORK / 8, 0)?;
         let is_gone = |path: &String| {
-            let (name, folder) = (self.layer.names.get(path), self.layer.folders.get(path));
+            let (name, folder) = (self.layer.files.get(path), self.layer.folders.get(path));
             (name.is_some() || folder.is_some())
                 && name.is_none_or(|name| name.file.is_none())
                 && folder.is_none_or(|folder| !folder.exists)
@@ -176,14 +176,14 @@ impl Overlay<'_> {
         Ok(paths.iter().all(is_gone))
     }
 
-    /// The paths directly in a folder that the workspace has, or that the plan has touched.
+    /// The paths directly in `folder`: those in the workspace, and those that the plan has touched.
     fn paths_in(&self, folder: &str) -> Result<BTreeSet<String>, Obstacle> {
         let is_in_workspace = self.layer.folders.get(folder).is_none_or(|folder| folder.existed);
         let stored = if is_in_workspace { self.workspace.list(folder)? } else { Vec::new() };
         let stored = stored.iter().map(|name| paths::join(folder, name.trim_end_matches('/')));
-        // The character `0` is the one after `/`, so this range holds all that lies below the folder.
+        // `0` is the character after `/`, so this range covers every path inside the folder.
         let range = format!("{folder}/")..format!("{folder}0");
-        let files = self.layer.names.range(range.clone()).map(|(path, _)| path);
+        let files = self.layer.files.range(range.clone()).map(|(path, _)| path);
         let touched = files.chain(self.layer.folders.range(range).map(|(path, _)| path));
         Ok(stored.chain(touched.filter(|path| paths::split(path).0 == folder).cloned()).collect())
     }

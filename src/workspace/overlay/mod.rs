@@ -14,7 +14,7 @@ use super::obstacle::{MAX_HELD, MAX_PATHS, MAX_WORK, Obstacle};
 use crate::paths::{self, folders_above};
 use crate::source::{self, MAX_INPUT};
 
-/// A path without links in it, spelled as the workspace spells it, and what is there now.
+/// A path with its links resolved and in the workspace's spelling, and what is at that path in the overlay.
 #[derive(Debug, Clone)]
 pub(crate) struct Located {
     pub(crate) path: String,
@@ -30,12 +30,12 @@ pub(crate) struct Stored<'a> {
 
 /// A path at which the plan has touched a file or a link.
 #[derive(Debug)]
-struct Name {
-    /// What the workspace has there.
+struct TouchedPath {
+    /// What was at the path before the plan.
     original: Option<Entry>,
-    /// `None` once it is deleted or moved away.
+    /// The file that is at the path after the actions so far. `None` if it has been deleted or moved away.
     file: Option<File>,
-    /// The file that was deleted here could be run, and so can one that is created in its place.
+    /// The file that was deleted here was executable. A file that is created in its place is executable too.
     was_executable: bool,
     /// The path in the workspace of the regular file that was deleted here.
     deleted_origin: Option<String>,
@@ -43,7 +43,7 @@ struct Name {
 
 #[derive(Debug)]
 struct File {
-    /// Its path in the workspace. `None` if the plan has created it.
+    /// The file's original path in the workspace. `None` if the plan has created the file.
     origin: Option<String>,
     /// Its target, if it is a symbolic link.
     link: Option<String>,
@@ -57,7 +57,7 @@ struct File {
 struct Folder {
     existed: bool,
     exists: bool,
-    /// The folder in the workspace that was moved here.
+    /// The folder's original path in the workspace, if it was moved here.
     origin: Option<String>,
 }
 
@@ -66,10 +66,10 @@ pub(crate) struct Overlay<'a> {
     pub(crate) layer: Layer,
 }
 
-/// What the overlay holds apart from its workspace.
+/// The overlay's own state: the simulated changes, the files that have been read, and the work done so far.
 #[derive(Default)]
 pub(crate) struct Layer {
-    names: BTreeMap<String, Name>,
+    files: BTreeMap<String, TouchedPath>,
     folders: BTreeMap<String, Folder>,
     /// The bytes that have been read from the workspace, by path.
     originals: HashMap<String, Vec<u8>>,
@@ -83,7 +83,7 @@ impl<'a> Overlay<'a> {
         Self { workspace, layer: Layer::default() }
     }
 
-    /// Counts bytes searched and bytes newly held against the limits.
+    /// Counts `searched` bytes against the time limit, and `held` newly loaded bytes against the memory limit.
     pub(crate) fn spend(&mut self, searched: usize, held: usize) -> Result<(), Obstacle> {
         self.layer.work = self.layer.work.saturating_add(searched as u64);
         self.layer.held = self.layer.held.saturating_add(held as u64);
@@ -94,10 +94,10 @@ impl<'a> Overlay<'a> {
         }
     }
 
-    /// The path in the workspace of the file that is now at `file`. `None` if the plan has created it.
+    /// The original path of `file` in the workspace, before any move. `None` if the plan has created the file.
     pub(crate) fn origin<'s>(&'s self, file: &'s Located) -> Option<&'s str> {
-        match self.layer.names.get(&file.path) {
-            Some(name) => name.file.as_ref()?.origin.as_deref(),
+        match self.layer.files.get(&file.path) {
+            Some(touched) => touched.file.as_ref()?.origin.as_deref(),
             None => matches!(file.entry, Some(Entry::File(_))).then_some(&file.path),
         }
     }
@@ -117,7 +117,7 @@ impl<'a> Overlay<'a> {
         Ok(self.file(file)?.text.get_or_insert_with(|| decoded.unwrap_or_else(|| Content::new(""))))
     }
 
-    /// What can be read of a file, even if it is not UTF-8.
+    /// The text of a file. If the file is not valid UTF-8, this is as much of it as can be decoded.
     pub(crate) fn readable(&mut self, file: &Located) -> Option<Cow<'_, str>> {
         if self.text(file).is_ok() {
             return self.text(file).ok().map(|content| content.text.as_str().into());
@@ -126,13 +126,13 @@ impl<'a> Overlay<'a> {
         self.stored_text(&origin)
     }
 
-    /// What can be read of the file that a write at this place would replace. To delete a file and create it again is
-    /// to overwrite it.
+    /// The decodable text of the file that a write to this path would overwrite. Deleting a file and creating it again
+    /// also counts as overwriting it.
     pub(crate) fn replaced_text(&mut self, file: &Located) -> Option<Cow<'_, str>> {
         if file.entry.is_some() {
             return self.readable(file);
         }
-        let origin = self.layer.names.get(&file.path)?.deleted_origin.clone()?;
+        let origin = self.layer.files.get(&file.path)?.deleted_origin.clone()?;
         self.stored_text(&origin)
     }
 
@@ -144,19 +144,22 @@ impl<'a> Overlay<'a> {
         Some(source::decode(bytes).map_or_else(valid_parts, |(text, _)| text))
     }
 
-    /// The text that the plan has left at `path`, and the file that it was made from or has replaced.
+    /// The text at `path` after the actions so far, and the original file that it was edited from or has replaced.
     pub(crate) fn result(&self, path: &str) -> Option<(&str, Option<Stored<'_>>)> {
-        Some((&self.layer.names.get(path)?.file.as_ref()?.text.as_ref()?.text, self.original(path)))
+        Some((&self.layer.files.get(path)?.file.as_ref()?.text.as_ref()?.text, self.original(path)))
     }
 
     fn original(&self, path: &str) -> Option<Stored<'_>> {
-        let name = self.layer.names.get(path)?;
-        let path =
-            name.file.as_ref().and_then(|file| file.origin.as_ref()).or(name.deleted_origin.as_ref())?;
+        let touched = self.layer.files.get(path)?;
+        let path = touched
+            .file
+            .as_ref()
+            .and_then(|file| file.origin.as_ref())
+            .or(touched.deleted_origin.as_ref())?;
         Some(Stored { path, bytes: self.layer.originals.get(path)? })
     }
 
-    /// Writes a whole file. One that replaces a text file keeps that file's line endings and byte-order mark.
+    /// Writes a whole file. If it replaces a text file, it keeps that file's line endings and byte-order mark.
     pub(crate) fn write(&mut self, file: &Located, text: &str) -> Result<(), Obstacle> {
         self.spend(0, text.len())?;
         if file.entry.is_some() {
@@ -165,11 +168,11 @@ impl<'a> Overlay<'a> {
         self.make_folders_above(&file.path)?;
         let mut content = Content::new(text);
         if let Some(old) = self.original(&file.path).and_then(|old| str::from_utf8(old.bytes).ok()) {
-            content.keep_form_of(old);
+            content.copy_endings_and_bom(old);
         }
-        let name = self.touch(file)?;
-        let fresh = File { origin: None, link: None, text: None, is_executable: name.was_executable };
-        name.file.get_or_insert(fresh).text = Some(content);
+        let touched = self.touch(file)?;
+        let fresh = File { origin: None, link: None, text: None, is_executable: touched.was_executable };
+        touched.file.get_or_insert(fresh).text = Some(content);
         Ok(())
     }
 
@@ -201,16 +204,17 @@ impl<'a> Overlay<'a> {
         if located.entry == Some(Entry::Folder) {
             return self.set_folder(&located.path, false).map(drop);
         }
-        let name = self.touch(located)?;
-        let file = name.file.take().filter(|file| file.link.is_none());
-        name.was_executable = file.as_ref().is_some_and(|file| file.is_executable);
-        name.deleted_origin = file.and_then(|file| file.origin).or(name.deleted_origin.take());
+        let touched = self.touch(located)?;
+        let file = touched.file.take().filter(|file| file.link.is_none());
+        touched.was_executable = file.as_ref().is_some_and(|file| file.is_executable);
+        touched.deleted_origin = file.and_then(|file| file.origin).or(touched.deleted_origin.take());
         Ok(())
     }
 
-    /// Moves files, links and folders to new paths. A folder comes before what it holds.
+    /// Moves files, links and folders to new paths. In `moves`, a folder comes before its contents.
     ///
-    /// All are taken away before any is put down, as an old and a new path may differ only in letter case.
+    /// Every source is removed before any destination is added, because an old and a new path may differ only in letter
+    /// case.
     pub(crate) fn rename(&mut self, moves: &[(Located, String)]) -> Result<(), Obstacle> {
         let (mut files, mut folders) = (Vec::new(), Vec::new());
         for (from, to) in moves {
@@ -255,8 +259,8 @@ impl<'a> Overlay<'a> {
         self.touch(located)?.file.as_mut().ok_or(Obstacle::NotText("absent"))
     }
 
-    /// The record of a path, which is taken from the workspace the first time.
-    fn touch(&mut self, located: &Located) -> Result<&mut Name, Obstacle> {
+    /// The overlay's record for a path. The first call creates the record from what the workspace has there.
+    fn touch(&mut self, located: &Located) -> Result<&mut TouchedPath, Obstacle> {
         let (link, is_executable) = match &located.entry {
             Some(Entry::Folder) => return Err(Obstacle::NotText("a folder")),
             Some(Entry::Special) => return Err(Obstacle::NotText("a device, pipe or socket")),
@@ -265,8 +269,8 @@ impl<'a> Overlay<'a> {
             None => (None, false),
         };
         let path = &located.path;
-        self.count_path(path, self.layer.names.contains_key(path))?;
-        Ok(self.layer.names.entry(path.clone()).or_insert_with(|| Name {
+        self.count_path(path, self.layer.files.contains_key(path))?;
+        Ok(self.layer.files.entry(path.clone()).or_insert_with(|| TouchedPath {
             original: located.entry.clone(),
             file: located.entry.as_ref().map(|_| File {
                 origin: Some(path.clone()),
@@ -280,14 +284,14 @@ impl<'a> Overlay<'a> {
     }
 
     fn count_path(&mut self, path: &str, is_known: bool) -> Result<(), Obstacle> {
-        if !is_known && self.layer.names.len() + self.layer.folders.len() >= MAX_PATHS {
+        if !is_known && self.layer.files.len() + self.layer.folders.len() >= MAX_PATHS {
             return Err(Obstacle::TooMany);
         }
-        self.note_spelling(path);
+        self.record_spelling(path);
         Ok(())
     }
 
-    /// The bytes that a file has in the workspace. One that the plan has created has none.
+    /// The original bytes of a file in the workspace. Empty for a file that the plan has created.
     fn load(&mut self, located: &Located) -> Result<&[u8], Obstacle> {
         let Some(origin) = self.file(located)?.origin.clone() else { return Ok(&[]) };
         self.load_stored(&origin)
@@ -306,24 +310,28 @@ impl<'a> Overlay<'a> {
         Ok(&self.layer.originals[origin])
     }
 
-    /// The files that exist now, up to `limit` of the workspace's.
+    /// The files that exist after the actions so far. At most `limit` of them come from the workspace's listing.
     pub(crate) fn files(&self, limit: usize) -> Vec<String> {
         let untouched =
-            self.workspace.files(limit).into_iter().filter(|path| !self.layer.names.contains_key(path));
-        let touched =
-            self.layer.names.iter().filter(|(_, name)| name.file.is_some()).map(|(path, _)| path.clone());
+            self.workspace.files(limit).into_iter().filter(|path| !self.layer.files.contains_key(path));
+        let touched = self
+            .layer
+            .files
+            .iter()
+            .filter(|(_, touched)| touched.file.is_some())
+            .map(|(path, _)| path.clone());
         untouched.chain(touched).collect()
     }
 
     /// The path of each file with this name that the plan has touched.
     pub(crate) fn touched<'s>(&'s self, file_name: &'s str) -> impl Iterator<Item = &'s str> {
-        self.layer.names.keys().map(String::as_str).filter(move |path| paths::file_name(path) == file_name)
+        self.layer.files.keys().map(String::as_str).filter(move |path| paths::file_name(path) == file_name)
     }
 
-    /// The path in the workspace of each file that has been moved, and its path now.
+    /// The original and the current path of each file that has been moved.
     pub(crate) fn moves(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.layer.names.iter().filter_map(|(path, name)| {
-            let origin = name.file.as_ref()?.origin.as_deref()?;
+        self.layer.files.iter().filter_map(|(path, touched)| {
+            let origin = touched.file.as_ref()?.origin.as_deref()?;
             (origin != path).then_some((origin, path.as_str()))
         })
     }

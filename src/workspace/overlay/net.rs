@@ -2,12 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Name, Overlay};
+use super::{Overlay, TouchedPath};
 use crate::source::MAX_INPUT;
 use crate::workspace::change::{Change, ChangeKind, Changes};
 use crate::workspace::files::{Entry, FileInfo};
 
-/// This many bytes of deleted and moved files are read, to show them. The rest are known by their size.
+/// At most this many bytes of deleted and moved files are read for display. For the other files, only the size is
+/// recorded.
 const MAX_READ: usize = 48 << 20;
 
 impl Overlay<'_> {
@@ -16,25 +17,25 @@ impl Overlay<'_> {
         let unedited = self.read_unedited(&moved_away);
         let stored = |path: &str| self.layer.originals.get(path).or(unedited.get(path));
         let mut changes = Changes::default();
-        for (path, name) in &self.layer.names {
-            let kind = match (&name.original, &name.file) {
+        for (path, touched) in &self.layer.files {
+            let kind = match (&touched.original, &touched.file) {
                 (None, None) => continue,
                 (None, Some(_)) => ChangeKind::Create,
                 (Some(_), None) => ChangeKind::Delete,
                 (Some(_), Some(_)) => ChangeKind::Modify,
             };
-            let origin = name.file.as_ref().and_then(|file| file.origin.as_deref());
-            let text = name.file.as_ref().and_then(|file| file.text.as_ref());
+            let origin = touched.file.as_ref().and_then(|file| file.origin.as_deref());
+            let text = touched.file.as_ref().and_then(|file| file.text.as_ref());
             let after = text.map(|text| text.bytes()).or_else(|| stored(origin?).cloned());
-            let modes = [mode_before(name), mode_after(name)];
-            let is_as_it_was = |path: &str| {
-                let has_its_bytes =
+            let modes = [mode_before(touched), mode_after(touched)];
+            let is_unchanged_from = |path: &str| {
+                let has_same_bytes =
                     (text.is_none() && origin == Some(path)) || stored(path) == after.as_ref();
-                has_its_bytes && self.layer.names.get(path).is_some_and(|it| mode_before(it) == modes[1])
+                has_same_bytes && self.layer.files.get(path).is_some_and(|it| mode_before(it) == modes[1])
             };
             let moved_from = origin.filter(|origin| origin != path);
             let is_another_file = moved_from.is_some() || moved_away.contains(path.as_str());
-            if kind == ChangeKind::Modify && !is_another_file && is_as_it_was(path) {
+            if kind == ChangeKind::Modify && !is_another_file && is_unchanged_from(path) {
                 continue;
             }
             changes.files.push(Change {
@@ -42,10 +43,10 @@ impl Overlay<'_> {
                 kind,
                 before: stored(path).cloned(),
                 executable: modes[1] == Change::EXECUTABLE,
-                is_pure_move: moved_from.is_some_and(is_as_it_was),
+                is_pure_move: moved_from.is_some_and(is_unchanged_from),
                 moved_from: moved_from.map(str::to_owned),
                 secret: false,
-                size: if let Some(Entry::File(info)) = name.original { info.size } else { None },
+                size: if let Some(Entry::File(info)) = touched.original { info.size } else { None },
                 modes,
                 after,
             });
@@ -60,16 +61,16 @@ impl Overlay<'_> {
         changes
     }
 
-    /// The bytes of the files that no action has read, as far as there is room.
+    /// Reads the touched files that no action has read, up to `MAX_READ` bytes in total.
     fn read_unedited(&self, moved_away: &HashSet<&str>) -> HashMap<&str, Vec<u8>> {
-        let mut names: Vec<_> =
-            self.layer.names.iter().filter(|(path, _)| !self.layer.originals.contains_key(*path)).collect();
-        // A diff shows a move without its lines, so the deleted files come first.
-        names.sort_by_key(|(path, _)| moved_away.contains(path.as_str()));
+        let mut files: Vec<_> =
+            self.layer.files.iter().filter(|(path, _)| !self.layer.originals.contains_key(*path)).collect();
+        // Deleted files are read first, because a diff shows their lines but not those of a moved file.
+        files.sort_by_key(|(path, _)| moved_away.contains(path.as_str()));
         let (mut read, mut room) = (HashMap::new(), MAX_READ);
-        for (path, name) in names {
+        for (path, touched) in files {
             let limit = room.min(MAX_INPUT);
-            let bytes = match &name.original {
+            let bytes = match &touched.original {
                 Some(Entry::Link(target)) => {
                     self.workspace.stored_link(path).or(Some(target.clone().into_bytes()))
                 }
@@ -87,16 +88,16 @@ impl Overlay<'_> {
     }
 }
 
-fn mode_before(name: &Name) -> u32 {
-    match name.original {
+fn mode_before(touched: &TouchedPath) -> u32 {
+    match touched.original {
         Some(Entry::Link(_)) => Change::LINK,
         Some(Entry::File(FileInfo { executable: true, .. })) => Change::EXECUTABLE,
         _ => Change::REGULAR,
     }
 }
 
-fn mode_after(name: &Name) -> u32 {
-    match &name.file {
+fn mode_after(touched: &TouchedPath) -> u32 {
+    match &touched.file {
         Some(file) if file.link.is_some() => Change::LINK,
         Some(file) if file.is_executable => Change::EXECUTABLE,
         _ => Change::REGULAR,

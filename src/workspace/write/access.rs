@@ -11,14 +11,14 @@ const ACL: &str = "system.posix_acl_access";
 #[cfg(unix)]
 const DEFAULT_ACL: &str = "system.posix_acl_default";
 
-/// On Windows this is only whether the file is read-only.
+/// The permissions of a file or folder. On Windows, only the read-only flag is kept.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Access {
-    /// `None` leaves the mode that the system gives a new file, and so does each of the next two.
+    /// For `mode`, `owner` and `group`, `None` keeps the value that the system gives a new file.
     pub(super) mode: Option<u32>,
     owner: Option<u32>,
     group: Option<u32>,
-    /// The extended attributes, among which are the access control lists.
+    /// The extended attributes, which include the access control lists (ACLs).
     attributes: Vec<(String, Vec<u8>)>,
 }
 
@@ -34,9 +34,10 @@ impl Access {
         use std::os::unix::fs::MetadataExt;
         let found = fs::symlink_metadata(path)?;
         let mut attributes = Vec::new();
-        // A file system without extended attributes has none to lose.
+        // Errors are ignored: on a file system without extended attributes, there are none to preserve.
         for name in xattr::list(path).into_iter().flatten().filter_map(|name| name.into_string().ok()) {
-            // The system drops a program's capabilities when its bytes change, and we do not bring them back.
+            // The system drops a program's capabilities when its bytes change, so they must not be copied to the new
+            // file.
             if name != "security.capability"
                 && let Ok(Some(value)) = xattr::get(path, &name)
             {
@@ -51,7 +52,8 @@ impl Access {
         })
     }
 
-    /// What the system would give a file that was created in `folder`, and not moved there.
+    /// The group and the ACL that a file would inherit if it were created in `folder`. New files are created in the
+    /// work folder and then renamed, so they do not inherit these by themselves.
     pub(super) fn inherited_in(folder: &Path) -> io::Result<Self> {
         const SET_GROUP: u32 = 0o2000;
         let Self { mode, group, attributes, .. } = Self::of(folder)?;
@@ -63,17 +65,19 @@ impl Access {
         })
     }
 
-    pub(super) fn give_to(&self, file: &File, executable: Option<bool>) -> io::Result<()> {
+    pub(super) fn apply_to(&self, file: &File, executable: Option<bool>) -> io::Result<()> {
         use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
 
         use xattr::FileExt;
-        // Only root may give a file away. For anyone else it becomes theirs, as with any editor that renames.
+        // Only root can change a file's owner. For any other user, that user becomes the owner, as with any editor that
+        // saves by renaming.
         let _ = fchown(file, self.owner, self.group).or_else(|_| fchown(file, None, self.group));
-        // It may have inherited a list from the folder that it was made in.
+        // The file may have inherited an ACL from the folder in which it was created.
         let _ = file.remove_xattr(ACL);
         for (name, value) in &self.attributes {
             let result = file.set_xattr(name, value);
-            // Without its list, a file's mode would let in a group that the list keeps out.
+            // Failing to set the ACL is an error, because the mode alone could give access to a group that the ACL
+            // excludes.
             if name == ACL {
                 result?;
             }
@@ -83,7 +87,7 @@ impl Access {
             None => file.metadata()?.mode() & 0o666,
         };
         let mode = match executable.filter(|&wanted| wanted != (mode & 0o100 != 0)) {
-            // Whoever may read it may run it.
+            // Grant execute permission to everyone who has read permission.
             Some(true) => mode | ((mode & 0o444) >> 2),
             Some(false) => mode & !0o111,
             None => mode,
@@ -91,8 +95,8 @@ impl Access {
         file.set_permissions(fs::Permissions::from_mode(mode))
     }
 
-    pub(super) fn give_to_folder(&self, folder: &Path) -> io::Result<()> {
-        self.give_to(&File::open(folder)?, None)
+    pub(super) fn apply_to_folder(&self, folder: &Path) -> io::Result<()> {
+        self.apply_to(&File::open(folder)?, None)
     }
 }
 
@@ -109,7 +113,7 @@ impl Access {
         Ok(Self::default())
     }
 
-    pub(super) fn give_to(&self, file: &File, _: Option<bool>) -> io::Result<()> {
+    pub(super) fn apply_to(&self, file: &File, _: Option<bool>) -> io::Result<()> {
         if self.mode != Some(Self::READ_ONLY) {
             return Ok(());
         }
@@ -118,7 +122,7 @@ impl Access {
         file.set_permissions(permissions)
     }
 
-    pub(super) fn give_to_folder(&self, _: &Path) -> io::Result<()> {
+    pub(super) fn apply_to_folder(&self, _: &Path) -> io::Result<()> {
         Ok(())
     }
 }

@@ -3,14 +3,14 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-/// The workspace could not be written. Its message says what state that leaves the files in.
+/// The workspace could not be written. The message says what state the files are left in.
 #[derive(Debug, thiserror::Error)]
 #[error("cannot write {}: {source}; {}{}", path.display(), if *has_recovered { RECOVERED } else { "" }, state.describe())]
 #[non_exhaustive]
 pub struct WriteError {
-    /// The file or folder at fault.
+    /// The file or folder that could not be written.
     pub path: PathBuf,
-    /// What went wrong with it.
+    /// The underlying error.
     pub source: io::Error,
     pub(super) state: State,
     pub(super) has_recovered: bool,
@@ -27,31 +27,31 @@ impl WriteError {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum State {
     Unchanged,
-    /// It is the undo record that could not be written.
-    Unrecorded,
-    HalfMade,
+    /// Nothing was changed, because the undo record could not be written.
+    NoUndoRecord,
+    PartlyApplied,
 }
 
 impl State {
     fn describe(self) -> &'static str {
         match self {
             Self::Unchanged => "nothing is changed",
-            Self::Unrecorded => {
-                "nothing is changed, as it could not be undone; pass --no-undo, or if the state folder is at fault, set \
-                 XDG_STATE_HOME to a writable folder outside the root"
+            Self::NoUndoRecord => {
+                "nothing is changed, as no undo record could be saved; pass --no-undo, or if the state folder is the \
+                 problem, set XDG_STATE_HOME to a writable folder outside the root"
             }
-            Self::HalfMade => {
-                "a change is half made: the old files are in .plangate-apply, and the next apply or undo tries to \
-                 put them back"
+            Self::PartlyApplied => {
+                "the change is only partly applied: the old files are in .plangate-apply, and the next apply or undo \
+                 tries to put them back"
             }
         }
     }
 }
 
-pub(super) type Outcome<T = ()> = Result<T, WriteError>;
+pub(super) type WriteResult<T = ()> = Result<T, WriteError>;
 
-/// Says which path a result is about.
-pub(super) fn at<T>(path: &Path, result: io::Result<T>) -> Outcome<T> {
+/// Attaches `path` to the error of an I/O result.
+pub(super) fn with_path<T>(path: &Path, result: io::Result<T>) -> WriteResult<T> {
     result.map_err(|source| WriteError {
         path: path.to_owned(),
         source,
@@ -60,6 +60,6 @@ pub(super) fn at<T>(path: &Path, result: io::Result<T>) -> Outcome<T> {
     })
 }
 
-pub(super) fn refuse<T>(path: &Path, why: impl Into<String>) -> Outcome<T> {
-    at(path, Err(io::Error::other(why.into())))
+pub(super) fn refuse<T>(path: &Path, why: impl Into<String>) -> WriteResult<T> {
+    with_path(path, Err(io::Error::other(why.into())))
 }

@@ -1,4 +1,4 @@
-//! Telling whether a file is still the one that was read or written.
+//! Fingerprints, which detect whether a file has changed since it was read or written.
 
 use std::fs;
 use std::io::{self, ErrorKind};
@@ -19,12 +19,12 @@ pub(super) enum Fingerprint {
     Link(String),
     /// The length of a file that was moved or deleted without being read.
     Size(u64),
-    /// The FNV-1a hash of a regular file, as the first format of the journal has it.
+    /// The FNV-1a hash of a regular file. Only version 1 of the journal uses this.
     Checksum(u64),
 }
 
 impl Fingerprint {
-    /// Whether this is what lies at `path`. A link is not followed.
+    /// Whether the file at `path` has this fingerprint. A link is not followed.
     pub(super) fn matches(&self, path: &Path) -> io::Result<bool> {
         let Some(found) = inspect(path)? else { return Ok(false) };
         Ok(match self {
@@ -42,7 +42,7 @@ impl Fingerprint {
 }
 
 /// Whether two files have the same bytes, or two links the same target.
-pub(super) fn are_alike(one: &Path, other: &Path) -> io::Result<bool> {
+pub(super) fn have_same_content(one: &Path, other: &Path) -> io::Result<bool> {
     match inspect(one)? {
         Some(found) if found.is_symlink() => Fingerprint::Link(sha256(&link_target(one)?)).matches(other),
         Some(found) if found.is_file() => Fingerprint::File(hash_file(one)?).matches(other),
@@ -50,7 +50,7 @@ pub(super) fn are_alike(one: &Path, other: &Path) -> io::Result<bool> {
     }
 }
 
-/// What lies at `path`, without following a link. `None` if nothing does.
+/// The metadata of `path`, without following a link. `None` if nothing is there.
 pub(super) fn inspect(path: &Path) -> io::Result<Option<fs::Metadata>> {
     match fs::symlink_metadata(path) {
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),

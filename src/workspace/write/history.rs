@@ -1,4 +1,4 @@
-//! The undo records of one workspace, which lie in the user's state folder.
+//! The undo records of one workspace, which are stored in the user's state folder.
 
 use std::collections::HashSet;
 use std::fs::{self, File};
@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::access::Access;
-use super::error::{Outcome, at, refuse};
-use super::file::{private_folder, stage, sync_folder};
+use super::error::{WriteResult, refuse, with_path};
+use super::file::{create_private_folder, sync_folder, write_new};
 use super::fingerprint::{Fingerprint, link_target};
 use super::journal::new_slot;
 use super::record::{self, RECORD, Record, SUMMARY, Summary};
@@ -17,14 +17,15 @@ use super::writer::Writer;
 use crate::workspace::change::sha256;
 use crate::workspace::{DiskWorkspace, Versions};
 
-/// The oldest records of a workspace are dropped past any of these limits.
+/// When a workspace exceeds any of these three limits, its oldest records are deleted.
 const MAX_RECORDS: usize = 50;
 const MAX_AGE: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 const MAX_BYTES: u64 = 1 << 30;
 
 pub(crate) struct History {
     root: PathBuf,
-    /// It holds a folder for each workspace, and that holds one for each record. `None` if the user has no home.
+    /// This folder has a subfolder for each workspace, which has a subfolder for each record. `None` if the user has no
+    /// home folder.
     store: Option<PathBuf>,
 }
 
@@ -64,18 +65,19 @@ impl History {
         self.numbered().into_iter().map(|(_, folder)| folder).filter(|folder| folder.join(RECORD).is_file())
     }
 
-    pub(super) fn newest(&self) -> Outcome<Option<Record>> {
+    pub(super) fn newest(&self) -> WriteResult<Option<Record>> {
         self.complete().next().map(|folder| Record::open(&folder)).transpose()
     }
 
-    /// The applies that are on record, newest first.
+    /// The applies that have an undo record, newest first.
     pub(crate) fn earlier(&self) -> Vec<Earlier> {
         let read =
             |folder: PathBuf| Some(Earlier { summary: record::read(&folder.join(SUMMARY)).ok()?, folder });
         self.complete().filter_map(read).collect()
     }
 
-    /// Whether every file is still as these applies left it. The newest comes first, and has the last word on a file.
+    /// Whether every file is still as these applies left it. `applies` must be newest first. A file is only compared
+    /// with the newest apply that wrote it.
     pub(crate) fn is_intact<'a>(&self, applies: impl IntoIterator<Item = &'a Earlier>) -> bool {
         let mut written_later = HashSet::new();
         applies.into_iter().all(|earlier| {
@@ -86,12 +88,14 @@ impl History {
         })
     }
 
-    /// How the parts of a plan before the action `from` have changed each file.
+    /// The hashes of each file before and after the earlier applies of `plan`, which carried out the actions before
+    /// `from`.
     pub(crate) fn versions(&self, plan: &str, mut from: usize) -> Versions {
         let hash = |side| if let Some(Fingerprint::File(hash)) = side { Some(hash) } else { None };
         let mut versions = Versions::new();
         for earlier in self.earlier().into_iter().filter(|earlier| earlier.summary.plan == plan) {
-            // A part that does not come before the last one is from another run of the plan.
+            // Going back in time, each apply of one run starts at an earlier action. An apply that does not belongs to
+            // another run of the same plan.
             if earlier.summary.from >= std::mem::replace(&mut from, earlier.summary.from) {
                 break;
             }
@@ -104,14 +108,14 @@ impl History {
         versions
     }
 
-    /// Records a change whose new files are staged, and whose old files are still in their places.
-    pub(super) fn save(&self, writer: &Writer, layout: &Layout, summary: &Summary) -> Outcome {
+    /// Saves an undo record. The new files must be staged, and the old files must still be in place.
+    pub(super) fn save(&self, writer: &Writer, layout: &Layout, summary: &Summary) -> WriteResult {
         let Some(folder) = self.folder() else {
             return refuse(Path::new("the undo record"), "this user has no state folder");
         };
         let existing = folder.ancestors().find_map(|above| dunce::canonicalize(above).ok());
         if existing.is_some_and(|existing| existing.starts_with(&self.root)) {
-            return refuse(&folder, "an undo record may not lie in the workspace");
+            return refuse(&folder, "an undo record must be stored outside the workspace");
         }
         let folder = folder
             .join(self.numbered().first().map_or(1, |(newest, _)| newest.saturating_add(1)).to_string());
@@ -122,16 +126,22 @@ impl History {
         saved
     }
 
-    fn write_record(&self, writer: &Writer, folder: &Path, layout: &Layout, summary: &Summary) -> Outcome {
+    fn write_record(
+        &self,
+        writer: &Writer,
+        folder: &Path,
+        layout: &Layout,
+        summary: &Summary,
+    ) -> WriteResult {
         let renamed = layout.destinations();
-        let kept = || {
+        let files_to_save = || {
             layout
                 .files
                 .iter()
                 .enumerate()
                 .filter(|(nth, file)| file.old.is_some() && !renamed.contains_key(nth))
         };
-        let size: u64 = kept()
+        let size: u64 = files_to_save()
             .filter_map(|(_, file)| self.root.join(&file.path).symlink_metadata().ok())
             .map(|it| it.len())
             .sum();
@@ -144,27 +154,27 @@ impl History {
                 ),
             );
         }
-        writer.write(folder, || private_folder(folder))?;
+        writer.write(folder, || create_private_folder(folder))?;
         let private = Access::with_mode(0o600);
         let store = |name: &str, content: &mut dyn Read| {
-            writer.write(folder, || stage(&folder.join(name), content, &private, None))
+            writer.write(folder, || write_new(&folder.join(name), content, &private, None))
         };
         let mut old_access = vec![None; layout.files.len()];
-        for (nth, file) in kept() {
+        for (nth, file) in files_to_save() {
             let path = self.root.join(&file.path);
-            old_access[nth] = Some(at(&path, Access::of(&path))?);
+            old_access[nth] = Some(with_path(&path, Access::of(&path))?);
             match file.old {
                 Some(Fingerprint::Link(_)) => {
-                    store(&nth.to_string(), &mut &at(&path, link_target(&path))?[..])?
+                    store(&nth.to_string(), &mut &with_path(&path, link_target(&path))?[..])?
                 }
-                _ => store(&nth.to_string(), &mut at(&path, File::open(&path))?)?,
+                _ => store(&nth.to_string(), &mut with_path(&path, File::open(&path))?)?,
             }
         }
         let mut new_modes = Vec::new();
         for (nth, file) in layout.files.iter().enumerate() {
-            let waiting =
+            let current_path =
                 file.moved_from.map_or_else(|| new_slot(nth, file), |from| layout.files[from].path.clone());
-            new_modes.push(Access::of(&self.root.join(waiting)).ok().and_then(|access| access.mode));
+            new_modes.push(Access::of(&self.root.join(current_path)).ok().and_then(|access| access.mode));
         }
         let mut summary = serde_json::json!(summary);
         summary["version"] = record::VERSION.into();
@@ -176,15 +186,19 @@ impl History {
             new_modes,
             folder: folder.into(),
         };
-        store("draft", &mut &at(folder, serde_json::to_vec(&record).map_err(io::Error::from))?[..])?;
+        store("draft", &mut &with_path(folder, serde_json::to_vec(&record).map_err(io::Error::from))?[..])?;
         writer.write(folder, || fs::rename(folder.join("draft"), folder.join(RECORD)))?;
         folder.ancestors().take(3).for_each(sync_folder);
         Ok(())
     }
 
-    /// Drops the newest record if it `is_spent`. Returns whether it did.
-    pub(super) fn drop_newest(&self, writer: &Writer, is_spent: impl Fn(&Record) -> bool) -> Outcome<bool> {
-        let Some(record) = self.newest().ok().flatten().filter(is_spent) else {
+    /// Deletes the newest record if `is_obsolete` is true for it. Returns whether a record was deleted.
+    pub(super) fn drop_newest(
+        &self,
+        writer: &Writer,
+        is_obsolete: impl Fn(&Record) -> bool,
+    ) -> WriteResult<bool> {
+        let Some(record) = self.newest().ok().flatten().filter(is_obsolete) else {
             return Ok(false);
         };
         writer.write(&record.folder, || fs::remove_file(record.folder.join(RECORD)))?;
@@ -192,7 +206,8 @@ impl History {
         Ok(true)
     }
 
-    /// Drops the records that are past a limit. What cannot be dropped now is tried again after the next apply.
+    /// Deletes incomplete records, and those that exceed a limit. A failure is ignored, because the next apply tries
+    /// again.
     pub(super) fn prune(&self) {
         let is_old = |path: &Path| {
             path.metadata()
@@ -211,7 +226,8 @@ impl History {
                 let _ = fs::remove_dir_all(&folder);
             }
         }
-        // A workspace that has been deleted gets no further apply, so each apply clears up for all the others.
+        // A deleted workspace never gets another apply, so each apply also deletes the expired records of all other
+        // workspaces.
         for other in self.store.iter().flat_map(fs::read_dir).flatten().flatten().map(|entry| entry.path()) {
             if is_old(&other) {
                 let _ = fs::remove_dir_all(&other);

@@ -1,8 +1,12 @@
-//! What a change in progress has set out to do, stored so that a later run can roll it back.
+//! The journal describes a change in progress, so that a later run can roll the change back.
 //!
-//! Beside the journal, the work folder holds `N.new`, a new file until it is put in place, and `N.old`, an old
-//! file once it is set aside. `N` is the index of the file's path. Which of them exist shows how far the change got.
-//! A file that is moved also has a second name there, `N.spare`, in case `git clean` deletes it in its new place.
+//! The work folder holds the journal and these files, where `N` is the index of a file's path:
+//!
+//! - `N.new` is a new file that has not been put in place yet.
+//! - `N.old` is an old file that has been set aside.
+//! - `N.spare` is a hard link to a moved file, in case `git clean` deletes the file at its new path.
+//!
+//! Recovery sees how far the change got from which of these files exist.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -16,7 +20,8 @@ use crate::source::MAX_INPUT;
 use crate::workspace::disk::read_at_most;
 
 pub(super) const JOURNAL: &str = "journal";
-/// This empty file says that every file to be renamed has been set aside. One that is missing is then in its new place.
+/// This empty marker file is created once every file to be moved has been set aside. From then on, a missing `N.old` of
+/// a moved file means that the file is at its new path.
 pub(super) const MOVING: &str = "moving";
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -27,15 +32,15 @@ pub(super) struct Journal {
     pub(super) layout: Layout,
 }
 
-/// The journal's first format.
+/// Version 1 of the journal's format.
 #[derive(Deserialize)]
-struct FirstJournal {
-    files: Vec<FirstRecord>,
+struct JournalV1 {
+    files: Vec<FileV1>,
     folders: Vec<String>,
 }
 
 #[derive(Deserialize)]
-struct FirstRecord {
+struct FileV1 {
     path: String,
     existed: bool,
     checksum: Option<u64>,
@@ -56,11 +61,11 @@ impl Journal {
         let stored: serde_json::Value =
             serde_json::from_slice(&read_at_most(&Self::path(root), 4 * MAX_INPUT)?)?;
         let journal = match stored["version"].as_u64() {
-            Some(1) => serde_json::from_value::<FirstJournal>(stored)?.into(),
+            Some(1) => serde_json::from_value::<JournalV1>(stored)?.into(),
             Some(2) => serde_json::from_value::<Self>(stored)?,
             _ => return Err(io::Error::other("its format is unknown to this version of plangate")),
         };
-        if journal.layout.is_sound() {
+        if journal.layout.is_valid() {
             Ok(journal)
         } else {
             Err(io::Error::other("it names a path that no plan may write"))
@@ -68,10 +73,11 @@ impl Journal {
     }
 }
 
-impl From<FirstJournal> for Journal {
-    fn from(first: FirstJournal) -> Self {
-        // A rollback asks only whether there was an old file, and never what it held.
-        let file = |FirstRecord { path, existed, checksum }| FileChange {
+impl From<JournalV1> for Journal {
+    fn from(first: JournalV1) -> Self {
+        // The size is a placeholder. A rollback only needs to know whether there was an old file, and never what it
+        // held.
+        let file = |FileV1 { path, existed, checksum }| FileChange {
             path,
             old: existed.then_some(Fingerprint::Size(0)),
             new: checksum.map(Fingerprint::Checksum),
@@ -86,7 +92,7 @@ impl From<FirstJournal> for Journal {
     }
 }
 
-/// Where the old file with this index is set aside, from the root.
+/// Where the old file with this index is set aside, relative to the root.
 pub(super) fn old_slot(nth: usize) -> String {
     format!("{WORK_FOLDER}/{nth}.old")
 }
@@ -95,7 +101,7 @@ pub(super) fn spare_slot(nth: usize) -> String {
     format!("{WORK_FOLDER}/{nth}.spare")
 }
 
-/// Where a new file waits to be put in place, from the root.
+/// Where a new file waits to be put in place, relative to the root.
 pub(super) fn new_slot(nth: usize, file: &FileChange) -> String {
     file.moved_from.map_or_else(|| format!("{WORK_FOLDER}/{nth}.new"), old_slot)
 }

@@ -1,10 +1,10 @@
-//! Keeping other runs and signals away from a change in progress.
+//! Protecting a change in progress from other processes and from signals.
 
 use std::fs::File;
 use std::io;
 use std::path::Path;
 
-/// The right to write to a workspace, which one process has at a time. The system drops it with the process.
+/// An exclusive lock on a workspace. The system releases it when the process ends.
 pub(super) struct Lock(#[cfg_attr(not(unix), expect(dead_code, reason = "closing it unlocks"))] File);
 
 fn busy() -> io::Error {
@@ -17,13 +17,14 @@ impl Lock {
         let folder = File::open(root)?;
         match folder.try_lock() {
             Err(std::fs::TryLockError::WouldBlock) => Err(busy()),
-            // Some network file systems cannot lock a folder. The writer's own checks still hold there.
+            // Some network file systems cannot lock a folder, so go on without the lock. The writer still checks that
+            // no file has changed.
             _ => Ok(Self(folder)),
         }
     }
 }
 
-/// A child that was forked meanwhile shares the open folder, so closing it would not be enough.
+/// Unlocks explicitly. A forked child process shares the open folder, so closing the folder would not release the lock.
 #[cfg(unix)]
 impl Drop for Lock {
     fn drop(&mut self) {
@@ -33,7 +34,8 @@ impl Drop for Lock {
 
 #[cfg(windows)]
 impl Lock {
-    /// Windows cannot lock a folder, so this holds a file that nobody else can open and that goes with its handle.
+    /// Windows cannot lock a folder. Instead, this opens a lock file that no other process can open, and that is
+    /// deleted when it is closed.
     pub(super) fn take(root: &Path) -> io::Result<Self> {
         use std::os::windows::fs::OpenOptionsExt;
         const FILE_FLAG_DELETE_ON_CLOSE: u32 = 0x0400_0000;
@@ -52,9 +54,9 @@ impl Lock {
     }
 }
 
-/// While this lives, Ctrl-C and its kin wait. They take effect when it is dropped.
+/// Blocks SIGINT (Ctrl-C), SIGTERM, SIGHUP and SIGQUIT. A blocked signal is delivered when this guard is dropped.
 ///
-/// It holds them off this thread only, so a program with several threads must handle them itself.
+/// The signals are blocked on this thread only, so a program with several threads must handle them itself.
 #[must_use]
 pub(crate) struct HeldSignals(#[cfg(unix)] Option<nix::sys::signal::SigSet>);
 

@@ -1,8 +1,8 @@
 //! The only code that writes files. New text is written in full under another name, and then renamed.
 //!
-//! A [`Transaction`] says what to write, whether it applies a plan or undoes one. The [`Writer`] makes all of
-//! it or none, and keeps a journal meanwhile from which any later run can recover. The [`History`] keeps what
-//! is needed to undo it afterwards.
+//! A `Transaction` describes what to write, either to apply a plan or to undo one. The [`Writer`] commits all of a
+//! transaction or none of it. While it writes, it keeps a journal, from which a later run can recover. The [`History`]
+//! stores what is needed to undo an apply.
 
 mod access;
 mod commit;

@@ -1,7 +1,8 @@
-//! The record of one apply, by which it can be undone.
+//! The undo record of one apply.
 //!
-//! A record is a folder. It holds each file that was overwritten or deleted under the index of its path,
-//! `summary.json`, and `record.json`, which is written last.
+//! A record is a folder. It holds a copy of each overwritten or deleted file, named by the index of its path. It also
+//! holds `summary.json` and `record.json`. The record is complete once `record.json` exists, so that file is written
+//! last.
 
 use std::collections::HashSet;
 use std::fs;
@@ -12,7 +13,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::access::Access;
-use super::error::{Outcome, at, refuse};
+use super::error::{WriteResult, refuse, with_path};
 use super::file::{exists, is_folder};
 use super::fingerprint::Fingerprint;
 use super::transaction::{FileChange, Folder, Layout, NewFile, Transaction};
@@ -36,13 +37,15 @@ pub(super) struct Record {
     pub(super) folder: PathBuf,
 }
 
-/// Which actions an apply carried out, by their hashes. It is small, as each check of a plan reads all summaries.
+/// The hashes of the actions that an apply carried out. A summary is kept small, because every check of a plan reads
+/// all summaries.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Summary {
     /// The hash of all of the plan's actions.
     pub(crate) plan: String,
-    /// The number of the action that the apply started at, and of the one that it left for after a command.
+    /// The number of the action that the apply started at.
     pub(crate) from: usize,
+    /// The action to resume from, if the apply stopped at a command.
     pub(crate) next: Option<usize>,
     /// The hash of each action that changed a file.
     pub(crate) actions: Vec<String>,
@@ -58,22 +61,22 @@ pub(super) fn read<T: DeserializeOwned>(path: &Path) -> io::Result<T> {
 }
 
 impl Record {
-    pub(super) fn open(folder: &Path) -> Outcome<Self> {
+    pub(super) fn open(folder: &Path) -> WriteResult<Self> {
         let path = folder.join(RECORD);
-        let record = Self { folder: folder.to_owned(), ..at(&path, read(&path))? };
-        let is_whole = [record.old_access.len(), record.new_modes.len()] == [record.layout.files.len(); 2];
-        if is_whole && record.layout.is_sound() { Ok(record) } else { refuse(&path, "it is damaged") }
+        let record = Self { folder: folder.to_owned(), ..with_path(&path, read(&path))? };
+        let is_complete = [record.old_access.len(), record.new_modes.len()] == [record.layout.files.len(); 2];
+        if is_complete && record.layout.is_valid() { Ok(record) } else { refuse(&path, "it is damaged") }
     }
 
     /// The paths that are no longer as the apply left them.
     pub(super) fn changed_since(&self, root: &Path) -> Vec<String> {
-        let has_its_mode =
+        let has_recorded_mode =
             |nth: usize, path: &Path| Access::of(path).is_ok_and(|it| it.mode == self.new_modes[nth]);
-        let mut changed = self.departures(root, |file| &file.new, has_its_mode);
-        // A folder that is to come back must find its name free, or held by a file that the undo removes.
+        let mut changed = self.mismatched_paths(root, |file| &file.new, has_recorded_mode);
+        // To restore a removed folder, its name must be free, or be used by a file that the undo removes.
         let is_taken = |path: &&String| {
-            let is_ours = self.layout.files.iter().any(|file| file.path == **path);
-            exists(&root.join(path)) && !is_folder(&root.join(path)) && !is_ours
+            let is_in_record = self.layout.files.iter().any(|file| file.path == **path);
+            exists(&root.join(path)) && !is_folder(&root.join(path)) && !is_in_record
         };
         changed.extend(self.layout.old_folders.iter().map(|folder| &folder.path).filter(is_taken).cloned());
         changed
@@ -81,32 +84,35 @@ impl Record {
 
     /// Whether every path is as it was before the apply.
     pub(super) fn is_not_applied(&self, root: &Path) -> bool {
-        let has_its_mode = |nth: usize, path: &Path| {
+        let has_recorded_mode = |nth: usize, path: &Path| {
             self.old_access[nth]
                 .as_ref()
                 .is_none_or(|old| Access::of(path).is_ok_and(|it| it.mode == old.mode))
         };
         let is_there = |folder: &Folder| is_folder(&root.join(&folder.path));
-        self.departures(root, |file| &file.old, has_its_mode).is_empty()
+        self.mismatched_paths(root, |file| &file.old, has_recorded_mode).is_empty()
             && self.layout.old_folders.iter().all(is_there)
             && (!self.layout.files.is_empty() || !self.layout.new_folders.iter().any(is_there))
     }
 
-    /// The paths that do not hold what one side of the change has there.
-    fn departures(
+    /// The paths whose files differ from the record. `side` selects the old or the new fingerprint of each file.
+    fn mismatched_paths(
         &self,
         root: &Path,
         side: fn(&FileChange) -> &Option<Fingerprint>,
-        has_its_mode: impl Fn(usize, &Path) -> bool,
+        has_recorded_mode: impl Fn(usize, &Path) -> bool,
     ) -> Vec<String> {
         let files = &self.layout.files;
-        let filled: HashSet<String> =
+        let occupied: HashSet<String> =
             files.iter().filter(|file| side(file).is_some()).map(|file| fold(&file.path)).collect();
         let is_as_recorded = |nth: usize, file: &FileChange| match (side(file), resolve(root, &file.path)) {
-            (Some(wanted), Ok(path)) => wanted.matches(&path).unwrap_or(false) && has_its_mode(nth, &path),
+            (Some(wanted), Ok(path)) => {
+                wanted.matches(&path).unwrap_or(false) && has_recorded_mode(nth, &path)
+            }
             (Some(_), Err(_)) => false,
-            // Where letter case is ignored, a file that was renamed is still found by its old spelling.
-            (None, Ok(_)) if filled.contains(&fold(&file.path)) => !is_listed(root, &file.path),
+            // On a case-insensitive file system, a file renamed from `a` to `A` is still found as `a`, so check the
+            // exact spelling.
+            (None, Ok(_)) if occupied.contains(&fold(&file.path)) => !is_listed(root, &file.path),
             (None, Ok(path)) => !exists(&path) || is_folder(&path),
             (None, Err(_)) => true,
         };
@@ -115,7 +121,7 @@ impl Record {
     }
 
     /// The transaction that undoes the apply.
-    pub(super) fn reversed(&self, root: &Path) -> Outcome<Transaction<'static>> {
+    pub(super) fn reversed(&self, root: &Path) -> WriteResult<Transaction<'static>> {
         let (renamed, mut layout, mut contents) = (self.layout.destinations(), Layout::default(), Vec::new());
         for (nth, file) in self.layout.files.iter().enumerate() {
             let (moved_from, saved) = (renamed.get(&nth).copied(), self.folder.join(nth.to_string()));
@@ -127,7 +133,7 @@ impl Record {
                         }
                         (old, access) => (old, NewFile::Copy { saved: saved.clone(), access }),
                     };
-                if !at(&saved, as_saved.matches(&saved))? {
+                if !with_path(&saved, as_saved.matches(&saved))? {
                     return refuse(
                         &root.join(&file.path),
                         format!("its saved copy, {}, is damaged", saved.display()),
@@ -150,18 +156,22 @@ impl Record {
         Ok(Transaction { layout, contents, is_undo: true })
     }
 
-    /// The folders that the apply made, except for those in which somebody has since put something.
-    fn emptied_folders(&self, root: &Path) -> Outcome<Vec<Folder>> {
+    /// The folders that the apply created and that an undo leaves empty. A folder is left out if somebody has added to
+    /// it since.
+    fn emptied_folders(&self, root: &Path) -> WriteResult<Vec<Folder>> {
         let files = self.layout.files.iter().filter(|file| file.new.is_some());
-        let mut going: HashSet<PathBuf> = files.map(|file| root.join(&file.path)).collect();
+        let mut to_remove: HashSet<PathBuf> = files.map(|file| root.join(&file.path)).collect();
         let mut emptied = Vec::new();
         for Folder { path, .. } in self.layout.new_folders.iter().rev() {
             let folder = root.join(path);
-            let holds_only_ours =
-                |entries: fs::ReadDir| entries.flatten().all(|entry| going.contains(&entry.path()));
-            if is_folder(&folder) && fs::read_dir(&folder).is_ok_and(holds_only_ours) {
-                emptied.push(Folder { path: path.clone(), access: Some(at(&folder, Access::of(&folder))?) });
-                going.insert(folder);
+            let will_be_empty =
+                |entries: fs::ReadDir| entries.flatten().all(|entry| to_remove.contains(&entry.path()));
+            if is_folder(&folder) && fs::read_dir(&folder).is_ok_and(will_be_empty) {
+                emptied.push(Folder {
+                    path: path.clone(),
+                    access: Some(with_path(&folder, Access::of(&folder))?),
+                });
+                to_remove.insert(folder);
             }
         }
         emptied.reverse();

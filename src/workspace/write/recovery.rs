@@ -1,14 +1,14 @@
-//! Rolling back a change that was left half made.
+//! Rolling back a change that was only partly applied.
 //!
-//! Each step looks at what is there, so a rollback that is itself cut short can be run again.
+//! Each step checks the current state of the files, so an interrupted rollback can be run again.
 
 use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
-use super::error::{Outcome, State, WriteError, at, refuse};
+use super::error::{State, WriteError, WriteResult, refuse, with_path};
 use super::file::{exists, is_folder, sync_folder};
-use super::fingerprint::are_alike;
+use super::fingerprint::have_same_content;
 use super::journal::{JOURNAL, Journal, MOVING, new_slot, old_slot, spare_slot};
 use super::lock::HeldSignals;
 use super::record::Record;
@@ -17,35 +17,36 @@ use crate::paths::{WORK_FOLDER, fold};
 use crate::source::text::{list, quote};
 use crate::workspace::git;
 
-/// How far a change got, and so what its rollback has to do.
-pub(super) struct Survey {
+/// How far an interrupted change got, which determines what its rollback has to do.
+pub(super) struct InterruptedChange {
     pub(super) journal: Journal,
-    /// The indices of the new files that are in their places.
+    /// The indices of the new files that have been put in place.
     pub(super) installed: Vec<usize>,
-    /// The index of each old file that has left its place, and its path now.
+    /// The index and the current path of each old file that has been moved from its place.
     pub(super) displaced: Vec<(usize, String)>,
 }
 
-/// What an earlier run had left behind.
+/// What recovery found left over from an earlier run.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Leftover {
-    /// Nothing, or only the remains of a change that was whole.
+    /// Nothing, or only the temporary files of a completed change.
     None,
-    /// The record of an apply that was stopped before it changed anything, or that has been undone.
+    /// An obsolete undo record. Its apply was stopped before it changed anything, or has been undone.
     Record,
     InterruptedApply,
     InterruptedUndo,
 }
 
 impl Leftover {
-    pub(crate) fn was_half_made(self) -> bool {
+    pub(crate) fn was_partly_applied(self) -> bool {
         matches!(self, Self::InterruptedApply | Self::InterruptedUndo)
     }
 }
 
-impl Survey {
-    /// `None` if no change is half made. An error if the rollback would lose somebody's work.
-    pub(super) fn take(root: &Path) -> Outcome<Option<Self>> {
+impl InterruptedChange {
+    /// Inspects the work folder. Returns `None` if no change is partly applied, and an error if a rollback would lose
+    /// somebody's work.
+    pub(super) fn find(root: &Path) -> WriteResult<Option<Self>> {
         let (work, path) = (root.join(WORK_FOLDER), Journal::path(root));
         if !path.is_file() || !is_folder(&work) {
             return Ok(None);
@@ -55,25 +56,25 @@ impl Survey {
                        that you miss, and remove it with git rm -r";
             return refuse(&work, why);
         }
-        let half_made = |error| WriteError { state: State::HalfMade, ..error };
-        at(&path, Journal::read(root))
+        let partly_applied = |error| WriteError { state: State::PartlyApplied, ..error };
+        with_path(&path, Journal::read(root))
             .and_then(|journal| Self::of(journal, root))
             .map(Some)
-            .map_err(half_made)
+            .map_err(partly_applied)
     }
 
-    fn of(journal: Journal, root: &Path) -> Outcome<Self> {
+    fn of(journal: Journal, root: &Path) -> WriteResult<Self> {
         let (files, renamed) = (&journal.layout.files, journal.layout.destinations());
         let is_moving = exists(&root.join(WORK_FOLDER).join(MOVING));
         let has_left = |nth| exists(&root.join(old_slot(nth))) || (is_moving && renamed.contains_key(&nth));
         let (mut installed, mut edited) = (Vec::new(), Vec::new());
         for (nth, file) in files.iter().enumerate() {
-            let was_put = (is_moving || file.moved_from.is_none())
+            let was_installed = (is_moving || file.moved_from.is_none())
                 && !exists(&root.join(new_slot(nth, file)))
                 && has_left(nth) == file.old.is_some();
-            let Some(new) = file.new.as_ref().filter(|_| was_put) else { continue };
+            let Some(new) = file.new.as_ref().filter(|_| was_installed) else { continue };
             let target = resolve(root, &file.path)?;
-            if at(&target, new.matches(&target))? {
+            if with_path(&target, new.matches(&target))? {
                 installed.push(nth);
             } else if file.old.is_none() && exists(&target) && !is_folder(&target) {
                 edited.push(nth);
@@ -91,7 +92,7 @@ impl Survey {
             let is_free = !exists(&target) || is_folder(&target) || freed.contains(&fold(&file.path));
             match places.find(|place| exists(&root.join(place))) {
                 // Something like `git checkout` may have brought the old bytes back already.
-                Some(now) if is_free || at(&target, are_alike(&root.join(&now), &target))? => {
+                Some(now) if is_free || with_path(&target, have_same_content(&root.join(&now), &target))? => {
                     displaced.push((nth, now))
                 }
                 Some(_) => edited.push(nth),
@@ -117,49 +118,51 @@ impl Survey {
 }
 
 impl Writer<'_> {
-    /// Fails if a half-made change cannot be rolled back, without changing anything.
-    pub(crate) fn require_recoverable(&self) -> Outcome {
-        Survey::take(self.root).map(drop)
+    /// Fails if there is a partly applied change that cannot be rolled back. This writes nothing.
+    pub(crate) fn require_recoverable(&self) -> WriteResult {
+        InterruptedChange::find(self.root).map(drop)
     }
 
-    /// Rolls back a change that was left half made, and clears the work folder away.
-    pub(crate) fn recover(&self) -> Outcome<Leftover> {
+    /// Rolls back a partly applied change, if there is one, and removes the work folder.
+    pub(crate) fn recover(&self) -> WriteResult<Leftover> {
         if !exists(&self.work) {
             return Ok(Leftover::None);
         } else if !is_folder(&self.work) {
             return refuse(&self.work, "plangate needs this name for a folder");
         }
         let _signals = HeldSignals::new();
-        let survey = Survey::take(self.root)?;
-        if let Some(survey) = &survey {
-            self.roll_back(survey).map_err(|error| WriteError { state: State::HalfMade, ..error })?;
+        let interrupted = InterruptedChange::find(self.root)?;
+        if let Some(interrupted) = &interrupted {
+            self.roll_back(interrupted)
+                .map_err(|error| WriteError { state: State::PartlyApplied, ..error })?;
         }
-        // The work folder goes last, as it is the sign that the newest record may be of a change that is not there.
+        // The work folder is removed last. While it exists, the next run knows that the newest undo record may describe
+        // a change that is not on disk.
         let is_rolled_back = |record: &Record| {
-            survey
-                .as_ref()
-                .is_some_and(|survey| !survey.journal.is_undo && survey.journal.layout == record.layout)
+            interrupted.as_ref().is_some_and(|interrupted| {
+                !interrupted.journal.is_undo && interrupted.journal.layout == record.layout
+            })
         };
         let has_dropped = self
             .history
             .drop_newest(self, |record| is_rolled_back(record) || record.is_not_applied(self.root))?;
         self.clear_work_folder()?;
-        Ok(match survey {
-            Some(survey) if survey.journal.is_undo => Leftover::InterruptedUndo,
+        Ok(match interrupted {
+            Some(interrupted) if interrupted.journal.is_undo => Leftover::InterruptedUndo,
             Some(_) => Leftover::InterruptedApply,
             None if has_dropped => Leftover::Record,
             None => Leftover::None,
         })
     }
 
-    fn roll_back(&self, survey: &Survey) -> Outcome {
+    fn roll_back(&self, interrupted: &InterruptedChange) -> WriteResult {
         let (layout, moving, journal) =
-            (&survey.journal.layout, self.work.join(MOVING), Journal::path(self.root));
-        for &nth in &survey.installed {
+            (&interrupted.journal.layout, self.work.join(MOVING), Journal::path(self.root));
+        for &nth in &interrupted.installed {
             let target = resolve(self.root, &layout.files[nth].path)?;
             self.write(&target, || fs::rename(&target, self.root.join(new_slot(nth, &layout.files[nth]))))?;
         }
-        for (nth, spare) in survey.displaced.iter().filter(|(nth, now)| *now == spare_slot(*nth)) {
+        for (nth, spare) in interrupted.displaced.iter().filter(|(nth, now)| *now == spare_slot(*nth)) {
             self.write(&self.work, || fs::rename(self.root.join(spare), self.root.join(old_slot(*nth))))?;
         }
         if exists(&moving) {
@@ -170,7 +173,7 @@ impl Writer<'_> {
         for folder in
             layout.new_folders.iter().rev().filter_map(|folder| resolve(self.root, &folder.path).ok())
         {
-            // A folder in which somebody has since put a file is theirs.
+            // Keep a folder if somebody has since put a file in it.
             if is_folder(&folder) && fs::read_dir(&folder).is_ok_and(|mut files| files.next().is_none()) {
                 self.write(&folder, || fs::remove_dir(&folder))?;
             }
@@ -178,14 +181,14 @@ impl Writer<'_> {
         for folder in layout.old_folders.iter().filter(|folder| !is_folder(&self.root.join(&folder.path))) {
             self.make_folder(folder)?;
         }
-        for &(nth, _) in &survey.displaced {
+        for &(nth, _) in &interrupted.displaced {
             let (old, target) = (self.root.join(old_slot(nth)), resolve(self.root, &layout.files[nth].path)?);
-            if exists(&target) && at(&target, are_alike(&old, &target))? {
+            if exists(&target) && with_path(&target, have_same_content(&old, &target))? {
                 self.write(&target, || fs::rename(&old, &target))?;
             } else {
                 // A command such as `git clean` may have removed the folder, once it was empty.
-                at(&target, target.parent().map_or(Ok(()), fs::create_dir_all))?;
-                self.put(&old, &target)?;
+                with_path(&target, target.parent().map_or(Ok(()), fs::create_dir_all))?;
+                self.rename_to_free_path(&old, &target)?;
             }
         }
         self.sync(layout);

@@ -1,4 +1,4 @@
-//! A failure at each write in turn, and what others may do to the files meanwhile.
+//! Tests that inject a failure at each write in turn, or change the files while the writer runs.
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
@@ -88,13 +88,14 @@ impl Project {
         tree
     }
 
-    /// Runs `work` with a writer whose writes fail as `fails` says, by their number. Returns how many it tried.
-    fn failing<T>(&self, fails: impl Fn(usize) -> bool, work: impl FnOnce(&Writer) -> T) -> (T, usize) {
+    /// Runs `work` with a writer whose nth write fails if `fails(n)` is true. Also returns the number of writes
+    /// attempted.
+    fn with_failures<T>(&self, fails: impl Fn(usize) -> bool, work: impl FnOnce(&Writer) -> T) -> (T, usize) {
         let tried = Cell::new(0);
-        let permit =
+        let before_write =
             || if fails(tried.replace(tried.get() + 1)) { Err(io::Error::other("injected")) } else { Ok(()) };
         let mut writer = Writer::lock(&self.workspace).unwrap();
-        writer.permit = &permit;
+        writer.before_write = &before_write;
         (work(&writer), tried.get())
     }
 
@@ -103,16 +104,19 @@ impl Project {
         changes: &Changes,
         fails: impl Fn(usize) -> bool,
     ) -> (Result<bool, super::WriteError>, usize) {
-        self.failing(fails, |writer| writer.apply(changes, Some(&Summary::default())))
+        self.with_failures(fails, |writer| writer.apply(changes, Some(&Summary::default())))
     }
 
     /// Recovers in runs that are each killed after one write.
-    fn recover_by_inches(&self) {
-        assert!((0..200).any(|_| self.failing(|write| write >= 1, |writer| writer.recover()).0.is_ok()));
+    fn recover_one_write_at_a_time(&self) {
+        assert!(
+            (0..200).any(|_| self.with_failures(|write| write >= 1, |writer| writer.recover()).0.is_ok())
+        );
     }
 }
 
-/// Each write, first as a single failure, and then as a kill, after which every later write fails too.
+/// Two failure patterns for each write: only that write fails, or the process is killed there, so that every later
+/// write fails too.
 fn failures(writes: usize) -> impl Iterator<Item = (bool, impl Fn(usize) -> bool)> {
     let each = (0..writes).flat_map(|nth| [(nth, false), (nth, true)]);
     each.map(|(nth, is_kill)| (is_kill, move |write| write == nth || (is_kill && write > nth)))
@@ -123,16 +127,16 @@ fn apply_and_undo_survive_every_failure(actions: &str) -> bool {
     let project = Project::new();
     let Some(changes) = project.changes(actions).filter(|changes| !changes.is_empty()) else { return false };
     let (old, (_, writes), new) = (project.tree(), project.apply(&changes, |_| false), project.tree());
-    let (_, undo_writes) = project.failing(|_| false, |writer| writer.undo().unwrap());
+    let (_, undo_writes) = project.with_failures(|_| false, |writer| writer.undo().unwrap());
     assert_eq!(project.tree(), old, "{actions}");
 
     for (is_kill, fails) in failures(writes) {
         let project = Project::new();
-        let (made, _) = project.apply(&changes, fails);
-        assert!(is_kill || made.is_ok() || project.tree() == old, "{actions}");
-        project.recover_by_inches();
-        assert_eq!(&project.tree(), if made.is_ok() { &new } else { &old }, "{actions}");
-        if let Ok(true) = made {
+        let (result, _) = project.apply(&changes, fails);
+        assert!(is_kill || result.is_ok() || project.tree() == old, "{actions}");
+        project.recover_one_write_at_a_time();
+        assert_eq!(&project.tree(), if result.is_ok() { &new } else { &old }, "{actions}");
+        if let Ok(true) = result {
             project.workspace.undo().unwrap();
             assert_eq!(project.tree(), old, "{actions}");
         }
@@ -140,9 +144,9 @@ fn apply_and_undo_survive_every_failure(actions: &str) -> bool {
     }
     for (is_kill, fails) in failures(undo_writes) {
         project.apply(&changes, |_| false).0.unwrap();
-        let (undone, _) = project.failing(fails, |writer| writer.undo());
+        let (undone, _) = project.with_failures(fails, |writer| writer.undo());
         assert!(is_kill || undone.is_ok() || project.tree() == new, "{actions}");
-        project.recover_by_inches();
+        project.recover_one_write_at_a_time();
         assert_eq!(&project.tree(), if undone.is_ok() { &old } else { &new }, "{actions}");
         assert_eq!(project.workspace.undo().is_ok(), undone.is_err(), "{actions}");
         assert_eq!(project.tree(), old, "{actions}");
@@ -177,11 +181,11 @@ fn an_edit_at_any_moment_is_kept() {
             }
             false
         };
-        let (made, _) = project.apply(&changes, edit);
+        let (result, _) = project.apply(&changes, edit);
         if !has_edited.get() {
             return assert!(nth > 10);
         }
-        assert!(made.unwrap_err().to_string().contains("has changed since it was read"));
+        assert!(result.unwrap_err().to_string().contains("has changed since it was read"));
         assert_eq!(fs::read(&kept).unwrap(), b"mine");
         assert!(project.root.join("gone").is_file() && !project.root.join("e").exists());
         assert!(matches!(project.workspace.undo(), Err(UndoError::Nothing)));
@@ -189,7 +193,7 @@ fn an_edit_at_any_moment_is_kept() {
 }
 
 /// A project in which an apply was killed once `kept` had its new text.
-fn half_made() -> (Project, Tree) {
+fn partly_applied() -> (Project, Tree) {
     let project = Project::new();
     let (old, changes) = (project.tree(), project.changes(&[DELETE, MOVE, APPEND].concat()).unwrap());
     let is_killed = |_| fs::read(project.root.join("kept")).is_ok_and(|text| text != b"kept");
@@ -199,7 +203,7 @@ fn half_made() -> (Project, Tree) {
 
 #[test]
 fn edits_after_a_kill_are_all_named_and_not_undone() {
-    let (project, _) = half_made();
+    let (project, _) = partly_applied();
     ["gone/deep/new", "kept"].iter().for_each(|path| fs::write(project.root.join(path), "mine").unwrap());
     let before = project.tree();
     let error = project.workspace.undo().unwrap_err().to_string();
@@ -209,15 +213,15 @@ fn edits_after_a_kill_are_all_named_and_not_undone() {
 
 #[test]
 fn a_moved_file_comes_back_after_git_clean() {
-    let (project, old) = half_made();
+    let (project, old) = partly_applied();
     fs::remove_dir_all(project.root.join("e")).unwrap();
-    project.recover_by_inches();
+    project.recover_one_write_at_a_time();
     assert_eq!(project.tree(), old);
 }
 
 #[test]
-fn a_moved_file_that_is_nowhere_is_named() {
-    let (project, _) = half_made();
+fn a_lost_moved_file_is_named_in_the_error() {
+    let (project, _) = partly_applied();
     ["e/private", &super::journal::spare_slot(0)]
         .iter()
         .for_each(|path| _ = fs::remove_file(project.root.join(path)));
@@ -226,16 +230,16 @@ fn a_moved_file_that_is_nowhere_is_named() {
 }
 
 #[test]
-fn old_bytes_that_were_put_back_by_hand_are_no_edit() {
-    let (project, old) = half_made();
+fn restoring_old_bytes_by_hand_does_not_count_as_an_edit() {
+    let (project, old) = partly_applied();
     ["kept", "d/private"].iter().for_each(|path| fs::write(project.root.join(path), path).unwrap());
     assert!(project.workspace.undo().unwrap().recovered);
     assert_eq!(project.tree(), old);
 }
 
 #[test]
-fn a_half_made_change_is_checked_as_rolled_back_and_only_a_valid_plan_rolls_it_back() {
-    let (project, _) = half_made();
+fn a_partial_change_is_checked_as_rolled_back_and_only_a_valid_plan_rolls_it_back() {
+    let (project, _) = partly_applied();
     let (validator, half) = (Validator::new().with_schema(Schema::named("coding").unwrap()), project.tree());
     let text =
         format!("# T\n## Action Plan\n{APPEND}### `DELETE`\n- File Path: d/\n\n<!-- end of plan -->\n");
@@ -254,7 +258,9 @@ fn a_journal_cannot_reach_where_a_plan_cannot() {
         let root = outer.root.join("d");
         fs::create_dir_all(root.join(".plangate-apply")).unwrap();
         fs::create_dir(root.join(".git")).unwrap();
-        if super::file::link(&root.join("away"), b"..".to_vec()).is_err() || !root.join("away").is_symlink() {
+        if super::file::create_link(&root.join("away"), b"..".to_vec()).is_err()
+            || !root.join("away").is_symlink()
+        {
             // This system makes no links, so a file stands in the way instead.
             fs::write(root.join("away"), "").unwrap();
         }

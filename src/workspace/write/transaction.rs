@@ -1,4 +1,4 @@
-//! What to write, all or none.
+//! A set of writes that must all succeed or all be rolled back.
 
 use std::collections::HashMap;
 use std::fs;
@@ -7,13 +7,13 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::access::Access;
-use super::error::{Outcome, at};
+use super::error::{WriteResult, with_path};
 use super::file::{is_folder, require_writable};
 use super::fingerprint::Fingerprint;
 use crate::paths::folders_above;
 use crate::workspace::change::{Change, ChangeKind, Changes, sha256};
 
-/// The paths that change, with enough about each side to recognize it. Journals and undo records store this.
+/// The paths that change, with a fingerprint of each old and new file. Journals and undo records store this.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Layout {
     pub(super) files: Vec<FileChange>,
@@ -36,13 +36,13 @@ pub(super) struct FileChange {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Folder {
     pub(super) path: String,
-    /// `None` leaves a new folder as the system makes it.
+    /// With `None`, a new folder gets the system's default permissions.
     pub(super) access: Option<Access>,
 }
 
 pub(super) struct Transaction<'a> {
     pub(super) layout: Layout,
-    /// By the index of its path, each new file that is written and not renamed.
+    /// The content of each new file, with the index of its path. A file that is only renamed is not listed.
     pub(super) contents: Vec<(usize, NewFile<'a>)>,
     pub(super) is_undo: bool,
 }
@@ -75,8 +75,9 @@ impl Layout {
         self.files.iter().map(|file| &file.path).chain(folders)
     }
 
-    /// A stored layout may come from anywhere, so it may touch only what a plan may.
-    pub(super) fn is_sound(&self) -> bool {
+    /// Whether every path is one that a plan may write, and every index is in range. A layout that is read from disk
+    /// cannot be trusted.
+    pub(super) fn is_valid(&self) -> bool {
         let is_plain = |path: &String| {
             Path::new(path).components().all(|part| matches!(part, std::path::Component::Normal(_)))
                 && !path.is_empty()
@@ -88,16 +89,20 @@ impl Layout {
 
 impl<'a> Transaction<'a> {
     /// The transaction that makes a plan's changes under `root`.
-    pub(super) fn of(changes: &'a Changes, root: &Path) -> Outcome<Self> {
+    pub(super) fn of(changes: &'a Changes, root: &Path) -> WriteResult<Self> {
         let index: HashMap<&str, usize> = changes.files.iter().map(|change| &*change.path).zip(0..).collect();
-        let olds = changes.files.iter().map(|change| old_side(change, root)).collect::<Outcome<Vec<_>>>()?;
+        let olds = changes
+            .files
+            .iter()
+            .map(|change| old_fingerprint(change, root))
+            .collect::<WriteResult<Vec<_>>>()?;
         let (mut layout, mut contents) = (Layout::default(), Vec::new());
         for (nth, change) in changes.files.iter().enumerate() {
             let source = change.moved_from.as_deref().filter(|_| change.is_pure_move);
             let moved_from = source.and_then(|source| index.get(source).copied());
             let mut new = moved_from.and_then(|from| olds[from].clone());
             if let (None, Some(bytes)) = (moved_from, change.after.as_deref()) {
-                let access = at(&root.join(&change.path), access_after(change, root))?;
+                let access = with_path(&root.join(&change.path), access_after(change, root))?;
                 contents.push((nth, NewFile::Bytes { bytes, access, executable: change.executable }));
                 new = Some(Fingerprint::File(sha256(bytes)));
             }
@@ -108,7 +113,7 @@ impl<'a> Transaction<'a> {
                 moved_from,
             });
         }
-        let access_of = |folder: &String| at(&root.join(folder), Access::of(&root.join(folder)));
+        let access_of = |folder: &String| with_path(&root.join(folder), Access::of(&root.join(folder)));
         for (path, origin) in &changes.new_folders {
             layout
                 .new_folders
@@ -121,19 +126,20 @@ impl<'a> Transaction<'a> {
     }
 }
 
-fn old_side(change: &Change, root: &Path) -> Outcome<Option<Fingerprint>> {
+fn old_fingerprint(change: &Change, root: &Path) -> WriteResult<Option<Fingerprint>> {
     Ok(Some(match &change.before {
         _ if change.kind == ChangeKind::Create => return Ok(None),
         Some(target) if change.modes[0] == Change::LINK => Fingerprint::Link(sha256(target)),
         Some(bytes) => Fingerprint::File(sha256(bytes)),
         None => {
             let path = root.join(&change.path);
-            Fingerprint::Size(at(&path, fs::symlink_metadata(&path))?.len())
+            Fingerprint::Size(with_path(&path, fs::symlink_metadata(&path))?.len())
         }
     }))
 }
 
-/// A file keeps the permissions of the one that it was made from, or else of the one whose place it takes.
+/// The permissions for the file after a change. A moved or rewritten file keeps those of the original. A new file
+/// inherits from the nearest existing parent folder.
 fn access_after(change: &Change, root: &Path) -> std::io::Result<Access> {
     match &change.moved_from {
         Some(origin) => Access::of(&root.join(origin)),

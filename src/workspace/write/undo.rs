@@ -11,11 +11,11 @@ use crate::workspace::DiskWorkspace;
 #[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
 #[non_exhaustive]
 pub struct Undone {
-    /// The files that have their old content again, by path.
+    /// The paths of the files that have their old content again.
     pub restored: Vec<String>,
-    /// The files that the apply had created, and that are gone again.
+    /// The paths of the files that the apply had created, and that the undo has removed.
     pub removed: Vec<String>,
-    /// The last run had been interrupted, and its half-made change was rolled back.
+    /// Whether the last run had been interrupted, and its partly applied change was rolled back.
     pub recovered: bool,
 }
 
@@ -23,7 +23,7 @@ pub struct Undone {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum UndoError {
-    /// No apply in this root is on record.
+    /// There is no undo record for this root.
     #[error("there is nothing to undo: no apply in this folder is on record")]
     Nothing,
     /// Files have changed since the apply, and an undo would lose that work.
@@ -46,11 +46,11 @@ pub enum UndoError {
 }
 
 impl DiskWorkspace {
-    /// Reverses the last [`apply`](crate::Validator::apply) in this folder, all of it or none. Called again, it
-    /// reverses the one before.
+    /// Reverses the last [`apply`](crate::Validator::apply) in this folder, either completely or not at all. Each
+    /// further call reverses the apply before that.
     ///
     /// # Errors
-    /// If no apply is on record, if one of its files has changed since, or if the folder cannot be written.
+    /// If there is no undo record, if a file has changed since the apply, or if the folder cannot be written.
     pub fn undo(&self) -> Result<Undone, UndoError> {
         Writer::lock(self)?.undo()
     }
@@ -59,8 +59,9 @@ impl DiskWorkspace {
 impl Writer<'_> {
     pub(super) fn undo(&self) -> Result<Undone, UndoError> {
         let leftover = self.recover()?;
-        let mut undone = Undone { recovered: leftover.was_half_made(), ..Undone::default() };
-        // If the files are back already, through a rollback or by hand, that apply is undone and the one before stays.
+        let mut undone = Undone { recovered: leftover.was_partly_applied(), ..Undone::default() };
+        // If a rollback or the user has already restored the files, the last apply counts as undone. Stop here, so that
+        // the apply before it is not undone too.
         if matches!(leftover, Leftover::InterruptedApply | Leftover::Record)
             || self.history.drop_newest(self, |record| record.is_not_applied(self.root))?
         {
@@ -71,7 +72,7 @@ impl Writer<'_> {
         if !changed.is_empty() {
             return Err(UndoError::Changed { paths: changed, record: record.folder });
         }
-        // The clean-up after the commit drops the record, as its files are then as they were before the apply.
+        // The clean-up in `commit` deletes the undo record, because it finds the files as they were before the apply.
         self.commit(&record.reversed(self.root)?, |_| Ok(()))?;
         for file in record.layout.files {
             if file.old.is_some() { &mut undone.restored } else { &mut undone.removed }.push(file.path);

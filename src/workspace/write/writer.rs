@@ -5,7 +5,7 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::error::{Outcome, State, WriteError, at, refuse};
+use super::error::{State, WriteError, WriteResult, refuse, with_path};
 use super::file::{exists, sync_folder};
 use super::history::History;
 use super::lock::{HeldSignals, Lock};
@@ -14,33 +14,34 @@ use super::transaction::{Folder, Layout, Transaction};
 use crate::paths::{self, WORK_FOLDER, folders_above};
 use crate::workspace::{Changes, DiskWorkspace};
 
-/// The right to write to a workspace, which one process has at a time.
+/// Writes to a workspace, and holds its exclusive lock.
 pub(crate) struct Writer<'a> {
     pub(super) root: &'a Path,
     pub(super) work: PathBuf,
     pub(super) history: History,
     _lock: Lock,
-    /// Asked before each write, so that tests can fail any one of them.
-    pub(super) permit: &'a dyn Fn() -> io::Result<()>,
+    /// Called before each write, so that tests can make any write fail.
+    pub(super) before_write: &'a dyn Fn() -> io::Result<()>,
 }
 
 impl<'a> Writer<'a> {
-    pub(crate) fn lock(workspace: &'a DiskWorkspace) -> Outcome<Self> {
+    pub(crate) fn lock(workspace: &'a DiskWorkspace) -> WriteResult<Self> {
         let root = workspace.path();
-        let lock = at(root, Lock::take(root))?;
+        let lock = with_path(root, Lock::take(root))?;
         Ok(Self {
             root,
             work: root.join(WORK_FOLDER),
             history: History::of(workspace),
             _lock: lock,
-            permit: &|| Ok(()),
+            before_write: &|| Ok(()),
         })
     }
 
-    /// Makes all of a plan's changes or none. With a `summary`, it also keeps a record to undo them by.
+    /// Applies all of a plan's changes or none. With a `summary`, this also saves an undo record. If the record cannot
+    /// be saved, the apply fails only if it would lose data.
     ///
-    /// Returns whether there is such a record.
-    pub(crate) fn apply(&self, changes: &Changes, summary: Option<&Summary>) -> Outcome<bool> {
+    /// Returns whether an undo record was saved.
+    pub(crate) fn apply(&self, changes: &Changes, summary: Option<&Summary>) -> WriteResult<bool> {
         if changes.is_empty() {
             return Ok(false);
         }
@@ -49,7 +50,7 @@ impl<'a> Writer<'a> {
             match summary.map(|summary| self.history.save(self, layout, summary)) {
                 Some(Ok(())) => is_recorded = true,
                 Some(Err(error)) if destroys_bytes(changes, layout) => {
-                    return Err(WriteError { state: State::Unrecorded, ..error });
+                    return Err(WriteError { state: State::NoUndoRecord, ..error });
                 }
                 _ => {}
             }
@@ -61,53 +62,54 @@ impl<'a> Writer<'a> {
         Ok(is_recorded)
     }
 
-    /// Makes a transaction, and rolls it back if any step fails. `before_changing` runs once the new files are staged.
+    /// Commits a transaction, and rolls it back if any step fails. `before_changing` runs once the new files are
+    /// staged.
     pub(super) fn commit(
         &self,
         transaction: &Transaction,
-        before_changing: impl FnOnce(&Layout) -> Outcome,
-    ) -> Outcome {
+        before_changing: impl FnOnce(&Layout) -> WriteResult,
+    ) -> WriteResult {
         let _signals = HeldSignals::new();
         let layout = &transaction.layout;
-        let made = self
+        let committed = self
             .stage(transaction)
             .and_then(|()| before_changing(layout))
             .and_then(|()| self.swap(transaction));
-        // What cannot be cleared away now does no harm, and the next run tries again.
-        let cleared = if made.is_ok() && !transaction.is_undo {
+        // Temporary files that cannot be removed do no harm, and the next run tries again.
+        let cleared = if committed.is_ok() && !transaction.is_undo {
             self.clear_work_folder()
         } else {
             self.recover().map(drop)
         };
-        match (made, cleared) {
-            (Err(_), Err(error)) if error.state == State::HalfMade => Err(error),
-            (made, _) => made,
+        match (committed, cleared) {
+            (Err(_), Err(error)) if error.state == State::PartlyApplied => Err(error),
+            (committed, _) => committed,
         }
     }
 
-    pub(super) fn clear_work_folder(&self) -> Outcome {
+    pub(super) fn clear_work_folder(&self) -> WriteResult {
         self.write(&self.work, || fs::remove_dir_all(&self.work))?;
         sync_folder(self.root);
         Ok(())
     }
 
-    pub(super) fn write(&self, path: &Path, step: impl FnOnce() -> io::Result<()>) -> Outcome {
-        at(path, (self.permit)().and_then(|()| step()))
+    pub(super) fn write(&self, path: &Path, step: impl FnOnce() -> io::Result<()>) -> WriteResult {
+        with_path(path, (self.before_write)().and_then(|()| step()))
     }
 
-    /// Renames a file to a name that must be free.
-    pub(super) fn put(&self, file: &Path, target: &Path) -> Outcome {
+    /// Renames `file` to `target`, and fails if `target` exists.
+    pub(super) fn rename_to_free_path(&self, file: &Path, target: &Path) -> WriteResult {
         if exists(target) {
             return refuse(target, "it has changed since it was read");
         }
         self.write(target, || fs::rename(file, target))
     }
 
-    pub(super) fn make_folder(&self, folder: &Folder) -> Outcome {
+    pub(super) fn make_folder(&self, folder: &Folder) -> WriteResult {
         let path = resolve(self.root, &folder.path)?;
         self.write(&path, || {
             fs::create_dir(&path)?;
-            folder.access.iter().try_for_each(|access| access.give_to_folder(&path))
+            folder.access.iter().try_for_each(|access| access.apply_to_folder(&path))
         })
     }
 
@@ -118,8 +120,9 @@ impl<'a> Writer<'a> {
     }
 }
 
-/// Pre-flight has followed every link, so one on the way now is new, and may lead anywhere.
-pub(super) fn resolve(root: &Path, path: &str) -> Outcome<PathBuf> {
+/// Joins `path` to `root`, and fails if a parent folder is a symbolic link. Pre-flight has resolved every link, so such
+/// a link is new and could lead anywhere.
+pub(super) fn resolve(root: &Path, path: &str) -> WriteResult<PathBuf> {
     let mut resolved = root.to_owned();
     resolved.extend(path.split('/'));
     match folders_above(path).map(|parent| root.join(parent)).find(|parent| parent.is_symlink()) {
@@ -128,7 +131,7 @@ pub(super) fn resolve(root: &Path, path: &str) -> Outcome<PathBuf> {
     }
 }
 
-/// Whether some bytes would be nowhere afterwards. A rename, an append and a new file lose none.
+/// Whether the changes would lose any existing bytes. Renaming, appending and creating a file lose none.
 fn destroys_bytes(changes: &Changes, layout: &Layout) -> bool {
     let renamed = layout.destinations();
     changes.files.iter().zip(&layout.files).enumerate().any(|(nth, (change, file))| {
