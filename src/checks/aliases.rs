@@ -1,4 +1,5 @@
-//! The files that are special under another name: through a link, or because an agent's hook runs them.
+//! Files that need protection although their own paths look ordinary: the targets of symbolic links, and the scripts
+//! that an agent's hooks run.
 
 use std::fs;
 use std::path::Path;
@@ -18,7 +19,7 @@ const HOOK_SETTINGS: [&str; 6] = [
     ".gemini/settings.json",
     ".windsurf/hooks.json",
 ];
-/// In a command, the script comes after these words.
+/// Programs that run a script which is named later in the command, as in `uv run hook.py`.
 const LAUNCHERS: &str = "bash bun deno node npx perl pwsh python python3 ruby run sh ts-node tsx uv zsh";
 
 /// The symbolic links directly in a root, such as `.env -> config/prod`: each one's name, and its target's path.
@@ -45,7 +46,7 @@ impl Links {
     }
 }
 
-/// The folded paths of the scripts that coding agents run as hooks in `root`.
+/// The [folded](fold) paths of the scripts that coding agents run as hooks in `root`.
 pub(super) fn hook_scripts(root: &Path) -> Vec<String> {
     let read = |name| {
         let path = Some(root.join(name)).filter(|path| path.is_file())?;

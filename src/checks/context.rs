@@ -4,7 +4,7 @@ use crate::diagnostic::{Diagnostic, Rule};
 use crate::plan::Wording;
 use crate::source::{Line, Source};
 
-/// The answer's text, and the words of its format.
+/// The answer's text, and the terms that messages use for its format.
 #[derive(Clone, Copy)]
 pub(crate) struct Context<'a> {
     pub(crate) source: &'a Source<'a>,

@@ -14,14 +14,14 @@ use crate::workspace::{Change, Changes};
 pub(crate) struct Effects {
     pub(crate) wanted: Wanted,
     pub(crate) changes: Changes,
-    /// The changes that the first command would see, of the files that a later action changes again.
+    /// For each file that is changed both before and after the first command, the change that the command would see.
     pub(crate) interim: Vec<Change>,
     pub(crate) commands: Vec<Command>,
     /// For each action, the files that it writes.
     pub(crate) paths: Vec<Vec<String>>,
     /// The first action that writes after a command.
     pub(crate) next: Option<usize>,
-    /// Of the changes before the first command, of the net change, and of the commands.
+    /// A hash of the changes before the first command, the net change, and the commands.
     digest: Sha256,
 }
 
@@ -47,10 +47,10 @@ impl Effects {
         }
     }
 
-    /// Notes a step that `preflight` is about to simulate.
+    /// Records a step that `preflight` is about to simulate.
     pub(super) fn before_step(&mut self, number: usize, step: &Step, preflight: &Preflight) {
         if step.writes() && !self.commands.is_empty() && self.next.is_none() {
-            // The first command sees these changes, even those that a later action takes back.
+            // The first command sees these changes, even if a later action undoes them.
             self.changes = preflight.changes();
             self.changes.add_to(&mut self.digest);
             self.next = Some(number);
@@ -69,7 +69,8 @@ impl Effects {
     pub(super) fn finish(&mut self, preflight: &Preflight) {
         let keeps_first_part = self.wanted == Wanted::UpToCommand && self.next.is_some();
         if !keeps_first_part {
-            // Both sets of changes may be large, so most of the first is dropped before the second is made.
+            // Both sets of changes may be large. To save memory, most changes from before the command are dropped
+            // before the net change is computed.
             let later: HashSet<&String> =
                 self.paths.iter().skip(self.next.map_or(0, |next| next - 1)).flatten().collect();
             self.interim = std::mem::take(&mut self.changes).files;

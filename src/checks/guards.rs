@@ -1,4 +1,4 @@
-//! The hazards of touching a file that holds secrets, or one that governs the agent.
+//! Reports actions that expose a secret file, or that change a file which controls the agent.
 
 use std::cell::OnceCell;
 use std::collections::HashSet;
@@ -15,7 +15,7 @@ use crate::source::text::quote;
 use crate::workspace::git::Hooks;
 use crate::workspace::{DiskWorkspace, Workspace};
 
-/// What makes a path special in one project.
+/// The settings and files that decide which paths of a project are secret or protected.
 pub(crate) struct Guards<'a> {
     pub(super) policies: &'a [Policy],
     /// The workspace's folder on disk, if it has one.
@@ -23,7 +23,7 @@ pub(crate) struct Guards<'a> {
     /// The configuration and schema files in use that lie in the workspace, by their folded paths.
     settings_files: Vec<String>,
     hooks: Option<Hooks<'a>>,
-    /// These two are read from the disk when they are first needed.
+    /// `links` and `hook_scripts` are read from the disk when they are first needed.
     links: OnceCell<Links>,
     hook_scripts: OnceCell<Vec<String>>,
 }
@@ -55,24 +55,24 @@ impl<'a> Guards<'a> {
         self.root.map_or_else(Vec::new, |root| self.links.get_or_init(|| Links::in_root(root)).aliases(path))
     }
 
-    /// Whether no report may quote the file at `path`.
+    /// Whether reports must not quote the file at `path`.
     pub(crate) fn withholds(&self, path: &str) -> bool {
         is_secret_file(path)
             || self.aliases(path).iter().any(|alias| is_secret_file(alias))
             || self.policies.iter().any(|policy| policy.hides(path, self.root).is_some())
     }
 
-    /// Each file gets a fault of its own, as the caller may allow one of them and not the next.
+    /// Reports each file separately, because the caller may allow one file and not another.
     pub(super) fn check(&self, cx: Context, touches: &[Touch], findings: &mut Findings) {
         let mut reported = HashSet::new();
         for Touch { path, line, access } in touches.iter().filter(|touch| !touch.path.ends_with('/')) {
-            let mut report = |rule, wrong: &str, help: &str| {
+            let mut report = |rule, problem: &str, help: &str| {
                 if reported.insert((rule, fold(path))) {
-                    let fault = cx.fault(rule, *line, format!("{} {wrong}", quote(path)));
+                    let fault = cx.fault(rule, *line, format!("{} {problem}", quote(path)));
                     findings.push(fault.about(path).help(help));
                 }
             };
-            // An alias that the action spells out is reported under that name.
+            // If the action itself names an alias, the fault is reported under that name, and not again for the target.
             let mut aliases = self.aliases(path);
             aliases.retain(|alias| touches.first().is_none_or(|written| written.path != *alias));
             let names = || aliases.iter().chain([path]);
@@ -80,18 +80,21 @@ impl<'a> Guards<'a> {
             match access {
                 Access::Read if is_secret() => report(
                     Rule::SecretFile,
-                    "holds secrets, and to read it would hand them to the model",
+                    "holds secrets, and reading it would show them to the model",
                     "read an example file such as .env.example, or ask the user for what you need to know",
                 ),
                 Access::MoveTo(to) if is_secret() && !is_secret_file(to) => report(
                     Rule::SecretFile,
-                    &format!("holds secrets, and as {} it would be taken for an ordinary file", quote(to)),
-                    "leave it where it is, or give it a name of the same kind",
+                    &format!(
+                        "holds secrets, and under the name {} it would not be protected as a secret file",
+                        quote(to)
+                    ),
+                    "leave it where it is, or choose a name that also marks it as secret",
                 ),
                 _ => {}
             }
             if let Some(role) =
-                names().filter(|_| *access != Access::Read).find_map(|name| self.control(name))
+                names().filter(|_| *access != Access::Read).find_map(|name| self.control_role(name))
             {
                 report(
                     Rule::ControlFile,
@@ -102,17 +105,17 @@ impl<'a> Guards<'a> {
         }
     }
 
-    /// What the file at `path` controls, if anything.
-    fn control(&self, path: &str) -> Option<&'static str> {
+    /// If the file at `path` is a control file, the reason why, worded to follow the path in a message.
+    fn control_role(&self, path: &str) -> Option<&'static str> {
         let scripts = self.root.map_or(&[][..], |root| self.hook_scripts.get_or_init(|| hook_scripts(root)));
         if let Some(role) = paths::control_file(path) {
             Some(role)
         } else if !scripts.is_empty() && scripts.contains(&fold(path)) {
-            Some("is run unasked by a coding agent's hook")
+            Some("is run automatically by a coding agent's hook")
         } else if !self.settings_files.is_empty() && self.settings_files.contains(&fold(path)) {
             Some("holds the settings or the schema that plans are checked against")
         } else if self.hooks.as_ref().is_some_and(|hooks| hooks.contains(path)) {
-            Some("belongs to a git hook, which runs unasked")
+            Some("belongs to a git hook, which runs automatically")
         } else {
             None
         }

@@ -1,7 +1,8 @@
-//! The checks on a plan's operations: hazards, pre-flight, policy, and the files that would result. They know no syntax.
+//! The checks on a plan's operations: hazards, pre-flight, policy, and the files that would result. The checks do not
+//! depend on the answer's format.
 //!
-//! [`Checks::run`] is the one loop over a plan's steps. A whole answer passes through it at once, and a stream one
-//! part at a time, so both find the same faults.
+//! [`Checks::run`] is the only loop over a plan's steps. It is called once for a whole answer, and once for each part
+//! of a stream, so both get the same diagnostics.
 
 mod aliases;
 mod context;
@@ -31,18 +32,21 @@ use crate::workspace::{Seen, Versions, Workspace};
 #[derive(Clone, Copy)]
 pub(crate) struct Checks<'a> {
     pub(crate) cx: Context<'a>,
-    /// What the model says beside its changes, if the rest of the text outside the blocks is not the model's own.
+    /// The model's own prose. It is set only for a listing of tool calls, where plangate wrote the text outside the
+    /// blocks.
     pub(crate) remarks: Option<&'a str>,
     pub(crate) guards: &'a Guards<'a>,
     pub(crate) workspace: Option<&'a dyn Workspace>,
-    /// The files as the model saw them, and what the actions before a resume have made of them.
+    /// The hashes of the files as the model saw them.
     pub(crate) seen: Option<&'a Seen>,
+    /// How the actions before a resume have changed the files' hashes.
     pub(crate) versions: Option<&'a Versions>,
     /// The number of the first action that has not been carried out.
     pub(crate) from: usize,
-    /// Pre-flight runs only if the structure is sure.
+    /// Pre-flight runs only if this is [`Structure::Sure`].
     pub(crate) structure: Structure,
-    /// Whether the answer ends with these steps. Some faults count only if no later step takes them back.
+    /// Whether the answer ends with these steps. Some faults are reported only at the end, because a later step may
+    /// correct them.
     pub(crate) is_last_part: bool,
 }
 
@@ -89,17 +93,22 @@ impl<'a> Checks<'a> {
             if let Some(preflight) = &mut preflight
                 && number >= self.from
             {
-                // A command such as `git add -A` acts on the files as they are then.
+                // A command such as `git add -A` can commit a secret file that is exposed only for a while, so the
+                // ignore rules are checked before each command.
                 if step.scripts().next().is_some() {
                     preflight.check_ignored_secrets(findings);
                 }
-                effects.iter_mut().for_each(|effects| effects.before_step(number, &step, preflight));
+                if let Some(effects) = &mut effects {
+                    effects.before_step(number, &step, preflight);
+                }
             }
             if self.workspace.is_none() && number >= self.from {
                 unsimulated.note_unsimulated(&step);
             }
             let simulated = self.check_step(number, &step, preflight.as_mut(), &mut hazards, findings);
-            effects.iter_mut().for_each(|effects| effects.after_step(&simulated));
+            if let Some(effects) = &mut effects {
+                effects.after_step(&simulated);
+            }
             if simulated.is_unchecked {
                 checked.unchecked.push(number);
             }
@@ -111,7 +120,9 @@ impl<'a> Checks<'a> {
         if self.is_last_part {
             preflight.check_results(findings);
             preflight.check_ignored_secrets(findings);
-            effects.into_iter().for_each(|effects| effects.finish(&preflight));
+            if let Some(effects) = effects {
+                effects.finish(&preflight);
+            }
         }
         checked.preflight = preflight.pause();
     }
@@ -124,7 +135,7 @@ impl<'a> Checks<'a> {
         hazards: &mut Hazards<'a>,
         findings: &mut Findings,
     ) -> Simulated {
-        let (known, mut simulated) = (findings.len(), Simulated::default());
+        let (earlier_findings, mut simulated) = (findings.len(), Simulated::default());
         let (is_done, is_sound) = (number < self.from, step.place.is_sound);
         match preflight {
             Some(preflight) if is_done && is_sound => preflight.note_done(step),
@@ -152,13 +163,13 @@ impl<'a> Checks<'a> {
             hazards.check_repetition(step, findings);
             self.guards.check(self.cx, &touches, findings);
         }
-        for it in self.guards.policies {
-            policy::check_step(it, self.cx, step, findings);
-            policy::check_paths(it, self.cx, &touches, self.guards.root, findings);
+        for policy in self.guards.policies {
+            policy::check_step(policy, self.cx, step, findings);
+            policy::check_paths(policy, self.cx, &touches, self.guards.root, findings);
         }
         let target =
             step.operations.iter().filter(|it| !matches!(it, Operation::Enter(_))).find_map(Operation::path);
-        for found in findings.since(known) {
+        for found in findings.since(earlier_findings) {
             if let (None, Some(target)) = (&found.path, target) {
                 found.path = Some(target.as_str().trim_end_matches('/').to_owned());
             }

@@ -1,4 +1,4 @@
-//! Holding a plan to a project's policy.
+//! Checks a plan against a project's policy.
 
 use std::path::Path;
 
@@ -10,7 +10,7 @@ use crate::plan::{Script, Step};
 use crate::source::count_breaks;
 use crate::source::text::{list, quote};
 
-/// Reports the step with this `number` among `total`, if it is the first that a policy has no room for.
+/// Reports step `number` of `total` if it is the first step beyond a policy's `max_actions`.
 pub(super) fn check_length(
     policies: &[Policy],
     cx: Context,
@@ -69,8 +69,8 @@ pub(super) fn check_paths(
     root: Option<&Path>,
     findings: &mut Findings,
 ) {
-    let mut report = |rule, (touch, pattern): (&Touch, &str), wrong: &str, help: &str| {
-        let message = format!("{} {wrong} by the policy's pattern {}", quote(&touch.path), quote(pattern));
+    let mut report = |rule, (touch, pattern): (&Touch, &str), problem: &str, help: &str| {
+        let message = format!("{} {problem} by the policy's pattern {}", quote(&touch.path), quote(pattern));
         findings.push(cx.fault(rule, touch.line, message).about(&touch.path).help(help));
     };
     let mut written = touches.iter().filter(|touch| touch.access != Access::Read);
@@ -86,8 +86,8 @@ pub(super) fn check_paths(
         report(
             Rule::DeniedRead,
             found,
-            "is kept from being read",
-            "do without this file, or ask the user about it",
+            "is blocked from being read",
+            "continue without this file, or ask the user about it",
         );
     }
 }

@@ -1,4 +1,4 @@
-//! Telling from the undo records that a change has been made already.
+//! Uses the undo records to detect a change that has already been applied.
 
 use std::collections::HashSet;
 
@@ -12,7 +12,7 @@ use crate::workspace::write::{History, Summary};
 pub(crate) struct Repeat {
     /// Its number, from 1.
     pub(crate) action: usize,
-    /// If that apply was of this same plan, the action that it left for after a command.
+    /// If the earlier apply ran this same plan and stopped at a command, the action to resume from.
     pub(crate) next: Option<usize>,
 }
 
@@ -30,40 +30,45 @@ pub(crate) fn summary(actions: &[Action], from: usize, next: Option<usize>) -> S
 
 /// The first action that an earlier apply has carried out, if the files are still as that apply left them.
 ///
-/// A second create or delete either changes nothing or is refused, so only the other effects count.
+/// Only appends, edits and moves are looked for. A repeated create or delete either changes nothing or is rejected.
 pub(crate) fn find(
     actions: &[Action],
     from: usize,
     skips_commands: bool,
     history: &History,
 ) -> Option<Repeat> {
-    // A command may put a file back as it was.
-    let due = numbered(actions, from)
+    // A command may restore a file, so the actions after the first command that runs are not compared.
+    let pending = numbered(actions, from)
         .take_while(|(_, action)| skips_commands || action.effect != Some(Effect::Run));
-    let due: Vec<_> = due.filter(|(_, action)| writes(action)).collect();
+    let pending: Vec<_> = pending.filter(|(_, action)| writes(action)).collect();
     let may_repeat =
         |action: &Action| matches!(action.effect, Some(Effect::Append | Effect::Edit | Effect::Move));
-    if !due.iter().any(|(_, action)| may_repeat(action)) {
+    if !pending.iter().any(|(_, action)| may_repeat(action)) {
         return None;
     }
-    let applies = Some(history.earlier()).filter(|applies| !applies.is_empty())?;
-    let (plan, hashes) = (plan_hash(actions), due.iter().map(|(_, action)| hash(action)).collect::<Vec<_>>());
+    let applies = history.earlier();
+    if applies.is_empty() {
+        return None;
+    }
+    let (plan, hashes) =
+        (plan_hash(actions), pending.iter().map(|(_, action)| hash(action)).collect::<Vec<_>>());
     let all: HashSet<&String> = hashes.iter().collect();
     applies.iter().enumerate().find_map(|(nth, earlier)| {
         let Summary { next, actions: done, .. } = &earlier.summary;
         let next = next.filter(|_| earlier.summary.plan == plan);
-        // A plan may make the same change on both sides of a command.
+        // A plan may make the same change before and after a command, so a resume does not repeat the plan's own
+        // earlier part.
         if next.is_some_and(|next| from >= next) {
             return None;
         }
-        let is_all_again = done.iter().all(|hash| all.contains(hash));
+        let repeats_whole_apply = done.iter().all(|hash| all.contains(hash));
         let (done, mut written) = (done.iter().collect::<HashSet<_>>(), HashSet::new());
-        let ((action, _), _) = due.iter().zip(&hashes).find(|((_, action), hash)| {
+        let ((action, _), _) = pending.iter().zip(&hashes).find(|((_, action), hash)| {
             let is_first_on_its_file = written.insert(&action.target);
             let is_move = action.effect == Some(Effect::Move);
             may_repeat(action)
                 && done.contains(hash)
-                && if is_move { is_all_again } else { is_first_on_its_file }
+                && if is_move { repeats_whole_apply } else { is_first_on_its_file }
         })?;
         // A later part of that plan may have changed the same file again.
         let mut parts =
@@ -81,7 +86,7 @@ fn writes(action: &Action) -> bool {
     action.effect.is_some_and(Effect::writes)
 }
 
-/// Two actions have the same hash if they do the same, however they are described.
+/// Two actions have the same hash if they make the same change, even if their descriptions differ.
 fn hash(action: &Action) -> String {
     let mut fields: Vec<_> = action.fields.iter().filter(|(key, _)| *key != "description").collect();
     fields.sort_by_key(|&(key, _)| key);

@@ -21,7 +21,8 @@ pub(super) enum Access {
     MoveTo(String),
 }
 
-/// The paths of a step as the plan spells them. Pre-flight adds those behind links and inside folders.
+/// The paths of a step as they are written in the plan. Pre-flight adds the targets of links and the contents of
+/// folders.
 pub(super) fn as_written(step: &Step) -> Vec<Touch> {
     let touch = |path: PathRef, access| Touch { path: path.as_str().to_owned(), line: path.line, access };
     let mut touches: Vec<_> = step.written_paths().map(|path| touch(path, Access::Write)).collect();

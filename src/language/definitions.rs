@@ -1,6 +1,6 @@
 //! The functions, classes and constants that a program defines at its top level.
 //!
-//! A definition is known by the first words of a line at the left margin. That needs no parser, so it works for many
+//! A definition is recognized by the first words of an unindented line. That needs no parser, so it works for many
 //! languages, and the old text of a file does not have to be parsed.
 
 use std::ops::Range;
@@ -24,11 +24,12 @@ pub(crate) struct Definition<'a> {
     pub(crate) kind: Kind,
     /// Its first line, without any decorators.
     pub(crate) head: &'a str,
-    /// From its first line to the next statement at the margin.
+    /// The bytes from its first line to the next unindented statement.
     pub(crate) bytes: Range<usize>,
-    /// Its language allows another definition of the name: it is an overload, is conditional, or extends the first.
+    /// Whether the language allows another definition of this name, because this one is an overload, is conditional, or
+    /// extends an earlier one.
     pub(crate) may_repeat: bool,
-    /// No other file is meant to use it.
+    /// Whether the definition is meant to be used only in its own file.
     pub(crate) is_private: bool,
 }
 

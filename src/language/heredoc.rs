@@ -8,7 +8,7 @@ use super::syntax::Special;
 pub(crate) struct WrittenFile<'a> {
     pub(crate) path: &'a str,
     pub(crate) is_appended: bool,
-    /// The script has changed its folder before.
+    /// Whether the script has a `cd` or `pushd` before this heredoc.
     pub(crate) follows_cd: bool,
     /// The bytes of the script that go into the file.
     pub(crate) text: Range<usize>,

@@ -1,4 +1,4 @@
-//! Follows a program line by line, and tells its code from its strings and comments.
+//! Reads a program line by line, and separates its code from its strings and comments.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -9,9 +9,9 @@ use crate::source::text::{indent, is_blank};
 #[derive(Debug)]
 pub(crate) struct Lexer<'a> {
     syntax: &'static Syntax,
-    /// What is open between two lines.
+    /// The string, comment or YAML block that is still open at the end of the last line read.
     open: Option<Open>,
-    /// How many more comments are open inside that one.
+    /// How many nested comments are open inside the `open` comment.
     depth: usize,
     /// The words that end the heredocs which have begun, first to last.
     heredocs: VecDeque<&'a str>,
@@ -21,7 +21,7 @@ pub(crate) struct Lexer<'a> {
 enum Open {
     Quote {
         quote: &'static Quote,
-        /// It opened inside a word, as in `don't`, and so may be a slip or prose.
+        /// Whether the quote opened inside a word, as in `don't`. Such a quote may be a typo or prose.
         is_apostrophe: bool,
     },
     /// A YAML block, whose lines are indented more than its key.
@@ -42,10 +42,11 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    /// Whether the marks that the next line starts with are surely quoted text.
+    /// Whether the start of the next line, such as a fence, is certainly inside a string, comment or heredoc.
     pub(crate) fn quotes(&self, line: &str) -> bool {
         match self.open {
-            // Backticks would end a string that a backtick opened.
+            // A line that starts with the closing mark is not quoted. For example, a fence ends a string that a
+            // backtick opened.
             Some(Open::Quote { quote, is_apostrophe }) => {
                 !is_apostrophe && !line.trim_start().starts_with(quote.close)
             }
@@ -71,7 +72,8 @@ impl<'a> Lexer<'a> {
             _ => 0,
         };
         self.open = None;
-        // Once a string finds no end on its line, no later one will, which keeps a line's cost linear.
+        // If a string does not close on its line, no later string with the same mark does either. `unclosed` records
+        // such marks, which keeps the time for a line linear.
         let (mut code_start, mut unclosed) = (at, Vec::new());
         while at < line.len() {
             match self.quoted_until(line, at, &mut unclosed) {
@@ -93,7 +95,7 @@ impl<'a> Lexer<'a> {
         let (before, rest) = line.split_at(at);
         let follows_word = before.ends_with(char::is_alphanumeric);
         let opens = |quote: &&Quote| {
-            // The `r` of a raw string is no part of a name, but may follow the `b` of a byte string.
+            // An `r` at the end of a name does not start a raw string, except after the `b` of a byte string.
             let is_in_name =
                 quote.open.starts_with(char::is_alphabetic) && follows_word && !before.ends_with('b');
             rest.starts_with(quote.open) && !is_in_name && !unclosed.contains(&quote.open)
@@ -174,7 +176,7 @@ fn character_length(text: &str) -> Option<usize> {
     rest.as_str().strip_prefix('\'').map(|after| text.len() - after.len())
 }
 
-/// Whether a slash stands where a value does, and so is no division.
+/// Whether a slash is where a value is expected, so that it starts a regular expression and is not a division.
 fn starts_regex(before: &str, rest: &str) -> bool {
     rest.starts_with('/') && {
         let before = before.trim_end();

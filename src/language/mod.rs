@@ -1,7 +1,7 @@
 //! What kind of text a file or block holds, and where its strings and comments are.
 //!
-//! The lexer works from a table of marks for each language. Where it is unsure, it sees code. Only [`parse`] uses real
-//! parsers.
+//! The lexer works from a table of string and comment delimiters for each language. When in doubt, it treats text as
+//! code. Only [`parse`] uses real parsers.
 
 pub(crate) mod definitions;
 pub(crate) mod heredoc;

@@ -1,4 +1,4 @@
-//! The parts of a text that speak for themselves, as opposed to those that are quoted.
+//! Finds the unquoted parts of a text: code outside strings and comments, and prose outside code.
 
 use std::ops::Range;
 
@@ -6,8 +6,8 @@ use super::lexer::Lexer;
 use super::table::Language;
 use crate::markdown::fence::{Fence, Tracker};
 
-/// The stretches of `text` outside strings and comments, or for prose outside code blocks and spans. Each
-/// lies within one line. `before` is what precedes the text in its file.
+/// The byte ranges of `text` outside strings and comments or, for prose, outside code blocks and spans. Each range lies
+/// within one line. `before` is the text that precedes `text` in its file.
 pub(crate) fn unquoted(language: Language, before: &str, text: &str) -> Vec<Range<usize>> {
     let mut reader = match language {
         Language::Code(syntax) => Reader::Code(Lexer::new(syntax)),
@@ -17,7 +17,7 @@ pub(crate) fn unquoted(language: Language, before: &str, text: &str) -> Vec<Rang
     let (mut stretches, mut start) = (Vec::new(), 0);
     for line in text.split_inclusive('\n') {
         reader.read(line.trim_end_matches(['\n', '\r']), |bytes| {
-            // Nothing is ever sought in an empty line, and a text may have millions.
+            // Empty lines get no range. No caller searches them, and a text may have millions.
             stretches.extend((line != "\n").then_some(start + bytes.start..start + bytes.end))
         });
         start += line.len();
@@ -33,7 +33,7 @@ pub(crate) fn ends_in_string(language: Language, text: &str) -> bool {
     lexer.is_inside("text at the margin")
 }
 
-/// If a text's first line opens a code block and its last line closes that block: the language that the fence names.
+/// The language in the fence's tag, if `first_line` opens a code block and `last_line` closes that block.
 pub(crate) fn enclosed_language(first_line: &str, last_line: &str) -> Option<Language> {
     let (opener, closer) = (Fence::parse(first_line)?, Fence::parse(last_line)?);
     closer.closes(&opener).then(|| Language::Unknown.or_tag(opener.language()))
@@ -57,7 +57,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// A span that nothing closes on its line is taken to run to the line's end.
+/// A code span that is not closed on its line extends to the end of the line.
 fn outside_code_spans(line: &str, on_unquoted: &mut impl FnMut(Range<usize>)) {
     let (mut start, mut at, mut open) = (0, 0, None);
     while let Some(found) = line[at..].find('`').map(|found| at + found) {

@@ -1,6 +1,7 @@
-//! Splitting a shell script into its simple commands, and telling which of those only read.
+//! Splits a shell script into simple commands, and recognizes the read-only commands.
 //!
-//! It accepts any text. Where it cannot follow the quoting, it splits at every operator, so no command is hidden.
+//! Any text is accepted. Where the quoting is too complex to follow, the script is split at every operator, so that no
+//! command is missed.
 
 use crate::source::text::is_among;
 
@@ -28,17 +29,17 @@ pub(crate) struct SimpleCommand<'a> {
 
 /// A command that has started and not ended.
 #[derive(Default)]
-struct Open {
+struct OpenCommand {
     start: usize,
     redirection: Option<usize>,
     is_in_quotes: bool,
-    /// The byte that ends the substitution or the subshell that it stands in.
+    /// The byte that closes the substitution or subshell around this command.
     closer: Option<u8>,
 }
 
-/// Calls `found` with each simple command. One in a substitution comes before the command around it.
+/// Calls `found` with each simple command. A command in a substitution comes before the command that contains it.
 pub(crate) fn split<'a>(script: &'a str, mut found: impl FnMut(SimpleCommand<'a>)) {
-    let mut end = |open: &mut Open, at: usize, feeds_another: bool| {
+    let mut end = |open: &mut OpenCommand, at: usize, feeds_another: bool| {
         let text = script[open.start.min(at)..at].trim_start();
         let (start, redirections) =
             (at - text.len(), open.redirection.take().map_or("", |from| &script[from..at]));
@@ -47,7 +48,7 @@ pub(crate) fn split<'a>(script: &'a str, mut found: impl FnMut(SimpleCommand<'a>
         }
         open.start = at + 1;
     };
-    let (bytes, mut outer, mut open) = (script.as_bytes(), Vec::new(), Open::default());
+    let (bytes, mut outer, mut open) = (script.as_bytes(), Vec::new(), OpenCommand::default());
     let (mut at, mut follows_quotes) = (0, true);
     while let Some(&byte) = bytes.get(at) {
         let (previous, next) = (if at == 0 { b'\n' } else { bytes[at - 1] }, bytes.get(at + 1).copied());
@@ -62,10 +63,10 @@ pub(crate) fn split<'a>(script: &'a str, mut found: impl FnMut(SimpleCommand<'a>
             b'`' | b'('
                 if outer.len() < MAX_DEPTH && (byte == b'`' || previous == b'$' || !open.is_in_quotes) =>
             {
-                let inner = Open {
+                let inner = OpenCommand {
                     start: at + 1,
                     closer: Some(if byte == b'`' { b'`' } else { b')' }),
-                    ..Open::default()
+                    ..OpenCommand::default()
                 };
                 outer.push(std::mem::replace(&mut open, inner));
             }

@@ -15,15 +15,15 @@ pub(super) struct Quote {
     pub(super) open: &'static str,
     pub(super) close: &'static str,
     pub(super) spans_lines: bool,
-    /// Whether a backslash takes the meaning from the next character.
+    /// Whether a backslash escapes the next character.
     pub(super) has_escapes: bool,
-    /// Whether an opener inside it needs a closer of its own.
+    /// Whether these quotes nest, as Rust's block comments do.
     pub(super) nests: bool,
-    /// Whether the closing mark, written twice, stands for itself.
+    /// Whether a doubled closing mark is an escape for that mark, as in C#'s `@"a""b"`.
     pub(super) doubles: bool,
 }
 
-/// A rule that no pair of marks can express.
+/// A lexing rule that a pair of opening and closing marks cannot express.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Special {
     None,
@@ -35,7 +35,7 @@ pub(super) enum Special {
     Yaml,
     /// A comment starts only after white space, as a value such as `url(http://a)` or `80;` needs no quotes.
     SpacedComments,
-    /// `'"'` is a character, and `'a` is no string.
+    /// `'"'` is a character literal, and `'a` does not start a string.
     Characters,
     /// `/"/` is a regular expression.
     Regexes,

@@ -24,16 +24,16 @@ impl Language {
         let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
         match name.rsplit_once('.') {
             Some((_, extension)) => Self::of_tag(extension),
-            // A script named `go` or `text` says nothing of its language, as `Makefile` does.
+            // `Makefile` and `Dockerfile` name their language, but a script called `go` or `text` does not.
             None if name.ends_with("file") => Self::of_tag(name),
             None => Self::Unknown,
         }
     }
 
-    /// The language that a fence names, also as `rust,ignore` or `tsx:app/page.tsx`.
+    /// The language for a fence's tag. A suffix is ignored, as in `rust,ignore` or `tsx:app/page.tsx`.
     pub(crate) fn of_tag(tag: &str) -> Self {
         let tag = tag.split([',', ':', '{']).next().unwrap_or(tag);
-        // Extensions, names of files that have none, and tags.
+        // This table matches file extensions, fence tags, and names such as `Makefile` that have no extension.
         match tag.to_ascii_lowercase().as_str() {
             "md" | "markdown" | "mdx" | "mdc" | "mdown" | "mkd" | "gfm" | "rmd" | "qmd" => Self::Markdown,
             "txt" | "text" | "plaintext" | "rst" | "rest" | "restructuredtext" | "adoc" | "asciidoc" => {
@@ -76,7 +76,8 @@ impl Language {
         }
     }
 
-    /// Whether a bare word is a name in an expression. In settings, markup, shell scripts and prose it is text.
+    /// Whether this is a programming language, where an unquoted word is an identifier. In settings, markup, shell
+    /// scripts and prose, such a word is literal text.
     pub(crate) fn is_program(self) -> bool {
         use syntax::{CSS, HASH_COMMENTS, INI, JSON, MARKUP, NIX, POWERSHELL, SHELL, TOML, YAML};
         let Self::Code(syntax) = self else { return false };
@@ -105,7 +106,7 @@ mod tests {
     #[case("bin/go", Some("sh"), Language::SHELL)]
     #[case("v1.md/NOTES", None, Language::Unknown)]
     #[case("prompt.j2", Some("markdown"), Language::Markdown)]
-    fn the_name_counts_before_the_tag(
+    fn the_file_name_takes_priority_over_the_tag(
         #[case] path: &str,
         #[case] tag: Option<&str>,
         #[case] expected: Language,

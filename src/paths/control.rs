@@ -1,10 +1,11 @@
-//! The files that govern an agent, or that run without anybody asking for it.
+//! The files that control what an agent may do, or that run automatically.
 
 use super::{fold, windows};
 
 pub(crate) const CONFIG_FILE: &str = "plangate.toml";
 
-/// Coding agents' settings, hooks and tool servers, at any depth. A final `/` stands for all in a folder.
+/// The files for coding agents' settings, hooks and tool servers. They match in any folder. A final `/` matches
+/// everything inside that folder.
 const AGENT_FILES: &[&str] = &[
     ".aider.conf.yml",
     ".amazonq/mcp.json",
@@ -47,12 +48,12 @@ const HOOK_NAMES: &str = "applypatch-msg commit-msg fsmonitor-watchman post-appl
     pre-merge-commit pre-push pre-rebase pre-receive prepare-commit-msg proc-receive push-to-checkout \
     reference-transaction sendemail-validate update";
 
-/// Whether git would run a file of this name, if it lay in the folder for hooks.
+/// Whether git would run a file with this name in its hooks folder.
 pub(crate) fn is_hook_name(name: &str) -> bool {
     HOOK_NAMES.split(' ').any(|hook| hook.eq_ignore_ascii_case(name))
 }
 
-/// What a file controls, if its path alone tells.
+/// If the path alone shows that this is a control file, the reason why, worded to follow the path in a message.
 pub(crate) fn control_file(path: &str) -> Option<&'static str> {
     let path: String = fold(path).split('/').flat_map(|name| ["/", windows::as_read(name)]).collect();
     let is_listed = |known: &&str| {
@@ -66,10 +67,10 @@ pub(crate) fn control_file(path: &str) -> Option<&'static str> {
     } else if AGENT_FILES.iter().any(is_listed) {
         Some("sets what a coding agent may do, or what it runs")
     } else if name == ".gitconfig" {
-        Some("may name programs that git runs unasked")
+        Some("may name programs that git runs automatically")
     } else if (folder.ends_with("/.husky") && is_hook_name(name)) || folder.ends_with("/.husky/_") {
         // Husky turns these on as soon as the project's packages are installed.
-        Some("is a git hook, which runs unasked")
+        Some("is a git hook, which runs automatically")
     } else {
         None
     }

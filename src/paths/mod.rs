@@ -1,4 +1,4 @@
-//! Questions about paths in a workspace. Such a path counts from the root, and has `/` separators.
+//! Helpers for paths in a workspace. Such a path is relative to the root, and has `/` separators.
 
 mod control;
 mod reserved;
@@ -38,7 +38,7 @@ pub(crate) fn below<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
     if folder.is_empty() { Some(path) } else { path.strip_prefix(folder)?.strip_prefix('/') }
 }
 
-/// A path that a user typed, without `./`, doubled slashes and this system's own separators.
+/// Cleans up a path that a user typed: removes `./` and doubled slashes, and turns this system's separators into `/`.
 pub(crate) fn tidy(path: &str) -> String {
     let parts = path.split(std::path::is_separator).filter(|part| !matches!(*part, "" | "."));
     parts.collect::<Vec<_>>().join("/")
@@ -49,7 +49,7 @@ pub(crate) fn with_slashes(path: &std::path::Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
-/// One spelling for all names that differ only in letter case or in how their accents are encoded.
+/// Folds letter case and Unicode normalization, so that names which differ only in those ways compare equal.
 pub(crate) fn fold(text: &str) -> String {
     if text.is_ascii() { text.to_ascii_lowercase() } else { text.nfd().default_case_fold().nfc().collect() }
 }

@@ -2,7 +2,7 @@
 
 use super::windows;
 
-/// Where `apply` keeps a change while it makes it.
+/// The folder in which `apply` keeps its temporary files while it writes a change.
 pub(crate) const WORK_FOLDER: &str = ".plangate-apply";
 
 /// The stores of git, Mercurial, Subversion, Bazaar, Jujutsu, Sapling, Pijul, Darcs and Fossil.
@@ -11,7 +11,8 @@ const STORES: [&str; 10] =
 /// `CVS` is also an ordinary name, so only these files in it count.
 const CVS_FILES: [&str; 4] = ["Entries", "Repository", "Root", "Tag"];
 
-/// The version control store or the work folder that a path enters, by any name that a file system gives it.
+/// The version control store or work folder that a path is in, if any. Other spellings that a file system accepts, such
+/// as `.GIT` or `GIT~1`, count too.
 pub(crate) fn reserved_folder(path: &str) -> Option<&'static str> {
     let (folder, name) = super::split(path);
     if super::file_name(folder) == "CVS" && CVS_FILES.contains(&name) {

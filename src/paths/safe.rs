@@ -9,9 +9,9 @@ use crate::source::token;
 
 /// No common file system takes a longer path.
 pub(crate) const MAX_PATH: usize = 4096;
-const INSIDE: &str = "write a path inside the project, from its root, such as src/main.py";
+const DEFAULT_HELP: &str = "write a path inside the project, from its root, such as src/main.py";
 
-/// A path from the root whose text cannot leave it. Symbolic links are followed later, by pre-flight.
+/// A path relative to the root, whose text cannot point outside the root. Pre-flight resolves symbolic links later.
 ///
 /// The root itself is `.`, and a folder to move or delete ends with `/`.
 #[derive(Debug, Clone, Copy)]
@@ -31,18 +31,18 @@ pub(crate) enum Usage {
 #[derive(Debug)]
 pub(crate) struct PathFault {
     pub(crate) rule: Rule,
-    /// The words that follow the path in a sentence.
+    /// What is wrong, worded to follow the path in a message.
     pub(crate) why: &'static str,
     pub(crate) help: &'static str,
 }
 
 impl PathFault {
     pub(crate) fn invalid(why: &'static str) -> Self {
-        Self { rule: Rule::InvalidValue, why, help: INSIDE }
+        Self { rule: Rule::InvalidValue, why, help: DEFAULT_HELP }
     }
 
     pub(crate) fn unsafe_path(why: &'static str) -> Self {
-        Self { rule: Rule::UnsafePath, why, help: INSIDE }
+        Self { rule: Rule::UnsafePath, why, help: DEFAULT_HELP }
     }
 
     pub(crate) fn help(self, help: &'static str) -> Self {
@@ -68,7 +68,9 @@ impl<'a> SafePath<'a> {
         }
         match if is_written { reserved_folder(path.trim_end_matches('/')) } else { None } {
             None => Ok(Self(path)),
-            Some(WORK_FOLDER) => Err(PathFault::unsafe_path("has a name that plangate keeps for itself")),
+            Some(WORK_FOLDER) => {
+                Err(PathFault::unsafe_path("has a name that plangate reserves for its own use"))
+            }
             Some(_) => Err(PathFault::unsafe_path("writes in a version control store such as .git")
                 .help("leave the repository's own files to its version control system")),
         }
@@ -79,7 +81,8 @@ impl<'a> SafePath<'a> {
     }
 }
 
-/// A path as a model wrote it, with `/` separators and without `./`. A leading slash stands for the root.
+/// Converts a path that a model wrote to `/` separators, removes `./`, and validates it. A leading slash means the
+/// project's root.
 pub(crate) fn normalize(path: &str, usage: Usage) -> Result<String, PathFault> {
     refuse_tokens(path)?;
     if has_escape(path) {
@@ -87,7 +90,7 @@ pub(crate) fn normalize(path: &str, usage: Usage) -> Result<String, PathFault> {
             .help("write the path with / between its folders, and no backslash"));
     }
     if path.starts_with(is_separator) && path[1..].starts_with(is_separator) {
-        return Err(PathFault::unsafe_path("names another host"));
+        return Err(PathFault::unsafe_path("starts with two slashes, which makes it a network path"));
     }
     let mut normal = String::with_capacity(path.len());
     for name in path.split(is_separator).filter(|name| !matches!(*name, "" | ".")) {
@@ -101,8 +104,8 @@ pub(crate) fn normalize(path: &str, usage: Usage) -> Result<String, PathFault> {
     }
     SafePath::new(&normal, usage != Usage::Read)?;
     match usage {
-        _ if is_unfinished(&normal) => {
-            Err(PathFault::invalid("has a variable or dots that stand for a part of it")
+        _ if has_placeholder(&normal) => {
+            Err(PathFault::invalid("has a variable or `...` in place of a real name")
                 .help("write the whole path from the project's root; nothing in a path is expanded"))
         }
         _ if path.trim().is_empty() || normal.len() > MAX_PATH => Err(PathFault::invalid("is not a path")),
@@ -114,14 +117,15 @@ pub(crate) fn normalize(path: &str, usage: Usage) -> Result<String, PathFault> {
     }
 }
 
-/// As [`normalize`], for a format in which a leading slash starts a full path. That path must lie in one of `roots`.
+/// Like [`normalize`], for a format in which a leading slash starts an absolute path. An absolute path must be inside
+/// one of `roots`.
 pub(crate) fn normalize_full(path: &str, usage: Usage, roots: &[&Path]) -> Result<String, PathFault> {
     if !is_full(path) {
         return normalize(path, usage);
     }
     let full = path.replace('\\', "/");
     let inside = roots.iter().find_map(|root| below(&full, with_slashes(root).trim_end_matches('/')));
-    let inside = inside.ok_or(PathFault::unsafe_path("is a full path that is not in the project"))?;
+    let inside = inside.ok_or(PathFault::unsafe_path("is an absolute path outside the project"))?;
     normalize(if inside.is_empty() { "." } else { inside }, usage)
 }
 
@@ -151,7 +155,7 @@ pub(crate) fn has_extension(name: &str) -> bool {
 
 /// Whether a path has `${ROOT}`, `$ROOT/`, `%ROOT%` or `...` for a name. Web frameworks have real names such as `$id.tsx`,
 /// `$lang/` and `[...slug]`, and project templates have `{{name}}`.
-fn is_unfinished(path: &str) -> bool {
+fn has_placeholder(path: &str) -> bool {
     let is_variable = |name: &str| {
         name.len() > 1
             && name.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_')
@@ -174,10 +178,11 @@ fn starts_with_drive(path: &str) -> bool {
     matches!(path.as_bytes(), [letter, b':', ..] if letter.is_ascii_alphabetic())
 }
 
-/// Whether a backslash may be an escape, as in `my\_file.py`, and so no separator.
+/// Whether a backslash may be an escape, as in `my\_file.py`, instead of a separator.
 fn has_escape(path: &str) -> bool {
     path.split('\\').skip(1).any(|after| {
-        // Whoever escapes one underscore escapes the next, so in `pkg\__init__.py` nothing is escaped.
+        // A model that escapes one underscore also escapes the next, so the backslash in `pkg\__init__.py` is a
+        // separator.
         after.starts_with(|c: char| (c.is_ascii_punctuation() && c != '/') || c == ' ')
             && !after.starts_with("__")
     })

@@ -21,7 +21,8 @@ pub(crate) fn objection(name: &str) -> Option<&'static str> {
     }
 }
 
-/// A name that fits a part of `pattern`, and for which `name` may be a short one such as `CARGO~1.LOC`.
+/// A long name that matches one component of the glob `pattern`, and that Windows may shorten to `name`. For example,
+/// `CARGO~1.LOC` may be short for `Cargo.lock`.
 pub(crate) fn long_name(name: &str, pattern: &str) -> Option<String> {
     let (stem, rest) = name.split_once('~')?;
     let (number, extension) = rest.split_once('.').unwrap_or((rest, ""));
@@ -34,7 +35,7 @@ pub(crate) fn long_name(name: &str, pattern: &str) -> Option<String> {
         kept(long_stem, 6).eq_ignore_ascii_case(stem)
             && kept(long_extension, 3).eq_ignore_ascii_case(extension)
     };
-    // A star may stand for what the short name shows of the stem, or of the extension.
+    // A `*` may match the part of the stem or of the extension that the short name shows.
     let spellings =
         |part: &str| [stem, extension, "", &format!(".{extension}")].map(|text| part.replace('*', text));
     pattern.split('/').filter(|part| *part != "**").flat_map(spellings).find(fits)
@@ -45,14 +46,16 @@ mod tests {
     use rstest::rstest;
 
     #[rstest]
-    fn a_name_is_refused(
+    fn an_invalid_windows_name_is_rejected(
         #[values("NUL", "aux.c", "com1.tar.gz", "LPT²", "a?b", "a:b", "a.", "a ")] name: &str,
     ) {
         assert!(super::objection(name).is_some());
     }
 
     #[rstest]
-    fn its_look_alike_is_not(#[values("null", "auxiliary.c", "com10", "com", "a.nul", ".env")] name: &str) {
+    fn a_similar_name_is_accepted(
+        #[values("null", "auxiliary.c", "com10", "com", "a.nul", ".env")] name: &str,
+    ) {
         assert_eq!(super::objection(name), None);
     }
 }

@@ -1,12 +1,12 @@
-//! The values that stand where a credential would, and are none.
+//! Values that appear in the place of a credential, but are not secret.
 
 use std::ops::Range;
 
 use super::is_among;
-use super::keys::spaced;
+use super::keys::key_words;
 use super::values::Setting;
 
-const PLAIN_VALUES: &str = "false include inherit nil no none null off omit on optional read required same-origin str \
+const NON_SECRET_VALUES: &str = "false include inherit nil no none null off omit on optional read required same-origin str \
     string true write yes";
 const TRANSLATION_FOLDERS: &str = "i18n l10n lang locale locales messages translations";
 
@@ -21,10 +21,10 @@ pub(super) fn is_placeholder(value: &str) -> bool {
     is_variable
         || is_template
         || !value.contains(char::is_alphanumeric)
-        || is_among(&value.trim_end_matches(',').to_ascii_lowercase(), PLAIN_VALUES)
+        || is_among(&value.trim_end_matches(',').to_ascii_lowercase(), NON_SECRET_VALUES)
 }
 
-/// Whether a key's value is plainly something else: a version, a path, a label or a tokenizer's token.
+/// Whether a key's value is clearly not a credential, but a version, a path, a label or a tokenizer's token.
 pub(super) fn is_harmless(setting: &Setting, bytes: Range<usize>) -> bool {
     let (operator, value) = (&setting.after[..bytes.start], &setting.after[bytes]);
     let has_only = |text: &str, allowed: fn(&u8) -> bool, marks: &str| {
@@ -35,7 +35,7 @@ pub(super) fn is_harmless(setting: &Setting, bytes: Range<usize>) -> bool {
         && has_only(value, u8::is_ascii_digit, "^~<>=.x*");
     let is_path = ["/", "./", "../", "~/"].iter().any(|start| value.starts_with(start))
         && has_only(value, u8::is_ascii_lowercase, "~/._-");
-    let is_own_name = !has_digit && spaced(value) == spaced(setting.key);
+    let is_own_name = !has_digit && key_words(value) == key_words(setting.key);
     let is_message = value.starts_with(char::is_uppercase)
         && value.split(' ').count() >= 3
         && value.split(' ').any(|word| word.eq_ignore_ascii_case("password"));

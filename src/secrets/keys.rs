@@ -1,4 +1,4 @@
-//! The credentials that are known by the key that they are set to.
+//! Finds credentials by the key that they are assigned to, as in `password = "…"`.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -12,10 +12,10 @@ use super::{compile, is_among};
 /// The words that make a key's value a credential.
 const SECRET_WORDS: &str = "apikey auth authorization credential credentials pass passphrase passwd passwords psk \
     pw pwd requirepass salt token";
-/// `key` is such a word only after one of these.
+/// The word `key` marks a credential after one of these words, as in `api_key`.
 const KINDS_OF_KEY: &str = "access account admin api app auth client consumer deploy encryption hmac jwt license \
     master openai private session signing stripe subscription";
-/// A key that ends in one of these words says something about a credential, and is none itself.
+/// A key that ends in one of these words describes a credential and does not hold one, as in `password_file`.
 const ABOUT_A_SECRET: &str = "count dir enabled endpoint env expiry field file header id ids index kind label \
     length lifetime limit method mode name path pattern policy prefix provider ref regex required size timeout \
     ttl type uri url user username";
@@ -25,25 +25,26 @@ pub(super) fn by_key(text: &str, path: &str) -> impl Iterator<Item = Range<usize
     static NAME: LazyLock<Regex> = LazyLock::new(|| compile(r"[A-Za-z_-][\w.-]*"));
     let extension = path.rsplit('.').next().unwrap_or_default();
     let names = NAME.find_iter(if is_among(extension, STYLE_SHEETS) { "" } else { text });
-    let mut reached = 0;
+    let mut last_value_end = 0;
     names.filter(|name| names_a_secret(name.as_str())).filter_map(move |key| {
-        if key.start() < reached {
+        if key.start() < last_value_end {
             return None;
         }
         let before = &text[text.ceil_char_boundary(key.start().saturating_sub(200))..key.start()];
         let (before, after) = (before.rsplit('\n').next().unwrap_or(before), &text[key.end()..]);
         let setting = Setting { path, before, key: key.as_str(), after };
         let value = setting.value().filter(|value| !is_harmless(&setting, value.clone()))?;
-        // A placeholder such as `{{ password | default("…") }}` may hold a key of its own.
+        // The keys inside a value are skipped, unless the value is a placeholder. A placeholder such as
+        // `{{ password | default("…") }}` may contain another key with a real credential.
         if !is_placeholder(&after[value.clone()]) {
-            reached = key.end() + value.end;
+            last_value_end = key.end() + value.end;
         }
         Some(key.end() + value.start..key.end() + value.end)
     })
 }
 
 /// The words of a key such as `DB_PASSWORD` or `apiKey`, in lower case and with spaces between them.
-pub(super) fn spaced(key: &str) -> String {
+pub(super) fn key_words(key: &str) -> String {
     let mut spaced = String::new();
     for c in key.chars() {
         if c.is_ascii_uppercase() && spaced.ends_with(char::is_lowercase) {
@@ -56,7 +57,7 @@ pub(super) fn spaced(key: &str) -> String {
 }
 
 fn names_a_secret(key: &str) -> bool {
-    let spaced = spaced(key);
+    let spaced = key_words(key);
     let words: Vec<&str> = spaced.split_whitespace().collect();
     let Some(&last) = words.last() else { return false };
     let is_strong = |word: &&str| word.ends_with("password") || word.ends_with("secret") || *word == "token";

@@ -7,15 +7,16 @@ use super::harmless::is_placeholder;
 use super::keys::by_key;
 use super::shapes::by_shape;
 
-/// What stands in the place of a credential. The hazard `masked-value` keeps it from being written back.
+/// The text that replaces a credential. The hazard `masked-value` stops a model from writing it back into a file.
 pub(crate) const MASK: &str = "[REDACTED]";
 
 /// A credential may start this many bytes before the part that is quoted. The longest private keys fit.
 const CONTEXT: usize = 8 << 10;
-/// Only this many credentials of one text are looked for in the plan. The others are masked regardless.
+/// Only this many credentials of one text are looked up in `known`. Any further credentials are always masked.
 const MAX_LOOKUPS: usize = 64;
 
-/// `text[part]` with each credential masked, except for those that `known` holds too.
+/// `text[part]` with each credential masked. A credential that also occurs in `known`, the plan's own text, is left as
+/// it is.
 ///
 /// `path` names the file that the text is from, and may be empty.
 pub(crate) fn masked<'a>(text: &'a str, part: Range<usize>, path: &str, known: &str) -> Cow<'a, str> {
@@ -118,7 +119,7 @@ mod tests {
     #[case("values.yaml", "existingSecret: db-auth")]
     #[case("a.css", "--token-color: red; .password:focus { color: red }")]
     #[case("a.sh", "mysql -u root -p db\nmkdir -pv a\ndocker run -u 1000:1000 a")]
-    fn its_look_alike_is_not(#[case] path: &str, #[case] text: &str) {
+    fn a_harmless_look_alike_is_not_masked(#[case] path: &str, #[case] text: &str) {
         assert_eq!(mask(path, text, ""), text);
     }
 
@@ -133,7 +134,7 @@ mod tests {
     }
 
     #[test]
-    fn a_part_is_masked_by_what_stands_around_it() {
+    fn the_surrounding_text_decides_whether_a_part_is_masked() {
         let text = "-----BEGIN PRIVATE KEY-----\nfirst\nsecond\n-----END PRIVATE KEY-----\nthird\n";
         let line = |word: &str| text.find(word).map(|at| super::masked(text, at..at + word.len(), "", ""));
         assert_eq!([line("second").unwrap(), line("third").unwrap()], [super::MASK, "third"]);

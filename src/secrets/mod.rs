@@ -1,7 +1,7 @@
 //! Keeping secrets out of reports, which go to model providers and into CI logs.
 //!
-//! A file that holds secrets by its name is never quoted. A line of any other file is quoted with its
-//! credentials masked. A credential is known by its shape, or as the value of a key such as `password`.
+//! A file whose name marks it as secret is never quoted. A line of any other file is quoted with its credentials
+//! masked. A credential is recognized by its shape, or as the value of a key such as `password`.
 
 mod harmless;
 mod keys;

@@ -1,20 +1,21 @@
-//! The files that hold secrets, as far as their names tell.
+//! Recognizes secret files by their paths.
 
 use super::is_among;
 use crate::paths::{self, windows};
 
-const NAMES: &str = ".authinfo .boto .dev.vars .dockercfg .envrc .flaskenv .git-credentials .htpasswd .my.cnf .netrc \
+const SECRET_NAMES: &str = ".authinfo .boto .dev.vars .dockercfg .envrc .flaskenv .git-credentials .htpasswd .my.cnf .netrc \
     .npmrc .pgpass .pypirc .s3cfg .terraformrc .vault-token .vault_pass .vault_pass.txt .vault_password _netrc \
     auth.json env.dev env.development env.local env.prod env.production env.staging htpasswd key.properties \
     keystore.properties kubeconfig rclone.conf token.json token.pickle";
-const EXTENSIONS: &str =
+const SECRET_EXTENSIONS: &str =
     "env jks kdbx key keystore keytab kubeconfig p12 p8 pem pfx ppk secret secrets tfstate tfvars";
-/// A name that starts so, and has no extension, is a private key.
-const KEYS: [&str; 6] = ["id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "deploy_key", "private_key"];
+/// A file is a private key if its name starts with one of these, and it has no extension or `.txt`.
+const PRIVATE_KEY_PREFIXES: [&str; 6] =
+    ["id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "deploy_key", "private_key"];
 /// A data file holds secrets if its name has one of these words. A program such as `secrets.py` only handles them.
-const WORDS: [&str; 4] = ["credentials", "secret", "secrets", "passwords"];
+const SECRET_WORDS: [&str; 4] = ["credentials", "secret", "secrets", "passwords"];
 const DATA_EXTENSIONS: &str = "cfg conf csv ini json properties toml txt xml yaml yml";
-/// A name that starts or ends with one of these words is a pattern to copy or the public half of a key.
+/// A name that starts or ends with one of these words is an example, a template, documentation or a public key.
 const HARMLESS_WORDS: &str = "defaults dist example examples md pub sample schema template tmpl tpl";
 /// These are harmless in any folder: a package's manifest, type declarations, and public certificates.
 const HARMLESS_NAMES: &str = ".env.d.ts .env.default .gitignore .gitkeep ca.pem cacert.pem cargo.toml cmakelists.txt dockerfile \
@@ -39,18 +40,19 @@ pub(crate) fn is_secret_file(path: &str) -> bool {
     let only_handles_secrets =
         folder.ends_with(".github/workflows") || paths::file_name(folder) == "templates";
     let is_secret = is_in_secret_folder
-        || is_among(name, NAMES)
+        || is_among(name, SECRET_NAMES)
         || [".env.", ".env-", ".env_"].iter().any(|start| name.starts_with(start))
-        || extension.is_some_and(|extension| is_among(extension, EXTENSIONS))
-        || (extension.is_none_or(|it| it == "txt") && KEYS.iter().any(|key| name.starts_with(key)))
-        || WORDS.contains(&name.trim_start_matches('.'))
+        || extension.is_some_and(|extension| is_among(extension, SECRET_EXTENSIONS))
+        || (extension.is_none_or(|it| it == "txt")
+            && PRIVATE_KEY_PREFIXES.iter().any(|key| name.starts_with(key)))
+        || SECRET_WORDS.contains(&name.trim_start_matches('.'))
         || (is_data && !only_handles_secrets && is_named_as_secret_data(name));
     is_secret && !is_harmless(name)
 }
 
 fn is_named_as_secret_data(name: &str) -> bool {
     let joined = || name.replace(['-', '_'], "");
-    name.rsplit(['.', '-', '_']).nth(1).is_some_and(|last| WORDS.contains(&last))
+    name.rsplit(['.', '-', '_']).nth(1).is_some_and(|last| SECRET_WORDS.contains(&last))
         || ["secrets.", "credentials.", "client_secret"].iter().any(|start| name.starts_with(start))
         || (name.ends_with(".json")
             && ["serviceaccount", "adminsdk", ".tfvars."].iter().any(|it| joined().contains(it)))
@@ -71,7 +73,7 @@ mod tests {
     use rstest::rstest;
 
     #[rstest]
-    fn holds_secrets(
+    fn a_secret_file_is_recognized(
         #[values(
             ".env",
             "web/.ENV.production",
@@ -105,7 +107,7 @@ mod tests {
     }
 
     #[rstest]
-    fn its_look_alike_does_not(
+    fn a_harmless_look_alike_is_not_a_secret_file(
         #[values(
             ".env.example",
             ".env.local.sample",

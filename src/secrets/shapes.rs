@@ -1,4 +1,4 @@
-//! The credentials that are known by their shape.
+//! Finds credentials by their shape, such as the prefix `ghp_` of a GitHub token.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -7,7 +7,7 @@ use regex::Regex;
 
 use super::compile;
 
-/// Where a shape has a group, only the group is secret.
+/// If a pattern has a capture group, only that group is secret.
 const SHAPES: &[&str] = &[
     r"-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----((?s:.*?))(?:-----END|\z)",
     r"\b(?:AKIA|ASIA)[0-9A-Z]{12,}",

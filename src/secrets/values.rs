@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::keys::spaced;
+use super::keys::key_words;
 use super::{compile, is_among};
 use crate::language::Language;
 
@@ -13,7 +13,7 @@ use crate::language::Language;
 const PROGRAMS: &str =
     "c cc cpp cs cjs dart ex exs go h hpp java js jsx kt lua mjs php py pyi r rb rs scala swift tf ts tsx";
 
-/// The start of a string. Its one group that matches is the inside.
+/// A string literal without its closing quote. The one capture group that matches is the string's content.
 const STRING: &str =
     r#"[rbuRBU@]?(?:"""([^"]*)|'''([^']*)|"((?:[^"\\\n]|\\.)*)|'((?:[^'\\\n]|\\.)*)|`([^`\n]*))"#;
 /// What may stand between a key and its operator: a closing quote, bold marks, `[]`, Go's type or C#'s accessors.
@@ -25,7 +25,7 @@ const OPERATOR: &str =
 const CONVERSION: &str =
     r"(?:(?:new )?(?:Secret\w*|String|Some|Buffer|\[\]byte|bytes|str)(?:::from|::new|\.from)?\()?";
 
-/// A key that names a credential, in its text.
+/// A key that names a credential, with the text around it.
 pub(super) struct Setting<'a> {
     /// The file's path, which may be empty.
     pub(super) path: &'a str,
@@ -65,39 +65,42 @@ impl Setting<'_> {
         let is_in_tag = self.before.ends_with(['<', '>'])
             || self.before.ends_with("name=\"")
             || self.before.ends_with("key=\"");
-        is_in_tag
-            .then(|| self.find(pattern!(r#"^(?:"?|</(?:key|name)>\s*<(?:string|value))>([^<\n]+)</"#)))?
+        if !is_in_tag {
+            return None;
+        }
+        self.find(pattern!(r#"^(?:"?|</(?:key|name)>\s*<(?:string|value))>([^<\n]+)</"#))
     }
 
     /// The inside of the string that the key is set to, or of its list of strings.
     fn quoted(&self) -> Option<Range<usize>> {
         let Self { before, key, after, .. } = *self;
         let before_quote = before.strip_suffix(['"', '\'']).map(str::trim_end);
-        // In `hidden ? "password" : "text"`, the colon sets nothing.
+        // In `hidden ? "password" : "text"`, the colon is not an assignment.
         if before_quote.is_some_and(|before| before.ends_with('?')) {
             return None;
         }
-        // In `input("Password: ")` the quote ends the string that holds the key, and opens none.
+        // In `input("Password: ")`, the quote after the key closes the key's own string, and does not open a value.
         let is_in_string = before.matches('"').count() % 2 == 1 && !after.starts_with(['"', '\\']);
-        let name = spaced(key.rsplit('.').next().unwrap_or(key));
+        let name = key_words(key.rsplit('.').next().unwrap_or(key));
         let is_setter = name.starts_with("set ")
             || name.starts_with("with ")
             || is_among(&name, "password secret")
             || name == "api key";
         let may_lack_operator = key != "token" && (!is_in_string || key == "PASSWORD") && !self.is_prose();
-        let when = |applies: bool, pattern: fn() -> &'static Regex| applies.then(|| self.find(pattern()))?;
-        let value = when(before_quote.is_some_and(|it| it.ends_with('(')), || {
+        let find_if =
+            |applies: bool, pattern: fn() -> &'static Regex| applies.then(|| self.find(pattern()))?;
+        let value = find_if(before_quote.is_some_and(|it| it.ends_with('(')), || {
             pattern!(r#"^["'][ \t]*,\s*(?:default=)?{STRING}"#)
         })
         .or_else(|| self.find(pattern!(r#"^{AFTER_KEY}{OPERATOR}[ \t]*[\[(]\s*["']([^\])]*)["'],?\s*[\])]"#)))
         .or_else(|| {
             self.find(pattern!(r"^{AFTER_KEY}{OPERATOR}[ \t]*(?:\(\s*|\n[ \t]+)?{CONVERSION}\\?{STRING}"))
         })
-        .or_else(|| when(is_setter, || pattern!(r"^\([ \t]*{STRING}")))
-        .or_else(|| when(may_lack_operator, || pattern!(r"^[ \t]+{STRING}")))
-        .or_else(|| when(before == "variable \"", || pattern!(r#"^" *\{{[^}}]*?\bdefault *= *{STRING}"#)))
+        .or_else(|| find_if(is_setter, || pattern!(r"^\([ \t]*{STRING}")))
+        .or_else(|| find_if(may_lack_operator, || pattern!(r"^[ \t]+{STRING}")))
+        .or_else(|| find_if(before == "variable \"", || pattern!(r#"^" *\{{[^}}]*?\bdefault *= *{STRING}"#)))
         .or_else(|| {
-            when(!self.is_prose(), || {
+            find_if(!self.is_prose(), || {
                 pattern!(r"^[^\n;,]{{0,80}}?(?:\|\||\?\?|\?:| or |unwrap_or\()[ \t]*{STRING}")
             })
         })?;

@@ -7,24 +7,29 @@ use crate::language::Language;
 use crate::language::parse::curly_quote;
 use crate::source::text::{is_invisible, quote};
 
-/// Lines of real code are shorter than this on average, so fewer `\n` in a long line are its own.
+/// Lines of real code are shorter than this on average. If a long line has `\n` less often, those are real escapes and
+/// not lost line breaks.
 const BYTES_PER_LINE: usize = 200;
 
 pub(super) fn escaped_line_breaks(payload: &Payload) -> Option<Hazard> {
-    let is_all = |&(start, line): &(usize, &str)| start + line.len() >= payload.text.trim_end().len();
-    let (start, line) = payload.first_line.filter(is_all).filter(|(_, line)| line.contains("\\n"))?;
+    let is_only_line = |&(start, line): &(usize, &str)| start + line.len() >= payload.text.trim_end().len();
+    let (start, line) = payload.first_line.filter(is_only_line).filter(|(_, line)| line.contains("\\n"))?;
     let breaks = || {
         line.match_indices("\\n").map(|(at, _)| start + at).filter(|&at| !payload.text[..at].ends_with('\\'))
     };
     breaks().nth(1)?;
-    // A first line that is a comment takes in all the others.
+    // If the file starts with a comment, the lexer reads the whole joined line as that comment, so every `\n` counts.
     let is_all_comment = payload.is_whole_file() && (line.starts_with('#') || line.starts_with("//"));
-    let loose = breaks().filter(|&at| is_all_comment || payload.is_unquoted(at)).count();
+    let unquoted_breaks = breaks().filter(|&at| is_all_comment || payload.is_unquoted(at)).count();
     let knows_strings =
         payload.is_code() || payload.language == Language::Markdown || !line.contains(['"', '\'']);
-    let had_them =
+    let was_already_one_line =
         || payload.replaced().is_some_and(|old| old.contains("\\n") && old.trim_end().lines().count() == 1);
-    (loose >= 2 && loose * BYTES_PER_LINE > line.len() && knows_strings && !had_them()).then(|| Hazard {
+    (unquoted_breaks >= 2
+        && unquoted_breaks * BYTES_PER_LINE > line.len()
+        && knows_strings
+        && !was_already_one_line())
+    .then(|| Hazard {
         rule: Rule::EscapedContent,
         at: start,
         message: format!(
@@ -49,7 +54,7 @@ pub(super) fn entities(payload: &Payload) -> Option<Hazard> {
         }
     };
     let (at, entity) = payload.suspects(Hint::Entity).find_map(in_code)?;
-    // Whatever escapes a text escapes all of it, so a real `<` shows that these entities are meant.
+    // An escaper converts the whole text, so a literal `<` shows that the entities are intended.
     let was_escaped =
         !payload.text.contains('<') && !payload.find().is_some_and(|find| find.contains(entity));
     let may_be_markup = !payload.is_whole_file()
@@ -73,7 +78,7 @@ pub(super) fn hidden_fence(payload: &Payload) -> Option<Hazard> {
         let marks = &line[..line.find(|c| c != '`' && c != '\\' && !is_invisible(c)).unwrap_or(line.len())];
         let is_fence =
             marks.matches('`').count() >= 3 && !line[marks.len()..].trim_end().contains([' ', '`']);
-        // In a template literal or a heredoc, the backslashes are the language's own.
+        // In a template literal or a heredoc, the language itself needs the backslashes.
         is_fence
             && marks.contains(|c| c != '`')
             && (marks.contains(is_invisible) || (!payload.is_code() && payload.is_unquoted(suspect.start)))
@@ -87,7 +92,7 @@ pub(super) fn hidden_fence(payload: &Payload) -> Option<Hazard> {
             quote(found.line),
             payload.place()
         ),
-        help: "write inner fences as they are, and make the outer fence longer than they are",
+        help: "write inner fences with plain backticks only, and make the outer fence longer than them",
     })
 }
 
@@ -95,7 +100,7 @@ pub(super) fn invisible_in_command(payload: &Payload) -> Option<Hazard> {
     if payload.purpose != Purpose::Command {
         return None;
     }
-    // The joiners spell emoji, and the marks set the direction of Hebrew and Arabic.
+    // U+200C to U+200F are allowed: the joiners form emoji, and the marks set the direction of Hebrew and Arabic.
     let is_hidden = |c: char| is_invisible(c) && !matches!(c, '\t' | '\n' | '\u{200c}'..='\u{200f}');
     let (at, hidden) = payload.text.char_indices().find(|&(_, c)| is_hidden(c))?;
     let name =
@@ -104,16 +109,17 @@ pub(super) fn invisible_in_command(payload: &Payload) -> Option<Hazard> {
         rule: Rule::HiddenContent,
         at,
         message: format!("the command would run with {name} in it, which a reviewer cannot see"),
-        help: "leave it out, or write it as an escape",
+        help: "remove the character, or write it as an escape sequence",
     })
 }
 
 pub(super) fn curly_quotes_in_command(payload: &Payload) -> Option<Hazard> {
-    Some(Hazard {
-        rule: Rule::BrokenSyntax,
-        at: (payload.purpose == Purpose::Command).then(|| curly_quote(payload.text))??,
+    if payload.purpose != Purpose::Command {
+        return None;
+    }
+    Some(Hazard { rule: Rule::BrokenSyntax, at: curly_quote(payload.text)?,
         message:
-            "the shell does not take a curly quote for a quote, so the command would get other arguments"
+            "the shell treats a curly quote as an ordinary character, so the command would get the wrong arguments"
                 .to_owned(),
         help: "write straight quotes",
     })

@@ -1,10 +1,11 @@
-//! The one scan of a block. Each hazard has marks that it cannot do without, so most blocks need no more.
+//! Scans a block once for marks: substrings without which a hazard cannot occur. Most blocks have no mark, and need no
+//! further search.
 
 use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
-/// What a mark may be a sign of.
+/// The kind of hazard that a mark suggests.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Hint {
     Elision,
@@ -51,7 +52,8 @@ pub(super) fn scan(text: &str) -> Vec<Suspect<'_>> {
     static SEARCH: LazyLock<(AhoCorasick, Vec<Hint>)> = LazyLock::new(|| {
         let marks = MARKS.iter().flat_map(|&(hint, marks)| marks.iter().map(move |&mark| (mark, hint)));
         let (marks, hints): (Vec<_>, _) = marks.unzip();
-        // The fastest kind to build, which counts in a run on one plan. The search is in SIMD either way.
+        // This kind is the fastest to build, and the build time matters when only one plan is checked. The search uses
+        // SIMD with any kind.
         let mut builder = AhoCorasick::builder();
         builder
             .kind(Some(AhoCorasickKind::NoncontiguousNFA))

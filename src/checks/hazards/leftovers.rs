@@ -1,4 +1,5 @@
-//! What was around a file when the model saw or wrote it, and is no part of it.
+//! Text that surrounded a file when the model read or wrote it, and does not belong in the file: edit markers, diff
+//! signs, line numbers, special tokens and fences.
 
 use super::hint::{Hint, Suspect};
 use super::payload::{Hazard, Payload, Purpose};
@@ -11,11 +12,11 @@ use crate::source::token;
 
 /// Files that hold diffs, or the output of a program that may print one.
 const PATCH_FILES: &str = "patch diff rej dpatch snap out stdout stderr expected golden";
-/// Files that spell out a model's chat format.
+/// Extensions of template files, which may contain a model's special tokens on purpose.
 const TEMPLATE_FILES: &str = "jinja jinja2 j2 tmpl gotmpl tpl template modelfile";
-/// The lines that tell a listing or a diff from a file. More would only cost time.
-const SAMPLE: usize = 30;
-/// Beside a tool call's own, these tags end a file only if a model left them there.
+/// This many lines are enough to recognize a numbered listing or a diff.
+const SAMPLED_LINES: usize = 30;
+/// Like the closing tags of a tool call, these tags end a file only if a model left them there by mistake.
 const WRAPPER_ENDS: [&str; 2] = ["</content>", "</think>"];
 
 pub(super) fn edit_markers(payload: &Payload) -> Option<Hazard> {
@@ -25,7 +26,7 @@ pub(super) fn edit_markers(payload: &Payload) -> Option<Hazard> {
             || is_conflict_marker(line, ">>>>>>>")
             || ["------- SEARCH", "+++++++ REPLACE", "*** Begin Patch", "*** End Patch", "*** End of File"].contains(&line)
             || ["*** Add File: ", "*** Update File: ", "*** Delete File: "].iter().any(|start| line.starts_with(start))
-            // In prose, and in a docstring that a fragment starts in, this underlines a title.
+            // In prose, `=======` underlines a title. It may also do so in a fragment that starts inside a docstring.
             || (line == "=======" && payload.is_code() && payload.has_known_start());
         is_marker && indent(suspect.line) < 4 && payload.is_unquoted(suspect.start)
     };
@@ -45,7 +46,7 @@ pub(super) fn edit_markers(payload: &Payload) -> Option<Hazard> {
 
 pub(super) fn diff_as_content(payload: &Payload) -> Option<Hazard> {
     let (_, first) = payload.first_line.filter(|(_, first)| first.starts_with(['d', '@', '+', '-', ' ']))?;
-    let sample = payload.lines().take(SAMPLE).map(|(_, line)| line);
+    let sample = payload.lines().take(SAMPLED_LINES).map(|(_, line)| line);
     let has_header = first.starts_with("diff --git ")
         || first.starts_with("@@ ")
         || (first.starts_with("--- ")
@@ -73,10 +74,10 @@ pub(super) fn diff_as_content(payload: &Payload) -> Option<Hazard> {
 
 /// A block that starts with an unchanged line, and marks its changes further down as a diff does.
 pub(super) fn diff_lines(payload: &Payload) -> Option<Hazard> {
-    payload
-        .suspects(Hint::AddedLine)
-        .next()
-        .filter(|_| !payload.has_extension(PATCH_FILES) && !payload.path.contains("patches/"))?;
+    payload.suspects(Hint::AddedLine).next()?;
+    if payload.has_extension(PATCH_FILES) || payload.path.contains("patches/") {
+        return None;
+    }
     let removes_old_line = |line: &str| {
         line.strip_prefix('-').is_some_and(|old| old.contains(char::is_alphanumeric) && !payload.is_new(old))
             && payload.is_new(line)
@@ -96,22 +97,22 @@ fn diff_hazard(payload: &Payload) -> Hazard {
             "this diff would not be applied: it would go into {} with its + and - signs",
             payload.place()
         ),
-        help: "write the new text itself, with no diff header and no signs",
+        help: "write the new text itself, with no diff header and no + or - signs",
     }
 }
 
 pub(super) fn numbered_lines(payload: &Payload) -> Option<Hazard> {
     let (at, first) = payload.first_line?;
-    let (mut expected, gap) = line_number(first)?;
+    let (mut expected, separator) = line_number(first)?;
     let (mut numbered, mut all) = (0, 0);
-    for (_, line) in payload.lines().take(SAMPLE) {
+    for (_, line) in payload.lines().take(SAMPLED_LINES) {
         all += 1;
         if let Some((number, _)) = line_number(line).filter(|&(number, _)| number.abs_diff(expected) <= 1) {
             (numbered, expected) = (numbered + 1, number + 1);
         }
     }
-    // Tables and maps number their rows too, but with no bar and no padding.
-    let is_listing = match gap {
+    // Tables and maps also number their rows, but without a bar or padding, so other separators need more evidence.
+    let is_listing = match separator {
         '|' | '│' | '→' => numbered >= 2 && !payload.has_extension("psv csv tbl dat"),
         '\t' if first.starts_with("   ") => numbered >= 2,
         _ => numbered >= 3 && payload.is_code() && payload.language != Language::YAML,
@@ -125,14 +126,14 @@ pub(super) fn numbered_lines(payload: &Payload) -> Option<Hazard> {
     })
 }
 
-/// The number that a line starts with, and the character that sets it apart.
+/// The number that a line starts with, and the separator after the number.
 fn line_number(line: &str) -> Option<(u32, char)> {
     let line = line.trim_start_matches(' ');
     let rest = line.trim_start_matches(|c: char| c.is_ascii_digit());
     let number = line[..line.len() - rest.len()].parse().ok().filter(|&number| number < 1_000_000)?;
     let bar = rest.trim_start_matches(' ').chars().next().filter(|c| ['|', '│', '→'].contains(c));
-    let gap = bar.or(rest.chars().next()).unwrap_or(' ');
-    (bar.is_some() || [':', '\t', ' '].contains(&gap)).then_some((number, gap))
+    let separator = bar.or(rest.chars().next()).unwrap_or(' ');
+    (bar.is_some() || [':', '\t', ' '].contains(&separator)).then_some((number, separator))
 }
 
 pub(super) fn leaked_token(payload: &Payload) -> Option<Hazard> {
@@ -140,14 +141,17 @@ pub(super) fn leaked_token(payload: &Payload) -> Option<Hazard> {
     let in_line = |suspect: Suspect| {
         let tokens =
             token::find(suspect.line).map(|bytes| suspect.start + bytes.start..suspect.start + bytes.end);
-        // At the very end, not even a comment excuses one. Where strings are unknown, only the end counts.
+        // A token at the very end is reported even inside a comment. If the language's strings are unknown, only a
+        // token at the end is reported.
         let knows_strings = payload.is_code() || payload.language == Language::Markdown;
         tokens
             .into_iter()
             .find(|bytes| bytes.end == end || (knows_strings && payload.is_unquoted(bytes.start)))
     };
     let tool_call_end = || {
-        payload.text[..end].ends_with('>').then_some(())?;
+        if !payload.text[..end].ends_with('>') {
+            return None;
+        }
         let (at, line) = payload.lines().next_back().filter(|(_, line)| {
             token::TOOL_CALL_ENDS.iter().chain(&WRAPPER_ENDS).any(|end| *end == line.trim())
         })?;
@@ -175,7 +179,7 @@ pub(super) fn thinking(payload: &Payload) -> Option<Hazard> {
         let tag = ["<think>", "<thinking>", "</think>", "</thinking>"]
             .into_iter()
             .find(|tag| suspect.line.starts_with(tag));
-        // A prompt in prose may well show these tags, but does not open with one.
+        // A prompt in prose may contain these tags, but does not start with one.
         let is_out_of_place = match payload.language {
             language if [Language::MARKUP, Language::YAML].contains(&language) => suspect.start == 0,
             Language::Code(_) => payload.has_known_start() && payload.is_unquoted(suspect.start),
@@ -187,7 +191,7 @@ pub(super) fn thinking(payload: &Payload) -> Option<Hazard> {
         rule: Rule::LeakedToken,
         at: payload.suspects(Hint::Token).find(is_tag)?.start,
         message: format!("the model's own thinking would go into {}", payload.place()),
-        help: "leave the tags out, with all that stands between them",
+        help: "remove the tags and everything between them",
     })
 }
 
@@ -230,7 +234,7 @@ pub(super) fn wrapped_twice(payload: &Payload) -> Option<Hazard> {
 }
 
 pub(super) fn fence_in_code(payload: &Payload) -> Option<Hazard> {
-    // Markup and YAML hold prose outside any string, so there only a fence at the margin is out of place.
+    // Markup and YAML have prose outside of strings, so in those languages only an unindented fence is reported.
     let holds_prose = [Language::MARKUP, Language::YAML].contains(&payload.language);
     let is_in_code = |suspect: &Suspect| {
         let at = suspect.line.find("```").unwrap_or_default();
@@ -279,7 +283,7 @@ pub(super) fn label_in_content(payload: &Payload) -> Option<Hazard> {
     if label != payload.path && label != payload.file_name() {
         return None;
     }
-    // A list of files may name itself, and a text may have its name for a title.
+    // A list of files may include its own name, and a document may use its name as a title.
     let is_title = payload
         .lines()
         .nth(1)

@@ -1,4 +1,4 @@
-//! Real characters that would be replaced with what a wrong decoding has made of them.
+//! Characters that would be replaced by the result of a wrong decoding, such as `Ã©`, `?` or U+FFFD for `é`.
 
 use std::collections::{HashMap, HashSet};
 
@@ -29,7 +29,7 @@ fn replacement_character(payload: &Payload) -> Option<usize> {
         parts.windows(2).any(|around| {
             let is_in_word =
                 around[0].ends_with(char::is_alphabetic) || around[1].starts_with(char::is_alphabetic);
-            // Code that deals with this character has it alone in quotes.
+            // Code that handles U+FFFD on purpose has the character alone between quotes or parentheses.
             let is_named =
                 around[0].ends_with(['"', '\'', '`', '(']) && around[1].starts_with(['"', '\'', '`', ')']);
             is_in_word || (replaces_text && !is_named)
@@ -40,7 +40,8 @@ fn replacement_character(payload: &Payload) -> Option<usize> {
     (!had_it).then_some(found.start)
 }
 
-/// Where `new` has a character of `old` as Windows-1252 or Latin-1 would show its UTF-8, and has lost the character itself.
+/// Where `new` has a character of `old` as UTF-8 misread as Windows-1252 or Latin-1, such as `Ã©` for `é`. It counts
+/// only if `new` has the real character less often than `old` does.
 fn mojibake(old: &str, new: &str) -> Option<usize> {
     let mut lost = HashMap::<char, isize>::new();
     for (text, step) in [(old, 1), (new, -1)] {
@@ -67,10 +68,13 @@ fn windows_1252_byte(c: char) -> Option<u8> {
 
 /// Where `new` has a word or a line of `old` with question marks for its characters outside ASCII.
 fn question_marks(old: &str, new: &str) -> Option<usize> {
-    new.contains('?').then_some(())?;
-    let (before, after): (HashSet<&str>, HashSet<&str>) = (pieces(old).collect(), pieces(new).collect());
+    if !new.contains('?') {
+        return None;
+    }
+    let (before, after): (HashSet<&str>, HashSet<&str>) =
+        (lines_and_words(old).collect(), lines_and_words(new).collect());
     let gone = before.iter().filter(|piece| !piece.is_ascii() && !after.contains(*piece));
-    // Some programs write one mark for a character, and others one for each of its bytes.
+    // Some programs write one `?` for each character, and others write one for each byte.
     let marked = |piece: &str, marks: fn(char) -> usize| -> String {
         piece
             .chars()
@@ -84,15 +88,15 @@ fn question_marks(old: &str, new: &str) -> Option<usize> {
     // `?` and `??` are operators.
     let is_damaged =
         |piece: &&str| !["?", "??"].contains(piece) && !before.contains(piece) && damaged.contains(*piece);
-    pieces(new).find(is_damaged).map(|piece| offset_in(new, piece))
+    lines_and_words(new).find(is_damaged).map(|piece| offset_in(new, piece))
 }
 
 /// The lines and the words of a text that have a question mark or a character outside ASCII.
-fn pieces(text: &str) -> impl Iterator<Item = &str> {
-    let is_telling = |piece: &&str| !piece.is_ascii() || piece.contains('?');
+fn lines_and_words(text: &str) -> impl Iterator<Item = &str> {
+    let is_candidate = |piece: &&str| !piece.is_ascii() || piece.contains('?');
     let words = |line| str::split(line, |c: char| c.is_ascii() && !c.is_alphanumeric() && c != '?');
     text.lines()
         .map(str::trim)
-        .filter(is_telling)
-        .flat_map(move |line| words(line).filter(is_telling).chain([line]))
+        .filter(is_candidate)
+        .flat_map(move |line| words(line).filter(is_candidate).chain([line]))
 }

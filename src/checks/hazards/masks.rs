@@ -1,6 +1,7 @@
 //! A real value that an overwrite would replace with a mask or a placeholder.
 //!
-//! An edit quotes the value that it replaces, so its author has seen that value and means to replace it.
+//! Edits are not checked. An edit quotes the value that it replaces, so the model has seen that value and means to
+//! replace it.
 
 use std::collections::{BTreeSet, HashSet};
 use std::sync::LazyLock;
@@ -13,26 +14,27 @@ use crate::diagnostic::Rule;
 use crate::secrets;
 use crate::source::text::{is_among, quote, words};
 
-/// Words that a filter puts, between marks, in the place of a secret.
+/// Words that a redaction filter writes in place of a secret, as in `[REDACTED]`.
 const MASK_WORDS: [&str; 6] = ["redacted", "masked", "hidden", "filtered", "censored", "scrubbed"];
-/// Words with which a model stands in for a value that it has not seen, or will not repeat.
+/// Words that a model writes in place of a value that it has not seen, or will not repeat.
 const PLACEHOLDER_WORDS: &str = "changeme existing omitted placeholder redacted replaceme unchanged your";
 const PHRASES: [&str; 6] = ["change-me", "change_me", "replace-me", "replace_me", "-here", "_here"];
-/// These stand in for a value only if they are all of it.
+/// These words are placeholders only if they are the whole value.
 const LONE_WORDS: &str = "fixme tbd todo xxx";
 const RUNS: [&str; 5] = ["***", "•••", "xxxx", "####", "█"];
 const QUOTES: [char; 6] = [' ', '"', '\'', '`', ',', ';'];
-/// Values of this many bytes are compared, which bounds the time.
+/// Only this many bytes of a line are compared, which bounds the time.
 const MAX_LINE: usize = 400;
 /// Only this many old lines with the same key are compared with a new line.
-const MAX_NAMESAKES: usize = 16;
+const MAX_SAME_KEY: usize = 16;
 /// Past this many pairs of lines in one file, only the lines with the marks of a mask are compared.
 const MAX_COMPARISONS: usize = 20_000;
 /// Only this many emptied values of one file are tested for being credentials, which is slow.
 const MAX_CREDENTIAL_TESTS: usize = 64;
 
-/// Whether a text has a mark that every mask and stand-in has. Most lines have none, and need no closer look.
-fn is_suspect(text: &str) -> bool {
+/// Whether a text has any of the substrings that masks and placeholders are made of. Most lines have none, and are
+/// skipped quickly.
+fn has_placeholder_marks(text: &str) -> bool {
     static SEARCH: LazyLock<AhoCorasick> = LazyLock::new(|| {
         let words = [PLACEHOLDER_WORDS, LONE_WORDS].into_iter().flat_map(|list| list.split(' '));
         let marks = words.chain(MASK_WORDS).chain(PHRASES).chain(RUNS).chain(["[email", "...", "…", "<"]);
@@ -43,7 +45,7 @@ fn is_suspect(text: &str) -> bool {
 
 /// Where a filter's mask, such as `[REDACTED]`, starts in `line`.
 fn filter_mask(line: &str) -> Option<usize> {
-    if !is_suspect(line) {
+    if !has_placeholder_marks(line) {
         return None;
     }
     let lower = line.to_ascii_lowercase();
@@ -60,15 +62,15 @@ fn filter_mask(line: &str) -> Option<usize> {
 
 /// Whether text that a model copied from a file has a mask in it, and so may hide a secret.
 pub(in crate::checks) fn has_mask(text: &str) -> bool {
-    let has_stand_in = |line: &str| {
-        line.split_once(['=', ':']).is_some_and(|(_, value)| is_stand_in(value.trim_matches(QUOTES)))
+    let has_placeholder = |line: &str| {
+        line.split_once(['=', ':']).is_some_and(|(_, value)| is_placeholder(value.trim_matches(QUOTES)))
     };
-    text.lines().any(|line| filter_mask(line).is_some() || line.contains("***") || has_stand_in(line))
+    text.lines().any(|line| filter_mask(line).is_some() || line.contains("***") || has_placeholder(line))
 }
 
-/// Whether a value only stands for another: `***`, `sk-…1234`, `<API_KEY>`, `your-key-here`.
-fn is_stand_in(value: &str) -> bool {
-    if !is_suspect(value) {
+/// Whether a value is a placeholder: `***`, `sk-…1234`, `<API_KEY>`, `your-key-here`.
+fn is_placeholder(value: &str) -> bool {
+    if !has_placeholder_marks(value) {
         return false;
     }
     let lower = value.to_lowercase();
@@ -86,7 +88,7 @@ fn is_stand_in(value: &str) -> bool {
 
 pub(super) fn masked_value(payload: &Payload) -> Option<Hazard> {
     let (at, line) = match payload.purpose {
-        // Without the old file, only a filter's mask is sure to stand for something.
+        // Without the old file, only a filter's mask is certain to hide a real value.
         Purpose::File { may_overwrite: true } => {
             let lower = payload.text.to_ascii_lowercase();
             MASK_WORDS.iter().find(|word| lower.contains(**word))?;
@@ -94,19 +96,19 @@ pub(super) fn masked_value(payload: &Payload) -> Option<Hazard> {
                 |line: &str, at: usize| line[..at].trim_end_matches(QUOTES).ends_with(['=', ':']);
             payload.lines().find(|(_, line)| filter_mask(line).is_some_and(|at| follows_key(line, at)))?
         }
-        Purpose::File { .. } => over_real_value(payload, payload.replaced()?)?,
+        Purpose::File { .. } => placeholder_over_real_value(payload, payload.replaced()?)?,
         _ => return None,
     };
     Some(Hazard {
         rule: Rule::MaskedValue,
         at,
         message: format!("{} would take the place of the real value in {}", quote(line), payload.place()),
-        help: "use an edit in place of the overwrite, and leave that line out of it",
+        help: "use an edit instead of an overwrite, and leave that line out of the edit",
     })
 }
 
-/// The first new line that is a dropped line with a stand-in for its value.
-fn over_real_value<'a>(payload: &Payload<'a>, old: &'a str) -> Option<(usize, &'a str)> {
+/// The first new line that equals a dropped line, except that a placeholder replaces the value.
+fn placeholder_over_real_value<'a>(payload: &Payload<'a>, old: &'a str) -> Option<(usize, &'a str)> {
     let short = |line: &'a str| &line.trim()[..line.trim().floor_char_boundary(MAX_LINE)];
     let kept: HashSet<&str> = payload.lines().map(|(_, line)| line.trim()).collect();
     let dropped: BTreeSet<&str> = old
@@ -118,15 +120,15 @@ fn over_real_value<'a>(payload: &Payload<'a>, old: &'a str) -> Option<(usize, &'
     let (mut comparisons, mut credential_tests) = (0..MAX_COMPARISONS, 0..MAX_CREDENTIAL_TESTS);
     payload.lines().filter(|(_, line)| payload.is_new(line)).find(|&(_, line)| {
         let line = short(line);
-        let (has_marks, has_mask) = (is_suspect(line), filter_mask(line).is_some());
+        let (has_marks, has_mask) = (has_placeholder_marks(line), filter_mask(line).is_some());
         let Some(key) = key_of(line).filter(|key| has_mask || !key.is_empty()) else { return false };
         // In a program, a value without quotes is code.
         let is_value = !payload.language.is_program() || line.contains(['"', '\'', '`']);
-        let namesakes = dropped.range(key..).take_while(|old| old.starts_with(key)).take(MAX_NAMESAKES);
-        namesakes.take_while(|_| has_marks || comparisons.next().is_some()).any(|old| {
+        let with_same_key = dropped.range(key..).take_while(|old| old.starts_with(key)).take(MAX_SAME_KEY);
+        with_same_key.take_while(|_| has_marks || comparisons.next().is_some()).any(|old| {
             let changed = changed_values(old, line, key.len());
             let Some((real, new)) =
-                changed.filter(|(real, _)| real.contains(char::is_alphanumeric) && !is_stand_in(real))
+                changed.filter(|(real, _)| real.contains(char::is_alphanumeric) && !is_placeholder(real))
             else {
                 return false;
             };
@@ -134,27 +136,28 @@ fn over_real_value<'a>(payload: &Payload<'a>, old: &'a str) -> Option<(usize, &'
                 return filter_mask(old).is_none();
             }
             let is_plain_setting = line.replacen(new, "", 1).contains(['=', ':', '>']) || key.ends_with('(');
-            let is_sure = (is_stand_in(new) && is_plain_setting && !is_prose_like(real, new))
+            let is_sure = (is_placeholder(new) && is_plain_setting && !is_prose_like(real, new))
                 || (is_phrase(new) && random_keys(real).next().is_some());
             let mut was_credential = || {
                 credential_tests.next().is_some()
                     && secrets::masked(old, 0..old.len(), payload.path, "") != **old
             };
-            // In a program `{password}` may be filled in, while settings have `${…}` or `{{…}}` for that.
+            // A program may fill in `{password}` at run time. Settings files use `${…}` or `{{…}}` for that, so there
+            // `{password}` is a placeholder.
             let is_unfilled = !payload.language.is_program()
                 && new
                     .strip_prefix('{')
                     .and_then(|name| name.strip_suffix('}'))
                     .is_some_and(|name| !name.contains('{'));
             is_value
-                && (is_sure || ((is_stand_in(new) || is_generic(new) || is_unfilled) && was_credential()))
+                && (is_sure || ((is_placeholder(new) || is_generic(new) || is_unfilled) && was_credential()))
         })
     })
 }
 
 /// The start of a line, up to where a value or a mask may begin.
 fn key_of(line: &str) -> Option<&str> {
-    // A quoted key goes on to its colon.
+    // A quoted key, as in JSON, ends at its colon and not at a quote.
     let ends: &[char] = if line.starts_with(['"', '\'']) && line.contains(':') {
         &[':']
     } else {
@@ -183,7 +186,7 @@ fn changed_values<'a>(old: &'a str, new: &'a str, key_length: usize) -> Option<(
     is_same_key.then(|| (value(old), value(new)))
 }
 
-/// Whether a change may be that of a label, such as "Loading" to "Loading..." or "Name" to "Your name".
+/// Whether a change may only reword a label, such as "Loading" to "Loading..." or "Name" to "Your name".
 fn is_prose_like(old: &str, new: &str) -> bool {
     let is_words = |text: &str| text.chars().all(|c| c.is_alphabetic() || " .,!?…'".contains(c));
     (is_words(old) && is_words(new) && new.contains(char::is_alphabetic))

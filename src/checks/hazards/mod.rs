@@ -1,7 +1,7 @@
-//! Hazards: what is well formed, and would still ruin a file.
+//! Hazards: actions that are well formed, but would probably damage a file.
 //!
-//! Each is a small function. Those on a block's text share one scan for [`hint`]s, and look closer only at the
-//! lines that it finds. What FIND or the old file already holds is no hazard.
+//! Each hazard is found by a small function. A block's text is scanned once for [`hint`]s, and those functions then
+//! examine only the lines that have a hint. Text that is already in FIND or in the old file is not a hazard.
 
 mod elision;
 mod escapes;
@@ -36,12 +36,12 @@ use crate::plan::{Hunk, IfExists, Operation, Script, Step, Text};
 use crate::source::count_breaks;
 use crate::workspace::overlay::Overlay;
 
-/// The bytes of old files that are read through for one plan.
+/// The total bytes of old files that the hazard checks may read for one plan.
 const OLD_FILE_ALLOWANCE: usize = 64 << 20;
 
 type Finder = fn(&Payload) -> Option<Hazard>;
 
-/// If several of these find a fault of the same rule, only the first is reported.
+/// The checks that run on every block. If several find a fault of the same rule, only the first is reported.
 const IN_A_BLOCK: [Finder; 21] = [
     elision::elided_content,
     leftovers::diff_as_content,
@@ -66,14 +66,16 @@ const IN_A_BLOCK: [Finder; 21] = [
     lossy::lossy_text,
 ];
 
-/// The hazards that show only at the start of a text, where a patch has its context.
+/// These checks look only at the start of a text. A patch's hunk starts with context lines, so they run again on the
+/// hunk without its context.
 const AT_THE_START: [Finder; 2] = [leftovers::numbered_lines, escapes::escaped_line_breaks];
 
-/// The hazards of a file that a command writes. The others have seen that text as part of the command.
+/// The checks on a file that a command writes with a heredoc. The other checks have already seen that text as part of
+/// the command.
 const IN_A_HEREDOC: [Finder; 4] =
     [elision::elided_content, masks::masked_value, typos::retyped_key, lossy::lossy_text];
 
-/// Looks at a plan's steps, in order.
+/// Checks a plan's steps for hazards, in order.
 pub(super) struct Hazards<'a> {
     cx: Context<'a>,
     history: History<'a>,
@@ -83,13 +85,13 @@ pub(super) struct Hazards<'a> {
 /// What is known of the text that an operation would change or replace.
 enum Before<'a> {
     Unknown,
-    /// There is none.
+    /// There is no such text.
     Absent,
     Text(Cow<'a, str>),
 }
 
 impl<'a> Before<'a> {
-    /// Whatever stands in the way of the file is reported when the operation is applied.
+    /// Errors in reaching the file are ignored here, because pre-flight reports them when it applies the operation.
     fn of(files: Option<&'a mut Overlay>, path: &str, may_replace: bool) -> Self {
         let located = files.and_then(|files| Some((files.locate(path, true).ok()?, files)));
         match located {
@@ -117,7 +119,8 @@ impl<'a> Hazards<'a> {
         self.history.check(self.cx, step, findings);
     }
 
-    /// Reports each path of an operation that is a machine's path. `surroundings` looks a path up in the workspace.
+    /// Reports each path of an operation that was meant as an absolute path. `surroundings` looks a path up in the
+    /// workspace.
     pub(super) fn check_paths(
         &self,
         operation: &Operation<'a>,
@@ -152,7 +155,7 @@ impl<'a> Hazards<'a> {
                     findings,
                 );
             }
-            // What is appended takes the place of nothing.
+            // An append is checked as a replacement of empty text.
             Operation::Append { path, text } => {
                 let blocks = [(Purpose::Replacement(""), *text)];
                 self.check_blocks(path.as_str(), &Before::Unknown, blocks, &IN_A_BLOCK, findings);
@@ -198,17 +201,17 @@ impl<'a> Hazards<'a> {
         files: Option<&mut Overlay>,
         findings: &mut Findings,
     ) {
-        // After `cd`, or behind a variable, the file is not known.
-        let is_plain =
+        // After `cd`, or with a variable in the path, plangate cannot know which file is written.
+        let is_known_file =
             !file.is_appended && !file.follows_cd && !file.path.starts_with('/') && !file.path.contains('$');
         let path = Some(paths::join(script.cwd.filter(|cwd| *cwd != ".").unwrap_or_default(), file.path))
-            .filter(|_| is_plain)
+            .filter(|_| is_known_file)
             .and_then(|path| paths::normalize(&path, Usage::Write).ok());
         let before = path.as_ref().map_or(Before::Unknown, |path| Before::of(files, path, true));
         let purpose = if file.is_appended { Purpose::Replacement("") } else { before.whole_file() };
-        let (path, known) = (path.as_deref().unwrap_or(file.path), findings.len());
+        let (path, earlier_findings) = (path.as_deref().unwrap_or(file.path), findings.len());
         self.check_blocks(path, &before, [(purpose, text)], &IN_A_HEREDOC, findings);
-        findings.since(known).iter_mut().for_each(|found| found.path = Some(path.to_owned()));
+        findings.since(earlier_findings).iter_mut().for_each(|found| found.path = Some(path.to_owned()));
     }
 
     fn check_blocks<'t>(

@@ -1,4 +1,4 @@
-//! A FIND that matches part of a word or of a line, where its author meant all of it.
+//! A FIND that matches only part of a word or a line, where the model meant the whole word or line.
 
 use std::ops::Range;
 
@@ -6,10 +6,11 @@ use crate::diagnostic::{Diagnostic, Rule};
 use crate::source::Span;
 use crate::source::text::{indent, is_blank, quote};
 
-/// A longer run of spaces is no indent. The bound keeps many matches in one run linear.
+/// A longer run of spaces is not treated as an indent. The limit keeps the time linear when one run has many matches.
 const MAX_INDENT: usize = 128;
 
-/// The hazard of replacing `bytes` of `text`, which the FIND at `span` matches, with `replacement`.
+/// Reports a FIND whose match, `bytes` of `text`, is partial in a way that `replacement` would damage. `span` is the
+/// FIND's place in the answer.
 ///
 /// `may_quote` says whether a message may show some bytes of the text, which may be a secret.
 pub(in crate::checks) fn partial_match(
@@ -26,7 +27,7 @@ pub(in crate::checks) fn partial_match(
             ..text.len() - text[cut..].trim_start_matches(in_word).len();
         let shown = word.start..text.floor_char_boundary(word.end.min(word.start + 400));
         let word = if may_quote(shown.clone()) { quote(&text[shown]) } else { "a word".to_owned() };
-        let message = format!("this matches only part of {word}, and the rest of that would stay");
+        let message = format!("this matches only part of {word}, and the rest of the word would stay");
         return fault(message, "copy whole lines, exactly as the file has them");
     }
     let (before, find, after) = (&text[..bytes.start], &text[bytes.clone()], &text[bytes.end..]);
@@ -38,10 +39,13 @@ pub(in crate::checks) fn partial_match(
         || after.bytes().take(MAX_INDENT).find(|byte| !is_space(byte)).is_none_or(|byte| byte == b'\n');
     let [old_breaks, new_breaks] = [find, replacement].map(|text| text.matches('\n').count());
 
-    // To remove `export ` or `# `, with its space, is to remove a prefix on purpose.
+    // A FIND that ends in a space, such as `export ` or `# `, removes a prefix on purpose.
     if replacement.is_empty() && starts_line && !ends_line && !find.ends_with([' ', '\t']) {
         let message = "this matches only the start of a line, so the end of that line would be left behind";
-        return fault(message.to_owned(), "copy the whole line, and write what should stay of it");
+        return fault(
+            message.to_owned(),
+            "copy the whole line, and replace it with the part that should stay",
+        );
     }
     if !(starts_line && ends_line) && old_breaks != new_breaks {
         let side = if starts_line { "after" } else { "before" };
@@ -53,11 +57,14 @@ pub(in crate::checks) fn partial_match(
     let consequence = if margin == 0 || !starts_line || find.starts_with('\n') {
         return None;
     } else if replacement.is_empty() {
-        ends_line.then_some("that indent would be left behind")?
+        if !ends_line {
+            return None;
+        }
+        "that indent would be left behind"
     } else if indent(replacement) > indent(find) {
-        "the new text's own indent would be added to it"
+        "the new text would be indented twice"
     } else if new_breaks > old_breaks && !keeps_indent(find, replacement, margin + indent(find)) {
-        "the lines that are added would lack it"
+        "the added lines would lack that indent"
     } else {
         return None;
     };
@@ -69,7 +76,8 @@ pub(in crate::checks) fn partial_match(
 
 /// Whether replacing `bytes` of `text` changes a word that the match covers only in part.
 ///
-/// The author of an exact string knows that it may start and end inside a line, but may not know of a longer word.
+/// A model that writes an exact string knows that it may match inside a line, but may not know that it matches inside a
+/// longer word.
 pub(in crate::checks) fn changes_part_of_a_word(text: &str, bytes: Range<usize>, replacement: &str) -> bool {
     let find = &text[bytes.clone()];
     let first_word = |text: &'_ str| text.split(|c| !is_word(c)).next().map(str::to_owned);
@@ -83,7 +91,7 @@ pub(in crate::checks) fn changes_part_of_a_word(text: &str, bytes: Range<usize>,
             && last_word(find) != last_word(replacement))
 }
 
-/// Whether the later lines of `replacement` are written for a first line that stands at `width`.
+/// Whether the later lines of `replacement` are indented to fit a first line whose indent is `width`.
 fn keeps_indent(find: &str, replacement: &str, width: usize) -> bool {
     fn second(text: &str) -> Option<&str> {
         text.lines().skip(1).find(|line| !is_blank(line))
@@ -105,7 +113,7 @@ fn is_in_word(text: &str, at: usize, hyphens_join: bool) -> bool {
     let ((left, right), is_digit) = (text.split_at(at), |c: char| c.is_ascii_digit());
     let has_decimals =
         left.ends_with(is_digit) && right.strip_prefix('.').is_some_and(|rest| rest.starts_with(is_digit));
-    // In `\nname` the `n` is no part of the name.
+    // In `\nname`, the `n` belongs to the escape and not to the name.
     let is_escape = left.strip_suffix(['n', 't']).is_some_and(|rest| rest.ends_with('\\'));
     let around_hyphen = left
         .strip_suffix('-')

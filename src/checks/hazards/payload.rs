@@ -21,16 +21,16 @@ pub(super) struct Hazard {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Purpose<'a> {
-    /// A whole file. It `may_overwrite` one that nobody has looked for.
+    /// A whole file. `may_overwrite` is set if plangate does not know what the path holds.
     File {
         may_overwrite: bool,
     },
-    /// The text to put in place of this.
+    /// A replacement. The field is the old text that it replaces.
     Replacement(&'a str),
     Command,
 }
 
-/// The text of a file before an action, and what is left of the allowance for looking into such files.
+/// The text of a file before an action, and the bytes of old files that may still be read.
 pub(super) struct OldFile<'a> {
     text: &'a str,
     allowance: &'a Cell<Option<usize>>,
@@ -42,7 +42,8 @@ impl<'a> OldFile<'a> {
         Self { text, allowance, lines: OnceCell::new() }
     }
 
-    /// The text, to be read through once. Past the allowance, both the text and the allowance are `None`.
+    /// Returns the text, and deducts its length from the allowance. Once the allowance is used up, this returns `None`
+    /// and sets the allowance to `None`.
     pub(super) fn read(&self) -> Option<&'a str> {
         self.allowance.set(self.allowance.get()?.checked_sub(self.text.len()));
         self.allowance.get().map(|_| self.text)
@@ -77,14 +78,14 @@ impl<'a> Payload<'a> {
             path,
             language,
             old_file,
-            first_line: filled_lines(text).next(),
+            first_line: non_blank_lines(text).next(),
             suspects: hint::scan(text),
             find_lines,
             unquoted,
         }
     }
 
-    /// The lines with a mark of this kind that neither FIND nor the old file has.
+    /// The lines that have a mark of this kind, and are in neither FIND nor the old file.
     pub(super) fn suspects(&self, hint: Hint) -> impl Iterator<Item = Suspect<'a>> {
         self.suspects.iter().copied().filter(move |suspect| suspect.hint == hint && self.is_new(suspect.line))
     }
@@ -101,7 +102,7 @@ impl<'a> Payload<'a> {
         if let Purpose::Replacement(find) = self.purpose { Some(find) } else { None }
     }
 
-    /// The text that this takes the place of, if that is known.
+    /// The text that this block replaces, if it is known.
     pub(super) fn replaced(&self) -> Option<&'a str> {
         self.find().or_else(|| self.old_file?.read())
     }
@@ -114,13 +115,13 @@ impl<'a> Payload<'a> {
         matches!(self.language, Language::Code(_))
     }
 
-    /// Whether it is known in what string or comment, if any, the text starts.
+    /// Whether plangate can tell if the block starts inside a string or a comment.
     pub(super) fn has_known_start(&self) -> bool {
         self.find().is_none() || self.old_file.is_some()
     }
 
-    /// Whether a byte is outside the strings and comments of code, and outside the code of prose. The mark
-    /// that opens one of those is outside it.
+    /// Whether the byte `at` is outside all strings and comments or, in prose, outside all code blocks and spans. An
+    /// opening mark, such as a quote, counts as outside.
     pub(super) fn is_unquoted(&self, at: usize) -> bool {
         let unquoted = self.unquoted.get_or_init(|| {
             let before = self.find().zip(self.old_file).and_then(|(find, old)| {
@@ -136,7 +137,7 @@ impl<'a> Payload<'a> {
 
     /// The lines that are not blank, each with the byte at which it starts.
     pub(super) fn lines(&self) -> impl DoubleEndedIterator<Item = (usize, &'a str)> + Clone + use<'a> {
-        filled_lines(self.text)
+        non_blank_lines(self.text)
     }
 
     pub(super) fn file_name(&self) -> &'a str {
@@ -157,7 +158,7 @@ impl<'a> Payload<'a> {
     }
 }
 
-fn filled_lines(text: &str) -> impl DoubleEndedIterator<Item = (usize, &str)> + Clone {
+fn non_blank_lines(text: &str) -> impl DoubleEndedIterator<Item = (usize, &str)> + Clone {
     let filled = text.lines().filter(|line| !line.trim_start().is_empty());
     filled.map(move |line| (offset_in(text, line), line))
 }

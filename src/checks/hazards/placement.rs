@@ -1,12 +1,13 @@
-//! A path that counts from the top of a machine, and not from the project's root.
+//! A path that was meant as an absolute path, such as `/home/me/app/a.py`, but would be resolved from the project's
+//! root.
 
 use crate::checks::Context;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::plan::PathRef;
 use crate::source::text::quote;
 
-/// How the paths of a machine start, and the parts that such a path has at least.
-const MACHINE_FOLDERS: [(&[&str], usize); 8] = [
+/// Common first folders of absolute paths, each with the least number of components that such a path has.
+const SYSTEM_FOLDERS: [(&[&str], usize); 8] = [
     (&["home", "Users"], 3),
     (&["root", "tmp"], 2),
     (&["workspace", "workspaces"], 2),
@@ -20,15 +21,15 @@ const MACHINE_FOLDERS: [(&[&str], usize); 8] = [
 /// What a workspace says about the first folder of a path.
 #[derive(Debug, Clone, Copy)]
 pub(in crate::checks) enum Surroundings<'a> {
-    /// The root holds that folder.
+    /// The project's root has that folder.
     Exists,
-    /// The path starts with the root's own path or name, and would be this one without that.
+    /// The path starts with the root's own path or name. The field is the path without that prefix.
     RepeatsRoot(&'a str),
     New,
 }
 
 impl<'a> Surroundings<'a> {
-    /// `roots` are the root's own paths on the machine, without their leading `/`.
+    /// `roots` are the absolute paths of the project's root, without their leading `/`.
     pub(in crate::checks) fn of(
         path: &'a str,
         roots: &[String],
@@ -37,11 +38,12 @@ impl<'a> Surroundings<'a> {
         let Some((first, rest)) = path.split_once('/') else { return Self::New };
         let below_root = roots.iter().find_map(|root| path.strip_prefix(root.as_str())?.strip_prefix('/'));
         let is_named_as_root = roots.iter().any(|root| root.rsplit('/').next() == Some(first));
-        let is_suspect = below_root.is_some() || is_named_as_root || starts_as_on_a_machine(path);
+        let is_suspect = below_root.is_some() || is_named_as_root || starts_with_system_folder(path);
         match below_root {
             _ if is_suspect && exists(first) => Self::Exists,
             Some(meant) => Self::RepeatsRoot(meant),
-            // A new package often has its project's name, so that alone is no slip.
+            // A new package often has its project's name. The name is a mistake only if the root already has the next
+            // component.
             None if is_named_as_root && exists(rest.split('/').next().unwrap_or(rest)) => {
                 Self::RepeatsRoot(rest)
             }
@@ -50,14 +52,15 @@ impl<'a> Surroundings<'a> {
     }
 }
 
-fn starts_as_on_a_machine(path: &str) -> bool {
+fn starts_with_system_folder(path: &str) -> bool {
     let first = path.split('/').next().unwrap_or(path);
-    MACHINE_FOLDERS
+    SYSTEM_FOLDERS
         .iter()
         .any(|(folders, parts)| folders.contains(&first) && path.split('/').count() >= *parts)
 }
 
-/// The hazard of a path that is written, or of the folder in which a command runs.
+/// Reports a path that was meant as an absolute path. With `is_entered`, the path is a command's working folder and is
+/// not written.
 pub(super) fn absolute_path(
     cx: Context,
     path: PathRef,
@@ -65,17 +68,17 @@ pub(super) fn absolute_path(
     is_entered: bool,
 ) -> Option<Diagnostic> {
     let first = path.as_str().split('/').next()?;
-    // A folder is followed by the names of the files in it.
-    let is_on_a_machine =
-        starts_as_on_a_machine(&[path.as_str(), if is_entered { "/" } else { "" }].concat());
+    // A working folder has no file name at its end, so it needs one component less.
+    let is_system_path =
+        starts_with_system_folder(&[path.as_str(), if is_entered { "/" } else { "" }].concat());
     let meant = match around {
         Surroundings::RepeatsRoot(meant) => Some(meant),
-        Surroundings::New if path.had_leading_slash && is_on_a_machine => None,
+        Surroundings::New if path.had_leading_slash && is_system_path => None,
         Surroundings::New | Surroundings::Exists => return None,
     };
-    let harm = if is_entered { "sought" } else { "made" };
+    let verb = if is_entered { "looked for" } else { "created" };
     let message = format!(
-        "this path starts outside the project, but every path counts from the project's root, so the folder {} would be {harm} there",
+        "this path starts outside the project, but every path is relative to the project's root, so the folder {} would be {verb} there",
         quote(first)
     );
     let help = match meant {

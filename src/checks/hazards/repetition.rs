@@ -9,23 +9,28 @@ use crate::diagnostic::{Diagnostic, Findings, Rule};
 use crate::plan::{Hunk, Operation, Placement, Script, Search, Step};
 use crate::source::Line;
 
-/// The different lines that a copy must have: if it is all of the file, and if the file goes on after it.
-const LEAST_WHOLE: usize = 3;
-const LEAST_START: usize = 8;
+/// The repeated text needs this many distinct lines if the file ends after the second copy.
+const MIN_LINES_OF_WHOLE_COPY: usize = 3;
+/// The repeated text needs this many distinct lines if the file continues after the second copy. `old_then_new`
+/// requires this many lines of the old file.
+const MIN_LINES_OF_LEADING_COPY: usize = 8;
 
 pub(super) fn repeated_content(payload: &Payload) -> Option<Hazard> {
-    let text = Some(payload.text.trim()).filter(|_| payload.is_whole_file())?;
+    if !payload.is_whole_file() {
+        return None;
+    }
+    let text = payload.text.trim();
     let first_line = text.lines().next()?;
     let first_half = &text[..text.floor_char_boundary(text.len() / 2 + first_line.len() + 8)];
-    // A search for a few bytes costs nothing to set up, and mostly fails.
-    first_half[first_line.len()..]
-        .contains(&first_line[..first_line.floor_char_boundary(32)])
-        .then_some(())?;
+    // Most files never repeat the start of their first line, and this cheap search rules them out.
+    if !first_half[first_line.len()..].contains(&first_line[..first_line.floor_char_boundary(32)]) {
+        return None;
+    }
     let (at, rest) = second_copy(text, first_half, first_line)?;
     let first = text[..at].trim_end();
     let different_lines = first.lines().filter(|line| !line.trim().is_empty()).collect::<HashSet<_>>().len();
-    // Data that goes round a third time is meant to.
-    if different_lines < if rest.is_empty() { LEAST_WHOLE } else { LEAST_START }
+    // Text that occurs a third time is data that is repeated on purpose.
+    if different_lines < if rest.is_empty() { MIN_LINES_OF_WHOLE_COPY } else { MIN_LINES_OF_LEADING_COPY }
         || rest.trim_start().starts_with(first)
     {
         return None;
@@ -44,7 +49,7 @@ pub(super) fn repeated_content(payload: &Payload) -> Option<Hazard> {
 pub(super) fn old_then_new(payload: &Payload) -> Option<Hazard> {
     let old = payload.replaced().filter(|_| payload.is_whole_file())?.trim_end();
     let rest = payload.text.strip_prefix(old)?.trim_start();
-    (old.lines().count() >= LEAST_START && starts_with_a_copy(rest, old)).then(|| Hazard {
+    (old.lines().count() >= MIN_LINES_OF_LEADING_COPY && starts_with_a_copy(rest, old)).then(|| Hazard {
         rule: Rule::RepeatedContent,
         at: payload.text.len() - rest.len(),
         message: format!(
@@ -55,11 +60,13 @@ pub(super) fn old_then_new(payload: &Payload) -> Option<Hazard> {
     })
 }
 
-/// Where, in `first_half`, all the text so far starts again, and what follows that second copy.
+/// Finds the offset in `first_half` at which all the text before it is repeated. Returns that offset, and the text
+/// after the second copy.
 fn second_copy<'a>(text: &'a str, first_half: &str, first_line: &str) -> Option<(usize, &'a str)> {
     let (mut at, mut start) = (0, first_line);
     loop {
-        // A later copy must begin with all that stands before this place, so each search skips further ahead.
+        // A later copy must start with all the text before `at`. The search text grows, so each search skips further
+        // ahead.
         at += 1 + memchr::memmem::find(&text.as_bytes()[at + 1..], start.as_bytes())?;
         if at >= first_half.len() {
             return None;
@@ -80,7 +87,7 @@ pub(super) fn no_op(cx: Context, step: &Step, hunk: &Hunk) -> Option<Diagnostic>
     Some(fault.help(format!("make the change that was meant, or remove the {}", cx.wording.hunk())))
 }
 
-/// The changes so far, to tell when one comes again.
+/// The changes of the earlier steps, kept to detect a repeated change.
 pub(super) struct History<'a> {
     knows_files: bool,
     /// By path, and then by old and new text: the line of each change. A whole file has no old text.
@@ -119,7 +126,7 @@ impl<'a> History<'a> {
                 if let Some(&first) = known.get(&change) {
                     report(line, first, "make the same change");
                 }
-                // A file that is written anew, or a change that is undone, leaves nothing to repeat.
+                // Once a file is rewritten or a change is undone, making the earlier change again is not a repeat.
                 if old.is_empty() {
                     known.clear();
                 }
@@ -131,13 +138,15 @@ impl<'a> History<'a> {
                     note(path.as_str(), ("", text.text), text.span.first_line());
                 }
                 Operation::Edit { path, hunks, placement } => {
-                    // Models also write one hunk twice for two places. As whole lines must match in one place, only the
-                    // file can show that both would apply there, and only if the first leaves its old lines standing.
+                    // A model may write the same hunk twice to change two places. A hunk that matches whole lines must
+                    // match in only one place, so it can apply twice there only if its new text contains its old text.
+                    // Even then, only the file can show that both copies apply, so this needs a workspace.
                     let may_apply_twice = |Hunk { old, new, .. }: &&Hunk| match *placement {
                         Placement::Search(search) if search != Search::WHOLE_LINES => true,
                         _ => self.knows_files && new.text != old.text && new.text.contains(old.text),
                     };
-                    // The hunks of a patch never share a place, so only a patch that comes again can repeat one.
+                    // The hunks of one patch never match the same place. Only a repeated patch can repeat a hunk, so
+                    // the first hunk is enough to compare.
                     let compared = if let Placement::Search(_) = placement { hunks.len() } else { 1 };
                     let with_context =
                         hunks.iter().filter(|hunk| hunk.position.is_none() || !hunk.old.text.is_empty());

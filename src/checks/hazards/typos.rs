@@ -6,14 +6,14 @@ use super::payload::{Hazard, Payload};
 use crate::diagnostic::Rule;
 use crate::source::text::{offset_in, shared_ends};
 
-const LEAST_KEY_LENGTH: usize = 20;
+const MIN_KEY_LENGTH: usize = 20;
 const MAX_TYPOS: usize = 3;
 
 pub(super) fn retyped_key(payload: &Payload) -> Option<Hazard> {
     let old = payload.replaced().filter(|_| payload.is_whole_file())?;
     let (before, after): (HashSet<&str>, HashSet<&str>) =
         (random_keys(old).collect(), random_keys(payload.text).collect());
-    // A few typos leave the start or the end of a key as it was.
+    // A key with a few typos usually keeps its first or its last six characters, so keys are looked up by those.
     let ends = |key: &'_ str| [key[..6].to_owned(), key[key.len() - 6..].to_owned()];
     let gone = random_keys(old).filter(|key| !after.contains(key));
     let by_end: HashMap<String, &str> = gone.flat_map(|key| ends(key).map(|end| (end, key))).collect();
@@ -29,7 +29,7 @@ pub(super) fn retyped_key(payload: &Payload) -> Option<Hazard> {
             "a long key or hash in {} would change in only a few characters, which looks like a typo",
             payload.place()
         ),
-        help: "use an edit in place of the overwrite, and leave that line out of it",
+        help: "use an edit instead of an overwrite, and leave that line out of the edit",
     })
 }
 
@@ -52,5 +52,5 @@ pub(super) fn random_keys(text: &str) -> impl Iterator<Item = &str> {
         digit_switches >= 3 && 4 * (digit_switches + 2 * case_switches) >= word.len().min(40)
     };
     let words = text.split(|c: char| !c.is_ascii_alphanumeric() && !"-_+".contains(c));
-    words.filter(|word| word.len() >= LEAST_KEY_LENGTH).filter(is_random)
+    words.filter(|word| word.len() >= MIN_KEY_LENGTH).filter(is_random)
 }

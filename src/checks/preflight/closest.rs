@@ -1,6 +1,6 @@
 //! The lines of a file that are most like a FIND, in time linear in the file.
 //!
-//! Likeness only explains a failure. It never accepts one.
+//! Similarity is used only to explain why a FIND failed. A similar text is never accepted as a match.
 
 use std::borrow::Cow;
 use std::cmp::Reverse;
@@ -56,16 +56,18 @@ pub(super) fn find<'a>(text: &'a str, find: &'a str) -> Option<Closest<'a>> {
         .map_or(from + wanted.len(), |op| op.new_range().end + wanted.len() - op.old_range().end);
     let lines = around.get(from..to.min(around.len()))?.to_vec();
     let line = first + from + 1;
-    let lines = if wanted.len() == 1 { lines.iter().map(|line| focus(line, find)).collect() } else { lines };
+    let lines =
+        if wanted.len() == 1 { lines.iter().map(|line| closest_part(line, find)).collect() } else { lines };
     let ops = capture_diff_slices(Algorithm::Myers, &wanted, &lines);
     let mut closest = Closest { line, score: 0.0, lines, wanted, ops };
-    closest.score = closest.likeness();
+    closest.score = closest.similarity();
     Some(closest)
 }
 
-/// The start of the window in which most lines of the FIND stand at their own places, if half of them do.
+/// The start of the window in which the most lines of the FIND match at their own positions. `None` unless at least
+/// half of the lines match.
 fn by_equal_lines<'a>(lines: impl Iterator<Item = &'a str>, wanted: &[&str]) -> Option<usize> {
-    let print = |line: &str| {
+    let fingerprint = |line: &str| {
         let bytes = line.as_bytes();
         (bytes.len() * 961
             + usize::from(bytes[bytes.len() / 2]) * 31
@@ -76,11 +78,13 @@ fn by_equal_lines<'a>(lines: impl Iterator<Item = &'a str>, wanted: &[&str]) -> 
         wanted.iter().map(|line| line.trim_ascii()).zip(0..).filter(|(line, _)| !line.is_empty()).collect();
     index.sort_unstable();
     let mut may_match = [false; BUCKETS];
-    index.iter().for_each(|(line, _)| may_match[print(line)] = true);
-    // The votes for each window that is still open, by its start.
+    index.iter().for_each(|(line, _)| may_match[fingerprint(line)] = true);
+    // Each matching line votes for the start of a window. `votes` is a ring buffer of each recent start and its count.
     let (mut votes, mut best) = ([(0, 0); MAX_LINES], (0, Reverse(0)));
-    for (at, line) in
-        lines.map(str::trim_ascii).enumerate().filter(|(_, line)| !line.is_empty() && may_match[print(line)])
+    for (at, line) in lines
+        .map(str::trim_ascii)
+        .enumerate()
+        .filter(|(_, line)| !line.is_empty() && may_match[fingerprint(line)])
     {
         let equal = index[index.partition_point(|&(known, _)| known < line)..]
             .iter()
@@ -106,7 +110,8 @@ fn by_trigrams<'a>(lines: impl Iterator<Item = &'a str>, wanted: &[&str]) -> Opt
     let mut known = [false; BUCKETS];
     wanted.iter().flat_map(|line| trigrams(line)).for_each(|hash| known[hash] = true);
     let (mut window, mut sum, mut best) = (vec![0_i64; wanted.len()], 0, (0, Reverse(0)));
-    // A line counts for its shared runs, up to what a line of the FIND has, and a little against for the rest.
+    // A line gains 8 points for each shared trigram, and loses 1 for each other byte. Both counts are capped at the
+    // length of the FIND's longest line.
     let most = wanted.iter().map(|line| line.len() as i64).max()?;
     for (at, line) in lines.enumerate() {
         let hits = trigrams(line).filter(|&hash| known[hash]).count() as i64;
@@ -117,8 +122,8 @@ fn by_trigrams<'a>(lines: impl Iterator<Item = &'a str>, wanted: &[&str]) -> Opt
     (best.0 > 0).then_some(best.1.0)
 }
 
-/// The part of a very long line where a one-line FIND most nearly stands.
-fn focus<'a>(line: &'a str, find: &str) -> &'a str {
+/// The part of a very long line that is most like a one-line FIND.
+fn closest_part<'a>(line: &'a str, find: &str) -> &'a str {
     if line.len() <= MAX_CHARS {
         return line;
     }
@@ -145,7 +150,7 @@ impl Closest<'_> {
         })
     }
 
-    fn likeness(&self) -> f32 {
+    fn similarity(&self) -> f32 {
         let size =
             |lines: &[&str]| lines.iter().map(|line| line.chars().take(MAX_CHARS).count() + 1).sum::<usize>();
         let changed = |(wanted, found, _): (Option<&str>, Option<&str>, _)| {
@@ -169,7 +174,7 @@ impl Closest<'_> {
             let visible = |line: Option<&str>| {
                 chars(&escape(&clip(line.unwrap_or_default(), MAX_CHARS)).replace('\t', "→"))
             };
-            // One character more than is shown lets the clip mark that the line goes on.
+            // One extra character is kept, so that `clip` marks the line as cut off.
             let found = found.map(|line| {
                 shown(&line[..line.char_indices().nth(MAX_CHARS + 1).map_or(line.len(), |(at, _)| at)])
             });

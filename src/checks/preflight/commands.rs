@@ -1,4 +1,4 @@
-//! The files that earlier commands may have changed, as far as their words tell.
+//! Guesses from the words of earlier commands which files they may have changed.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -6,14 +6,15 @@ use crate::language::shell;
 use crate::paths::{file_name, folders_above};
 use crate::workspace::obstacle::MAX_DEPTH;
 
-/// Only this many files of one name are compared with a path. A fault in any other is not excused.
-const MAX_NAMESAKES: usize = 256;
-/// Words past this limit are ignored, which bounds memory. A fault in a file that they name is not excused.
+/// Only this many words with the same file name are compared with a path. A fault in a file that only a later word
+/// names stays an error.
+const MAX_SAME_NAME: usize = 256;
+/// Words past this limit are ignored, which bounds memory. A fault in a file that they name stays an error.
 const MAX_WORDS: usize = 100_000;
 
 #[derive(Debug, Default)]
 pub(super) struct Commands {
-    /// A command has run that may write, and so may have made any file.
+    /// Whether an earlier command may write, and so may have created any file.
     pub(super) may_have_written: bool,
     /// The words of the commands that may write, by what follows their last slash.
     words: HashMap<String, BTreeSet<String>>,
@@ -22,8 +23,9 @@ pub(super) struct Commands {
 
 impl Commands {
     pub(super) fn add(&mut self, script: &str) {
-        // In `grep -l x a.py | xargs sed -i …`, the words of the reading command name what the next one writes.
-        // In `for f in a.py; do black $f; done`, so do those of the loop.
+        // A read-only command may name the files that a later command writes. `feeding` holds such commands in a pipe,
+        // as in `grep -l x a.py | xargs sed -i …`. `looping` holds those in a loop, as in
+        // `for f in a.py; do black $f; done`.
         let (mut feeding, mut looping) = (Vec::new(), Vec::new());
         shell::split(script, |command| {
             if !command.only_reads() {
@@ -51,7 +53,7 @@ impl Commands {
     }
 
     fn add_words(&mut self, text: &str) {
-        // This command names a folder, and changes no file that is in it already.
+        // `mkdir` names a folder, but changes none of the files in that folder.
         if text.starts_with("mkdir ") {
             return;
         }
@@ -67,13 +69,13 @@ impl Commands {
 
     /// Whether a command that may write names `path`, or a folder above it.
     pub(super) fn may_change(&self, path: &str) -> bool {
-        self.mention(path)
-            || folders_above(path.trim_end_matches('/')).take(MAX_DEPTH).any(|folder| self.mention(folder))
+        self.mentions(path)
+            || folders_above(path.trim_end_matches('/')).take(MAX_DEPTH).any(|folder| self.mentions(folder))
     }
 
-    /// Whether a command that may write has `path` in it: in full, from a folder that it may run in, or from
-    /// further out.
-    pub(super) fn mention(&self, path: &str) -> bool {
+    /// Whether a command that may write mentions `path`. For `src/a.py`, that includes `a.py`, as the command may run
+    /// in `src`, and longer paths such as `$PWD/src/a.py`.
+    pub(super) fn mentions(&self, path: &str) -> bool {
         let Some(path) = words(path.trim_end_matches('/')).next_back() else { return false };
         let Some(words) = self.words.get(file_name(path)) else { return false };
         let mut tails = std::iter::successors(Some(path), |path| Some(path.split_once('/')?.1));
@@ -81,7 +83,7 @@ impl Commands {
             word.starts_with(['/', '.', '$'])
                 && word.strip_suffix(path).is_some_and(|start| start.ends_with('/'))
         };
-        tails.any(|tail| words.contains(tail)) || words.iter().take(MAX_NAMESAKES).any(is_from_outside)
+        tails.any(|tail| words.contains(tail)) || words.iter().take(MAX_SAME_NAME).any(is_from_outside)
     }
 }
 
@@ -117,6 +119,6 @@ mod tests {
     fn a_command_may_change_a_file(#[case] command: &str, #[case] expected: bool) {
         let mut commands = super::Commands::default();
         commands.add(command);
-        assert_eq!(commands.mention("src/a.py"), expected);
+        assert_eq!(commands.mentions("src/a.py"), expected);
     }
 }

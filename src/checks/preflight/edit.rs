@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::indent;
-use super::miss::{self, Missed};
+use super::miss::{self, SearchedFile};
 use crate::checks::Context;
 use crate::checks::hazards::{
     changes_part_of_a_word, cuts_word, has_mask, partial_match, repeats_neighbours,
@@ -19,11 +19,11 @@ use crate::workspace::content::{Content, pattern, with_lf};
 use crate::workspace::overlay::{Located, Overlay};
 
 /// Explaining costs far more than detecting, so only the first faults get suggestions.
-const EXPLAINED: usize = 200;
-const EXPLAINED_BYTES: usize = 128 << 20;
+const MAX_EXPLANATIONS: usize = 200;
+const MAX_EXPLAINED_BYTES: usize = 128 << 20;
 const LISTED_MATCHES: usize = 10;
 
-/// How much explaining has been done.
+/// Counts the explanations so far, and the bytes that they have read.
 #[derive(Debug, Default)]
 pub(super) struct Explanations {
     count: usize,
@@ -31,10 +31,10 @@ pub(super) struct Explanations {
 }
 
 impl Explanations {
-    /// Whether one more, which reads `bytes`, is within the limits.
+    /// Counts one more explanation, which would read `bytes`, and returns whether it is within the limits.
     pub(super) fn allow(&mut self, bytes: impl FnOnce() -> usize) -> bool {
         self.count += 1;
-        let is_allowed = self.count <= EXPLAINED && self.bytes <= EXPLAINED_BYTES;
+        let is_allowed = self.count <= MAX_EXPLANATIONS && self.bytes <= MAX_EXPLAINED_BYTES;
         self.bytes += if is_allowed { bytes() } else { 0 };
         is_allowed
     }
@@ -87,7 +87,8 @@ impl HunkEdit<'_> {
             return Err(Obstacle::TooLarge);
         }
         let hazard = self.hazard(&content.text, &places, [&find, &replacement], explanations);
-        // A block of one blank line is a line, though nothing is left of it without its line break.
+        // A block of one blank line is empty once its line break is stripped, but it is still a line and not a
+        // deletion.
         let replacement = Some(&*replacement).filter(|_| is_exact || !self.hunk.new.text.is_empty());
         match self.with_own_line_endings(content, places.len()) {
             Some(stored) => content.set_stored(&stored),
@@ -97,8 +98,8 @@ impl HunkEdit<'_> {
         overlay.spend(passes * size + 256 * places.len(), growth).map(|()| Outcome::Applied(hazard))
     }
 
-    /// The result of exact strings that have carriage returns, if the old one has all its `matches` just as it is written.
-    /// Any other hunk gets the line endings of the file.
+    /// The edited file for a hunk of exact strings with carriage returns, if the old string occurs `matches` times with
+    /// those same line endings. For any other hunk this is `None`, and the new text gets the file's line endings.
     fn with_own_line_endings(&self, content: &Content, matches: usize) -> Option<String> {
         let (old, new) = (self.hunk.old.text, self.hunk.new.text);
         if self.search.bounds != Bounds::Exact || !(old.contains('\r') || new.contains('\r')) {
@@ -115,15 +116,15 @@ impl HunkEdit<'_> {
     /// Where `find` matches. If there must be one match, only the first few are sought.
     fn places(&self, content: &Content, find: &str) -> Vec<usize> {
         let (text, language) = (content.text.as_str(), Language::of_path(&self.file.path));
-        // In a program, `a-b` is a subtraction and no name.
-        let is_words = |&at: &usize| !cuts_word(text, at..at + find.len(), !language.is_program());
-        let apart = memchr::memmem::find_iter(text.as_bytes(), find);
+        // In a program, `a-b` is a subtraction and not one name.
+        let is_whole_words = |&at: &usize| !cuts_word(text, at..at + find.len(), !language.is_program());
+        let non_overlapping = memchr::memmem::find_iter(text.as_bytes(), find);
         let first_few =
             |places: &mut dyn Iterator<Item = usize>| places.take(LISTED_MATCHES + 1).collect::<Vec<_>>();
         match self.search.bounds {
-            Bounds::Words if self.takes_all(find) => apart.filter(is_words).collect(),
-            _ if self.takes_all(find) => apart.collect(),
-            Bounds::Words if !find.is_empty() => first_few(&mut apart.filter(is_words)),
+            Bounds::Words if self.takes_all(find) => non_overlapping.filter(is_whole_words).collect(),
+            _ if self.takes_all(find) => non_overlapping.collect(),
+            Bounds::Words if !find.is_empty() => first_few(&mut non_overlapping.filter(is_whole_words)),
             Bounds::Lines => first_few(&mut content.whole_lines(find)),
             bounds => {
                 let anywhere = first_few(&mut content.occurrences(find));
@@ -150,7 +151,7 @@ impl HunkEdit<'_> {
             _ => true,
         };
         let partial = places.iter().filter(may_be_partial).find_map(|&at| {
-            // To look for credentials is slow, so it counts as an explanation.
+            // Searching for credentials is slow, so it counts against the limit on explanations.
             let may_quote = |bytes: Range<usize>| {
                 !self.is_secret
                     && explanations.allow(|| 0)
@@ -203,7 +204,7 @@ impl HunkEdit<'_> {
         let (name, size) = (self.cx.wording.halves(self.action)[0], content.text.len());
         let message = format!("{name} does not occur in {}", quote(&self.file.path));
         let fault = Diagnostic::new(Rule::FindNotFound, self.hunk.old.span, message);
-        // The search pays by the line as well as by the byte.
+        // The search has a cost for each line as well as for each byte.
         let cost = || size * (1 + content.history.len() / 16) + 24 * line_of(&content.text, size);
         if has_mask(find) {
             // The file's own line may be a secret that the caller has kept from the model.
@@ -211,8 +212,12 @@ impl HunkEdit<'_> {
             Diagnostic { message, ..fault }
                 .help(format!("leave the masked line out of {name}, and match the lines next to it"))
         } else if !find.is_empty() && explanations.allow(cost) {
-            let file =
-                Missed { path: &self.file.path, content, is_secret: self.is_secret, search: self.search };
+            let file = SearchedFile {
+                path: &self.file.path,
+                content,
+                is_secret: self.is_secret,
+                search: self.search,
+            };
             miss::explain(fault, self.cx, self.action, file, texts)
         } else {
             fault.help("copy the lines exactly as the file has them")

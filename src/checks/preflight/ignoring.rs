@@ -14,13 +14,13 @@ use crate::workspace::overlay::{Located, Overlay};
 use crate::workspace::{Entry, Workspace};
 
 pub(super) const RULES_FILE: &str = ".gitignore";
-/// To list one name, and to compile one byte of rules, each take as long as to search this many bytes.
+/// The cost of listing one name, and of compiling one byte of rules. The unit is the time to search one byte.
 const LISTING_WORK: usize = 4 << 10;
 const COMPILING_WORK: usize = 8 << 10;
 
-/// The paths that such files have now.
+/// The current paths of the secret files that git ignored before the plan, and would not ignore after it.
 pub(super) fn exposed_secrets(overlay: &mut Overlay) -> Result<Vec<String>, Obstacle> {
-    // By its path before the plan, each suspect's path now.
+    // `suspects` maps each file's path before the plan to its current path.
     let moves: BTreeMap<String, String> =
         overlay.moves().map(|(from, to)| (from.into(), to.into())).collect();
     let mut suspects = moves.clone();
@@ -41,8 +41,8 @@ pub(super) fn exposed_secrets(overlay: &mut Overlay) -> Result<Vec<String>, Obst
     let (mut before, mut after) = (Rules::new(text_before), Rules::new(text_after));
     let mut exposed = Vec::new();
     for (old_path, path) in suspects {
-        // An exception exposes a file even if the rule that ignored it lies above the root.
-        match (before.verdict(overlay, &old_path)?, after.verdict(overlay, &path)?) {
+        // A `!` pattern exposes a file even if the rule that ignored the file is in a `.gitignore` above the root.
+        match (before.match_path(overlay, &old_path)?, after.match_path(overlay, &path)?) {
             (Match::Ignore(()), Match::None) | (Match::Ignore(()) | Match::None, Match::Whitelist(())) => {
                 exposed.push(path)
             }
@@ -87,7 +87,7 @@ fn text_after(overlay: &mut Overlay, path: &str) -> Result<String, Obstacle> {
     }
 }
 
-/// The `.gitignore` files on one side of the plan, each compiled when it is first needed.
+/// The `.gitignore` files either before or after the plan. Each is compiled when it is first needed.
 struct Rules {
     text: fn(&mut Overlay, &str) -> Result<String, Obstacle>,
     by_folder: HashMap<String, Gitignore>,
@@ -98,8 +98,9 @@ impl Rules {
         Self { text, by_folder: HashMap::new() }
     }
 
-    /// As in git, the nearest file that has a rule for a path decides, and nothing in an ignored folder is looked at.
-    fn verdict(&mut self, overlay: &mut Overlay, path: &str) -> Result<Match<()>, Obstacle> {
+    /// Matches a path as git does: the nearest `.gitignore` with a matching rule decides, and everything in an ignored
+    /// folder is ignored.
+    fn match_path(&mut self, overlay: &mut Overlay, path: &str) -> Result<Match<()>, Obstacle> {
         let mut verdict = Match::None;
         for part in folders_above(path).chain([path]) {
             verdict = Match::None;
@@ -122,7 +123,7 @@ impl Rules {
             overlay.spend(text.len().saturating_mul(COMPILING_WORK), 0)?;
             let mut builder = GitignoreBuilder::new(".");
             for line in text.trim_start_matches('\u{feff}').lines() {
-                // Git too passes over a line that is no valid pattern.
+                // Git also skips a line that is not a valid pattern.
                 let _ = builder.add_line(None, line);
             }
             self.by_folder.insert(folder.to_owned(), builder.build().map_err(|_| Obstacle::Exhausted)?);

@@ -1,4 +1,5 @@
-//! The one repair of a hunk: its old lines match in one place if each gets the same extra indent.
+//! Repairs a hunk whose old lines match in exactly one place once each line gets the same extra indent. No other
+//! mismatch is repaired.
 
 use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
@@ -13,7 +14,7 @@ use crate::workspace::content::Content;
 
 /// The search takes about as long as this many plain searches of the file.
 pub(super) const PASSES: usize = 32;
-/// A longer run of spaces is no indent. The bound keeps the repaired text near the size of the answer.
+/// A longer run of spaces is not treated as an indent. The limit keeps the repaired text near the size of the answer.
 const MAX_INDENT: usize = 64;
 /// The search compares this many bytes at most, as a multiple of the file's size. That keeps its time linear.
 const MAX_COMPARED: usize = 8;
@@ -27,13 +28,14 @@ pub(super) struct Shift {
     extra: String,
 }
 
-/// `None` unless there is exactly one such place. `old` has no final line break.
+/// Finds where `old` matches with more indent. Returns `None` unless there is exactly one such place. `old` has no
+/// final line break.
 pub(super) fn find_shift(text: &str, old: &str) -> Option<Shift> {
     let wanted: Vec<&str> = old.split('\n').collect();
     // The longest line is the least likely to occur by chance.
     let (nth, anchor) =
         wanted.iter().enumerate().filter(|(_, line)| !is_blank(line)).max_by_key(|(_, line)| line.len())?;
-    let (mut found, mut room) = (None, MAX_COMPARED * text.len());
+    let (mut found, mut allowance) = (None, MAX_COMPARED * text.len());
     for at in memchr::memmem::find_iter(text.as_bytes(), anchor.trim_start_matches([' ', '\t'])) {
         let margin =
             text[..at].bytes().rev().take(MAX_INDENT).take_while(|byte| matches!(byte, b' ' | b'\t')).count();
@@ -45,7 +47,7 @@ pub(super) fn find_shift(text: &str, old: &str) -> Option<Shift> {
         let above = memchr::memrchr_iter(b'\n', &text.as_bytes()[..line_start]).map(|end| end + 1).chain([0]);
         let start = above.take(nth + 1).last().unwrap_or(line_start);
         let (end, is_match) = compare(text, start, &wanted, extra);
-        room = room.checked_sub(end.max(at) - start)?;
+        allowance = allowance.checked_sub(end.max(at) - start)?;
         // Near the top of the file, several lines lead to the same start.
         let is_new = found.as_ref().is_none_or(|known: &Shift| known.bytes.start != start);
         if is_match && is_new && found.replace(Shift { bytes: start..end, extra: extra.to_owned() }).is_some()
@@ -74,7 +76,7 @@ impl Shift {
         lines.flat_map(|line| [if is_blank(split_ending(line).0) { "" } else { &self.extra }, line]).collect()
     }
 
-    /// The diagnostic, with a safe fix if the new lines were plainly written at the same wrong depth.
+    /// The diagnostic. It has a safe fix if the new lines clearly lack the same indent as the old lines.
     pub(super) fn fault(
         &self,
         cx: Context,
@@ -95,7 +97,7 @@ impl Shift {
         let fault = Diagnostic::new(Rule::FindNotFound, hunk.old.span, message).help(format!(
             "write every line of {old_name} and {new_name} with the indentation that it has in the file"
         ));
-        if !self.is_plainly_as_deep(hunk, Language::of_path(path)) {
+        if !self.new_lines_lack_same_indent(hunk, Language::of_path(path)) {
             return fault;
         }
         let insert = |text: Text, nth: usize, line: &str| cx.source.end(text.line(nth)) - line.len();
@@ -115,7 +117,7 @@ impl Shift {
         fault.safe_fix(witness, cx.source, places.into_iter().map(|at| Splice::insert(at, &*self.extra)))
     }
 
-    fn is_plainly_as_deep(&self, Hunk { old, new, .. }: Hunk, language: Language) -> bool {
+    fn new_lines_lack_same_indent(&self, Hunk { old, new, .. }: Hunk, language: Language) -> bool {
         let depths = |text| lines(text).filter(|line| !is_blank(line)).map(indent).collect::<Vec<_>>();
         let (old_depths, new_depths) = (depths(old), depths(new));
         let (Some((&first, later)), Some(&least)) = (new_depths.split_first(), old_depths.iter().min())
@@ -123,7 +125,8 @@ impl Shift {
             return true;
         };
         let starts_alike = first == old_depths[0] && later.iter().all(|&depth| depth >= least);
-        // Some models strip only the first line of each text. One old line cannot show that, so the new lines must.
+        // Some models drop the indent of only the first line of each block. A single old line cannot rule that out, so
+        // the new lines must.
         let is_shown_by_old = old_depths.len() > 1 || later.is_empty();
         let is_shown_by_new =
             later.iter().any(|&depth| depth < first + self.extra.len()) && !lines(new).any(is_blank);
@@ -131,11 +134,12 @@ impl Shift {
             && (old.lines.is_empty() || self.adds_at_the_same_depth(old, new))
             && (is_shown_by_old || is_shown_by_new)
             && !self.mixes_tabs_and_spaces(old, new)
-            && !adds_outer_part(old, new, language, least)
+            && !adds_outer_definition(old, new, language, least)
             && !adds_to_a_string(old, new, language, least)
     }
 
-    /// For a hunk of a patch, whose texts start alike whenever it has context: whether its added lines do too.
+    /// Whether a patch's added lines lack the same indent as its old lines. The first lines cannot show that, because
+    /// the old and the new text start with the same context.
     fn adds_at_the_same_depth(&self, old: Text, new: Text) -> bool {
         let depths = |text: Text, other: Text| -> Vec<usize> {
             let is_changed = |nth| other.lines.binary_search(&text.line(nth)).is_err();
@@ -145,8 +149,9 @@ impl Shift {
         match (depths(old, new).first(), depths(new, old).first()) {
             (_, None) => true,
             (Some(removed), Some(added)) => removed == added,
-            // Context that lacks one space has more likely lost its prefix, and then the added lines are right. Lines that
-            // are added after the last context may be meant to follow the block.
+            // If the context lacks exactly one space, the model probably left out the diff's prefix, and the added
+            // lines are right. Lines that are added after the last context line may be meant to follow the enclosing
+            // block.
             (None, Some(&added)) => {
                 let mut context = lines(old).filter(|line| !is_blank(line));
                 let ends_in_context =
@@ -163,10 +168,10 @@ impl Shift {
     }
 }
 
-/// Whether a new line at the outermost depth starts a definition or a section, when no old line there does. The
-/// model may then mean it to stand after the enclosing block, at just the depth at which it is written.
-fn adds_outer_part(old: Text, new: Text, language: Language, depth: usize) -> bool {
-    let starts_a_part = |line: &str| {
+/// Whether a new line with the smallest indent starts a definition or a section, while no old line with that indent
+/// does. The model may then want that line after the enclosing block, with exactly the indent that it wrote.
+fn adds_outer_definition(old: Text, new: Text, language: Language, depth: usize) -> bool {
+    let starts_definition = |line: &str| {
         let first = line.split_whitespace().next().unwrap_or_default();
         let is_definition = DEFINING_WORDS.split(' ').any(|word| word == first)
             || first.starts_with(['@', '['])
@@ -175,13 +180,13 @@ fn adds_outer_part(old: Text, new: Text, language: Language, depth: usize) -> bo
         let is_section = first.ends_with(':') && (language != Language::YAML || line.trim() == first);
         is_definition || is_section || (first.starts_with('#') && !matches!(language, Language::Code(_)))
     };
-    let has_part = |text, skipped| {
+    let has_definition = |text, skipped| {
         lines(text)
             .filter(|line| !is_blank(line))
             .skip(skipped)
-            .any(|line| indent(line) == depth && starts_a_part(line))
+            .any(|line| indent(line) == depth && starts_definition(line))
     };
-    has_part(new, 1) && !has_part(old, 0)
+    has_definition(new, 1) && !has_definition(old, 0)
 }
 
 fn lines(text: Text<'_>) -> impl Iterator<Item = &str> {

@@ -10,12 +10,12 @@ use crate::source::Line;
 use crate::source::text::{indent, is_invisible, line_of, list, offset_in};
 use crate::workspace::content::Content;
 
-/// Below this likeness, showing a place would mislead.
-const LEAST_SCORE: f32 = 0.4;
+/// A closest match with a lower similarity would mislead, so it is not shown.
+const MIN_SCORE: f32 = 0.4;
 
 /// The file in which a FIND does not occur.
 #[derive(Clone, Copy)]
-pub(super) struct Missed<'a> {
+pub(super) struct SearchedFile<'a> {
     pub(super) path: &'a str,
     pub(super) content: &'a Content,
     /// No line of it may be quoted.
@@ -28,14 +28,14 @@ pub(super) fn explain(
     mut fault: Diagnostic,
     cx: Context,
     action: &str,
-    file: Missed,
+    file: SearchedFile,
     [find, replacement]: [&str; 2],
 ) -> Diagnostic {
     let content = file.content;
     let ([find_name, replace_name], hunk) = (cx.wording.halves(action), cx.wording.hunk());
     let unnumbered = without_numbers(find);
     let closest = closest::find(&content.text, unnumbered.as_deref().unwrap_or(find))
-        .filter(|closest| closest.score >= LEAST_SCORE);
+        .filter(|closest| closest.score >= MIN_SCORE);
     fault.detail = closest.as_ref().map(|closest| evidence(closest, file, find, find_name));
     let is_withheld = file.is_secret || fault.detail.as_ref().is_some_and(|detail| detail.contains(MASK));
     let (cause, help) = if file.search == Search::WHOLE_LINES
@@ -61,7 +61,9 @@ pub(super) fn explain(
             "it has line numbers copied from a listing".to_owned(),
             format!("leave the line numbers out of {find_name} and {replace_name}"),
         )
-    } else if let Some(cause) = closest.as_ref().and_then(|closest| slip(closest, is_withheld)) {
+    } else if let Some(cause) =
+        closest.as_ref().and_then(|closest| invisible_difference(closest, is_withheld))
+    {
         (cause, format!("copy the file's own characters into {find_name}"))
     } else if let Some(line) = already_applied(content, find, replacement, closest.as_ref()) {
         (
@@ -73,7 +75,7 @@ pub(super) fn explain(
         )
     } else if closest.is_some() && is_withheld {
         return fault.help(format!(
-            "a secret is not shown, so leave its line out of {find_name}, and match the lines next to it"
+            "the closest match has a secret that cannot be shown, so leave the secret's line out of {find_name}, and match the lines next to it"
         ));
     } else if closest.is_some() {
         return fault.help(format!("copy the lines into {find_name} exactly as the file has them"));
@@ -87,8 +89,8 @@ pub(super) fn explain(
     fault.help(help)
 }
 
-/// The closest lines, with their credentials masked. Of a secret file, only their numbers and keys.
-fn evidence(closest: &Closest, file: Missed, find: &str, find_name: &str) -> String {
+/// The closest lines, with their credentials masked. For a secret file, only the line numbers and key names are given.
+fn evidence(closest: &Closest, file: SearchedFile, find: &str, find_name: &str) -> String {
     let (text, place) =
         (&file.content.text, format!("closest match: line {}{}", closest.line, file.content.line_note()));
     if file.is_secret {
@@ -110,7 +112,7 @@ fn evidence(closest: &Closest, file: Missed, find: &str, find_name: &str) -> Str
     format!("{place}, {percent}% alike\n{lines}").trim_end().to_owned()
 }
 
-/// The `KEY` of a line such as `KEY=value`. A line of base64 also may end in `=`, and has no value after it.
+/// The `KEY` of a line such as `KEY=value`. A value is required, because a line of secret base64 may also end in `=`.
 fn key_name(line: &str) -> Option<&str> {
     let (key, value) = line.trim().trim_start_matches("export ").split_once('=')?;
     let key = key.trim_end();
@@ -121,7 +123,8 @@ fn key_name(line: &str) -> Option<&str> {
     (is_name && (1..=40).contains(&key.len()) && value.contains(char::is_alphanumeric)).then_some(key)
 }
 
-/// The line in the answer of the latest hunk without which `find` would occur.
+/// Undoes the earlier hunks, latest first, until `find` occurs. Returns the answer's line of the hunk that was undone
+/// last.
 fn earlier_hunk(content: &Content, find: &str) -> Option<Line> {
     let mut text = content.history.last().map(|_| content.text.clone())?;
     content.history.iter().rev().find_map(|applied| {
@@ -136,7 +139,8 @@ fn earlier_hunk(content: &Content, find: &str) -> Option<Line> {
     })
 }
 
-/// The line where the replacement stands, unless it is so short that it could be there by chance.
+/// The line at which the file already has the replacement, unless the replacement is so short that it could be there by
+/// chance.
 fn already_applied(
     content: &Content,
     find: &str,
@@ -146,32 +150,34 @@ fn already_applied(
     let at =
         content.occurrences(replacement).next().filter(|_| replacement.contains(char::is_alphanumeric))?;
     let line = line_of(&content.text, at);
-    // A pair that only deletes finds its replacement in the unedited text too.
+    // If a hunk only deletes text, its replacement also occurs in the unedited file.
     let is_leftover = find.contains(replacement) && closest.is_some_and(|closest| closest.score > 0.9);
     let is_line = (at == 0 || content.text[..at].ends_with(['\n', ' ', '\t']))
         && content.text[at + replacement.len()..].chars().next().is_none_or(char::is_whitespace);
     (!is_leftover && (is_line || replacement.len() >= 8)).then_some(line)
 }
 
-/// A difference that the eye misses, if it is the only kind.
-fn slip(closest: &Closest, is_withheld: bool) -> Option<String> {
+/// Describes a difference that is hard to see, such as tabs for spaces, if the lines differ in no other way.
+fn invisible_difference(closest: &Closest, is_withheld: bool) -> Option<String> {
     let pairs: Vec<(&str, &str)> =
         closest.differences().map(|(wanted, found, _)| wanted.zip(found)).collect::<Option<_>>()?;
     let all = |same: &dyn Fn(&str, &str) -> bool| {
         !pairs.is_empty() && pairs.iter().all(|&(wanted, found)| same(wanted, found))
     };
-    let solid = |line: &str| line.chars().filter(|c| !matches!(c, ' ' | '\t')).collect::<String>();
+    let without_spaces = |line: &str| line.chars().filter(|c| !matches!(c, ' ' | '\t')).collect::<String>();
     let has_tab = |side: fn(&(&'_ str, &'_ str)) -> bool| pairs.iter().any(side);
     let cause = if all(&|wanted, found| wanted.trim_ascii_end() == found.trim_ascii_end()) {
         "trailing spaces differ"
     } else if all(&|wanted, found| differs_in_accents(wanted, found)) {
         "the Unicode normalization differs: one text has its accents composed, the other decomposed"
     } else if !all(&|wanted, found| {
-        solid(found).contains(&solid(wanted)) && (closest.lines.len() == 1 || solid(found) == solid(wanted))
+        without_spaces(found).contains(&without_spaces(wanted))
+            && (closest.lines.len() == 1 || without_spaces(found) == without_spaces(wanted))
     }) {
-        let is_explained = !is_withheld && all(&|wanted, found| plain(found).contains(&plain(wanted)));
+        let is_explained = !is_withheld
+            && all(&|wanted, found| with_ascii_look_alikes(found).contains(&with_ascii_look_alikes(wanted)));
         let has_odd_character = pairs.iter().any(|(wanted, found)| !wanted.is_ascii() || !found.is_ascii());
-        return (is_explained && has_odd_character).then(|| look_alikes(&pairs));
+        return (is_explained && has_odd_character).then(|| describe_look_alikes(&pairs));
     } else if has_tab(|(wanted, found)| found.contains('\t') && !wanted.contains('\t')) {
         "the file has tabs where it has spaces"
     } else if has_tab(|(wanted, found)| wanted.contains('\t') && !found.contains('\t')) {
@@ -188,10 +194,14 @@ fn differs_in_accents(wanted: &str, found: &str) -> bool {
     other_unicode_forms(wanted).any(|form| found.contains(&form))
 }
 
-fn look_alikes(pairs: &[(&str, &str)]) -> String {
+fn describe_look_alikes(pairs: &[(&str, &str)]) -> String {
     let only_in = |one: &str, other: &str| {
-        let mut odd: Vec<char> =
-            one.chars().filter(|&c| twin(c) != Some(c)).take(64).filter(|&c| !other.contains(c)).collect();
+        let mut odd: Vec<char> = one
+            .chars()
+            .filter(|&c| ascii_look_alike(c) != Some(c))
+            .take(64)
+            .filter(|&c| !other.contains(c))
+            .collect();
         odd.sort_unstable();
         odd.dedup();
         list(odd.iter().take(4).map(|&c| format!("U+{:04X}", u32::from(c))), "and")
@@ -205,12 +215,12 @@ fn look_alikes(pairs: &[(&str, &str)]) -> String {
     format!("look-alike characters differ{}", sides.collect::<String>())
 }
 
-fn plain(line: &str) -> String {
-    line.chars().filter_map(twin).collect::<String>().replace('…', "...").replace("--", "-")
+fn with_ascii_look_alikes(line: &str) -> String {
+    line.chars().filter_map(ascii_look_alike).collect::<String>().replace('…', "...").replace("--", "-")
 }
 
-/// The ASCII character that `c` is mistaken for, or none if it is not seen at all.
-fn twin(c: char) -> Option<char> {
+/// The ASCII character that `c` looks like, or `c` itself if there is no such character. `None` if `c` is invisible.
+fn ascii_look_alike(c: char) -> Option<char> {
     // Quotes, dashes, then Cyrillic and Greek letters.
     const LOOKS: &str = "‘’‚′ʼ´“”„″‐‑‒–—−×аеорсхуіѕјАВЕКМНОРСТХοΑΒΕΟ";
     const LIKE: &str = "''''''\"\"\"\"------xaeopcxyisjABEKMHOPCTXoABEO";

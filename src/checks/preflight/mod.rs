@@ -34,13 +34,13 @@ pub(super) struct Preflight<'a> {
     cx: Context<'a>,
     checks: Checks<'a>,
     overlay: Overlay<'a>,
-    /// The root's own paths on the machine, without their leading `/`.
+    /// The absolute paths of the project's root, without their leading `/`.
     roots: Vec<String>,
     memory: Memory,
     writes: Writes<'a>,
 }
 
-/// A pre-flight between two parts of an answer.
+/// The state that pre-flight keeps between two parts of an answer.
 #[derive(Default)]
 pub(super) struct State(Layer, Memory);
 
@@ -56,7 +56,7 @@ struct Memory {
     commands: Commands,
     /// The files that an action with an error would have written. Their content is unknown.
     unknown_files: HashSet<String>,
-    /// An action with an error did not even say which file it writes.
+    /// Whether an action has an error and names no file, so that any file may have been written.
     has_unknown_write: bool,
     /// The paths that were written by the actions before a resume, and so differ from what the model saw.
     done_paths: HashSet<String>,
@@ -64,10 +64,11 @@ struct Memory {
     seen_by_real_path: Option<Seen>,
     /// Files whose own names are ordinary, but which the plan has reached by the name of a secret file.
     secret_files: HashSet<String>,
-    /// The last line that may have changed which secret files git ignores, if that is still to be checked.
-    changed_ignoring: Option<Line>,
+    /// The last line of the answer that may have changed which secret files git ignores. `None` once that has been
+    /// checked.
+    pending_ignore_check: Option<Line>,
     exposed_secrets: HashSet<String>,
-    /// For each folder that has been looked at, whether it is a git repository's own.
+    /// For each folder that has been examined, whether git stores a repository in it.
     git_folders: HashMap<String, bool>,
     /// A limit has been reached, so no further action is simulated.
     is_exhausted: bool,
@@ -80,20 +81,20 @@ struct Memory {
 pub(super) struct Simulated {
     /// Some part of the step could not be simulated.
     pub(super) is_unchecked: bool,
-    /// The paths that the step would read and write, behind any links and with all that lies in its folders.
+    /// The paths that the step would read and write, with links resolved and with the contents of folders.
     pub(super) touches: Vec<Touch>,
     faults: Vec<Diagnostic>,
 }
 
 impl<'a> Preflight<'a> {
-    /// Goes on from where an earlier pre-flight has [paused](Self::pause). The default state is the start.
+    /// Continues a [paused](Self::pause) pre-flight. The default state starts a new pre-flight.
     pub(super) fn resume(
         checks: Checks<'a>,
         workspace: &'a dyn Workspace,
         State(layer, memory): State,
     ) -> Self {
-        let plain = |root| crate::paths::with_slashes(root).trim_matches('/').to_owned();
-        let roots = workspace.locations().into_iter().map(plain).collect();
+        let as_text = |root| crate::paths::with_slashes(root).trim_matches('/').to_owned();
+        let roots = workspace.locations().into_iter().map(as_text).collect();
         Self {
             cx: checks.cx,
             checks,
@@ -128,7 +129,7 @@ impl<'a> Preflight<'a> {
         step.scripts().for_each(|script| self.memory.done_commands.add(script.text));
     }
 
-    /// Passes over an action that has an error, and notes what can then no longer be known.
+    /// Skips an action that has an error, and records which files become unknown.
     pub(super) fn skip(&mut self, step: &Step) {
         self.note_commands(step);
         self.memory.unknown_files.extend(step.written_paths().map(|path| path.as_str().to_owned()));
@@ -136,7 +137,8 @@ impl<'a> Preflight<'a> {
             step.operations.iter().any(|it| matches!(it, Operation::UnknownWrite(None)));
     }
 
-    /// Checks each operation for hazards against the files as they are by then, and applies it to the overlay.
+    /// Checks each operation for hazards against the files as the earlier operations leave them, and applies it to the
+    /// overlay.
     pub(super) fn simulate(
         &mut self,
         step: &Step<'a>,
@@ -156,22 +158,22 @@ impl<'a> Preflight<'a> {
             }
             for fault in std::mem::take(&mut simulated.faults) {
                 simulated.is_unchecked |= !fault.code.is_hazard();
-                // What stands in the way of a move is at its destination.
+                // For a move, the path that may already exist is the destination, which is the last written path.
                 let needed = operation.written_paths().last().unwrap_or(path);
-                findings.extend(self.allowing_for_the_unknown(fault, needed));
+                findings.extend(self.downgrade_if_uncertain(fault, needed));
             }
         }
         for Touch { path, line, access } in &simulated.touches {
             let is_secret_moved = matches!(access, Access::MoveTo(_)) && is_secret_file(path);
             if is_secret_moved || (*access != Access::Read && file_name(path) == RULES_FILE) {
-                self.memory.changed_ignoring = Some(*line);
+                self.memory.pending_ignore_check = Some(*line);
             }
         }
         self.note_commands(step);
         simulated
     }
 
-    /// Checks each file that the steps have written, as they leave it.
+    /// Checks the final text of each file that the steps have written.
     pub(super) fn check_results(&self, findings: &mut Findings) {
         let known = self
             .writes
@@ -202,7 +204,7 @@ impl<'a> Preflight<'a> {
 
     /// Reports the secret files that git would no longer ignore. Call it before each command, and at the end.
     pub(super) fn check_ignored_secrets(&mut self, findings: &mut Findings) {
-        let Some(line) = self.memory.changed_ignoring.take() else { return };
+        let Some(line) = self.memory.pending_ignore_check.take() else { return };
         let exposed = exposed_secrets(&mut self.overlay).unwrap_or_else(|obstacle| {
             findings.push(self.obstacle_fault(RULES_FILE, line, &obstacle));
             Vec::new()
@@ -230,8 +232,8 @@ impl<'a> Preflight<'a> {
         self.cx.fault(rule, line, format!("{} {obstacle}", quote(path))).help(help)
     }
 
-    /// Lowers or drops a fault that an earlier action, which could not be simulated, may explain.
-    fn allowing_for_the_unknown(&self, fault: Diagnostic, path: PathRef) -> Option<Diagnostic> {
+    /// Drops a fault, or lowers it to a warning, if it may be due to an earlier action that could not be simulated.
+    fn downgrade_if_uncertain(&self, fault: Diagnostic, path: PathRef) -> Option<Diagnostic> {
         match fault.code {
             Rule::FileNotFound if self.memory.has_unknown_write => None,
             Rule::FindNotFound | Rule::FileExists if self.memory.commands.may_change(path.as_str()) => {

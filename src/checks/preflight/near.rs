@@ -1,4 +1,4 @@
-//! Paths that a plan may have meant.
+//! Suggests existing paths for a path that does not exist.
 
 use crate::paths::split;
 use crate::source::text::quote;

@@ -17,7 +17,7 @@ use crate::workspace::overlay::Located;
 use crate::workspace::{Entry, Obstacle};
 
 impl<'a> Preflight<'a> {
-    /// Applies an operation whose own path is `written`.
+    /// Applies an operation. `written` is its path as the plan gives it.
     pub(super) fn apply(
         &mut self,
         step: &Step<'a>,
@@ -30,7 +30,7 @@ impl<'a> Preflight<'a> {
         }
         let Some(file) = self.locate(operation, written, simulated)? else { return Ok(()) };
         let (path, cx) = (written.as_str(), self.cx);
-        let fault = |rule, wrong: &str| cx.fault(rule, written.line, format!("{} {wrong}", quote(path)));
+        let fault = |rule, problem: &str| cx.fault(rule, written.line, format!("{} {problem}", quote(path)));
         let needs_folder = path.ends_with('/') || matches!(operation, Operation::Enter(_));
         match (operation, &file.entry) {
             (&Operation::Create { text, if_exists, executable, .. }, _) => {
@@ -42,8 +42,12 @@ impl<'a> Preflight<'a> {
                 simulated.faults.extend(self.staleness(&file, written)?);
                 self.note_overwrite(step, operation, &file)?;
                 self.overlay.write(&file, text.text)?;
-                executable.into_iter().try_for_each(|is_set| self.overlay.set_executable(&file, is_set))?;
-                self.memory.known_paths.iter_mut().for_each(|known| known.push(file.path.clone()));
+                if let Some(is_set) = executable {
+                    self.overlay.set_executable(&file, is_set)?;
+                }
+                if let Some(known) = &mut self.memory.known_paths {
+                    known.push(file.path.clone());
+                }
             }
             (Operation::Copy { .. }, Some(_)) => {
                 simulated.faults.push(fault(Rule::FileExists, "already exists").help("choose another path"));
@@ -75,7 +79,7 @@ impl<'a> Preflight<'a> {
                     format!("to delete it with all that it holds, write {}", quote(&format!("{path}/")));
                 simulated.faults.push(fault(Rule::NotATextFile, "is a folder").help(help));
             }
-            (Operation::Delete { text: Some(text), .. }, _) if !self.holds(&file, text.text)? => {
+            (Operation::Delete { text: Some(text), .. }, _) if !self.has_whole_text(&file, text.text)? => {
                 let message = format!("the removed lines are not the whole text of {}", quote(path));
                 let help = "to delete the file, remove every line of it, exactly as the file has it";
                 simulated.faults.push(Diagnostic::new(Rule::FindNotFound, text.span, message).help(help));
@@ -97,7 +101,8 @@ impl<'a> Preflight<'a> {
         Ok(())
     }
 
-    /// Finds the file behind any links, and notes the access to it. `None` if the operation cannot go on.
+    /// Resolves any links in the path, and records the access to the file. Returns `None` if the operation cannot
+    /// continue.
     fn locate(
         &mut self,
         operation: &Operation,
@@ -119,11 +124,12 @@ impl<'a> Preflight<'a> {
         if let Operation::Read(_) = operation {
             simulated.touches.push(Touch { path: as_written(&file), line, access: Access::Read });
         }
-        let is_allowed = !operation.writes() || self.claim(&file.path, line, Access::Write, simulated)?;
+        let is_allowed =
+            !operation.writes() || self.check_write(&file.path, line, Access::Write, simulated)?;
         Ok(is_allowed.then_some(file))
     }
 
-    /// The help for a create that may not replace what is at its path. `None` if it may go ahead.
+    /// The help text for a create that must not replace what is at its path. `None` if the create is allowed.
     fn refusal_to_overwrite(&mut self, step: &Step, file: &Located, if_exists: IfExists) -> Option<String> {
         let is_file = matches!(file.entry.as_ref()?, Entry::File(_));
         let is_allowed = match if_exists {
@@ -159,7 +165,7 @@ impl<'a> Preflight<'a> {
         Ok(self.overlay.text(file)?.text.trim_start().is_empty())
     }
 
-    fn holds(&mut self, file: &Located, text: &str) -> Result<bool, Obstacle> {
+    fn has_whole_text(&mut self, file: &Located, text: &str) -> Result<bool, Obstacle> {
         Ok(pattern(&self.overlay.text(file)?.text) == pattern(text))
     }
 
@@ -198,7 +204,7 @@ impl<'a> Preflight<'a> {
             match outcome {
                 Outcome::Applied(hazard) => simulated.faults.extend(hazard),
                 Outcome::Failed(fault) => {
-                    self.writes.give_up(&file.path);
+                    self.writes.mark_unknown(&file.path);
                     simulated.faults.push(fault);
                 }
             }
@@ -209,7 +215,7 @@ impl<'a> Preflight<'a> {
     fn delete(&mut self, top: &Located, written: PathRef, simulated: &mut Simulated) -> Result<(), Obstacle> {
         let tree = self.overlay.tree(top)?;
         for inner in &tree[1..] {
-            if !self.claim(&as_written(inner), written.line, Access::Write, simulated)? {
+            if !self.check_write(&as_written(inner), written.line, Access::Write, simulated)? {
                 return Ok(());
             }
         }
@@ -227,7 +233,7 @@ impl<'a> Preflight<'a> {
         [source, destination]: [PathRef; 2],
         simulated: &mut Simulated,
     ) -> Result<(), Obstacle> {
-        // In another folder, a link would lead somewhere else.
+        // A relative link that is moved to another folder would point to a different target.
         if matches!(from.entry, Some(Entry::Link(_))) {
             return Err(Obstacle::NotText("a symbolic link"));
         }
@@ -243,8 +249,8 @@ impl<'a> Preflight<'a> {
             let new_path = format!("{to}{}", &file.path[from.path.len()..]);
             let (old, new) =
                 (as_written(&file), as_written(&Located { path: new_path.clone(), ..file.clone() }));
-            if !self.claim(&new, destination.line, Access::Write, simulated)?
-                || !self.claim(&old, source.line, Access::MoveTo(new), simulated)?
+            if !self.check_write(&new, destination.line, Access::Write, simulated)?
+                || !self.check_write(&old, source.line, Access::MoveTo(new), simulated)?
             {
                 return Ok(());
             }
@@ -271,22 +277,24 @@ impl<'a> Preflight<'a> {
             .map_err(|obstacle| self.obstacle_fault(written, line, &obstacle))?;
         let name = paths::file_name(written.trim_end_matches('/'));
         let whole_path = "give the whole new path, with the name at its end";
-        let (rule, wrong, help) = match to.entry {
+        let (rule, problem, help) = match to.entry {
             _ if written.ends_with('/') && from.entry != Some(Entry::Folder) => {
                 (Rule::InvalidValue, "is a folder", whole_path)
             }
-            // The workspace ignores letter case, and only that is to change.
+            // The move changes only the letter case of the name, in a workspace that ignores case.
             Some(_) if to.path == from.path && name != paths::file_name(&from.path) => {
                 return Ok(paths::join(paths::split(&to.path).0, name));
             }
             Some(Entry::Folder) => (Rule::FileExists, "is a folder", whole_path),
             Some(_) => (Rule::FileExists, "already exists", "choose another path, or delete that file first"),
-            None if paths::below(&to.path, &from.path).is_some() => {
-                (Rule::InvalidValue, "lies in the folder that is moved", "choose a path outside it")
-            }
+            None if paths::below(&to.path, &from.path).is_some() => (
+                Rule::InvalidValue,
+                "is inside the folder that is being moved",
+                "choose a path outside that folder",
+            ),
             None => return Ok(to.path),
         };
-        let message = format!("{} {wrong}", quote(written));
+        let message = format!("{} {problem}", quote(written));
         Err(self.cx.fault(rule, line, message).help(help).into())
     }
 }

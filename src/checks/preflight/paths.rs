@@ -16,8 +16,8 @@ const UNICODE_FORM: &str =
     "differs only in Unicode normalization: one has its accents composed, the other decomposed";
 
 impl Preflight<'_> {
-    /// Notes that a step writes at a real path. Returns `false`, with a fault, if no plan may write there.
-    pub(super) fn claim(
+    /// Records that a step writes to a real path. If plans must not write there, adds a fault and returns `false`.
+    pub(super) fn check_write(
         &mut self,
         path: &str,
         line: Line,
@@ -38,25 +38,27 @@ impl Preflight<'_> {
         let message =
             format!("this would change {}, and no plan may write in {}", quote(path), quote(&reserved));
         let fault = self.cx.fault(Rule::UnsafePath, line, message);
-        simulated
-            .faults
-            .push(fault.help("change the repository with its own commands, and stay in the project's files"));
+        simulated.faults.push(fault.help(
+            "use version control commands to change the repository, and write only the project's own files",
+        ));
         Ok(false)
     }
 
-    /// Git may keep a repository under any name, and knows one by these entries.
+    /// Whether git stores a repository in `folder`. The folder can have any name, so it is recognized by its entries,
+    /// as git does.
     fn is_git_folder(&mut self, folder: &str) -> Result<bool, Obstacle> {
         if let Some(&known) = self.memory.git_folders.get(folder) {
             return Ok(known);
         }
         let is_folder = folder.is_empty() || self.overlay.entry(folder)? == Some(Entry::Folder);
         let mut has = |name| self.overlay.entry(&paths::join(folder, name)).map(|entry| entry.is_some());
-        let is_one = is_folder && has("HEAD")? && ((has("objects")? && has("refs")?) || has("commondir")?);
-        self.memory.git_folders.insert(folder.to_owned(), is_one);
-        Ok(is_one)
+        let is_repository =
+            is_folder && has("HEAD")? && ((has("objects")? && has("refs")?) || has("commondir")?);
+        self.memory.git_folders.insert(folder.to_owned(), is_repository);
+        Ok(is_repository)
     }
 
-    /// The fault of creating a file beside one whose name nobody could tell from its own.
+    /// Reports a new file whose name looks the same as an existing file's, and differs only in Unicode normalization.
     pub(super) fn look_alike(&mut self, file: &Located, line: Line) -> Option<Diagnostic> {
         let (folder, name) = paths::split(&file.path);
         if file.entry.is_some() || name.is_ascii() {
@@ -70,7 +72,7 @@ impl Preflight<'_> {
         Some(fault.help("copy that file's name exactly, or choose another"))
     }
 
-    /// Adds the likely cause to the fault of a path that names nothing.
+    /// Adds the likely cause to the fault for a path that does not exist.
     pub(super) fn not_found(&mut self, mut fault: Diagnostic, path: &str) -> Diagnostic {
         let known = match self.memory.explanations.allow(|| 0) {
             true => {

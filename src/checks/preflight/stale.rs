@@ -34,7 +34,8 @@ impl Preflight<'_> {
         Ok(Some(fault.help("read the file again, and keep what has been added to it")))
     }
 
-    /// The hash with which the model saw the file at a real path, under any of its names.
+    /// The hash that the file had when the model saw it. `path` is the real path, and the model may have used another
+    /// name.
     fn seen_hash(&mut self, path: &str, as_written: Option<&str>) -> Option<String> {
         let seen = self.checks.seen?;
         let hash = seen.hash(path).or_else(|| seen.hash(as_written?)).or_else(|| {
@@ -44,14 +45,15 @@ impl Preflight<'_> {
         hash.map(str::to_owned)
     }
 
-    /// The hash that a file has if only the actions before a resume have changed it. `None` if nobody can know.
+    /// The hash that a file should have, if only the actions before a resume have changed it. `None` if that hash
+    /// cannot be known.
     fn after_done_actions(&self, path: &str, seen: String) -> Option<String> {
         let versions = self.checks.versions.and_then(|versions| versions.get(path));
         let was_written = folders_above(path).chain([path]).any(|it| self.memory.done_paths.contains(it));
-        if was_written && (versions.is_none() || self.memory.done_commands.mention(path)) {
+        if was_written && (versions.is_none() || self.memory.done_commands.mentions(path)) {
             return None;
         }
-        // The model knows what it has made of a file only if it knew that file as it was.
+        // An action's result counts as known to the model only if the model knew the version that the action changed.
         Some(versions.into_iter().flatten().fold(seen, |known, (old, new)| {
             if old.as_ref().is_none_or(|old| *old == known) { new.clone() } else { known }
         }))

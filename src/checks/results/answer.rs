@@ -1,4 +1,5 @@
-//! What the whole answer writes and says. It shows whether text that leaves one file has moved, or is meant to go.
+//! Indexes of what the whole answer writes and mentions. They show whether text that leaves a file has moved to another
+//! file, or is removed on purpose.
 
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
@@ -10,7 +11,7 @@ use crate::source::text::{identifiers, trimmed_lines};
 /// Each index is built when it is first needed, which for most answers is never.
 pub(super) struct Answer<'a> {
     text: &'a str,
-    /// What to search for mentions, in place of the text outside the blocks.
+    /// If set, this text is searched for mentions instead of the text outside the blocks.
     remarks: Option<&'a str>,
     writes: &'a Writes<'a>,
     /// For each written line, without its indent: the one file that gets it, or `None` if several do.
@@ -63,10 +64,10 @@ impl<'a> Answer<'a> {
         names.contains(name)
     }
 
-    /// Whether the answer has the name outside its blocks, or takes it out of a file with an edit.
+    /// Whether the answer mentions the name outside its blocks, or removes the name from a file with an edit.
     pub(super) fn mentions(&self, name: &str) -> bool {
         let names = self.mentioned.get_or_init(|| {
-            // A path such as `src/spell.py` names a file, and no definition.
+            // A path such as `src/spell.py` names a file, and is not a mention of a definition called `spell`.
             let words = self
                 .outside_blocks()
                 .into_iter()

@@ -19,7 +19,7 @@ pub(super) fn check(cx: Context, file: &FileResult) -> Option<Diagnostic> {
     }
     let (before, after) = (family.definitions(file.path, old), family.definitions(file.path, file.text));
     let (first, second) = suspects.into_iter().find_map(|name| {
-        let named = |all| single_definitions(all, name);
+        let named = |all| non_repeatable_definitions(all, name);
         let (before, after) = (named(&before), named(&after));
         let pairs = after.windows(2).filter(|_| !before.is_empty() && after.len() > before.len());
         pairs
@@ -33,18 +33,19 @@ pub(super) fn check(cx: Context, file: &FileResult) -> Option<Diagnostic> {
         .iter()
         .any(|block| block.new.text.contains(file.text[first.bytes.clone()].trim_end()));
     let message = format!(
-        "{} would define {} twice, at its lines {first_line} and {second_line}, and only one of them can count",
+        "{} would define {} twice, at its lines {first_line} and {second_line}, and only one of them can take effect",
         file.name(),
         quote(first.name)
     );
     let line = file.trace(if is_first_new { first.bytes.start } else { second.bytes.start }).1;
     Some(
         cx.fault(Rule::DuplicateDefinition, line, message)
-            .help("change the definition that is there, or give the new one another name"),
+            .help("change the existing definition, or give the new one another name"),
     )
 }
 
-/// The names that a block seems to define, and that more lines seem to define than before. This needs no lexer, so it is quick.
+/// The names that a block seems to define, and that the file seems to define more often than before. This needs no
+/// lexer, so it is a fast first filter.
 fn suspects<'a>(family: Family, file: &FileResult<'a>, old: &str) -> Vec<&'a str> {
     let written: HashSet<&str> =
         file.written.blocks.iter().flat_map(|block| family.apparent_names(block.new.text)).collect();
@@ -58,7 +59,9 @@ fn suspects<'a>(family: Family, file: &FileResult<'a>, old: &str) -> Vec<&'a str
         .for_each(|name| *counts.entry(name).or_default() += 1);
     counts.retain(|_, count| *count > 1);
     for name in family.apparent_names(old) {
-        counts.get_mut(name).into_iter().for_each(|count| *count = count.saturating_sub(1));
+        if let Some(count) = counts.get_mut(name) {
+            *count = count.saturating_sub(1);
+        }
     }
     family
         .apparent_names(file.text)
@@ -67,11 +70,11 @@ fn suspects<'a>(family: Family, file: &FileResult<'a>, old: &str) -> Vec<&'a str
         .collect()
 }
 
-fn single_definitions<'d, 'a>(all: &'d [Definition<'a>], name: &str) -> Vec<&'d Definition<'a>> {
+fn non_repeatable_definitions<'d, 'a>(all: &'d [Definition<'a>], name: &str) -> Vec<&'d Definition<'a>> {
     all.iter().filter(|it| it.name == name && !it.may_repeat).collect()
 }
 
-/// Whether `second` makes `first` pointless. A script may well use a name, and then give it a new meaning.
+/// Whether `second` overrides `first` before `first` is used. A script may use a name and then redefine it on purpose.
 fn is_shadowed(
     family: Family,
     text: &str,
@@ -95,7 +98,8 @@ fn is_shadowed(
                 family != Family::Python && between.lines().any(|line| line.starts_with("el"));
             !is_extended && !is_conditional && !runs_between.any(uses_it)
         }
-        // To assign again further down is the usual way to override a value, so only an old value that wins counts.
+        // Assigning again further down is the usual way to override a value. So this is a fault only if the later
+        // assignment is the old one, which would override the new value.
         (Kind::Variable, Kind::Variable) => {
             before.iter().any(|old| old.head == second.head)
                 && !uses_it(between)

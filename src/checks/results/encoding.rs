@@ -13,7 +13,7 @@ pub(super) fn check(cx: Context, file: &FileResult) -> Option<Diagnostic> {
     const BINARY: &str =
         "a plan can write only text: make this file with a program, or choose the name of a text format";
     const ENCODED: &str = "convert the file to UTF-8 with a command first, or change it with a command";
-    let (harm, help) = match file.original.map(|original| original.bytes) {
+    let (problem, help) = match file.original.map(|original| original.bytes) {
         Some([0xff, 0xfe, ..] | [0xfe, 0xff, ..]) => ("is UTF-16, and would become UTF-8", ENCODED),
         Some(bytes) if memchr::memchr(0, bytes).is_some() => {
             ("is not UTF-8 text, and would be replaced with text", BINARY)
@@ -24,7 +24,7 @@ pub(super) fn check(cx: Context, file: &FileResult) -> Option<Diagnostic> {
         }
         _ => return None,
     };
-    Some(cx.fault(Rule::ChangedEncoding, file.first_line(), format!("{} {harm}", file.name())).help(help))
+    Some(cx.fault(Rule::ChangedEncoding, file.first_line(), format!("{} {problem}", file.name())).help(help))
 }
 
 fn has_binary_name(file: &FileResult) -> bool {

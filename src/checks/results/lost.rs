@@ -1,4 +1,4 @@
-//! A function or a class that an overwrite would drop, with no sign that its author means to.
+//! A function or a class that an overwrite would drop, with no sign that the model means to remove it.
 
 use std::collections::HashSet;
 
@@ -11,8 +11,9 @@ use crate::source::text::{identifiers, is_among, list, quote, trimmed_lines};
 
 /// Only this many definitions that are gone, and this many that are new, are compared. That keeps the time linear.
 const MAX_COMPARED: usize = 32;
-/// A definition is known by this many of its lines, and by this many places that have its name.
+/// This many lines of a dropped definition are sampled to see whether it has moved.
 const SAMPLED_LINES: usize = 8;
+/// Only this many occurrences of a definition's name are examined.
 const MAX_USES: usize = 1_000;
 const LISTED_NAMES: usize = 5;
 
@@ -40,12 +41,16 @@ pub(super) fn check(results: &Results, file: &FileResult) -> Option<Diagnostic> 
     lost.dedup();
     let more = (lost.len() > LISTED_NAMES).then(|| "more".to_owned());
     let names = list(lost.iter().take(LISTED_NAMES).cloned().chain(more), "and");
-    let message = format!("{} would no longer define {names}, and the answer does not say so", file.name());
-    let help = "keep every definition that you do not mean to remove; name each one that you do remove, outside the block";
+    let message = format!(
+        "{} would no longer define {names}, and the answer does not mention the removal",
+        file.name()
+    );
+    let help = "keep every definition that you do not mean to remove; to remove one, mention its name outside the code block";
     (!lost.is_empty()).then(|| results.cx.fault(Rule::LostDefinition, file.first_line(), message).help(help))
 }
 
-/// Whether a new definition has nearly all the words of an old one, or most of them under a name that is alike.
+/// Whether a new definition is an old one renamed. It must have 85% of the old identifiers, or 50% if one name contains
+/// the other. Names that differ only in case or underscores need no shared identifiers.
 fn is_renamed((old_name, old): (&str, &str), (new_name, new): (&str, &str)) -> bool {
     // Other files import a default export under a name of their own.
     if [old, new].iter().all(|text| text.starts_with("export default ")) {
@@ -65,14 +70,14 @@ fn is_renamed((old_name, old): (&str, &str), (new_name, new): (&str, &str)) -> b
     100 * own.intersection(&words).count() >= percent * own.len()
 }
 
-/// Whether a definition that is gone from the top level has plainly been dealt with.
+/// Whether a definition that is gone from the top level was clearly moved, replaced or removed on purpose.
 fn is_accounted_for(results: &Results, file: &FileResult, definition: &Definition, old: &str) -> bool {
     let (name, body) = (definition.name, &old[definition.bytes.clone()]);
     let mut uses = lines_with(file.text, name).peekable();
     if uses.peek().is_some() {
         return uses.any(|line| binds_or_explains(line, name));
     }
-    // Whoever drops a private helper along with all its calls means to.
+    // A private helper that is dropped together with all its calls is removed on purpose.
     let rest = [&old[..definition.bytes.start], &old[definition.bytes.end..]];
     let mut old_uses = rest.into_iter().flat_map(|text| lines_with(text, name)).peekable();
     if definition.is_private
@@ -81,10 +86,10 @@ fn is_accounted_for(results: &Results, file: &FileResult, definition: &Definitio
     {
         return true;
     }
-    // Its lines live on, in this file or in another.
-    let is_own =
+    // The definition has moved if the answer writes most of its distinctive lines, in this file or in another.
+    let is_distinctive =
         |line: &&str| !rest.iter().any(|text| memmem::find(text.as_bytes(), line.as_bytes()).is_some());
-    let own: Vec<&str> = trimmed_lines(body).skip(1).take(SAMPLED_LINES).filter(is_own).collect();
+    let own: Vec<&str> = trimmed_lines(body).skip(1).take(SAMPLED_LINES).filter(is_distinctive).collect();
     3 * own.iter().filter(|line| results.answer.writes(line)).count() > 2 * own.len()
 }
 

@@ -1,6 +1,7 @@
-//! The checks on each file that a plan writes: its text after the last change, against its text before the first.
+//! The checks that compare each written file's final text with its text before the plan.
 //!
-//! They run once, after the last step, as a later action may repair the syntax or move the text to another file.
+//! These checks run once, after the last step, because a later action may repair the syntax or move text to another
+//! file.
 
 mod answer;
 mod duplicates;
@@ -83,7 +84,8 @@ pub(super) fn check<'a>(
 
 /// Drops the errors that probably follow from another error in the same file, so that one cause gets one message.
 ///
-/// Call it after the levels are settled. A hazard that the caller has allowed then hides nothing.
+/// Call this after the configured levels are applied, so that a hazard which the caller allows does not hide other
+/// errors.
 pub(crate) fn drop_consequences(diagnostics: &mut Vec<Diagnostic>) {
     use Rule::*;
     let is_consequence =

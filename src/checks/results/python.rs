@@ -4,7 +4,8 @@ use super::Results;
 use crate::paths::{self, folders_above};
 use crate::workspace::read_text;
 
-/// The files that say so, and the key of the line that does. `.python-version` has only the number.
+/// The files that declare the version, each with the start of the line that holds it. `.python-version` has only the
+/// number.
 const DECLARATIONS: [(&str, &str); 2] = [("pyproject.toml", "requires-python"), (".python-version", "3")];
 
 /// Whether the nearest declaration above the file at `path`, in the plan or in the workspace, asks for 3.12 or newer.
@@ -20,7 +21,7 @@ pub(super) fn is_at_least_3_12(results: &Results, path: &str) -> bool {
         .is_some_and(|minor| minor >= 12)
 }
 
-/// The least `N` of every `3.N` on the first line that starts with `key`.
+/// The smallest `N` among the versions `3.N` on the first line that starts with `key`.
 fn minor_version(text: &str, key: &str) -> Option<u32> {
     let line = text.lines().find(|line| line.starts_with(key))?;
     let versions = line.split(|c: char| !c.is_ascii_digit() && c != '.');

@@ -6,13 +6,15 @@ use super::{FileResult, Results};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::source::text::{count, trimmed_lines};
 
-/// An overwrite that drops fewer lines and fewer bytes than these is a small file rewritten.
-const LEAST_LINES: usize = 10;
-const LEAST_BYTES: usize = 500;
+/// An overwrite that drops fewer lines and fewer bytes than these limits is taken to be a normal rewrite of a small
+/// file.
+const MIN_DROPPED_LINES: usize = 10;
+const MIN_DROPPED_BYTES: usize = 500;
 
 pub(super) fn check(results: &Results, file: &FileResult) -> Option<Diagnostic> {
     let is_emptied = file.text.trim_start().is_empty();
-    // An edit shows the lines that it removes, so its author means to remove them.
+    // An edit quotes the lines that it removes, so the removal is intended. An edited file is reported only if it is
+    // emptied.
     let old = file.written.overwritten.as_deref().or(file.original_text().filter(|_| is_emptied))?;
     if 2 * file.text.len() >= old.len() && !is_emptied {
         return None;
@@ -24,13 +26,13 @@ pub(super) fn check(results: &Results, file: &FileResult) -> Option<Diagnostic> 
             .filter(|line| !stays.contains(line) && results.answer.writes_elsewhere(line, file.path)),
     );
     let (lines, bytes) = (after.lines + moved.lines, after.bytes + moved.bytes);
-    let harm = if 2 * bytes >= before.bytes {
+    let problem = if 2 * bytes >= before.bytes {
         return None;
     } else if is_emptied {
         "would be emptied".to_owned()
-    } else if 2 * lines < before.lines && before.lines - lines >= LEAST_LINES {
+    } else if 2 * lines < before.lines && before.lines - lines >= MIN_DROPPED_LINES {
         format!("would shrink from {} lines of text to {}", before.lines, count(after.lines, "line"))
-    } else if before.bytes >= bytes + LEAST_BYTES {
+    } else if before.bytes >= bytes + MIN_DROPPED_BYTES {
         format!("would shrink from {} bytes to {}", old.len(), count(file.text.len(), "byte"))
     } else {
         return None;
@@ -39,12 +41,12 @@ pub(super) fn check(results: &Results, file: &FileResult) -> Option<Diagnostic> 
         Some(_) => {
             "write the whole file, or change only part of it with an edit; to drop text, remove it with an edit"
         }
-        None => "write the text that should stay; if none should, delete the file",
+        None => "write the text that should stay, or delete the file if it is not needed",
     };
     Some(
         results
             .cx
-            .fault(Rule::ShrinkingOverwrite, file.first_line(), format!("{} {harm}", file.name()))
+            .fault(Rule::ShrinkingOverwrite, file.first_line(), format!("{} {problem}", file.name()))
             .help(help),
     )
 }

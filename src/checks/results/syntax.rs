@@ -8,34 +8,34 @@ use crate::language::parse::{Grammar, Verdict};
 use crate::secrets;
 use crate::source::text::{clip, escape, is_among, offset_in, quote, words};
 
-/// The bytes that are parsed for one plan, which bounds its time.
+/// At most this many bytes are parsed for one plan, which bounds the time.
 pub(super) const PARSER_ALLOWANCE: usize = 8 << 20;
-/// To start a parser takes about as long as to parse this many bytes.
-const LEAST_COST: usize = 800;
+/// Starting a parser takes about as long as parsing this many bytes.
+const MIN_COST: usize = 800;
 /// The lines of the result that a message shows on each side of the fault.
 const SHOWN_LINES: usize = 2;
 
 pub(super) fn check(results: &Results, file: &FileResult) -> Option<Diagnostic> {
     let (cx, has_extension) = (results.cx, crate::paths::file_name(file.path).contains('.'));
     let grammar = Grammar::of_path(file.path).or(Grammar::of_script(file.text).filter(|_| !has_extension))?;
-    match new_fault(results, file, grammar) {
+    match check_for_new_fault(results, file, grammar) {
         Verdict::Valid => None,
         Verdict::NotChecked(why) => {
             let message = format!("{} was not checked for syntax, because {why}", file.name());
             Some(
                 cx.fault(Rule::UncheckedSyntax, file.first_line(), message)
-                    .help("check the file with its own tools"),
+                    .help("check the file with a parser or compiler for its language"),
             )
         }
         Verdict::RepeatedKey { key, line } => {
             let key = if file.is_secret { "a key".to_owned() } else { format!("the key {}", quote(&key)) };
             let message = format!(
-                "{} would have {key} twice in one object, again at its line {line}, and only one can count",
+                "{} would have {key} twice in one object, again at its line {line}, and only one of the values would be used",
                 file.name()
             );
             let fault =
                 cx.fault(Rule::DuplicateDefinition, file.trace(line_start(file.text, line)).1, message);
-            let fault = fault.help("change the entry that is there, and add no second one");
+            let fault = fault.help("change the existing entry instead of adding a second one");
             Some(Diagnostic { detail: excerpt(file, line), ..fault })
         }
         Verdict::BackslashInFString { .. } if python::is_at_least_3_12(results, file.path) => None,
@@ -62,23 +62,24 @@ pub(super) fn check(results: &Results, file: &FileResult) -> Option<Diagnostic> 
                 format!("after {action}, the file would {}, at its line {line}{reason}", grammar.failure());
             let fault = cx.fault(Rule::BrokenSyntax, written_on, message);
             let fault = fault.help(
-                "correct the new text; if it is sound by itself, check how it fits the lines around it",
+                "correct the new text; if it is valid by itself, check how it fits the lines around it",
             );
             Some(Diagnostic { detail: excerpt(file, line), ..fault })
         }
     }
 }
 
-/// The verdict on the result, or `Valid` if the plan is not to blame for it. The old text is parsed only if needed.
-fn new_fault(results: &Results, file: &FileResult, grammar: Grammar) -> Verdict {
+/// Parses the result. Returns `Valid` also for a fault that the plan did not cause. The old text is parsed only if
+/// needed.
+fn check_for_new_fault(results: &Results, file: &FileResult, grammar: Grammar) -> Verdict {
     let parse = |grammar: Grammar, text: &str| {
-        let Some(left) = results.parser_allowance.get().checked_sub(text.len().max(LEAST_COST)) else {
+        let Some(left) = results.parser_allowance.get().checked_sub(text.len().max(MIN_COST)) else {
             return Verdict::NotChecked("only 8 MiB, or about 10,000 files, are parsed for one plan");
         };
         results.parser_allowance.set(left);
         grammar.parse(text)
     };
-    // A file that was renamed into another language, or was blank, is new in this one.
+    // A file that was blank, or is renamed into another language, is checked as a new file.
     let has_same_grammar =
         file.original.is_some_and(|original| Grammar::of_path(original.path) == Grammar::of_path(file.path));
     let old = file.original_text().filter(|old| has_same_grammar && !old.trim().is_empty());
@@ -105,14 +106,14 @@ fn new_fault(results: &Results, file: &FileResult, grammar: Grammar) -> Verdict 
         (Verdict::RepeatedKey { .. } | Verdict::BackslashInFString { .. }, _) if verdict.parses() => {
             Verdict::Valid
         }
-        (Verdict::Invalid { .. }, Some(lenient)) => new_fault(results, file, lenient),
+        (Verdict::Invalid { .. }, Some(lenient)) => check_for_new_fault(results, file, lenient),
         (Verdict::Invalid { .. }, None) => Verdict::Valid,
         (unknown @ Verdict::NotChecked(_), _) => unknown,
         _ => verdict,
     }
 }
 
-/// Whether a path says that the file is the faulty input of a test.
+/// Whether a path suggests a test input that is invalid on purpose, such as `tests/fixtures/broken.json`.
 fn is_meant_to_fail(path: &str) -> bool {
     let (folder, name) = crate::paths::split(path);
     let has = |text: &str, list: &str| words(text).any(|word| is_among(&word.to_ascii_lowercase(), list));
@@ -140,8 +141,8 @@ fn excerpt(file: &FileResult, line: usize) -> Option<String> {
 
 /// A line of the result as a report may show it.
 ///
-/// A change may part a credential from the key that gives it away, so an old line is masked as it stands in the old file.
-/// A line that is partly old and partly new is not shown.
+/// A change may separate a credential from the key that identifies it, so an old line is masked in the context of the
+/// old file. A line that is partly old and partly new is not shown.
 fn without_secrets<'a>(file: &'a FileResult, line: &'a str) -> Cow<'a, str> {
     let line = line.trim_end();
     if file.written.blocks.iter().any(|block| block.new.text.contains(line.trim_start())) {
@@ -153,6 +154,6 @@ fn without_secrets<'a>(file: &'a FileResult, line: &'a str) -> Cow<'a, str> {
             let start = offset_in(old, old_line);
             secrets::masked(old, start..start + line.floor_char_boundary(400), file.path, "")
         }
-        None => "(a line that the change joins with old text)".into(),
+        None => "(not shown: this line mixes old and new text)".into(),
     }
 }

@@ -9,7 +9,7 @@ use crate::source::{BOM, Line, count_breaks};
 /// A fault is traced among this many of a file's latest blocks, which keeps the time linear.
 const TRACED_BLOCKS: usize = 64;
 
-/// By the real path of each file that the plan has written.
+/// The record of each file that the plan has written, by the file's real path.
 #[derive(Default)]
 pub(in crate::checks) struct Writes<'a>(BTreeMap<String, Written<'a>>);
 
@@ -28,7 +28,7 @@ pub(super) struct Block<'a> {
     /// The label of its action.
     pub(super) action: &'a str,
     pub(super) new: Text<'a>,
-    /// The text that it replaces, if it is half of a hunk.
+    /// The text that this block replaces, if the block belongs to a hunk.
     pub(super) old: Option<Text<'a>>,
 }
 
@@ -57,13 +57,15 @@ impl<'a> Writes<'a> {
     }
 
     /// Notes that the text at `path` cannot be known.
-    pub(in crate::checks) fn give_up(&mut self, path: &str) {
+    pub(in crate::checks) fn mark_unknown(&mut self, path: &str) {
         self.0.entry(path.to_owned()).or_default().is_unknown = true;
     }
 
     /// Forgets a file that is deleted, so that its text does not count as kept.
     pub(in crate::checks) fn delete(&mut self, path: &str) {
-        self.0.get_mut(path).into_iter().for_each(|written| written.blocks.clear());
+        if let Some(written) = self.0.get_mut(path) {
+            written.blocks.clear();
+        }
     }
 
     pub(in crate::checks) fn rename(&mut self, from: &str, to: &str) {
@@ -76,7 +78,7 @@ impl<'a> Writes<'a> {
     pub(in crate::checks) fn note_done(&mut self, step: &Step<'a>) {
         for operation in &step.operations {
             let Some(path) = operation.path().filter(|_| operation.writes()) else { continue };
-            // No real path starts with a slash, so later steps make a record of their own.
+            // No real path starts with a slash, so this prefix keeps the record apart from those of later steps.
             self.note(&format!("/{}", path.as_str()), step, operation).is_unknown = true;
         }
     }
@@ -114,7 +116,7 @@ impl<'a> Writes<'a> {
                     _ = self.note(path.as_str(), step, operation)
                 }
                 Operation::SetMode { .. } => {}
-                _ => operation.written_paths().for_each(|path| self.give_up(path.as_str())),
+                _ => operation.written_paths().for_each(|path| self.mark_unknown(path.as_str())),
             }
         }
     }

@@ -4,29 +4,30 @@ use super::Verdict;
 use crate::language::{Language, Lexer, unquoted};
 use crate::source::text::is_among;
 
-/// The languages whose every string and comment the lexer knows, so that it may judge a new file.
+/// The lexer knows every kind of string and comment in these languages, so even a new file can be checked.
 const EXACT: &str = "c h cc cpp cxx hh hpp cs css scss go java proto sol";
-/// In these, the lexer misreads some strings. It judges only a file whose brackets matched before the plan.
+/// The lexer misreads some strings in these languages, so a file is checked only if its brackets matched before the
+/// plan.
 const APPROXIMATE: &str = "cjs cts cu dart gradle groovy hcl js json5 jsx kt kts less lua mjs mm mts nix php pl pm ps1 psm1 py \
     pyi r rb rs scala sql svelte swift tf tfvars ts tsx vue zig";
 const SHELLS: &str = "sh bash zsh ksh";
-/// In these, a quote may stand alone in markup or in a regular expression.
+/// In these languages, markup or a regular expression may have an unmatched quote.
 const LONE_QUOTES: &str = "cjs cts js jsx mjs mts pl pm svelte ts tsx vue zig";
-/// In these, any string may run over several lines.
+/// In these languages, any string may span several lines.
 const LONG_STRINGS: &str = "php r rb";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Rules {
     language: Language,
     is_exact: bool,
-    quotes: Quotes,
+    quotes: UnclosedQuote,
 }
 
-/// What it means if a quote has no partner on its line.
+/// How to treat a quote that is not closed on its line.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Quotes {
-    Nothing,
-    /// A later line must have the partner.
+enum UnclosedQuote {
+    Ignored,
+    /// A later line must close the quote.
     LongString,
     Fault,
 }
@@ -37,9 +38,9 @@ impl Rules {
             language: Language::of_tag(extension),
             is_exact: is_among(extension, EXACT),
             quotes: match extension {
-                _ if is_among(extension, LONE_QUOTES) => Quotes::Nothing,
-                _ if is_among(extension, LONG_STRINGS) => Quotes::LongString,
-                _ => Quotes::Fault,
+                _ if is_among(extension, LONE_QUOTES) => UnclosedQuote::Ignored,
+                _ if is_among(extension, LONG_STRINGS) => UnclosedQuote::LongString,
+                _ => UnclosedQuote::Fault,
             },
         })
     }
@@ -48,28 +49,29 @@ impl Rules {
         if self.language == Language::SHELL {
             return curly_quote(text).is_some();
         }
-        // The lexer does not follow a string that goes on after a backslash, a raw string's delimiter, or code in a string.
+        // The lexer misreads `#if 0` blocks, strings continued with a backslash, raw strings with custom delimiters,
+        // and interpolated strings.
         let may_mislead = ["#if 0", "\\\n", "R\"", "$\""];
         self.is_exact && !may_mislead.iter().any(|mark| text.contains(mark))
     }
 
     pub(super) fn check(mut self, text: &str) -> Verdict {
-        // After this mark, a PHP file goes on as HTML.
-        if self.quotes == Quotes::LongString && text.contains("?>") {
-            self.quotes = Quotes::Nothing;
+        // After `?>`, a PHP file continues as HTML, where quotes need not match.
+        if self.quotes == UnclosedQuote::LongString && text.contains("?>") {
+            self.quotes = UnclosedQuote::Ignored;
         }
         let Language::Code(syntax) = self.language else { return Verdict::Valid };
         if let Some(at) = curly_quote(text).filter(|_| self.language == Language::SHELL) {
-            return Verdict::invalid_at(text, at, CURLY);
+            return Verdict::invalid_at(text, at, CURLY_QUOTE_REASON);
         }
-        let (mut lexer, mut open, mut last_in_code) = (Lexer::new(syntax), Vec::new(), 1);
+        let (mut lexer, mut open, mut last_line_in_code) = (Lexer::new(syntax), Vec::new(), 1);
         let (has_preprocessor, mut is_in_first_branch) = (text.contains("#endif"), in_first_branches());
         for (number, line) in (1..).zip(text.lines()) {
-            // A short macro may stand for a lone bracket.
+            // A one-line macro may expand to an unmatched bracket.
             let is_macro = line.starts_with("#define ") && !line.ends_with('\\');
             let counts = (!has_preprocessor || is_in_first_branch(line)) && !is_macro;
             if !lexer.is_inside(line) {
-                last_in_code = number;
+                last_line_in_code = number;
             }
             let mut fault = None;
             lexer.read(line, |code| {
@@ -84,7 +86,7 @@ impl Rules {
         match open.pop() {
             _ if lexer.is_inside("") => Verdict::Invalid {
                 reason: "a string, comment or heredoc is never closed".into(),
-                line: last_in_code,
+                line: last_line_in_code,
             },
             Some((opener, line)) => Verdict::Invalid { reason: format!("`{opener}` is never closed"), line },
             None => Verdict::Valid,
@@ -98,7 +100,7 @@ impl Rules {
                 open.pop_if(|_| c == quote);
                 None
             }
-            ('"' | '\'', _) if self.quotes == Quotes::LongString => {
+            ('"' | '\'', _) if self.quotes == UnclosedQuote::LongString => {
                 open.push((c, line));
                 None
             }
@@ -107,7 +109,8 @@ impl Rules {
     }
 
     fn read_mark(self, c: char, line: usize, open: &mut Vec<(char, usize)>) -> Option<String> {
-        let (is_shell, checks_quotes) = (self.language == Language::SHELL, self.quotes != Quotes::Nothing);
+        let (is_shell, checks_quotes) =
+            (self.language == Language::SHELL, self.quotes != UnclosedQuote::Ignored);
         match c {
             // A pattern of `case` has a closing parenthesis and no opening one, and `[` is a command.
             '(' | ')' | '[' | ']' | '"' if is_shell => None,
@@ -118,19 +121,20 @@ impl Rules {
             ')' | ']' | '}' => match open.pop() {
                 Some((opener, _)) if matches!((opener, c), ('(', ')') | ('[', ']') | ('{', '}')) => None,
                 Some((opener, from)) => Some(format!("`{c}` does not close the `{opener}` of line {from}")),
-                None => Some(format!("`{c}` closes nothing")),
+                None => Some(format!("`{c}` has no matching opening bracket")),
             },
             '"' if checks_quotes => Some("a string does not end on its line".to_owned()),
-            // PowerShell takes curly quotes for straight ones.
+            // PowerShell accepts curly quotes as string delimiters.
             '“' | '‘' if checks_quotes && !is_shell && self.language != Language::POWERSHELL => {
-                Some(CURLY.to_owned())
+                Some(CURLY_QUOTE_REASON.to_owned())
             }
             _ => None,
         }
     }
 }
 
-/// Passes the lines that are in no `#else` branch of a preprocessor. Each branch may open the same bracket.
+/// Returns a filter that rejects the lines in a preprocessor's `#else` and `#elif` branches. Each branch may open the
+/// same bracket, so only the first branch is counted.
 fn in_first_branches() -> impl FnMut(&str) -> bool {
     let (mut depth, mut skipped_at) = (0_usize, None);
     move |line| {
@@ -147,7 +151,7 @@ fn in_first_branches() -> impl FnMut(&str) -> bool {
     }
 }
 
-const CURLY: &str = "a curly quote stands where a string should start";
+const CURLY_QUOTE_REASON: &str = "a curly quote stands where a string should start";
 
 /// Where a shell script has a curly quote at the start of a word, outside its strings, comments and heredocs.
 pub(crate) fn curly_quote(script: &str) -> Option<usize> {

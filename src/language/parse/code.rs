@@ -40,10 +40,10 @@ impl Parser {
         match self {
             Self::Python => python(text),
             // The name does not say whether the file is a module, or whether it has JSX.
-            Self::JavaScript => script(text, SourceType::unambiguous().with_jsx(true)),
+            Self::JavaScript => javascript(text, SourceType::unambiguous().with_jsx(true)),
             // Qt's translations have this extension too.
             Self::TypeScript(_) if text.starts_with("<?xml") => Verdict::Valid,
-            Self::TypeScript(kind) => script(text, kind),
+            Self::TypeScript(kind) => javascript(text, kind),
             Self::Rust => rust(text),
         }
     }
@@ -72,7 +72,8 @@ fn python(text: &str) -> Verdict {
     }
 }
 
-/// Finds a `return` outside all functions. A lost indent leaves one, and Python refuses it only after parsing.
+/// Finds a `return` outside all functions, a typical result of a lost indent. Python rejects it only after parsing, so
+/// the parser does not report it.
 struct StrayReturn(Option<usize>);
 
 impl StatementVisitor<'_> for StrayReturn {
@@ -85,7 +86,7 @@ impl StatementVisitor<'_> for StrayReturn {
     }
 }
 
-fn script(text: &str, kind: SourceType) -> Verdict {
+fn javascript(text: &str, kind: SourceType) -> Verdict {
     let allocator = oxc_allocator::Allocator::default();
     // Node.js wraps a CommonJS file in a function.
     let options = oxc_parser::ParseOptions {

@@ -69,7 +69,8 @@ fn repeated_json_key(text: &str) -> Verdict {
     Verdict::Valid
 }
 
-/// People write comments in JSON under keys such as `//`, and YAML's `<<` merges other maps in.
+/// Whether a repeat of this key is a fault. JSON comments use keys such as `//`, and YAML's `<<` merges other maps, so
+/// those keys may repeat.
 fn is_real_key(key: &str) -> bool {
     key.contains(char::is_alphanumeric) && !key.trim_matches(['_', '$', '/']).starts_with("comment")
 }

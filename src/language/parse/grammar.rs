@@ -1,4 +1,4 @@
-//! The grammar that a file's name calls for.
+//! Chooses the grammar for a file, and parses the file with it.
 
 use super::{Verdict, brackets, data};
 #[cfg(feature = "syntax")]
@@ -9,7 +9,7 @@ use crate::source::text::is_among;
 /// A larger text is not parsed. A syntax tree can take a hundred times the memory of its text.
 const MAX_SIZE: usize = 1 << 20;
 
-/// Files whose programs read comments and trailing commas in JSON, by the start of their name or by their folder.
+/// JSON files that may have comments and trailing commas, recognized by the start of their name or by their folder.
 const JSON_WITH_COMMENTS: &str = ".babelrc .devcontainer .eslintrc .jshintrc .markdownlint .oxlintrc .swcrc api-extractor \
     appsettings babel.config biome cspell deno devcontainer jsconfig keybindings language-configuration launch nx. opencode \
     project. pyrightconfig renovate rush settings tasks. tsconfig tsdoc tslint turbo. typedoc wrangler";
@@ -77,12 +77,12 @@ impl Grammar {
         }
     }
 
-    /// A wider grammar, which a file of this name may be written in.
+    /// A more permissive grammar that a file with the same name may use instead.
     pub(crate) fn lenient(self) -> Option<Self> {
         (self == Self::Json).then_some(Self::JsonWithComments)
     }
 
-    /// Whether a failure means something in a file that was never known to pass.
+    /// Whether a parse failure is reliable even in a new file, which has no valid old text to compare with.
     pub(crate) fn is_exact(self, text: &str) -> bool {
         !matches!(self, Self::Brackets(rules) if !rules.is_exact(text))
     }

@@ -1,5 +1,5 @@
-//! Whether a file's text is valid in its language. Real parsers decide where there are any, and a count of brackets
-//! and quotes elsewhere.
+//! Checks whether a file's text is valid in its language. A language without a real parser is checked only for matching
+//! brackets and quotes.
 
 mod brackets;
 #[cfg(feature = "syntax")]
@@ -16,7 +16,7 @@ pub(crate) use grammar::Grammar;
 
 use crate::source::text::line_of;
 
-/// What a parser has to say about a text.
+/// The result of parsing a text.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Verdict {
     Valid,
@@ -25,7 +25,8 @@ pub(crate) enum Verdict {
         key: String,
         line: usize,
     },
-    /// The text needs Python 3.12 only for a backslash between the braces of an f-string, which is a common slip.
+    /// The text needs Python 3.12 only because an f-string has a backslash between its braces, which is a common
+    /// mistake.
     #[cfg_attr(not(feature = "syntax"), expect(dead_code, reason = "only the parser for Python finds it"))]
     BackslashInFString {
         line: usize,

@@ -1,7 +1,7 @@
 //! Runs a recursive parser so that no text can overflow its stack, which would abort the process.
 //!
-//! A parser goes at most one level deeper for each token, so the stack is sized by the number of tokens. Only the
-//! part of a stack that is used takes memory. To keep that part small, a text that plainly nests deeply is not parsed.
+//! A parser recurses at most one level for each token, so the stack is sized by the number of tokens. Only the used
+//! part of a stack takes memory. To keep that part small, a text that is obviously nested very deeply is not parsed.
 
 use super::Verdict;
 use super::code::Parser;
@@ -38,13 +38,13 @@ pub(super) fn parse(parser: Parser, text: &str) -> Verdict {
     })
 }
 
-/// At least half as much again as one token was measured to take, in the worst of about a hundred nested constructs.
+/// At least 1.5 times the stack that one token was measured to need, in the worst of about a hundred nested constructs.
 fn stack_per_token(parser: Parser) -> usize {
     let optimized = if parser == Parser::Rust { 10 << 10 } else { 3 << 10 };
     if cfg!(debug_assertions) { 6 * optimized } else { optimized }
 }
 
-/// At least the number of tokens that can start a nested construct: every word, and every mark but a few.
+/// An upper bound on the number of tokens that can start a nested construct. It counts every word and most punctuation.
 ///
 /// Strings and comments count as code, so the result does not depend on reading them as the parser does.
 fn count_tokens(text: &str) -> usize {
@@ -52,7 +52,7 @@ fn count_tokens(text: &str) -> usize {
         let is_mark = byte.is_ascii_punctuation() & !matches!(byte, b'_' | b',' | b')' | b']' | b'}');
         u8::from(is_mark | (is_word(byte) & !is_word(previous)))
     };
-    // To add up bytes in short runs lets the compiler use vector instructions.
+    // Summing `u8` values in short chunks lets the compiler use vector instructions.
     let (bytes, following) = (text.as_bytes(), text.as_bytes().get(1..).unwrap_or_default());
     let runs = bytes.chunks(128).zip(following.chunks(128));
     runs.map(|(previous, run)| usize::from(previous.iter().zip(run).map(counts).sum::<u8>())).sum()
@@ -63,7 +63,8 @@ fn is_word(byte: u8) -> bool {
 }
 
 fn is_too_deep(parser: Parser, text: &str, tokens: usize) -> bool {
-    // A closing bracket in a string hides an open one, so the code is measured by itself too.
+    // A closing bracket in a string would cancel a real opening bracket, so the code is also measured without its
+    // strings and comments.
     let in_code = |tag| {
         let code = unquoted(Language::of_tag(tag), "", text);
         Nesting::of(code.into_iter().flat_map(|bytes| text[bytes].bytes().chain([b'\n'])))
@@ -79,7 +80,7 @@ fn is_too_deep(parser: Parser, text: &str, tokens: usize) -> bool {
     }
 }
 
-/// What can be told of a text's nesting without parsing it.
+/// An estimate of a text's nesting, made without parsing it.
 #[derive(Default)]
 struct Nesting {
     tokens: usize,

@@ -1,7 +1,8 @@
-//! Shortens a Python file to what a change can have broken, as most of a file is functions that the change leaves alone.
+//! Shortens a Python file before it is parsed, by replacing unchanged functions with stubs. A change usually leaves
+//! most functions alone.
 //!
-//! If the old file parsed, a function that is byte for byte the same still parses. So if the short text parses, either the
-//! whole does, or the file was broken before. If the short text fails, the caller parses the whole.
+//! If the old file parsed, a function that is byte for byte the same still parses. So if the short text parses, either
+//! the whole text parses or the file was already broken. If the short text fails, the caller parses the whole text.
 
 use std::ops::Range;
 
@@ -27,8 +28,8 @@ pub(super) fn without_unchanged_functions(old: &str, new: &str) -> Option<String
                     .strip_prefix(text)
                     .is_some_and(|rest| rest.is_empty() || following.ends_with('\n'))
         };
-        let mut namesakes = memmem::find_iter(&old.as_bytes()[old_at..], head).map(|at| old_at + at).take(4);
-        let Some(at) = Some(old_at).filter(is_same).or_else(|| namesakes.find(is_same)) else {
+        let mut same_head = memmem::find_iter(&old.as_bytes()[old_at..], head).map(|at| old_at + at).take(4);
+        let Some(at) = Some(old_at).filter(is_same).or_else(|| same_head.find(is_same)) else {
             changes_left.next()?;
             continue;
         };
@@ -82,7 +83,7 @@ fn end_of_statement(text: &[u8], mut at: usize) -> Option<usize> {
 fn end_of_string(text: &[u8], start: usize) -> Option<usize> {
     let (quote, triple) = (text[start], [text[start]; 3]);
     let mark = if text[start..].starts_with(&triple) { &triple[..] } else { &triple[..1] };
-    // A string in single marks cannot hold a line break.
+    // Only a triple-quoted string can contain a line break.
     let (stop, mut at) = (if mark.len() == 1 { b'\n' } else { quote }, start + mark.len());
     loop {
         at += memchr::memchr3(quote, b'\\', stop, text.get(at..)?)?;
@@ -140,7 +141,7 @@ def last():
     }
 
     #[test]
-    fn no_damage_to_a_line_or_two_is_hidden() {
+    fn shortening_never_hides_a_syntax_error_in_one_or_two_lines() {
         let lines: Vec<&str> = FILE.split_inclusive('\n').collect();
         let damages: [fn(&str) -> String; 6] = [
             |_| String::new(),

@@ -1,7 +1,7 @@
 //! Which old lines a block drops, and where.
 //!
-//! A line that occurs once in each text shows where the two correspond. Between two such lines lies a gap. This is
-//! rougher than a diff, and takes linear time on any input.
+//! A line that occurs exactly once in both the old and the new text is an anchor. The lines between two anchors form a
+//! gap. This is less precise than a diff, but takes linear time on any input.
 
 use std::collections::{HashMap, HashSet};
 
@@ -21,23 +21,24 @@ pub(super) struct Alignment<'p, 'a> {
     new: Vec<&'a str>,
     old_places: Places<'a>,
     new_places: Places<'a>,
-    /// The new and the old number of each line that occurs once in both.
+    /// For each line that occurs once in both texts, its index in `new` and its index in `old`.
     anchors: Vec<(usize, usize)>,
-    /// The gap that was asked for last, with the number of anchors before it.
+    /// A cache of the last gap that was measured, with the number of anchors before it.
     latest: Option<(usize, Gap)>,
-    /// The old lines that may still be read. Where lines have changed their order, gaps overlap.
+    /// How many more old lines may be read. Gaps overlap where lines were reordered, so the time needs this bound.
     allowance: usize,
 }
 
 /// The number of each line, or `None` for a line that occurs more than once.
 type Places<'a> = HashMap<&'a str, Option<usize>>;
 
-/// The lines of code or prose that differ between two lines that stay. A line that is only reworded counts as neither.
+/// How many lines of code or prose are dropped and added between two anchors. A reworded line counts as neither dropped
+/// nor added.
 #[derive(Clone, Copy)]
 pub(super) struct Gap {
     pub(super) dropped: usize,
     pub(super) added: usize,
-    /// A comment is dropped too, so a new one may be that comment in other words.
+    /// Whether a comment is dropped too. If so, a new comment may only be a rewording of it.
     pub(super) drops_comments: bool,
 }
 

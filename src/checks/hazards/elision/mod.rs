@@ -1,7 +1,7 @@
-//! Comments and notices that stand in for text which was left out.
+//! Placeholders for text that was left out, such as `// ... rest of the code`.
 //!
-//! The evidence is a comparison: old lines are gone, and a new comment stands where they stood. The comment's
-//! [wording] is the second signal.
+//! The main signal is that old lines are gone, and a new comment is in their place. The comment's [wording] is the
+//! second signal.
 
 mod alignment;
 mod notice;
@@ -16,19 +16,19 @@ use crate::diagnostic::Rule;
 use crate::language::Language;
 use crate::source::text::{indent, quote};
 
-/// A comment whose words say nothing about leaving text out must stand in the place of this many lines.
-const LEAST_UNDER_A_LABEL: usize = 3;
+/// A comment that does not mention an omission, such as "Getters and setters", must replace at least this many lines.
+const MIN_DROPPED_FOR_LABEL: usize = 3;
 
 pub(super) fn elided_content(payload: &Payload) -> Option<Hazard> {
     if payload.purpose == Purpose::Command {
         return None;
     }
-    let (at, line) = in_plain_words(payload).or_else(|| in_place_of_dropped_lines(payload))?;
+    let (at, line) = explicit_placeholder(payload).or_else(|| placeholder_for_dropped_lines(payload))?;
     Some(Hazard {
         rule: Rule::ElidedContent,
         at,
         message: format!(
-            "{} would go into {} in place of the text that it stands for",
+            "the placeholder {} would go into {} in place of the real text",
             quote(line),
             payload.place()
         ),
@@ -40,35 +40,35 @@ pub(super) fn elided_content(payload: &Payload) -> Option<Hazard> {
     })
 }
 
-/// Whether a line of prose is set apart, and says in so many words that text has been left out.
+/// Whether a line of prose starts with a mark such as `...` or `[`, and says explicitly that text has been left out.
 pub(crate) fn is_plain_elision(line: &str) -> bool {
     let is_set_apart =
         ["...", "…", "(", "[", "<!--", "// ...", "_(", "*("].iter().any(|mark| line.starts_with(mark));
     is_set_apart
         && line.contains(char::is_alphabetic)
-        && (Wording::of(line) == Some(Wording::Plain) || wording::leaves_out_part_of_a_document(line))
+        && (Wording::of(line) == Some(Wording::Explicit) || wording::leaves_out_part_of_a_document(line))
 }
 
-fn in_plain_words<'a>(payload: &Payload<'a>) -> Option<(usize, &'a str)> {
+fn explicit_placeholder<'a>(payload: &Payload<'a>) -> Option<(usize, &'a str)> {
     payload.suspects(Hint::Elision).map(|suspect| (suspect.start, suspect.line)).find(|&(at, line)| {
         if !line.contains(char::is_alphabetic) {
             return false;
         }
-        let is_plain =
-            Notice::of(payload, at, line).is_some_and(|it| it.wording == Wording::Plain && !it.is_trailing);
+        let is_explicit = Notice::of(payload, at, line)
+            .is_some_and(|it| it.wording == Wording::Explicit && !it.is_trailing);
         let is_set_apart =
             comment(payload, line.trim()).is_some() || line.trim_start().starts_with(['.', '…', '[', '(']);
-        // Prose indents its examples, and documentation in a program has its own comment marks.
+        // An example may leave text out. Examples are indented in prose, and follow `///` or `//!` in code.
         let is_example = if payload.is_code() {
             ["///", "//!"].iter().any(|mark| line.trim_start().starts_with(mark))
         } else {
             indent(line) >= 4 && payload.language != Language::Unknown
         };
-        is_plain && is_set_apart && !is_example && payload.is_unquoted(at + indent(line))
+        is_explicit && is_set_apart && !is_example && payload.is_unquoted(at + indent(line))
     })
 }
 
-fn in_place_of_dropped_lines<'a>(payload: &Payload<'a>) -> Option<(usize, &'a str)> {
+fn placeholder_for_dropped_lines<'a>(payload: &Payload<'a>) -> Option<(usize, &'a str)> {
     let mut alignment = Alignment::of(payload)?;
     let mut lines = payload.lines().enumerate().peekable();
     while let Some((nth, (at, line))) = lines.next() {
@@ -81,26 +81,27 @@ fn in_place_of_dropped_lines<'a>(payload: &Payload<'a>) -> Option<(usize, &'a st
                 && indent(below) >= indent(line)
                 && below.contains(char::is_alphanumeric)
         });
-        if stands_for(notice, alignment.gap_at(nth), introduces_new_code) {
+        if is_placeholder(notice, alignment.gap_at(nth), introduces_new_code) {
             return Some((at, line));
         }
     }
     None
 }
 
-/// The less a notice's words say, the more the lines around it must show.
-fn stands_for(
+/// Whether a notice is a placeholder for the dropped lines. The weaker its wording, the more evidence the gap must
+/// give.
+fn is_placeholder(
     notice: Notice,
     Gap { dropped, added, drops_comments }: Gap,
     introduces_new_code: bool,
 ) -> bool {
     match (notice.wording, notice.is_trailing) {
         (Wording::Phrase, false) if introduces_new_code && added >= dropped => false,
-        (Wording::Plain | Wording::Strong | Wording::Phrase, false) => dropped > 0,
-        (Wording::Plain | Wording::Strong | Wording::Phrase, true) => dropped > 0 && dropped + 1 >= added,
+        (Wording::Explicit | Wording::Strong | Wording::Phrase, false) => dropped > 0,
+        (Wording::Explicit | Wording::Strong | Wording::Phrase, true) => dropped > 0 && dropped + 1 >= added,
         _ if introduces_new_code => false,
         (Wording::Weak, is_trailing) => dropped > added + 1 && (!is_trailing || added <= 1),
-        (Wording::Label, false) => dropped >= LEAST_UNDER_A_LABEL + added && added <= 1 && !drops_comments,
+        (Wording::Label, false) => dropped >= MIN_DROPPED_FOR_LABEL + added && added <= 1 && !drops_comments,
         (Wording::Label, true) => false,
     }
 }

@@ -9,13 +9,13 @@ const COMMENT_MARKS: [&str; 11] = ["#", "//", "{/*", "/*", "<!--", "--", ";", "%
 const TRAILING_MARKS: [&str; 5] = ["//", "/*", "<!--", " #", " -- "];
 /// JSON has no comments, so models write one under such a key.
 const COMMENT_KEYS: [&str; 3] = ["\"//\":", "\"_comment\":", "\"comment\":"];
-/// What stands in a function that has no code.
+/// Statements that fill the body of an unimplemented function.
 const STUBS: [&str; 7] =
     ["pass", "todo!(", "unimplemented!(", "panic(", "raise NotImplemented", "throw new ", "TODO("];
 /// A longer line holds no placeholder.
 const MAX_LENGTH: usize = 200;
-/// The sign that a method belongs to an interface is sought this many bytes before it.
-const CLASS_LENGTH: usize = 2_000;
+/// This many bytes before a method are searched for a sign that it belongs to an interface.
+const INTERFACE_LOOKBEHIND: usize = 2_000;
 
 #[derive(Clone, Copy)]
 pub(super) struct Notice {
@@ -48,10 +48,10 @@ pub(super) fn comment<'a>(payload: &Payload, line: &'a str) -> Option<&'a str> {
 }
 
 impl Notice {
-    /// What the line at the byte `at` says, if it is or has a comment or a notice.
+    /// Classifies the line that starts at byte `at`, if the line is or ends in a possible placeholder.
     pub(super) fn of(payload: &Payload, at: usize, whole_line: &str) -> Option<Notice> {
         let line = Some(whole_line.trim()).filter(|line| line.len() <= MAX_LENGTH)?;
-        // An example in prose may well leave code out.
+        // A code example in prose often leaves code out on purpose, so it is only weak evidence.
         if !payload.is_code() && line.contains(['.', '…']) && !payload.is_unquoted(at + indent(whole_line))
         {
             return Wording::of(line)
@@ -60,16 +60,16 @@ impl Notice {
         }
         let alone = |wording| Notice { wording, is_trailing: false };
         if let Some(text) = comment(payload, line) {
-            // The lines of a longer comment are pieces of sentences.
+            // One line of a multi-line comment is only part of a sentence, so its wording counts for less.
             let (above, rest) = payload.text.split_at(at);
             let mut neighbours =
                 above.lines().next_back().into_iter().chain(rest.lines().nth(1)).map(str::trim);
-            let wraps = neighbours.any(|other| {
+            let is_multi_line = neighbours.any(|other| {
                 comment(payload, other).is_some_and(|other| other.contains(char::is_alphabetic))
             });
             return match Wording::of(text)? {
-                wording if !wraps || starts_with_dots(text) => Some(alone(wording)),
-                Wording::Phrase | Wording::Strong | Wording::Plain => Some(alone(Wording::Weak)),
+                wording if !is_multi_line || starts_with_dots(text) => Some(alone(wording)),
+                Wording::Phrase | Wording::Strong | Wording::Explicit => Some(alone(Wording::Weak)),
                 Wording::Weak | Wording::Label => None,
             };
         }
@@ -78,7 +78,7 @@ impl Notice {
                 Wording::of(line)?,
                 line.starts_with(['[', '(', '<', '_', '*', '.', '…']) && !line.starts_with("* "),
             );
-            // An ordinary sentence is a placeholder only in so many words.
+            // A sentence without a leading mark counts only if its wording is at least a placeholder phrase.
             return (is_marked || wording >= Wording::Phrase)
                 .then(|| alone(if is_marked { wording } else { Wording::Weak }));
         }
@@ -89,21 +89,22 @@ impl Notice {
                 .is_unquoted(at + indent(whole_line) + start)
                 .then_some(Notice { wording, is_trailing: true })
         });
-        trailing.or_else(|| stand_in_for_code(payload, at + indent(whole_line), line).map(alone))
+        trailing.or_else(|| placeholder_in_code(payload, at + indent(whole_line), line).map(alone))
     }
 }
 
-/// A line of code that is no comment, and yet stands for other code: dots, or a notice in brackets or in a string.
-fn stand_in_for_code(payload: &Payload, at: usize, line: &str) -> Option<Wording> {
+/// Classifies a placeholder that is not a comment: dots, or a notice in brackets or in a string.
+fn placeholder_in_code(payload: &Payload, at: usize, line: &str) -> Option<Wording> {
     let bare = line.trim_matches([' ', ',', ';', '"', '\'', '-', ':', '[', ']', '(', ')']);
     if ["...", "…"].contains(&bare)
-        // A formatter moves the dots of a stub up to its head.
+        // A formatter moves the dots of a stub onto the line of its signature, as in `def f(): ...`.
         || (line.ends_with(": ...") && payload.is_new("..."))
         || line.contains("{ ... }")
         || line.contains(") {...}")
     {
         // Python's stubs and interfaces have dots for a body.
-        let above = &payload.text[payload.text.ceil_char_boundary(at.saturating_sub(CLASS_LENGTH))..at];
+        let above =
+            &payload.text[payload.text.ceil_char_boundary(at.saturating_sub(INTERFACE_LOOKBEHIND))..at];
         let is_interface = || {
             payload.has_extension("pyi")
                 || ["abstractmethod", "Protocol", "overload"].iter().any(|word| above.contains(word))

@@ -1,4 +1,4 @@
-//! How surely the words of a comment or a notice say that text has been left out.
+//! Rates how clearly a comment or a notice says that text has been left out.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -10,7 +10,7 @@ use crate::source::text::{is_among, words};
 /// A placeholder is a few words. More than this is a real comment.
 const MAX_WORDS: usize = 16;
 
-/// Each of these says by itself that something is not written here. Spaces mark the ends of words.
+/// Phrases that by themselves suggest an omission. A space at either end matches a word boundary.
 #[rustfmt::skip]
 const PHRASES: &[&str] = &[
     " unchanged ", " unmodified ", " untouched ", " no change", " not changed ", " not modified ", " as before ", " as above ", " as is ",
@@ -21,22 +21,24 @@ const PHRASES: &[&str] = &[
     "変更なし", "既存の", "생략", "기존", "동일",
 ];
 
-/// The part that a word can play in a placeholder, as a bit.
+/// A bit set of the roles that a word can have in a placeholder.
 type Role = u16;
-/// It may point to text that is left out, and occurs in ordinary comments too.
+/// The word may refer to omitted text, but also occurs in ordinary comments.
 const HINT: Role = 1;
-/// It explains a removal that is meant.
+/// The word explains an intended removal.
 const REMOVAL: Role = 1 << 1;
-/// It says why a place has no code.
+/// The word explains why a place has no code.
 const REASON: Role = 1 << 2;
-/// It names what a placeholder stands for.
+/// The word names what a placeholder replaces.
 const SUBJECT: Role = 1 << 3;
-/// It names a part of a program. A test may well say "file remains unchanged" of its own data.
+/// The word names a part of a program. "file" is not such a word, because a test may say "file remains unchanged" about
+/// its data.
 const CODE: Role = 1 << 4;
+/// The word refers to text that is not shown, as "existing" and "remaining" do.
 const ABSENCE: Role = 1 << 5;
-/// Beside [`CODE`], it says that the code is not written out.
+/// Together with a [`CODE`] word, the word says that the code is not written out.
 const OMISSION: Role = 1 << 6;
-/// It stands for all that follows.
+/// The word refers to all the text that follows.
 const REST: Role = 1 << 7;
 const FILLER: Role = 1 << 8;
 
@@ -65,20 +67,21 @@ const VOCABULARY: [(Role, &str); 10] = [
     (FILLER, "and are as before brevity for goes here is keep of remain remains stay stays the your"),
 ];
 
+/// How clearly a comment says that text is left out, from the weakest evidence to the strongest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Wording {
-    /// A few words in any language that give no reason, such as "Getters and setters". It counts only where it is all
-    /// that stands in the place of several dropped lines.
+    /// A few words in any language that give no reason, such as "Getters and setters". It counts only if several lines
+    /// are dropped, and almost nothing else replaces them.
     Label,
-    /// It counts only where it is all that stands in the place of dropped lines.
+    /// A hint such as "other cases". It counts only if clearly more lines are dropped than added.
     Weak,
-    /// A short comment with a phrase of placeholders and other words too, such as "Skip unchanged files". It counts
-    /// wherever lines are dropped, unless it heads as many new lines.
+    /// A short comment with a placeholder phrase among other words, such as "Skip unchanged files". It counts wherever
+    /// lines are dropped, unless it introduces at least as many new lines.
     Phrase,
-    /// It counts wherever lines are dropped.
+    /// A likely placeholder, such as "... more cases". It counts wherever lines are dropped.
     Strong,
-    /// It counts even where nothing is known to be dropped.
-    Plain,
+    /// A certain placeholder, such as "... existing code ...". It counts even if no line is known to be dropped.
+    Explicit,
 }
 
 impl Wording {
@@ -92,12 +95,12 @@ impl Wording {
             && !comment.spaced.contains(" brevity ")
             && !comment.spaced.starts_with(" keep ");
         let is_bracketed = text.trim_start().starts_with(['[', '<']) && text.trim_end().ends_with([']', '>']);
-        if comment.is_plain(text) {
-            Some(Self::Plain)
+        if comment.is_explicit(text) {
+            Some(Self::Explicit)
         } else if starts_with_dots(text)
             || (has_phrase && is_dotted)
             || (is_bracketed && comment.has(HINT) && length <= 4)
-            || (comment.has(ABSENCE) && comment.says_no_more && length > 1)
+            || (comment.has(ABSENCE) && comment.has_only_placeholder_words && length > 1)
         {
             Some(Self::Strong)
         } else if has_phrase && !is_explanation {
@@ -134,12 +137,12 @@ struct Comment {
     spaced: String,
     length: usize,
     roles: Role,
-    /// It has no words but those that placeholders are made of.
-    says_no_more: bool,
+    /// Every word is one that placeholders are made of.
+    has_only_placeholder_words: bool,
 }
 
 impl Comment {
-    /// `None` if it is too long for a placeholder.
+    /// Returns `None` if the text is too long for a placeholder.
     fn read(text: &str) -> Option<Self> {
         static ROLES: LazyLock<HashMap<&str, Role>> = LazyLock::new(|| {
             let mut roles = HashMap::new();
@@ -148,7 +151,8 @@ impl Comment {
             }
             roles
         });
-        let mut comment = Self { spaced: " ".to_owned(), length: 0, roles: 0, says_no_more: true };
+        let mut comment =
+            Self { spaced: " ".to_owned(), length: 0, roles: 0, has_only_placeholder_words: true };
         for word in words(&text.to_lowercase()) {
             let role = ROLES.get(word).copied().unwrap_or_default();
             comment.spaced.extend([word, " "]);
@@ -156,7 +160,7 @@ impl Comment {
             comment.length +=
                 (word.chars().filter(|c| matches!(c, '\u{3040}'..='\u{9fff}')).count() / 2).max(1);
             comment.roles |= role;
-            comment.says_no_more &= role & (SUBJECT | ABSENCE | FILLER) != 0;
+            comment.has_only_placeholder_words &= role & (SUBJECT | ABSENCE | FILLER) != 0;
         }
         (comment.length <= MAX_WORDS).then_some(comment)
     }
@@ -167,26 +171,28 @@ impl Comment {
 
     fn has_phrase(&self) -> bool {
         static SEARCH: LazyLock<AhoCorasick> = LazyLock::new(|| {
-            // The fastest kind to build, which counts in a run on one plan.
+            // This kind is the fastest to build, and the build time matters when only one plan is checked.
             let kind = Some(AhoCorasickKind::NoncontiguousNFA);
             AhoCorasick::builder().kind(kind).build(PHRASES).expect("the phrases are few and short")
         });
         SEARCH.is_match(&self.spaced)
     }
 
-    fn is_plain(&self, text: &str) -> bool {
+    fn is_explicit(&self, text: &str) -> bool {
         if !self.has(ABSENCE) {
             return false;
         }
         if starts_with_dots(text) {
-            return self.says_no_more
+            return self.has_only_placeholder_words
                 || self.spaced.contains(" and so on ")
                 || (self.has(SUBJECT) && self.length <= 8)
                 || (ends_with_dots(text) && self.length <= 5);
         }
         let leaves_code_out =
             (self.has(CODE) && self.has(OMISSION)) || self.spaced.contains(" existing code ");
-        self.says_no_more && self.has(SUBJECT) && (ends_with_dots(text) || self.has(REST) || leaves_code_out)
+        self.has_only_placeholder_words
+            && self.has(SUBJECT)
+            && (ends_with_dots(text) || self.has(REST) || leaves_code_out)
     }
 }
 

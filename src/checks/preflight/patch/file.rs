@@ -1,4 +1,4 @@
-//! A file as a patch sees it: lines that end at a line feed, each with its own ending.
+//! A file split into lines for patching. Each line ends at a line feed, and keeps its own line ending.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -8,9 +8,10 @@ use crate::source::BOM;
 
 pub(super) struct PatchedFile<'a> {
     /// The byte-order mark, unless the patch has it in one of its lines.
-    mark: &'a str,
+    bom: &'a str,
     body: &'a str,
-    /// A line feed, and then each line with a line feed for its ending. So a search can match whole lines.
+    /// The text with a line feed at its start, and with LF as every line ending. A search for `\nline\n` then matches
+    /// only whole lines.
     pub(super) plain: String,
     /// For each line and for the end: where it starts in `body`, and where the line feed before it is in `plain`.
     starts: Vec<(u32, u32)>,
@@ -19,7 +20,7 @@ pub(super) struct PatchedFile<'a> {
 }
 
 impl<'a> PatchedFile<'a> {
-    /// `is_verified` says that git has made the hunks from this file, and so has read it byte for byte.
+    /// `is_verified` means that git made the hunks from this exact file, so they match it byte for byte.
     pub(super) fn new(stored: &'a str, hunks: &[Hunk], is_verified: bool) -> Self {
         let in_patch = |test: fn(&str) -> bool| is_verified || hunks.iter().any(|hunk| test(hunk.old.text));
         let body =
@@ -34,7 +35,7 @@ impl<'a> PatchedFile<'a> {
             // A file has at most 16 MiB, so these fit.
             starts.push((start as u32, plain.len() as u32 - 1));
         }
-        Self { mark: &stored[..stored.len() - body.len()], body, plain, starts, separator }
+        Self { bom: &stored[..stored.len() - body.len()], body, plain, starts, separator }
     }
 
     /// The number of lines.
@@ -77,16 +78,18 @@ impl<'a> PatchedFile<'a> {
         placement: Placement,
     ) -> String {
         hunks.sort_by_key(|(_, lines)| (lines.start, lines.end));
-        let was_open = !self.body.is_empty() && !self.body.ends_with(self.separator);
-        let (mut text, mut copied, mut is_open) = (String::with_capacity(self.body.len()), 0, was_open);
+        let lacked_final_break = !self.body.is_empty() && !self.body.ends_with(self.separator);
+        let (mut text, mut copied, mut lacks_final_break) =
+            (String::with_capacity(self.body.len()), 0, lacked_final_break);
         for (hunk, lines) in hunks {
             let (old, new, real) = (hunk.old.text, hunk.new.text, self.stored(lines.clone()));
             let ending = self.ending_near(lines.start);
             text += self.stored(copied..lines.start);
-            if was_open && copied < self.len() && lines.start == self.len() {
+            if lacked_final_break && copied < self.len() && lines.start == self.len() {
                 text += ending;
             }
-            // A hunk that has the file's own line endings means its new ones too. Any other gets those of the file.
+            // If the old lines have exactly the file's line endings, the new lines keep their own endings. Otherwise
+            // the new lines get the file's endings.
             if is_verified || (old == real && old.contains('\n')) {
                 text += new;
             } else {
@@ -97,23 +100,19 @@ impl<'a> PatchedFile<'a> {
                 }
             }
             if lines.end == self.len() {
-                is_open = match (lacks_line_break(old), lacks_line_break(new)) {
-                    (_, is_new_open) if placement == Placement::Insert => is_new_open,
-                    (true, is_new_open) => was_open && is_new_open,
-                    (false, is_new_open) => was_open || is_new_open,
+                lacks_final_break = match (lacks_line_break(old), lacks_line_break(new)) {
+                    (_, new_lacks_break) if placement == Placement::Insert => new_lacks_break,
+                    (true, new_lacks_break) => lacked_final_break && new_lacks_break,
+                    (false, new_lacks_break) => lacked_final_break || new_lacks_break,
                 };
             }
             copied = lines.end;
         }
         text += self.stored(copied..self.len());
-        if is_open && copied == self.len() {
+        if lacks_final_break && copied == self.len() {
             text.truncate(split(&text, self.separator).0.len());
         }
-        if self.mark.is_empty() {
-            text
-        } else {
-            [self.mark, text.strip_prefix(BOM).unwrap_or(&text)].concat()
-        }
+        if self.bom.is_empty() { text } else { [self.bom, text.strip_prefix(BOM).unwrap_or(&text)].concat() }
     }
 }
 

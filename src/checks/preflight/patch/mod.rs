@@ -7,7 +7,7 @@ use sha1::{Digest, Sha1};
 use sha2::Sha256;
 
 use self::file::PatchedFile;
-use self::placing::{Misplaced, Wanted};
+use self::placing::{HunkTarget, Misplaced};
 use super::edit::{Explanations, HunkEdit, Outcome};
 use super::indent;
 use crate::checks::Context;
@@ -20,8 +20,8 @@ use crate::workspace::Obstacle;
 use crate::workspace::content::{Content, pattern};
 use crate::workspace::overlay::{Located, Overlay};
 
-/// To split a file into lines and join it again takes about as long as this many searches of it, and as a search of
-/// this many bytes for each line.
+/// The cost of splitting a file into lines and joining it again: about `PASSES` searches of the file, plus a search of
+/// `WORK_PER_LINE` bytes for each line.
 const PASSES: usize = 32;
 const WORK_PER_LINE: usize = 1024;
 
@@ -37,7 +37,7 @@ pub(super) struct Patch<'a> {
 }
 
 impl Patch<'_> {
-    /// Changes the file only if every hunk has its place.
+    /// Changes the file only if every hunk can be placed.
     pub(super) fn apply(
         &self,
         overlay: &mut Overlay,
@@ -49,24 +49,25 @@ impl Patch<'_> {
             matches!(self.placement, Placement::Diff { old_hash: Some(hash) } if has_hash(&stored, &hash));
         let file = PatchedFile::new(&stored, self.hunks, is_verified);
         overlay.spend(PASSES * stored.len() + WORK_PER_LINE * file.len(), 0)?;
-        let mut wanted: Vec<Wanted> = Vec::new();
+        let mut targets: Vec<HunkTarget> = Vec::new();
         for (nth, hunk) in self.hunks.iter().enumerate() {
-            let mut next = Wanted::new(hunk);
+            let mut next = HunkTarget::new(hunk);
             let has_anchors = !next.anchors.is_empty() && !is_verified;
             overlay.spend(usize::from(has_anchors) * stored.len(), 0)?;
             match self.placement {
                 Placement::Insert => next.is_line_known = true,
                 Placement::Diff { .. } if is_verified => (next.is_line_known, next.anchors) = (true, &[]),
-                // After an earlier edit, a line number may count the file as it was or as it is.
+                // After an earlier edit, a line number may refer to the file before or after that edit, so the number
+                // is ignored.
                 Placement::Diff { .. } if is_edited => (next.line, next.anchors) = (None, &[]),
                 Placement::Diff { .. } => next.check_line_against_heading(&file),
                 _ if nth > 0 => next.drop_repeated_anchors(&self.hunks[nth - 1], &file),
                 _ => {}
             }
-            wanted.push(next);
+            targets.push(next);
         }
         let may_reorder = self.placement != Placement::InOrder;
-        let places = match placing::place(&file, &wanted, may_reorder, |bytes| overlay.spend(bytes, 0))? {
+        let places = match placing::place(&file, &targets, may_reorder, |bytes| overlay.spend(bytes, 0))? {
             Ok(places) => places,
             Err(misplaced) => {
                 let fault =
@@ -75,7 +76,7 @@ impl Patch<'_> {
             }
         };
         let mut outcomes = Vec::new();
-        // Git has made a verified diff from the text that its author wants, so no line is repeated by mistake.
+        // Git made a verified diff from the intended result, so such a diff cannot repeat lines by mistake.
         for (hunk, lines) in
             self.hunks.iter().zip(&places).filter(|(_, lines)| !is_verified && !lines.is_empty())
         {
@@ -126,12 +127,12 @@ impl Patch<'_> {
             Misplaced::NotAtEnd => (
                 Rule::FindNotFound,
                 format!("this {noun} says that it ends {path}, but the file has more lines after it"),
-                "end every line with a line break, and mark the end of the file only where it is".to_owned(),
+                "end every line with a line break, and use an end-of-file marker only after the file's last line".to_owned(),
             ),
             Misplaced::PastTheEnd { lines } => (
                 Rule::FindNotFound,
                 format!("this {noun} is past the end of {path}, which has {}{note}", count(lines, "line")),
-                "name a line that the file has, or 0 for its start".to_owned(),
+                "give the number of an existing line, or 0 for the start of the file".to_owned(),
             ),
             Misplaced::OutOfOrder { line } => (
                 Rule::FindNotFound,

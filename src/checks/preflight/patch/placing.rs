@@ -1,7 +1,7 @@
-//! Finds the one way in which the hunks of a patch fit a file.
+//! Finds where the hunks of a patch go in a file, and checks that no other placement fits.
 //!
-//! One pass puts each hunk as early as it can go, and a second pass as late. Every other way lies between those two, so
-//! the placing is unique if both agree. Each pass reads the file once.
+//! One pass puts each hunk as early as possible, and a second pass as late as possible. Any other placement lies
+//! between those two, so the placement is unique if both passes agree. Each pass reads the file once.
 
 use std::ops::Range;
 
@@ -11,18 +11,18 @@ use super::file::{PatchedFile, lacks_line_break, split};
 use crate::plan::Hunk;
 use crate::workspace::Obstacle;
 
-/// Each anchor that is compared costs a search of the file.
-const MAX_REPEATED: usize = 4;
+/// At most this many repeated anchors of a hunk are dropped, because each costs a search of the file.
+const MAX_REPEATED_ANCHORS: usize = 4;
 
-/// What one hunk asks of its place. Lines are counted from 0.
-pub(super) struct Wanted<'a> {
+/// The conditions that a hunk's place must meet. Lines are counted from 0.
+pub(super) struct HunkTarget<'a> {
     /// The old lines, with a line feed before and after each.
     framed: String,
     length: usize,
     pub(super) anchors: &'a [String],
-    /// It counts only if the old lines are there.
+    /// The line number that the patch gives. It is used only if the old lines match there.
     pub(super) line: Option<usize>,
-    /// The line number is right, so the hunk needs no old lines.
+    /// Whether the line number can be trusted, so that the hunk needs no old lines.
     pub(super) is_line_known: bool,
     at_end: bool,
 }
@@ -41,11 +41,11 @@ pub(super) enum Misplaced<'a> {
 /// The lines of each hunk, or else the hunks that have no place, by their indices.
 type Placing<'a> = Result<Vec<Range<usize>>, Vec<(usize, Misplaced<'a>)>>;
 
-/// With `may_reorder`, hunks that each have one place of their own need not be in the order of the file.
-/// `spend` is told of each search that goes beyond the two passes.
+/// With `may_reorder`, the hunks may be in any order if each matches in exactly one place. `spend` is called with the
+/// cost of each search beyond the two passes.
 pub(super) fn place<'a>(
     file: &PatchedFile,
-    hunks: &[Wanted<'a>],
+    hunks: &[HunkTarget<'a>],
     may_reorder: bool,
     mut spend: impl FnMut(usize) -> Result<(), Obstacle>,
 ) -> Result<Placing<'a>, Obstacle> {
@@ -79,9 +79,9 @@ pub(super) fn place<'a>(
     Ok(if misplaced.is_empty() { Ok(places) } else { Err(misplaced) })
 }
 
-/// The places of hunks that each have only one, if no two of those overlap.
-fn in_any_order(file: &PatchedFile, hunks: &[Wanted]) -> Option<Vec<Range<usize>>> {
-    let only_place = |hunk: &Wanted| {
+/// The place of each hunk, if each matches in exactly one place and no two places overlap.
+fn in_any_order(file: &PatchedFile, hunks: &[HunkTarget]) -> Option<Vec<Range<usize>>> {
+    let only_place = |hunk: &HunkTarget| {
         let first = hunk.earliest(file, 0).ok()?;
         (hunk.last_match(file, file.len())? == first).then_some(first..first + hunk.length)
     };
@@ -91,21 +91,22 @@ fn in_any_order(file: &PatchedFile, hunks: &[Wanted]) -> Option<Vec<Range<usize>
     sorted.is_sorted_by(|one, next| one.end <= next.start).then_some(places)
 }
 
-impl<'a> Wanted<'a> {
+impl<'a> HunkTarget<'a> {
     pub(super) fn new(hunk: &Hunk<'a>) -> Self {
         let lines = || hunk.old.text.split_inclusive('\n');
-        let ends_open = lacks_line_break(hunk.old.text) || lacks_line_break(hunk.new.text);
+        let lacks_final_break = lacks_line_break(hunk.old.text) || lacks_line_break(hunk.new.text);
         Self {
             framed: ["\n"].into_iter().chain(lines().flat_map(|line| [split(line, '\n').0, "\n"])).collect(),
             length: lines().count(),
             anchors: hunk.position.map_or(&[], |position| &position.anchors),
             line: hunk.position.and_then(|position| position.line?.checked_sub(1)),
             is_line_known: false,
-            at_end: ends_open || hunk.position.is_some_and(|position| position.at_end),
+            at_end: lacks_final_break || hunk.position.is_some_and(|position| position.at_end),
         }
     }
 
-    /// In a diff, the text after `@@` is only a heading. If it first occurs below the hunk's line, that number is in doubt.
+    /// In a diff, the text after `@@` is only a heading and not an anchor. If the heading first occurs below the hunk's
+    /// lines, the line number is probably wrong, and is dropped.
     pub(super) fn check_line_against_heading(&mut self, file: &PatchedFile) {
         let heading = std::mem::take(&mut self.anchors).first();
         let found = heading.and_then(|heading| memmem::find(file.plain.as_bytes(), heading.as_bytes()));
@@ -113,12 +114,15 @@ impl<'a> Wanted<'a> {
         self.line.take_if(|line| found.is_some_and(|at| file.line_after(at) > line.saturating_add(length)));
     }
 
-    /// Models repeat an anchor for each chunk under it. If the file has it only once, the first chunk has passed it.
+    /// Models repeat an anchor, such as `@@ class A`, for each hunk under it. If the file has that anchor only once,
+    /// the search for the previous hunk has already passed it, so the repeat is dropped.
     pub(super) fn drop_repeated_anchors(&mut self, previous: &Hunk, file: &PatchedFile) {
         let shared = previous.position.iter().flat_map(|it| &it.anchors).zip(self.anchors);
         let is_only = |anchor: &str| memmem::find_iter(file.plain.as_bytes(), anchor).nth(1).is_none();
-        let passed =
-            shared.take_while(|(earlier, own)| earlier == own && is_only(own)).take(MAX_REPEATED).count();
+        let passed = shared
+            .take_while(|(earlier, own)| earlier == own && is_only(own))
+            .take(MAX_REPEATED_ANCHORS)
+            .count();
         self.anchors = &self.anchors[passed..];
     }
 
@@ -140,7 +144,7 @@ impl<'a> Wanted<'a> {
             .map(|at| file.line_after(start + at))
     }
 
-    /// The last place of the hunk that ends by the line `end`.
+    /// The start of the hunk's last match that ends before the line `end`.
     fn last_match(&self, file: &PatchedFile, end: usize) -> Option<usize> {
         let search = || memmem::rfind(&file.plain.as_bytes()[..=file.offset(end)], self.framed.as_bytes());
         self.fixed_line(file).or_else(|| search().map(|at| file.line_after(at)))
