@@ -16,14 +16,14 @@ pub(crate) struct ConfigFile {
     /// A schema file, or a list of them, relative to this file. With several, each file's format is detected.
     #[cfg_attr(test, schemars(with = "Option<SchemaFiles>"))]
     pub(super) schema: Option<Spanned<SchemaFiles>>,
-    /// A shipped format such as `openspec`, or `auto` to detect each file's.
+    /// A shipped format such as `openspec`, or `auto` to detect the format of each file.
     #[cfg_attr(test, schemars(with = "Option<String>"))]
     pub(super) format: Option<Spanned<String>>,
     /// The files in a folder that are plans, as globs relative to this file. The default is every `*.md`.
     #[serde(default)]
     #[cfg_attr(test, schemars(with = "Vec<String>"))]
     pub(super) include: Vec<Spanned<String>>,
-    /// The files and folders that a search passes over, in the syntax of `.gitignore`.
+    /// The files and folders that a search skips, in the syntax of `.gitignore`.
     #[serde(default)]
     #[cfg_attr(test, schemars(with = "Vec<String>"))]
     pub(super) exclude: Vec<Spanned<String>>,
@@ -82,7 +82,8 @@ pub(super) struct PolicyTable {
     /// The paths that no plan may read and no report may quote, in the syntax of `.gitignore`.
     #[cfg_attr(test, schemars(with = "Vec<String>"))]
     pub(super) deny_reads: Vec<Spanned<String>>,
-    /// Regular expressions, with one of which each command must start. Without this key, all are allowed.
+    /// Regular expressions. Each command must start with a match of one of them. Without this key, all commands are
+    /// allowed.
     #[cfg_attr(test, schemars(with = "Option<Vec<String>>"))]
     pub(super) allow_commands: Option<Vec<Spanned<String>>>,
     /// Regular expressions that no command may match.

@@ -1,4 +1,4 @@
-//! The one place that decides whether a fault is an error: the defaults, then the configuration, then the caller.
+//! Decides whether a fault is an error. The configuration overrides the defaults, and the caller overrides both.
 
 use std::fmt;
 use std::str::FromStr;
@@ -18,11 +18,11 @@ use crate::paths;
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Allow {
     hazard: Rule,
-    /// A file, or a folder with all that it holds.
+    /// A file, or a folder and everything in it.
     path: Option<String>,
 }
 
-/// A text is not the code of a hazard, with an optional path.
+/// The text is not a hazard's code with an optional path.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum AllowError {
@@ -32,9 +32,9 @@ pub enum AllowError {
     /// The rule is not a hazard.
     #[error("`{0}` is not a hazard, and only a hazard can be allowed")]
     NotAHazard(Rule),
-    /// The path is empty, is a pattern, or is not one in the workspace.
+    /// The path is empty, is a pattern, or is not a relative path inside the workspace.
     #[error(
-        "write one file or folder after the colon, counted from the root and with no *, as in shrinking-overwrite:src/main.py"
+        "write one file or folder after the colon, relative to the root and without *, as in shrinking-overwrite:src/main.py"
     )]
     Path,
 }
@@ -48,9 +48,12 @@ impl FromStr for Allow {
         if !hazard.is_hazard() {
             return Err(AllowError::NotAHazard(hazard));
         }
-        let is_misspelled = path.is_some_and(|path| path.starts_with(['/', '\\']) || path.contains('*'));
+        let is_absolute_or_glob =
+            path.is_some_and(|path| path.starts_with(['/', '\\']) || path.contains('*'));
         match path.map(paths::tidy) {
-            Some(path) if is_misspelled || path.is_empty() || path.split('/').any(|part| part == "..") => {
+            Some(path)
+                if is_absolute_or_glob || path.is_empty() || path.split('/').any(|part| part == "..") =>
+            {
                 Err(AllowError::Path)
             }
             path => Ok(Self { hazard, path }),
@@ -81,7 +84,7 @@ impl Allow {
     }
 }
 
-/// All that has a say in the level of a fault.
+/// Every setting that affects the level of a fault.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Levels<'a> {
     pub(crate) config: &'a Config,
@@ -102,13 +105,13 @@ impl Levels<'_> {
         diagnostics.retain_mut(|found| self.grade(found, false));
     }
 
-    /// Each step overrules those before it. Returns whether the diagnostic is kept.
+    /// Sets the severity of one diagnostic, and returns whether to keep it. Each step overrides the steps before it.
     fn grade(self, found: &mut Diagnostic, is_hazard: bool) -> bool {
         let mut level = if found.is_error() { Level::Error } else { Level::Warning };
         if is_hazard {
             level = self.config.hazards.unwrap_or(level);
         }
-        // Some codes are those of warnings too, and only the warnings can be turned off.
+        // A rule that cannot be lowered may also give warnings. The configuration applies only to those warnings.
         if !(found.is_error() && found.code.info().kind == Kind::Fixed) {
             level = self.config.levels.get(&found.code).copied().unwrap_or(level);
         }

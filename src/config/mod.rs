@@ -48,14 +48,14 @@ pub struct Config {
     exclude: Patterns,
     baseline: Option<String>,
     levels: HashMap<Rule, Level>,
-    /// The codes under `[rules]` that are not plangate's, and so must be those of a schema's rules.
+    /// The codes under `[rules]` that are not built in. A schema must declare each of them.
     own_codes: Vec<Spanned<String>>,
-    /// For the hazards that `levels` does not name.
+    /// The level of the hazards that `levels` does not name.
     hazards: Option<Level>,
-    /// Its own policy, and then those of the files above it. A plan must pass them all.
+    /// This file's policy, followed by the policies of the configuration files above it. A plan must pass them all.
     pub(crate) policies: Vec<Policy>,
     pub(crate) require_end: bool,
-    /// For the errors that only show against a schema or a folder.
+    /// The file's text, kept to locate errors that are found later, once the schema or the folder is known.
     text: String,
 }
 
@@ -76,7 +76,7 @@ impl Config {
             let (left_out, include): (Vec<_>, Vec<_>) =
                 file.include.iter().partition(|it| it.get_ref().starts_with('!'));
             let from_top = |it: &Spanned<String>| {
-                Spanned::new(it.span(), format!("/{}", from_folder(&it.get_ref()[1..])))
+                Spanned::new(it.span(), format!("/{}", strip_root(&it.get_ref()[1..])))
             };
             let exclude: Vec<_> = left_out.into_iter().map(from_top).chain(file.exclude).collect();
             let is_own = |code: &&Spanned<String>| Rule::from_code(code.get_ref()).is_none();
@@ -89,7 +89,7 @@ impl Config {
                 own_codes: by_name.clone().map(|(code, _)| code).filter(is_own).cloned().collect(),
                 hazards: file.rules.get(HAZARDS).copied(),
                 require_end: file.require_end,
-                include: include.into_iter().map(included).collect::<Result<_, _>>()?,
+                include: include.into_iter().map(include_glob).collect::<Result<_, _>>()?,
                 levels: by_name
                     .map(|(code, level)| rule_level(code, *level, has_schema))
                     .collect::<Result<_, _>>()?,
@@ -108,7 +108,7 @@ impl Config {
         self.baseline.as_ref().map(|name| self.path.with_file_name("").join(name))
     }
 
-    /// Whether a search passes over the file at the absolute path that `locate` gives.
+    /// Whether a folder search skips the file. `locate` returns the file's absolute path.
     #[cfg(feature = "cli")]
     pub(crate) fn excludes(&self, locate: impl FnOnce() -> Option<PathBuf>) -> bool {
         let relative = || Some(paths::with_slashes(locate()?.strip_prefix(self.folder()?).ok()?));
@@ -116,30 +116,32 @@ impl Config {
         !self.exclude.0.is_empty() && relative().is_some_and(is_covered)
     }
 
-    /// The folder on disk that its file lies in.
+    /// The folder on disk that contains the configuration file.
     #[cfg(feature = "cli")]
     pub(crate) fn folder(&self) -> Option<&std::path::Path> {
         self.policies.first()?.folder.as_deref()
     }
 
-    /// Whether it makes a rule an error by name, or as one of the hazards.
+    /// Whether the configuration sets a rule to `error`, by its code or through `hazards`.
     #[cfg(feature = "cli")]
     pub(crate) fn raises(&self, rule: Rule) -> bool {
         self.levels.get(&rule).copied().or(self.hazards.filter(|_| rule.is_hazard())) == Some(Level::Error)
     }
 
-    /// Makes its patterns count from `folder`, which is absolute.
-    fn place_in(&mut self, folder: PathBuf) -> Result<(), SettingsError> {
-        let spelled_out = format!("{}/", paths::with_slashes(&folder));
+    /// Makes the policy's patterns relative to `folder`, which is absolute. Rejects a pattern that repeats that
+    /// absolute path.
+    fn set_folder(&mut self, folder: PathBuf) -> Result<(), SettingsError> {
+        let absolute_prefix = format!("{}/", paths::with_slashes(&folder));
         for policy in &mut self.policies {
             let mut patterns = policy.protected.0.iter().chain(&policy.unreadable.0).map(|it| &it.written);
-            // In a project at `/app`, the pattern `/app/x` may well mean a folder of the same name.
+            // A top-level folder is exempt: in a project at `/app`, the pattern `/app/x` may mean a subfolder `app`.
             if folder.components().count() > 2
-                && let Some(pattern) = patterns.find(|pattern| pattern.get_ref().starts_with(&spelled_out))
+                && let Some(pattern) =
+                    patterns.find(|pattern| pattern.get_ref().starts_with(&absolute_prefix))
             {
-                let meant = &pattern.get_ref()[spelled_out.len() - 1..];
+                let meant = &pattern.get_ref()[absolute_prefix.len() - 1..];
                 let message = format!(
-                    "this pattern can match nothing, as it counts from this file's folder; write \"{meant}\""
+                    "this pattern can match nothing, as patterns are relative to this file's folder; write \"{meant}\""
                 );
                 return Err(Fault::at(pattern, message).locate(&self.text));
             }
@@ -148,7 +150,8 @@ impl Config {
         Ok(())
     }
 
-    /// Takes over what makes the configuration of a folder further up strict, so that none can be hidden.
+    /// Inherits the policies, `require-end` and error levels of a configuration in a parent folder, so that adding a
+    /// nested configuration does not drop them. A level that the nested file sets by name still wins.
     fn inherit(&mut self, outer: Self) {
         self.policies.extend(outer.policies);
         self.require_end |= outer.require_end;
@@ -168,7 +171,7 @@ impl Config {
         LoadError::Wrong { path: self.path.clone(), source: Fault::whole(message).locate(&self.text) }
     }
 
-    /// A misspelt name in `deny-actions` would deny nothing, in silence. `actions` lists the known names.
+    /// Rejects an unknown name in `deny-actions`, which would silently deny nothing. `actions` lists the known names.
     pub(crate) fn check_against<'a>(&self, actions: impl Fn() -> Vec<&'a str>) -> Result<(), SettingsError> {
         for name in self.policies.iter().take(1).flat_map(|own| &own.denied_actions) {
             let known = actions();
@@ -206,8 +209,8 @@ fn rule_level(code: &Spanned<String>, level: Level, has_schema: bool) -> Result<
     let may_be_own = has_schema && Rule::check_declared(code.get_ref()).is_ok();
     let rule = Rule::from_code(code.get_ref()).or_else(|| may_be_own.then(|| Rule::declared(code.get_ref())));
     let rule = rule.ok_or_else(|| unknown_rule(code, &[]))?;
-    let ends_warnings = level == Level::Off && rule.has_warnings();
-    if level != Level::Error && rule.info().kind == Kind::Fixed && !ends_warnings {
+    let turns_off_warnings = level == Level::Off && rule.has_warnings();
+    if level != Level::Error && rule.info().kind == Kind::Fixed && !turns_off_warnings {
         return Err(Fault::at(
             code,
             format!("`{rule}` cannot be lowered, as a plan that breaks it cannot be trusted"),
@@ -216,11 +219,11 @@ fn rule_level(code: &Spanned<String>, level: Level, has_schema: bool) -> Result<
     Ok((rule, level))
 }
 
-fn included(pattern: &Spanned<String>) -> Result<GlobMatcher, Fault> {
-    glob(from_folder(pattern.get_ref()), false).map_err(|error| Fault::at(pattern, error))
+fn include_glob(pattern: &Spanned<String>) -> Result<GlobMatcher, Fault> {
+    glob(strip_root(pattern.get_ref()), false).map_err(|error| Fault::at(pattern, error))
 }
 
-/// Every glob in `include` counts from the configuration's folder, however it starts.
-fn from_folder(glob: &str) -> &str {
+/// Every glob in `include` is relative to the configuration's folder, so a leading `./` or `/` is removed.
+fn strip_root(glob: &str) -> &str {
     glob.trim_start_matches("./").trim_start_matches('/')
 }

@@ -14,13 +14,13 @@ pub(crate) struct Patterns(pub(super) Vec<Pattern>);
 #[derive(Debug, Clone)]
 pub(crate) struct Pattern {
     pub(super) written: Spanned<String>,
-    /// It starts with `!`, and so makes an exception to the patterns before it.
+    /// Whether the pattern starts with `!`, which makes it an exception to the patterns before it.
     is_exception: bool,
-    /// It matches folded paths, as many file systems ignore letter case and Unicode form.
+    /// Matches paths after folding, because many file systems ignore letter case and Unicode normalisation.
     matcher: Gitignore,
 }
 
-/// What a list says of a path.
+/// The result of matching a path against a list of patterns.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Verdict<'a> {
     /// This pattern covers it.
@@ -46,7 +46,8 @@ impl Patterns {
         self.0.iter().map(|pattern| pattern.written.get_ref().as_str())
     }
 
-    /// The verdict on a path under every name that Windows gives it. A folder's path ends with `/`.
+    /// Matches a path, and also the other spellings that Windows treats as the same path. A folder's path ends with
+    /// `/`.
     pub(super) fn verdict(&self, path: &str) -> Verdict<'_> {
         if self.0.is_empty() {
             return Verdict::NotMentioned;
@@ -109,7 +110,8 @@ impl Pattern {
             builder.add_line(None, &format!("{}{line}", if is_special { "\\" } else { "" })).map(drop)
         };
         let invalid = |error: ignore::Error| Fault::at(written, error.to_string());
-        // `[post-id]` is no valid range, and yet a folder's name. A bracket that is left open is a slip.
+        // `[post-id]` is an invalid range but a valid folder name, so an invalid glob is matched literally. Unbalanced
+        // brackets are still an error, because they are probably a typo.
         let is_balanced = glob.matches(['[', '{']).count() == glob.matches([']', '}']).count();
         add(&glob).or_else(|error| if is_balanced { Ok(()) } else { Err(invalid(error)) })?;
         if literal != glob {
@@ -131,7 +133,7 @@ fn why_it_matches_nothing(pattern: &str) -> Option<&'static str> {
     } else if paths::tidy(pattern).is_empty() {
         Some("it names no file; for every file, write \"**\"")
     } else if is_outside || pattern.split('/').any(|part| part == "..") {
-        Some("it leads out of the project, and patterns count from this file's folder")
+        Some("it leads out of the project, and patterns are relative to this file's folder")
     } else {
         None
     }

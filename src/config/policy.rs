@@ -22,7 +22,7 @@ pub(crate) struct Policy {
     /// `None` allows every command.
     pub(crate) allowed_commands: Option<Vec<Regex>>,
     pub(crate) max_actions: Option<usize>,
-    /// The folder of its file, from which its patterns count.
+    /// The folder of the configuration file. The patterns are relative to it.
     pub(super) folder: Option<PathBuf>,
 }
 
@@ -44,17 +44,18 @@ impl Policy {
         self.denied_actions.iter().any(|denied| same_key(denied.get_ref(), name))
     }
 
-    /// The pattern that keeps plans from writing `path`, which counts from `root`.
+    /// The pattern that forbids writing `path`, which is relative to `root`.
     pub(crate) fn protects(&self, path: &str, root: Option<&Path>) -> Option<&str> {
         self.covering(&self.protected, path, root)
     }
 
-    /// The pattern that keeps plans from reading `path`, which counts from `root`.
+    /// The pattern that forbids reading `path`, which is relative to `root`.
     pub(crate) fn hides(&self, path: &str, root: Option<&Path>) -> Option<&str> {
         self.covering(&self.unreadable, path, root)
     }
 
-    /// If the root lies below the file's folder, a pattern may have been written for either, so both are tried.
+    /// The pattern that covers `path`. If the root is below the configuration's folder, a pattern may be relative to
+    /// either of the two, so both are tried.
     fn covering<'a>(&self, patterns: &'a Patterns, path: &str, root: Option<&Path>) -> Option<&'a str> {
         let root_from_folder =
             root.zip(self.folder.as_ref()).and_then(|(root, folder)| root.strip_prefix(folder).ok());
@@ -83,10 +84,10 @@ fn starts_with(command: &str, pattern: &Regex) -> bool {
     let is_word = |c: char| c.is_alphanumeric() || matches!(c, '_' | '-');
     pattern.find(command).is_some_and(|found| {
         let is_in_program = !found.as_str().contains(char::is_whitespace);
-        let goes_on =
+        let continues_word =
             |c: char| if is_in_program { !c.is_whitespace() && !"<>".contains(c) } else { is_word(c) };
         found.start() == 0
-            && !(found.as_str().ends_with(is_word) && command[found.end()..].starts_with(goes_on))
+            && !(found.as_str().ends_with(is_word) && command[found.end()..].starts_with(continues_word))
     })
 }
 

@@ -69,7 +69,7 @@ impl<'a> Origin<'a> {
         if let Self::Disk = self {
             let folder = dunce::canonicalize(path.with_file_name("."))
                 .map_err(|source| LoadError::Unreadable { path: path.to_owned(), source })?;
-            config.place_in(folder).map_err(|source| LoadError::Wrong { path: path.to_owned(), source })?;
+            config.set_folder(folder).map_err(|source| LoadError::Wrong { path: path.to_owned(), source })?;
         }
         Ok(config)
     }

@@ -1,11 +1,11 @@
-//! Makes the fixes that diagnostics carry.
+//! Applies the fixes that diagnostics carry.
 
 use crate::diagnostic::{AppliedFix, Diagnostic, Rule, Safety};
 use crate::source::{self, Splice};
 
-/// Applies each fix that is at least as sure as `allowed`, or is for a rule in `also`, and is clear of the others, and logs it.
+/// Applies each fix that is at least as safe as `allowed`, or whose rule is in `also`, and records it in `log`.
 ///
-/// Returns `None` if there is none. A fix that overlaps another waits for the next round.
+/// Returns `None` if no fix was applied. A fix that overlaps an earlier fix is left for the next round.
 pub(crate) fn apply_fixes(
     text: &str,
     diagnostics: &[Diagnostic],

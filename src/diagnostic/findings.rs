@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::{Diagnostic, Rule, Severity};
 
-/// Diagnostics kept for each rule. The last one says how many more there were.
+/// At most this many diagnostics are kept for each rule and severity. The last one says how many more there were.
 const MAX_PER_RULE: usize = 20_000;
 
 /// Collects diagnostics in bounded memory.
@@ -59,7 +59,8 @@ impl Findings {
             let seen = self.seen.remove(&(diagnostic.code, diagnostic.severity)).unwrap_or_default();
             if seen > MAX_PER_RULE {
                 diagnostic.message += &format!(" (and {} more of this kind)", seen - MAX_PER_RULE);
-                // It now stands for faults in other files, so permission for one file must not cover it.
+                // This diagnostic also represents faults in other files, so an `--allow` for one path must not cover
+                // it.
                 diagnostic.path = None;
             }
         }

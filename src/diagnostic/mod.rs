@@ -20,7 +20,7 @@ pub use severity::Severity;
 use crate::markdown::TooComplex;
 use crate::source::{DecodeError, Source, Span, Splice};
 
-/// One fault, at its cause.
+/// One fault, located at its cause.
 #[derive(Debug, Clone, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
 #[non_exhaustive]
@@ -48,7 +48,7 @@ pub struct Diagnostic {
     /// A few words to show under the span.
     #[serde(skip)]
     pub(crate) label: Option<String>,
-    /// The path of the neighbouring document that a change to could have caused this.
+    /// The path of the neighbouring document that this was checked against. A change there may have caused the fault.
     #[serde(skip)]
     #[cfg_attr(
         not(feature = "cli"),
@@ -68,12 +68,12 @@ pub struct Call {
     pub id: Option<String>,
 }
 
-/// A second place that takes part in a fault.
+/// Another location that is involved in a fault.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
 #[non_exhaustive]
 pub struct Related {
-    /// Its part in the fault.
+    /// How this location is involved.
     pub message: String,
     /// Where it is.
     pub span: Span,
@@ -92,15 +92,15 @@ pub struct Fix {
     pub edits: Vec<TextEdit>,
 }
 
-/// How sure a fix is. As an argument, the least sure fixes to apply.
+/// How certain a fix is. As an argument, this is the least certain kind of fix to apply.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Safety {
-    /// It loses no word, and a witness in the text rules out every other reading.
+    /// The fix loses no words, and a fact in the text (the witness) rules out every other interpretation.
     Safe,
-    /// It deletes prose or supplies a closing fence.
+    /// The fix is a guess. For example, it deletes prose or adds a closing fence.
     Unsafe,
 }
 
@@ -128,7 +128,7 @@ pub struct AppliedFix {
     pub witness: Option<String>,
     /// What was wrong.
     pub message: String,
-    /// Where it was, in the text as it stood before this fix's round.
+    /// Where the fault was, in the text as it was before the round of fixes that included this one.
     pub span: Span,
     /// The lines that the fix removed.
     pub deleted: Option<String>,
@@ -192,7 +192,7 @@ impl Diagnostic {
         Self { fix: Some(Fix::guess(source, splices)), ..self }
     }
 
-    /// The message, the detail and the help, for formats that have one text.
+    /// The message, the detail and the help together, for output formats that have a single text field.
     #[cfg(feature = "cli")]
     pub(crate) fn full_text(&self) -> String {
         let help = self.help.as_ref().map(|help| format!("help: {help}"));
@@ -208,7 +208,7 @@ impl Diagnostic {
     }
 }
 
-/// The label and the neighbour are not stored.
+/// The label and the neighbour are not serialised, so equality ignores them.
 impl PartialEq for Diagnostic {
     fn eq(&self, other: &Self) -> bool {
         let Self {
@@ -237,13 +237,13 @@ impl Fix {
         Self { safety: Safety::Unsafe, witness: None, edits: splices.into_iter().map(edit).collect() }
     }
 
-    /// Marks a guess as one that the caller has chosen to make along with the safe fixes.
+    /// Marks an unsafe fix as safe, because the caller chose to apply this rule's fixes with the safe ones.
     pub(crate) fn take_as_safe(&mut self) {
         self.safety = Safety::Safe;
         self.witness.get_or_insert_with(|| "the caller counts this rule's fixes as safe".to_owned());
     }
 
-    /// The same edits, no longer proved.
+    /// The same edits as an unsafe fix.
     pub(crate) fn into_guess(self) -> Self {
         Self { safety: Safety::Unsafe, witness: None, ..self }
     }

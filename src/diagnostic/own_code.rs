@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use serde::{Deserialize, Deserializer, Serialize};
 
 const MAX_LENGTH: usize = 60;
-pub(super) const FORM: &str =
+pub(super) const INVALID_CODE_MESSAGE: &str =
     "a code has up to 60 lower-case letters, digits and hyphens, and starts with a letter";
 
 /// The code of a rule in a user's schema. [`Rule::code`](crate::Rule::code) gives its text.
@@ -14,7 +14,7 @@ pub(super) const FORM: &str =
 pub struct OwnCode(&'static str);
 
 impl OwnCode {
-    /// Each distinct code is kept for the life of the process, so that a rule stays `Copy`.
+    /// Interns the code: each distinct code is leaked once, so that `Rule` can be `Copy`.
     pub(super) fn new(code: &str) -> Self {
         static KNOWN: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
         let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
@@ -37,6 +37,8 @@ pub(super) fn is_valid(code: &str) -> bool {
 impl<'de> Deserialize<'de> for OwnCode {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let code = String::deserialize(deserializer)?;
-        is_valid(&code).then(|| Self::new(&code)).ok_or_else(|| serde::de::Error::custom(FORM))
+        is_valid(&code)
+            .then(|| Self::new(&code))
+            .ok_or_else(|| serde::de::Error::custom(INVALID_CODE_MESSAGE))
     }
 }

@@ -1,4 +1,4 @@
-//! What has been worked out from neighbouring files, kept so that a run over many documents does it once.
+//! Caches results computed from neighbouring files, so that a run over many documents computes each result once.
 
 use std::any::{Any, TypeId};
 use std::collections::HashMap;
@@ -6,12 +6,12 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 type Slot = Arc<dyn Any + Send + Sync>;
 
-/// It never notices that a file has changed, so it must not outlive one run.
+/// The cache does not detect changes to files, so it must not outlive one run.
 #[derive(Debug, Default)]
 pub(crate) struct Cache(Mutex<HashMap<(TypeId, String), Slot>>);
 
 impl Cache {
-    /// The value of this type under `key`. Other threads wait while the first makes it.
+    /// The value of this type under `key`. The first thread to ask computes it, while other threads wait.
     pub(super) fn get<T: Send + Sync + 'static>(&self, key: String, make: impl FnOnce() -> T) -> Arc<T> {
         let slot = {
             let mut slots = self.0.lock().unwrap_or_else(PoisonError::into_inner);

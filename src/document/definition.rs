@@ -1,4 +1,4 @@
-//! Where the id at a place in a document is defined, for an editor's "go to definition".
+//! Finds the definition of the id under the cursor, for an editor's "go to definition".
 
 use super::machine::{Reading, Reference, read};
 use super::neighbours::Neighbours;
@@ -10,7 +10,7 @@ use crate::source::text::offset_in;
 use crate::source::{Line, Span};
 
 pub(crate) struct Definition {
-    /// The workspace's path of the neighbour that has the definition. `None` if the document itself has it.
+    /// The workspace path of the neighbour with the definition. `None` if the definition is in the document itself.
     pub(crate) path: Option<String>,
     pub(crate) line: Line,
 }
@@ -34,7 +34,7 @@ pub(crate) fn definition(file: File, offset: usize) -> Option<Definition> {
         }
     }
 
-    // An id such as FR-001 can mean nothing else, so it is looked up in prose too. A bare number could.
+    // An id such as FR-001 is unambiguous, so it is looked up even in prose. A bare number may not be an id.
     let word = word_at(source.text, offset);
     if !word.contains(char::is_alphabetic) || !word.contains(char::is_numeric) {
         return None;

@@ -1,4 +1,4 @@
-//! The documents whose checks read a given file, so that a change to that file can break them.
+//! Finds the documents whose checks read a given file. A change to that file can make them invalid.
 
 use std::collections::BTreeSet;
 
@@ -6,7 +6,7 @@ use crate::paths;
 use crate::schema::documents::DocumentFormat;
 use crate::workspace::Workspace;
 
-/// The paths of the files that may refer to the file at `path`, or be merged into it. Not all of them are documents.
+/// The paths of the files that may refer to the file at `path`, or be merged into it. Some may not be documents.
 pub(crate) fn dependents<'a>(
     formats: impl Iterator<Item = &'a DocumentFormat>,
     path: &str,
@@ -38,7 +38,7 @@ pub(crate) fn dependents<'a>(
     found
 }
 
-/// The paths of the folders, or else of the files, that lie directly in `folders`.
+/// The paths of the subfolders of `folders` if `are_folders` is true, or else of the files directly in `folders`.
 fn entries(folders: &[String], are_folders: bool, workspace: &dyn Workspace) -> Vec<String> {
     let in_folder = |folder: &String| {
         let names = workspace.list(folder).unwrap_or_default();

@@ -8,13 +8,13 @@ use crate::source::text::{quote, suggestion};
 use crate::source::{Line, Lines, Source};
 
 const MARK: &str = "plangate-ignore";
-/// Later comments are only text. This bounds the work for each fault.
+/// Codes past this limit have no effect. The limit bounds the work for each fault.
 const MAX_IGNORES: usize = 10_000;
 
 #[derive(Debug, Default)]
 pub(super) struct Ignores<'a> {
     all: Vec<Ignore<'a>>,
-    /// How many of them have met their heading or item.
+    /// How many entries of `all` have been attached to a heading or item.
     attached: usize,
 }
 
@@ -23,13 +23,13 @@ pub(super) struct Ignores<'a> {
 struct Ignore<'a> {
     code: &'a str,
     line: Line,
-    /// The heading or item that it is for.
+    /// The heading or item that the comment applies to.
     target: Option<Lines>,
     is_used: bool,
 }
 
 impl<'a> Ignores<'a> {
-    /// As [`read`](Self::read), for a line that may lie in a comment of several.
+    /// Like [`read`](Self::read), but the line may be inside a multi-line comment.
     pub(super) fn read_raw(&mut self, line: Line, text: &'a str) {
         match text.trim_start().strip_prefix(MARK) {
             Some(rest) => self.add(line, rest, None),
@@ -37,16 +37,16 @@ impl<'a> Ignores<'a> {
         }
     }
 
-    /// Takes the comment in a line that is not code. After the codes, a dash or `:` starts a reason.
+    /// Records the ignore comment, if any, in a line that is not code. After the codes, a dash or `:` starts a reason.
     pub(super) fn read(&mut self, line: Line, text: &'a str) {
         let Some((before, rest)) = text.split_once(MARK) else { return };
         if before.trim_end().ends_with("<!--") && before.matches('`').count() % 2 == 0 {
-            // At the end of a line of text, a comment is about that line.
+            // A comment that follows text on the same line applies to that line.
             self.add(line, rest, before.contains(char::is_alphanumeric).then(|| line.alone()));
         }
     }
 
-    /// `rest` follows the mark.
+    /// `rest` is the text after `plangate-ignore`.
     fn add(&mut self, line: Line, rest: &'a str, target: Option<Lines>) {
         if rest.starts_with(char::is_alphanumeric) || (rest.starts_with('-') && !rest.starts_with("-->")) {
             return;
@@ -65,7 +65,7 @@ impl<'a> Ignores<'a> {
         self.all.extend(codes.take(room).map(|code| Ignore { code, line, target, is_used: false }));
     }
 
-    /// Gives the comments that are waiting their heading or item.
+    /// Attaches the comments read since the last call to the heading or item at `target`.
     pub(super) fn attach(&mut self, target: Lines) {
         for ignore in &mut self.all[self.attached..] {
             ignore.target = ignore.target.filter(|own| own.start != target.start).or(Some(target));
@@ -73,7 +73,8 @@ impl<'a> Ignores<'a> {
         self.attached = self.all.len();
     }
 
-    /// Drops the faults that a comment covers: from its own line to the end of all that its heading or item holds.
+    /// Drops the faults that a comment covers. A comment covers the lines from itself to the end of its heading or
+    /// item, including nested content.
     pub(super) fn apply(&mut self, tree: &Tree, findings: &mut Findings) {
         if self.all.is_empty() {
             return;
@@ -91,7 +92,9 @@ impl<'a> Ignores<'a> {
             let (line, ignores) = (fault.span.first_line(), by_code.get_mut(fault.code.code()));
             let mut ignores = ignores.into_iter().flatten().rev();
             let found = ignores.find(|(end, ignore)| ignore.line <= line && end.is_none_or(|end| line < end));
-            found.map(|(_, ignore)| ignore.is_used = true).is_none()
+            let Some((_, ignore)) = found else { return true };
+            ignore.is_used = true;
+            false
         });
     }
 

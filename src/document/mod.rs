@@ -1,7 +1,7 @@
 //! Plan documents: nested sections and items, with free prose between them.
 //!
-//! What a program takes from an accepted document is what its reader sees. One machine walks every format,
-//! and names none; only OpenSpec's merge is code of its own.
+//! If a document is accepted, a program extracts the same structure that a person sees in the rendered Markdown. One
+//! state machine reads every format from its schema. Only OpenSpec's merge has format-specific code.
 
 mod cache;
 #[cfg(feature = "cli")]
@@ -42,18 +42,18 @@ use crate::source::{Line, Source, count_breaks};
 #[derive(Clone, Copy)]
 pub(crate) struct File<'a> {
     pub(crate) source: &'a Source<'a>,
-    /// Empty if it has none.
+    /// Empty if the document has no path.
     pub(crate) path: &'a str,
     pub(crate) format: &'a DocumentFormat,
     pub(crate) is_format_named: bool,
-    /// `None` if the format has no such file, so that only its fences are checked.
+    /// `None` if the file matches none of the format's kinds of file. Only its fences are then checked.
     pub(crate) kind: Option<&'a FileKind>,
     pub(crate) place: Option<Place<'a>>,
     pub(crate) policies: &'a [Policy],
 }
 
 pub(crate) struct CheckedDocument {
-    /// After an error, this is the likeliest reading.
+    /// If there are errors, this is the most likely interpretation.
     pub(crate) document: Document,
     pub(crate) findings: Findings,
     pub(crate) departures: Vec<Departure>,
@@ -70,7 +70,7 @@ pub(crate) fn check(file: File, budget: &Budget) -> Result<CheckedDocument, TooC
     departures.retain(|_| findings.errors() > 0);
     let neighbours = Neighbours { format, place, budget };
     match kind.and_then(|kind| kind.merge) {
-        // A change that is misread would be merged wrongly, which would only add false faults to its true ones.
+        // A delta with errors may be misread, and simulating its merge would only add false errors.
         Some(Merge::Openspec) if findings.errors() == 0 => {
             openspec::simulate(source, &tree, &neighbours, &mut findings)
         }
@@ -92,11 +92,11 @@ pub(crate) fn check(file: File, budget: &Budget) -> Result<CheckedDocument, TooC
     Ok(CheckedDocument { document, findings, departures })
 }
 
-/// Whether the file or its folder is named as a template, whose placeholders are meant.
+/// Whether the name of the file or its folder marks it as a template, where placeholders are intended.
 fn is_template(path: &str) -> bool {
     let is_word = |word: &str| ["template", "templates"].contains(&word.to_lowercase().as_str());
     let mut names = path.rsplit('/');
-    // A folder such as `001-email-templates` is a feature's.
+    // The folder's whole name must match, because a folder such as `001-email-templates` holds a feature.
     names.next().is_some_and(|file| words(file).any(is_word))
         || names.next().is_some_and(|folder| is_word(folder.trim_matches(|c: char| !c.is_alphabetic())))
 }

@@ -1,16 +1,16 @@
-//! What a document says.
+//! The public model of a parsed document.
 
 use serde::{Deserialize, Serialize};
 
 use crate::plan::{Block, Map};
 use crate::source::Span;
 
-/// A plan document. If its report has errors, this is the likeliest reading of it.
+/// A plan document. If its report has errors, this is the most likely interpretation of the text.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema, ts_rs::TS))]
 #[non_exhaustive]
 pub struct Document {
-    /// Which of its format's kinds of file it is, such as `tasks`. `None` if only its fences were checked.
+    /// The kind of file within its format, such as `tasks`. `None` if only its fences were checked.
     pub kind: Option<String>,
     /// The outermost nodes, in order.
     pub nodes: Vec<Node>,
@@ -29,11 +29,12 @@ pub struct Node {
     pub title: String,
     /// Whether its box is ticked. `None` if it has no box.
     pub checked: Option<bool>,
-    /// What the format's patterns found in its own lines. Several finds are joined by line breaks.
+    /// The values that the format's patterns captured in the node's own lines. Several values for one key are joined by
+    /// line breaks.
     pub fields: Map<String>,
-    /// The fenced blocks that it holds, and no node inside it does.
+    /// The node's own fenced blocks, without those of its children.
     pub blocks: Vec<Block>,
-    /// From its first line to its last, with all that it holds.
+    /// From the node's first line to its last, including its children.
     pub span: Span,
     /// The nodes inside it, in order.
     pub children: Vec<Node>,

@@ -1,4 +1,4 @@
-//! The files beside a document, which its references and its merge need.
+//! Reads the files near a document, which are needed to resolve its references and to simulate its merge.
 
 use std::sync::Arc;
 
@@ -11,12 +11,13 @@ use crate::source::text::quote;
 use crate::source::{Source, Span};
 use crate::workspace::{Unreadable, Workspace, locate, read_text};
 
-/// Where a document lies.
+/// A document's location in a workspace.
 #[derive(Clone, Copy)]
 pub(crate) struct Place<'a> {
     pub(crate) path: &'a str,
     pub(crate) workspace: &'a dyn Workspace,
-    /// Whether the workspace is the project. Otherwise it is a whole disk, with the project somewhere in it.
+    /// Whether the workspace's root is the project's root. Otherwise the workspace is a whole disk that contains the
+    /// project.
     pub(crate) is_project: bool,
     pub(crate) cache: &'a Cache,
 }
@@ -31,13 +32,13 @@ pub(super) struct Neighbours<'a> {
 /// A neighbouring file that was read.
 pub(super) struct Neighbour {
     pub(super) path: String,
-    /// Its name in messages.
+    /// The file's name in messages.
     pub(super) name: String,
     pub(super) text: String,
 }
 
 impl Neighbours<'_> {
-    /// The workspace's path for one that counts from the document's folder.
+    /// Converts a path relative to the document's folder into a workspace path.
     pub(super) fn path_of(&self, relative: &str) -> Option<String> {
         let mut parts: Vec<&str> = self.place?.path.split('/').collect();
         parts.pop();
@@ -50,7 +51,7 @@ impl Neighbours<'_> {
         Some(parts.join("/"))
     }
 
-    /// The names in the folder at `relative`, in order and with a final `/` on those of folders.
+    /// The sorted names in the folder at `relative`. A folder's name ends with `/`.
     pub(super) fn list(&self, relative: &str) -> Vec<String> {
         let names = self.place.zip(self.path_of(relative)).and_then(|(Place { workspace, .. }, path)| {
             let real = if path.is_empty() { path } else { locate(workspace, &path).ok()??.0 };
@@ -61,13 +62,14 @@ impl Neighbours<'_> {
         names
     }
 
-    /// What `make` works out for the file or folder at `relative`, which must not depend on this document.
+    /// Caches the result of `make` for the file or folder at `relative`. Documents share the result, so it must not
+    /// depend on the current document.
     pub(super) fn cached<T: Send + Sync + 'static>(
         &self,
         relative: &str,
         make: impl FnOnce(&Neighbours) -> T,
     ) -> Arc<T> {
-        // With a budget of its own, the result is the same whichever document asks first.
+        // `make` gets a fresh budget, so that its result does not depend on which document asks first.
         let make = || make(&Neighbours { budget: &Budget::default(), ..*self });
         match self.place.zip(self.path_of(relative)) {
             Some((place, path)) => {
@@ -88,7 +90,7 @@ impl Neighbours<'_> {
 
     /// The file at `relative` from the document's folder, or `None` if there is none.
     ///
-    /// An error is placed at `span`, and calls the file `name`.
+    /// An error is reported at `span`, and refers to the file as `name`.
     pub(super) fn open(
         &self,
         relative: &str,
@@ -106,17 +108,18 @@ impl Neighbours<'_> {
                     span,
                     format!("this cannot be checked against {}, which {cause}", quote(name)),
                 );
-                Err(fault.help("make that a readable Markdown file in the project").into())
+                Err(fault.help("make sure that file is readable text inside the project").into())
             }
         }
     }
 
-    /// Lets `look` at the document at `relative`, unless it is absent or cannot be read. Its own report tells of that.
+    /// Parses the document at `relative` and passes it to `look`. Returns `None` if the file is missing or unreadable,
+    /// which is left for that file's own check to report.
     pub(super) fn peek<T>(&self, relative: &str, look: impl FnOnce(&Source, Reading) -> T) -> Option<T> {
         self.read(&self.open(relative, relative, Span::START).ok()??, Span::START, look).ok()
     }
 
-    /// Reads a neighbour as a document of this format, and lets `look` at it.
+    /// Parses a neighbour as a document of this format, and passes it to `look`.
     pub(super) fn read<T>(
         &self,
         file: &Neighbour,
@@ -135,7 +138,7 @@ impl Neighbours<'_> {
     }
 }
 
-/// The warning that a check was left out, as its file was not there to be read.
+/// The warning that a check was skipped because a file that it needs was not available.
 pub(super) fn unchecked(span: Span, message: String, has_place: bool) -> Diagnostic {
     let help = if has_place {
         "add that file"

@@ -1,4 +1,4 @@
-//! Each line of a document as its reader sees it.
+//! Classifies each line of a document by how Markdown renders it.
 
 use crate::markdown::line::{is_heading, split_hashes, strip_bullet};
 use crate::markdown::tree::{Element, Shape as Markup};
@@ -23,7 +23,7 @@ pub(super) enum Row<'a> {
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Prose<'a> {
-    /// `None` in a quote, and for a heading in a list: those are only ever prose.
+    /// `None` for a line in a quote and for a heading in a list, because such lines never start a node.
     pub(super) shape: Option<Shape>,
     /// What follows the `#`, the bullet or the box.
     pub(super) text: &'a str,
@@ -34,15 +34,15 @@ pub(super) struct Prose<'a> {
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Item {
-    /// The line after it.
+    /// The first line after the item.
     pub(super) end: Line,
-    /// As it is shown: counted on from the list's first item, whatever number it is written with.
+    /// The rendered number. Markdown counts up from the list's first item, and ignores the numbers of later items.
     pub(super) number: usize,
     pub(super) checked: Option<bool>,
 }
 
 impl<'a> Prose<'a> {
-    /// What `text` would be as the only line of a document.
+    /// Classifies `text` as if it were the only line of a document.
     pub(super) fn alone(text: &'a str, line: Line) -> Self {
         let plain = Self { shape: Some(Shape::Line), text: text.trim(), level: 0, item: None };
         match (is_heading(text), split_hashes(text)) {
@@ -72,11 +72,11 @@ pub(super) fn rows<'a>(
 
 struct Walk<'a, 'tree> {
     source: &'a Source<'a>,
-    /// Those that start on this line or later.
+    /// The elements that start on the current line or later.
     elements: &'tree [Element],
-    /// Until where the lines are code or raw.
+    /// The end of the latest code or raw element, and the row that its lines get.
     covered: (Line, Row<'a>),
-    /// For each list that has been open, by depth: the number of its next item.
+    /// The number of the next item, for the latest list at each depth.
     numbers: Vec<usize>,
     quoted_until: Line,
 }
@@ -141,7 +141,7 @@ impl<'a> Walk<'a, '_> {
     }
 }
 
-/// Formatters escape the star.
+/// Strips the `*` that marks an optional task. Formatters may escape it as `\*`.
 fn after_star(text: &str) -> &str {
     text.strip_prefix('*').or(text.strip_prefix("\\*")).unwrap_or(text)
 }
@@ -149,9 +149,11 @@ fn after_star(text: &str) -> &str {
 fn list_item(line: Prose, item: Item) -> Prose {
     let text = strip_bullet(line.text).unwrap_or(line.text);
     // Kiro has `[-]` for a task that has begun, and `[ ]*` for an optional one.
-    let after_box = |rest: &'_ str| rest.is_empty() || rest.starts_with([' ', '\t']);
+    let may_follow_box = |rest: &'_ str| rest.is_empty() || rest.starts_with([' ', '\t']);
     let (shape, checked, text) = match text.as_bytes() {
-        [b'[', mark @ (b' ' | b'x' | b'X' | b'-' | b'~'), b']', ..] if after_box(after_star(&text[3..])) => {
+        [b'[', mark @ (b' ' | b'x' | b'X' | b'-' | b'~'), b']', ..]
+            if may_follow_box(after_star(&text[3..])) =>
+        {
             (Shape::Checkbox, Some(mark.eq_ignore_ascii_case(&b'x')), after_star(&text[3..]).trim_start())
         }
         _ if line.text.starts_with(|c: char| c.is_ascii_digit()) => (Shape::Numbered, None, text),

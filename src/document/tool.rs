@@ -1,4 +1,4 @@
-//! Where a format's own tool, which reads lines, would see something else than a reader does.
+//! Finds the lines that a format's own line-based tool would interpret differently from rendered Markdown.
 
 use super::rows::{Prose, Row};
 use crate::diagnostic::{Diagnostic, Rule, Severity};
@@ -7,10 +7,12 @@ use crate::schema::documents::{Pattern, Shape};
 use crate::source::text::{indent, quote};
 use crate::source::{Line, Source, Splice};
 
-/// Follows a document as such a tool does: a fence at any indent counts, and no list, quote or comment does.
+/// Simulates a line-based tool. The tool recognises a fence at any indent, and knows nothing of lists, quotes or
+/// comments.
 pub(super) struct Tool<'a> {
     source: &'a Source<'a>,
     acts_on: &'a Pattern,
+    /// The line, character and length of the fence that opened the current block.
     open: Option<(Line, u8, usize)>,
 }
 
@@ -19,10 +21,10 @@ impl<'a> Tool<'a> {
         Self { source, acts_on, open: None }
     }
 
-    /// Reads the next line, and reports it if the tool and a reader differ on it.
+    /// Reads the next line, and reports it if the tool and Markdown interpret it differently.
     pub(super) fn compare(&mut self, line: Line, row: Row) -> Option<Diagnostic> {
         let (source, text) = (self.source, self.source.line(line));
-        let fence_above = self.pass_fence(line, text);
+        let fence_above = self.track_fence(line, text);
         if !text.contains('#') || !(self.acts_on.is_match(text) || self.acts_on.is_match(text.trim_start())) {
             return None;
         }
@@ -31,29 +33,29 @@ impl<'a> Tool<'a> {
                 Diagnostic::new(rule, source.line_span(line), format!("{} {wrong}", quote(text))).help(help);
             Diagnostic { severity: Severity::Error, ..fault }
         };
-        let is_read = fence_above.is_none() && self.acts_on.is_match(text);
+        let tool_acts_on_it = fence_above.is_none() && self.acts_on.is_match(text);
         let is_meant_as_heading = text.trim_start().starts_with('#');
         match row {
-            Row::Raw if is_read => Some(fault(
+            Row::Raw if tool_acts_on_it => Some(fault(
                 Rule::HiddenContent,
                 "is inside a comment or HTML, but the format's own tool would act on it",
                 "remove it, or take it out of the comment; to only show it, put it in a fenced block",
             )),
-            Row::Code if is_read => Some(fault(
+            Row::Code if tool_acts_on_it => Some(fault(
                 Rule::HiddenContent,
-                "is code to a reader, but the format's own tool would act on it",
+                "renders as code, but the format's own tool would act on it",
                 "put it in a fenced block whose two fences start at the left margin",
             )),
             Row::Prose(_) if fence_above.is_some() => {
                 let fault = fault(
                     Rule::HiddenContent,
-                    "would be dropped by the format's own tool, which takes it for part of a block",
+                    "would be dropped by the format's own tool, which treats it as part of a code block",
                     "close that block, with both of its fences on lines of their own",
                 );
                 fence_above
                     .map(|opener| fault.related(source.line_span(opener), "opens a block for that tool"))
             }
-            Row::Prose(Prose { shape, .. }) if !is_read && is_meant_as_heading => {
+            Row::Prose(Prose { shape, .. }) if !tool_acts_on_it && is_meant_as_heading => {
                 let fault = fault(
                     Rule::MalformedHeading,
                     "is indented, so the format's own tool would drop it",
@@ -72,7 +74,7 @@ impl<'a> Tool<'a> {
             Row::Prose(Prose { shape, .. }) if is_meant_as_heading && shape != Some(Shape::Heading) => {
                 Some(fault(
                     Rule::MalformedHeading,
-                    "is no heading to a reader, but the format's own tool would take it for one",
+                    "does not render as a heading, but the format's own tool would treat it as one",
                     "write one space after the # marks",
                 ))
             }
@@ -80,8 +82,8 @@ impl<'a> Tool<'a> {
         }
     }
 
-    /// The line that opened the block which the tool takes this line to be in.
-    fn pass_fence(&mut self, line: Line, text: &str) -> Option<Line> {
+    /// Updates the open fence with this line. Returns the opening line of the block that was open before this line.
+    fn track_fence(&mut self, line: Line, text: &str) -> Option<Line> {
         let (text, before) = (text.trim(), self.open.map(|(opener, ..)| opener));
         let mark = text.bytes().next().filter(|mark| matches!(mark, b'`' | b'~'));
         let run = mark.map(|mark| (mark, text.bytes().take_while(|&byte| byte == mark).count()));

@@ -1,4 +1,4 @@
-//! The nodes of a document, in a flat list, as the checks that follow reading want them.
+//! The nodes of a document as a flat list, which is the form that the checks after parsing use.
 
 use super::model::Node;
 use crate::plan::{Block, Map};
@@ -7,7 +7,7 @@ use crate::source::index::index_type;
 use crate::source::text::quote;
 use crate::source::{Lines, Source};
 
-/// In the order of the text, so that each node comes after the one that holds it.
+/// The nodes are in source order, so each node comes after its parent.
 #[derive(Debug, Default)]
 pub(super) struct Tree<'a> {
     pub(super) entries: Vec<DraftNode<'a>>,
@@ -64,19 +64,19 @@ impl<'a> Tree<'a> {
         self.iter().filter(move |(_, entry)| entry.def.kind() == kind)
     }
 
-    /// The nodes inside one, at any depth.
-    pub(super) fn inside(&self, id: EntryId) -> impl Iterator<Item = &DraftNode<'a>> {
+    /// The descendants of a node.
+    pub(super) fn descendants(&self, id: EntryId) -> impl Iterator<Item = &DraftNode<'a>> {
         let end = self.entries[id].lines.end;
         self.entries[id.index() + 1..].iter().take_while(move |entry| entry.lines.start < end)
     }
 
-    /// The nodes that hold one, innermost first.
-    pub(super) fn around(&self, entry: &DraftNode) -> impl Iterator<Item = &DraftNode<'a>> {
+    /// The ancestors of a node, innermost first.
+    pub(super) fn ancestors(&self, entry: &DraftNode) -> impl Iterator<Item = &DraftNode<'a>> {
         std::iter::successors(entry.parent, |&id| self.entries[id].parent).map(|id| &self.entries[id])
     }
 
     pub(super) fn into_nodes(mut self, source: &Source) -> Vec<Node> {
-        // From the last node back, so that each one's children are done before it. They arrive last first.
+        // Going backwards finishes each node's children before the node itself. The children are collected in reverse.
         let (mut children, mut outermost) = (vec![Vec::new(); self.entries.len()], Vec::new());
         while let (Some(entry), Some(mut own)) = (self.entries.pop(), children.pop()) {
             own.reverse();

@@ -1,5 +1,5 @@
-//! A YAML mapping, two levels deep. This reads the parser's events and keeps nothing deeper, so neither nesting nor
-//! aliases can exhaust memory.
+//! Parses the top two levels of a YAML mapping. Deeper events from the parser are discarded and aliases are not
+//! expanded, so neither can exhaust memory.
 
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
@@ -10,13 +10,13 @@ const MAX_SIZE: usize = 64 << 10;
 
 #[derive(Debug)]
 pub(super) enum Value {
-    /// Without quotes, so it may be a number, a boolean or null.
+    /// An unquoted scalar, which may be a number, a boolean or null.
     Plain(String),
     Quoted(String),
     List(Vec<Value>),
-    /// Its keys and values, in turn.
+    /// Keys and values, alternating.
     Mapping(Vec<Value>),
-    /// An alias, or what lies too deep.
+    /// An alias, which is not expanded.
     Other,
 }
 
@@ -41,7 +41,7 @@ impl Value {
     }
 }
 
-/// The keys and values of `yaml`. `None` if it is not valid, is no mapping, or is over 64 KiB.
+/// The keys and values of `yaml`. `None` if it is invalid, is not a mapping, or is over 64 KiB.
 pub(super) fn mapping(yaml: &str) -> Option<Vec<(String, Value)>> {
     if yaml.len() > MAX_SIZE {
         return None;

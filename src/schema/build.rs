@@ -15,13 +15,15 @@ use crate::source::toml_file::Fault;
 
 /// The field that every action has.
 const DESCRIPTION: &str = "Description";
-/// Keeps lookups by name, which are linear, cheap.
+/// Lookups by name are linear, and this limit keeps them cheap.
 const MAX_ENTRIES: usize = 256;
 
 /// Adds what `file` declares to the definitions that it inherits.
 pub(super) fn definitions(file: SchemaFile, mut format: Definitions) -> Result<Definitions, Fault> {
     if file.action.len().max(file.section.len()) > MAX_ENTRIES {
-        return Err(Fault::whole(format!("a schema may have {MAX_ENTRIES} actions and as many sections")));
+        return Err(Fault::whole(format!(
+            "a schema may have at most {MAX_ENTRIES} actions and {MAX_ENTRIES} sections"
+        )));
     }
 
     if let Some(field) =
@@ -107,10 +109,11 @@ fn action(declared: &file::Action) -> Result<ActionDef, Fault> {
     let target = (fields.iter().position(|field| field.role == Some(Role::Target)))
         .or_else(|| fields.iter().position(|field| is_path(field) && field.required))
         .map(FieldId::new);
-    let target_is_sure = target.is_some_and(|at| fields[at].kind == FieldType::Path && fields[at].required);
+    let has_required_path =
+        target.is_some_and(|at| fields[at].kind == FieldType::Path && fields[at].required);
     let has_destination = effect == Some(Effect::Move) && find_destination(&mut fields, target);
     match (effect, body) {
-        (Some(effect), _) if effect.writes() && !target_is_sure => {
+        (Some(effect), _) if effect.writes() && !has_required_path => {
             return Err(fault("an effect that writes needs a required field of the type `path`"));
         }
         (Some(Effect::Move), _) if !has_destination => {
@@ -171,10 +174,12 @@ fn find_destination(fields: &mut [FieldDef], target: Option<FieldId>) -> bool {
     let mut others = fields.iter_mut().enumerate().filter(|&(at, _)| Some(FieldId::new(at)) != target);
     let found =
         others.find(|(_, field)| field.kind == FieldType::Path && field.required && field.role == role);
-    found.map(|(_, field)| field.role = Some(Role::Destination)).is_some()
+    let Some((_, field)) = found else { return false };
+    field.role = Some(Role::Destination);
+    true
 }
 
-/// Marks the fields that hold the command, if the schema has not, so that none passes the policy unseen.
+/// If no field has the role `command`, gives it to the likely fields, so that the policy checks every command.
 fn find_commands(fields: &mut [FieldDef], body: Body) {
     let is_free_text = |field: &FieldDef| field.kind == FieldType::Text && !field.is_description();
     let is_named =
@@ -190,7 +195,7 @@ fn find_commands(fields: &mut [FieldDef], body: Body) {
 
 fn fields(declared: &[file::Field]) -> Result<Vec<FieldDef>, Fault> {
     if let Some(extra) = declared.get(MAX_ENTRIES) {
-        return Err(Fault::at(&extra.name, format!("a list may have {MAX_ENTRIES} fields")));
+        return Err(Fault::at(&extra.name, format!("a list may have at most {MAX_ENTRIES} fields")));
     }
     let mut names = Names::default();
     let checked = |declared: &file::Field| {
@@ -262,21 +267,21 @@ fn text_field(name: &str) -> FieldDef {
 
 fn pattern(written: &Spanned<String>) -> Result<Pattern, Fault> {
     let compile = |pattern: &str| RegexBuilder::new(pattern).size_limit(4 << 20).build();
-    // Alone first, so that `a)(b` cannot pass by pairing with the anchors' group.
+    // Compile the pattern alone first. Otherwise `a)(b` would be accepted, by pairing with the group around it.
     let whole = compile(written.get_ref()).and_then(|_| compile(&format!("^(?:{written})$")));
     let whole = whole.map_err(|error| Fault::regex(written, &error))?;
     Ok(Pattern { written: written.get_ref().clone(), whole })
 }
 
-/// Names that a plan's reader must be able to tell apart.
+/// A set of names that must differ by more than letter case and punctuation.
 #[derive(Default)]
 struct Names(HashSet<String>);
 
 impl Names {
     fn claim(&mut self, name: &str, place: &Spanned<String>) -> Result<(), Fault> {
-        let awkward =
+        let is_invalid =
             name.trim() != name || name.len() > 60 || name.contains(|c| "`#".contains(c) || is_invisible(c));
-        if awkward || words(name).next().is_none() {
+        if is_invalid || words(name).next().is_none() {
             let rule =
                 "a name needs a letter or digit, at most 60 bytes, and no backtick, `#` or outer space";
             Err(Fault::at(place, format!("`{name}`: {rule}")))
@@ -285,7 +290,10 @@ impl Names {
         } else if self.0.insert(snake_case(name)) {
             Ok(())
         } else {
-            Err(Fault::at(place, format!("the name `{name}` is taken, whatever its letter case")))
+            Err(Fault::at(
+                place,
+                format!("the name `{name}` is taken; names must differ by more than letter case"),
+            ))
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The formats of chat answers, which are prose with changes in it. They have readers of their own, and no schema file.
+//! The formats of chat answers, which mix prose and changes. Each has its own reader instead of a schema file.
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum ChatFormat {
@@ -27,7 +27,7 @@ impl ChatFormat {
         }
     }
 
-    /// What a model calls one part of its answer.
+    /// The noun for one part of an answer, in feedback to a model.
     pub(crate) fn part(self) -> &'static str {
         match self {
             Self::SearchReplace | Self::WholeFile => "block",

@@ -127,13 +127,13 @@ impl ActionDef {
         self.effect.is_some_and(Effect::writes)
     }
 
-    /// Whether a field's paths may be written. Those that only have to exist are not.
+    /// Whether the action may write to the paths in a field. Paths that only have to exist are not written.
     pub(crate) fn writes_to(&self, field: &FieldDef) -> bool {
         let is_path = matches!(field.kind, FieldType::Path | FieldType::Paths | FieldType::Resource);
         self.writes() && is_path && !matches!(field.role, Some(Role::Existing | Role::Folder))
     }
 
-    /// What its blocks hold, if its effect or the name of its target says.
+    /// The language of the action's blocks, if the effect or the target's file name shows it.
     pub(crate) fn language(&self, target: Option<&str>) -> Language {
         match (self.effect, target) {
             (Some(Effect::Run), _) => Language::SHELL,

@@ -20,17 +20,17 @@ pub(crate) struct SchemaFile {
     /// The shipped format to start from, such as `builtin` or `kiro`. Without it, this file declares the whole format.
     #[cfg_attr(test, schemars(with = "Option<String>"))]
     pub(super) extends: Option<Spanned<String>>,
-    /// The format's name in reports. The default is that of the format which it extends, or `custom`.
+    /// The format's name in reports. The default is the name of the extended format, or `custom`.
     pub(super) name: Option<String>,
     /// What the format is for.
     pub(super) description: Option<String>,
-    /// The known keys of the list under the title. With none, that list is optional.
+    /// The known keys of the metadata list under the title. If no keys are declared, the list is optional.
     #[serde(default)]
     pub(super) metadata: Vec<Field>,
     /// The level-2 sections, in order.
     #[serde(default)]
     pub(super) section: Vec<Section>,
-    /// The actions. One with the name of an inherited action replaces it.
+    /// The actions. An action with the name of an inherited action replaces the inherited one.
     #[serde(default)]
     pub(super) action: Vec<Action>,
     /// For documents: the kinds of file, tried in order.
@@ -39,7 +39,7 @@ pub(crate) struct SchemaFile {
     /// For documents: the sections, items and lines that make up the tree.
     #[serde(default)]
     node: Vec<NodeDef>,
-    /// For documents: the lines that are nearly a node.
+    /// For documents: patterns for malformed lines that were meant to be nodes.
     #[serde(default)]
     near: Vec<NearMiss>,
     /// For documents: required and forbidden text.
@@ -51,10 +51,10 @@ pub(crate) struct SchemaFile {
     /// For documents: where the commands are.
     #[serde(default)]
     command: Vec<CommandDef>,
-    /// For documents: the tasks that may run together.
+    /// For documents: the tasks that may run in parallel.
     #[serde(default)]
     parallel: Vec<ParallelDef>,
-    /// For documents: the files that ticked tasks were to create.
+    /// For documents: the files that must exist once a task is ticked.
     #[serde(default)]
     created: Vec<CreatedDef>,
     /// For documents: the statuses that must agree.
@@ -94,7 +94,7 @@ pub(super) struct Section {
     /// The text of its heading.
     #[cfg_attr(test, schemars(with = "String"))]
     pub(super) name: Spanned<String>,
-    /// What it is for, in the prompt.
+    /// The section's purpose, as shown in the prompt.
     #[serde(default)]
     pub(super) description: String,
     pub(super) body: SectionBody,
@@ -130,7 +130,7 @@ pub(super) struct Action {
     /// Other names for it.
     #[serde(default)]
     pub(super) aliases: Vec<String>,
-    /// What it does, in the prompt.
+    /// What the action does, as shown in the prompt.
     #[serde(default)]
     pub(super) description: String,
     /// The default is `none`.
@@ -139,11 +139,11 @@ pub(super) struct Action {
     /// Its fields. Every action also has an optional Description.
     #[serde(default)]
     pub(super) fields: Vec<Field>,
-    /// The headings of an `edits` body's halves. The default is `["FIND:", "REPLACE:"]`.
+    /// The headings of the two blocks of each edit in an `edits` body. The default is `["FIND:", "REPLACE:"]`.
     pub(super) labels: Option<[String; 2]>,
     /// Whether a block may be empty. The default is true only with the effect `create`.
     pub(super) allow_empty: Option<bool>,
-    /// Whether the effect `delete` or `move` also takes a folder, whose path ends with `/`.
+    /// Whether the effect `delete` or `move` also accepts a folder. A folder's path ends with `/`.
     #[serde(default)]
     pub(super) allow_folders: bool,
     /// With the effect `edit`: whether one match of whole lines wins over matches inside other lines.
@@ -175,16 +175,16 @@ pub(crate) enum Body {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(super) struct Field {
-    /// Its key. Results use the snake_case of it.
+    /// The field's key. Results use the key in snake_case.
     #[cfg_attr(test, schemars(with = "String"))]
     pub(super) name: Spanned<String>,
     /// The default is `text`.
     #[serde(rename = "type")]
     pub(super) kind: Option<FieldType>,
-    /// Other keys for it.
+    /// Other keys for the field.
     #[serde(default)]
     pub(super) aliases: Vec<String>,
-    /// Other keys for a `resource`, under which it takes no URL.
+    /// Other keys for a `resource` field. With these keys, the value must be a path and not a URL.
     #[serde(default)]
     pub(super) path_aliases: Vec<String>,
     /// Whether leaving it out is an error.
@@ -228,28 +228,28 @@ pub(crate) enum FieldType {
     Map,
 }
 
-/// What a field means to pre-flight.
+/// How the pre-flight checks use a field.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Role {
     /// What the effect acts on. The default is the first required path or resource.
     Target,
-    /// A bool that lets `create` replace a file. The default for one named Overwrite.
+    /// A bool that lets `create` replace a file. This is the default role of a bool named Overwrite.
     Overwrite,
-    /// A bool that lets `edit` replace every match. The default for one named Match All.
+    /// A bool that lets `edit` replace every match. This is the default role of a bool named Match All.
     MatchAll,
-    /// A bool that makes `edit` pass over a match that is part of a longer word.
+    /// A bool that makes `edit` skip a match that is part of a longer word.
     WholeWords,
     /// Where `move` puts the target. The default is the next required path.
     Destination,
-    /// A bool that says whether the file of a `create` or a `set-mode` may be run.
+    /// A bool that says whether the file of a `create` or a `set-mode` is executable.
     Executable,
     /// Paths that must exist.
     Existing,
     /// A path that must be a folder.
     Folder,
-    /// Text that is run. With the effect `run`, the default for one named Command, Cmd, Script or Run, or else
-    /// for every text field of an action without a block.
+    /// A command. With the effect `run`, this is the default role of a text field named Command, Cmd, Script or Run. If
+    /// the action has no such field and no block, every text field but Description gets this role.
     Command,
 }

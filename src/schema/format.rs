@@ -7,7 +7,7 @@ use super::transitions::{Location, State, Token, Transitions};
 
 #[derive(Debug)]
 pub(crate) struct PlanFormat {
-    /// The schema file, by which two formats are compared.
+    /// The text of the schema file. Two formats are equal if their texts are equal.
     pub(super) text: String,
     pub(crate) name: String,
     pub(super) description: String,
@@ -21,7 +21,7 @@ impl PlanFormat {
         Self { text, name, description, transitions: Transitions::compile(&definitions), definitions }
     }
 
-    /// What a heading is in `state`. In a message, most are only its text.
+    /// The token for a heading in `state`. Inside a message, most headings are only text.
     pub(crate) fn token(&self, state: State, heading: &Heading) -> Token {
         let position = self.transitions.position(state);
         let action = match position {

@@ -1,4 +1,4 @@
-//! Recognises the headings of a format, and lines that are nearly one.
+//! Recognises the headings of a format, including malformed ones.
 
 use super::definition::{ActionDef, ActionId, Definitions, Half, SectionId, same_key};
 use super::file::Body;
@@ -6,9 +6,9 @@ use crate::markdown::line::{code_span, is_heading, split_hashes, split_key, stri
 use crate::source::text::{indent, words};
 use crate::source::{Line, Source};
 
-/// A longer line is a sentence, not a heading gone wrong.
+/// A longer line is taken for prose, not for a malformed heading.
 const MAX_HEADING: usize = 200;
-/// In a heading with more words than its name, and no fields, the name is looked for among this many.
+/// If a heading has extra words and no fields follow it, the action's name must be among this many leading words.
 const LEADING_WORDS: usize = 6;
 
 /// What a heading introduces.
@@ -16,9 +16,9 @@ const LEADING_WORDS: usize = 6;
 pub(crate) enum Target {
     Section(SectionId),
     Action(ActionId),
-    /// It is shaped as an action heading, with a name that the schema lacks.
+    /// Shaped like an action heading, but the schema has no action of that name.
     UnknownAction,
-    /// One half of a pair. Which half depends on the action that it stands under.
+    /// The label of one half of an edit, such as `FIND:`. The enclosing action decides which half it is.
     Label,
 }
 
@@ -29,16 +29,16 @@ pub(crate) struct Heading<'a> {
     pub(crate) text: &'a str,
     /// The number of `#`.
     pub(crate) level: usize,
-    /// It is written as the format asks.
+    /// Whether the heading is written exactly as the format requires.
     pub(crate) is_exact: bool,
-    /// It has the name and no other word, so to write it as the format asks would lose nothing.
+    /// Whether the heading has only the name, so that rewriting it in the required form loses no words.
     pub(crate) is_name_alone: bool,
-    /// It is no ordinary Markdown: it has capitals, backticks or fields that say what it is.
+    /// Whether capitals, backticks or following fields show that this is plan syntax, and not an ordinary heading.
     pub(crate) is_certain: bool,
 }
 
 impl Heading<'_> {
-    /// Whether the line ends an action's message, where any other heading is the author's own.
+    /// Whether this heading ends an action's message. Any other heading is part of the message's text.
     pub(super) fn ends_message(&self) -> bool {
         match self.target {
             Target::Section(_) => (1..=2).contains(&self.level),
@@ -50,7 +50,7 @@ impl Heading<'_> {
 
     /// Which half of `action`'s pairs this introduces.
     pub(super) fn half(&self, action: &ActionDef) -> Option<Half> {
-        let spelling = |half: &Half| spells(self.text, action.label(*half));
+        let spelling = |half: &Half| match_name(self.text, action.label(*half));
         let whole = Half::BOTH.into_iter().find(|half| spelling(half) == Some(Spelling::Whole));
         whole.or_else(|| Half::BOTH.into_iter().find(|half| spelling(half).is_some()))
     }
@@ -61,7 +61,7 @@ impl Heading<'_> {
 }
 
 impl Definitions {
-    /// Reads a line as a heading of this format, or as a try at one.
+    /// Parses a line as a heading of this format, exact or malformed.
     pub(crate) fn heading<'a>(&self, source: &Source<'a>, line: Line) -> Option<Heading<'a>> {
         let written = source.line(line);
         let (level, text) = split_hashes(written);
@@ -109,14 +109,14 @@ impl Definitions {
         }
     }
 
-    /// The section that `text` names, but for letter case, symbols and numbering.
+    /// The section that `text` names, ignoring letter case, symbols and numbering.
     pub(crate) fn section_named(&self, text: &str) -> Option<SectionId> {
-        self.find_section(|section| spells(text, &section.name) == Some(Spelling::Whole))
+        self.find_section(|section| match_name(text, &section.name) == Some(Spelling::Whole))
     }
 
-    /// What `text` names, but for letter case, symbols and numbering.
+    /// The section, action or label that `text` names, ignoring letter case, symbols and numbering.
     fn name_alone(&self, level: usize, text: &str) -> Option<Target> {
-        let is_spelled = |name: &str| spells(text, name) == Some(Spelling::Whole);
+        let is_spelled = |name: &str| match_name(text, name) == Some(Spelling::Whole);
         let section = || self.section_named(text).map(Target::Section);
         let action = || self.find_action(is_spelled).map(Target::Action);
         let found = if level == 2 { section().or_else(action) } else { action().or_else(section) };
@@ -135,7 +135,7 @@ impl Definitions {
                     .split(|c: char| !c.is_alphanumeric() && c != '_')
                     .take(if fields_follow { MAX_HEADING } else { LEADING_WORDS });
                 (leading.any(|word| word == name) && !name.contains(char::is_lowercase))
-                    || (fields_follow && spells(text, name).is_some())
+                    || (fields_follow && match_name(text, name).is_some())
             };
         if let Some(action) = self.find_action(is_named) {
             return Some(
@@ -144,14 +144,15 @@ impl Definitions {
         }
         let starts_in_capitals = words(text).next().is_some_and(|word| !word.contains(char::is_lowercase));
         let is_label =
-            level > 2 && starts_in_capitals && self.has_label(|label| spells(text, label).is_some());
+            level > 2 && starts_in_capitals && self.has_label(|label| match_name(text, label).is_some());
         is_label.then(|| clues.heading(Target::Label, true))
     }
 
     fn unknown_action<'a>(&self, clues: &Clues<'a>) -> Option<Heading<'a>> {
         let is_exact = code_span(clues.text).is_some();
-        let stump = clues.text.strip_prefix('`');
-        let is_cut_off = stump.is_some_and(|stump| self.action_names().any(|name| name.starts_with(stump)));
+        let partial_name = clues.text.strip_prefix('`');
+        let is_cut_off = partial_name
+            .is_some_and(|partial_name| self.action_names().any(|name| name.starts_with(partial_name)));
         let is_certain = is_cut_off || (clues.fields_follow && clues.is_in_capitals);
         let heading = Heading { is_exact, ..clues.heading(Target::UnknownAction, is_certain) };
         (clues.level == 3 && (is_exact || is_cut_off || clues.fields_follow)).then_some(heading)
@@ -168,7 +169,7 @@ impl Definitions {
     }
 }
 
-/// What is known of a line that is not written as the format asks.
+/// The evidence for whether a line is a malformed heading.
 struct Clues<'a> {
     text: &'a str,
     level: usize,
@@ -202,7 +203,8 @@ impl<'a> Clues<'a> {
     }
 }
 
-/// Whether a heading's symbols withdraw it, so that to drop them would change what it says.
+/// Whether a heading is struck out, commented out or marked with a symbol such as ❌. Removing such marks would change
+/// its meaning.
 pub(crate) fn is_crossed_out(text: &str) -> bool {
     text.contains("<!--") || text.contains(['~', '❌', '❎', '✖', '✗', '✘', '🚫', '⛔', '🛑'])
 }
@@ -213,8 +215,8 @@ enum Spelling {
     WithMoreWords,
 }
 
-/// Whether `text` starts with `name`, but for letter case, symbols and numbering.
-fn spells(text: &str, name: &str) -> Option<Spelling> {
+/// Whether `text` starts with `name`, ignoring letter case, symbols and numbering.
+fn match_name(text: &str, name: &str) -> Option<Spelling> {
     let is_number = |word: &&str| word.bytes().all(|byte| byte.is_ascii_digit());
     let mut found = words(text).skip_while(is_number);
     let starts = words(name).all(|word| found.next().is_some_and(|found| same_key(found, word)));

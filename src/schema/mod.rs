@@ -61,7 +61,7 @@ impl Schema {
     /// A format that comes with plangate, such as `coding`, `search-replace` or `openspec`.
     ///
     /// # Errors
-    /// If none has this name.
+    /// If no shipped format has this name.
     pub fn named(name: &str) -> Result<Self, UnknownFormat> {
         Format::shipped(name).cloned().map(Self).ok_or_else(|| UnknownFormat(name.to_owned()))
     }
@@ -71,7 +71,7 @@ impl Schema {
         Format::names()
     }
 
-    /// The format for action plans: this one, or else the built-in one.
+    /// This format if it is one for action plans, or else the built-in format.
     pub(crate) fn of_plans(&self) -> &PlanFormat {
         if let Format::Plans(format) = &self.0 { format } else { Format::builtin() }
     }

@@ -1,4 +1,4 @@
-//! How to write what a schema declares, for help texts and the prompt.
+//! Examples of how to write a schema's sections, actions and fields, for help texts and the prompt.
 
 use super::definition::{ActionDef, FieldDef, Half, SectionDef};
 use super::file::FieldType;
@@ -21,7 +21,7 @@ impl ActionDef {
 }
 
 impl FieldDef {
-    /// What the value must be, to follow "must be".
+    /// Describes the valid values, in words that can follow "must be".
     pub(crate) fn form(&self) -> String {
         if !self.values.is_empty() {
             return list(&self.values, "or");
@@ -62,7 +62,7 @@ impl FieldDef {
         format!("- **{}:**{gap}{value}", self.name)
     }
 
-    /// A one-line model of the field, for help texts.
+    /// A one-line example of the field, for help texts.
     pub(crate) fn model(&self) -> String {
         match self.kind {
             FieldType::Paths | FieldType::Map => {

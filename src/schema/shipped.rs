@@ -1,4 +1,4 @@
-//! Reads schema files, and holds those that come with plangate. Each of those is read when it is first used.
+//! Parses schema files, and embeds the schemas that ship with plangate. A shipped schema is parsed on first use.
 
 use std::sync::{Arc, LazyLock, OnceLock};
 
@@ -11,14 +11,14 @@ use crate::source::text::suggestion;
 use crate::source::toml_file::{self, Fault, SettingsError};
 
 pub(crate) const BUILTIN: &str = "builtin";
-/// The name that is no format, and asks for each file's to be detected.
+/// Not a format: this name asks plangate to detect the format of each file.
 pub(crate) const AUTO: &str = "auto";
 /// The format that checks only fences, and so fits any file.
 pub(crate) const MARKDOWN: &str = "markdown";
 
-/// How many of the first formats are of action plans.
-const OF_PLANS: usize = 3;
-/// Those of documents are in the order in which `--format auto` tries them.
+/// The first this many entries of `FILES` are formats of action plans.
+const PLAN_FORMAT_COUNT: usize = 3;
+/// The document formats are listed in the order in which `--format auto` tries them.
 const FILES: [(&str, &str); 11] = [
     (BUILTIN, include_str!("formats/builtin.toml")),
     ("coding", include_str!("formats/coding.toml")),
@@ -42,8 +42,8 @@ pub(crate) enum Format {
 
 impl Format {
     pub(crate) fn names() -> impl Iterator<Item = &'static str> + Clone {
-        let [of_plans, of_documents] =
-            [&FILES[..OF_PLANS], &FILES[OF_PLANS..]].map(|files| files.iter().map(|&(name, _)| name));
+        let [of_plans, of_documents] = [&FILES[..PLAN_FORMAT_COUNT], &FILES[PLAN_FORMAT_COUNT..]]
+            .map(|files| files.iter().map(|&(name, _)| name));
         of_plans.chain(ChatFormat::ALL.map(ChatFormat::name)).chain(of_documents)
     }
 
@@ -68,7 +68,7 @@ impl Format {
 
     /// The names of the actions in all shipped formats.
     pub(crate) fn action_names<'a>() -> impl Iterator<Item = &'a str> {
-        let of_plans = Self::names().take(OF_PLANS).filter_map(|name| match Self::shipped(name)? {
+        let of_plans = Self::names().take(PLAN_FORMAT_COUNT).filter_map(|name| match Self::shipped(name)? {
             Self::Plans(format) => Some(&format.definitions),
             Self::Chat(_) | Self::Documents(_) => None,
         });
@@ -77,14 +77,14 @@ impl Format {
 
     /// The shipped formats of documents.
     pub(crate) fn of_documents() -> impl Iterator<Item = &'static DocumentFormat> {
-        Self::names().skip(OF_PLANS).filter_map(|name| Self::shipped(name)?.documents())
+        Self::names().skip(PLAN_FORMAT_COUNT).filter_map(|name| Self::shipped(name)?.documents())
     }
 
     pub(crate) fn documents(&self) -> Option<&DocumentFormat> {
         if let Self::Documents(format) = self { Some(format) } else { None }
     }
 
-    /// Its name, what it is for, and its schema file, which is empty for a format of chat answers.
+    /// The format's name, description and schema text. The text is empty for a format of chat answers.
     pub(crate) fn about(&self) -> [&str; 3] {
         match self {
             Self::Plans(format) => [&format.name, &format.description, &format.text],
@@ -141,7 +141,8 @@ impl Format {
     }
 }
 
-/// Whether a schema's patterns may wait to be compiled until they are used.
+/// Whether a document schema must be validated when it is read. Shipped schemas are validated by a test, so their
+/// patterns are compiled only on first use.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Trust {
     None,
@@ -153,7 +154,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_shipped_schema_passes_the_checks_of_a_users() {
+    fn every_shipped_schema_passes_the_checks_for_user_schemas() {
         for (name, text) in FILES {
             assert_eq!(Format::read(text, Trust::None).unwrap().about()[0], name);
         }

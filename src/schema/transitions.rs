@@ -1,10 +1,10 @@
-//! The one table of what may follow what. The parser and the search for fence readings both follow it.
+//! The transition table, which says what may follow what in a plan. Both the parser and fence repair use it.
 
 use super::definition::{ActionDef, ActionId, Definitions, Half, SectionDef, SectionId};
 use super::file::{Body, SectionBody};
 use crate::source::index::index_type;
 
-/// A part of a plan, as far as its place in the plan goes.
+/// A part of a plan, reduced to what the transition table needs to know.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Token {
     Section(SectionId),
@@ -20,13 +20,13 @@ pub(crate) enum Token {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Transition {
     Allowed(State),
-    /// Something is missing before the token, or it is wrong itself. Reading goes on from this state.
+    /// The token is invalid, or something is missing before it. Parsing continues from this state.
     Recovered(State),
-    /// The token has no place here, and the state stays as it is.
+    /// The token is not allowed here, and the state does not change.
     Stray,
 }
 
-/// What a state means.
+/// The place in a plan that a state represents.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Location {
     /// The title and the metadata.
@@ -38,35 +38,35 @@ pub(crate) enum Location {
     AfterSection,
     BeforeActions,
     Action(ActionId, Stage),
-    /// After a heading that cannot be read, where anything goes until the next one.
+    /// After an invalid heading. Text and blocks are accepted until the next heading.
     Skipping,
-    /// The section that stands in for all actions.
+    /// In the message section, which a plan has instead of actions.
     ClosingMessage,
 }
 
-/// How much of an action has come.
+/// How much of an action has been read.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Stage {
-    /// No part of its body.
+    /// The body has not started.
     Fields,
     /// A label, but not yet its block.
     Label(Half),
     BetweenHalves,
-    /// A whole body, which may still grow.
+    /// The body is complete, but more may be added to it.
     Body,
 }
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Row {
     position: Location,
-    /// Whether the open section or action lacks nothing.
+    /// Whether the open section or action has all of its required parts.
     is_complete: bool,
     /// The first section that may still come.
     next_section: SectionId,
     on_block: Option<State>,
     on_text: Option<State>,
     on_waiver: Option<State>,
-    /// For each half. One that is out of turn still leads to its own block.
+    /// Indexed by half. A label in the wrong order still leads to the state that expects its block.
     on_label: [Transition; 2],
 }
 
@@ -75,9 +75,9 @@ index_type!(pub(crate) State for [Row]);
 #[derive(Debug)]
 pub(crate) struct Transitions {
     rows: Vec<Row>,
-    /// By section: the state under its heading, and whether no plan may pass it by.
+    /// For each section: the state after its heading, and whether every plan must have the section.
     sections: Vec<(State, bool)>,
-    /// By action: the state under its heading.
+    /// For each action: the state after its heading.
     actions: Vec<State>,
     /// The section that holds the actions. Only a closing message comes later.
     actions_section: SectionId,
@@ -113,7 +113,7 @@ impl Transitions {
         self.rows[state].position
     }
 
-    /// Whether the section or action that is open in `state` lacks nothing.
+    /// Whether the section or action that is open in `state` has all of its required parts.
     pub(crate) fn is_complete(&self, state: State) -> bool {
         self.rows[state].is_complete
     }
@@ -151,12 +151,12 @@ impl Transitions {
             Token::Section(section) if section < row.next_section => Transition::Stray,
             Token::Section(_) if self.is_past_header(state) => Transition::Recovered(Self::SKIPPING),
             Token::Section(section) => {
-                let is_in_turn = row.is_complete && self.skipped(state, section).next().is_none();
-                to(self.sections[section.index()].0, is_in_turn)
+                let is_in_order = row.is_complete && self.skipped(state, section).next().is_none();
+                to(self.sections[section.index()].0, is_in_order)
             }
             Token::Action(action) => {
-                let is_in_turn = row.position == Location::BeforeActions || self.may_end(state);
-                to(self.actions[action.index()], is_in_turn)
+                let is_in_order = row.position == Location::BeforeActions || self.may_end(state);
+                to(self.actions[action.index()], is_in_order)
             }
             Token::UnknownAction => Transition::Recovered(Self::SKIPPING),
             Token::Label(half) => row.on_label[half as usize],
@@ -182,14 +182,14 @@ impl Transitions {
                 let mut on_text = None;
                 if def.allow_prose {
                     // No block may follow prose, as it could be the body of an action that lost its heading.
-                    on_text = Some(self.coming(0));
+                    on_text = Some(self.future_state(0));
                     self.add(Row { on_text, ..row(Location::InProse(section)).complete() });
                 }
                 self.add(Row { on_block: Some(after), on_text, ..row(Location::InSection(section)) })
             }
             SectionBody::Actions => self.add(row(Location::BeforeActions)),
             SectionBody::Message => {
-                let empty = row(Location::ClosingMessage).with_prose(self.coming(0));
+                let empty = row(Location::ClosingMessage).with_prose(self.future_state(0));
                 self.add(empty.complete());
                 self.add(empty)
             }
@@ -199,7 +199,7 @@ impl Transitions {
     fn add_action(&mut self, action: ActionId, def: &ActionDef) -> State {
         let next_section = self.after_actions_section();
         let row = |stage| Row::new(Location::Action(action, stage), next_section);
-        let (body, mut fields) = (self.coming(0), row(Stage::Fields));
+        let (body, mut fields) = (self.future_state(0), row(Stage::Fields));
         match def.body {
             Body::None => fields = fields.complete(),
             Body::Block | Body::Blocks => {
@@ -210,13 +210,13 @@ impl Transitions {
                 fields = fields.with_prose(self.add(row(Stage::Body).complete().with_prose(body)))
             }
             Body::Edits => {
-                let [find, between, replace] = [1, 2, 3].map(|later| self.coming(later));
-                let out_of_turn = [Transition::Recovered(find), Transition::Recovered(replace)];
+                let [find, between, replace] = [1, 2, 3].map(|later| self.future_state(later));
+                let out_of_order = [Transition::Recovered(find), Transition::Recovered(replace)];
                 fields.on_label = [Transition::Allowed(find), Transition::Recovered(replace)];
                 self.add(Row { on_label: fields.on_label, ..row(Stage::Body).complete() });
                 self.add(Row {
                     on_block: Some(between),
-                    on_label: out_of_turn,
+                    on_label: out_of_order,
                     ..row(Stage::Label(Half::Find))
                 });
                 self.add(Row {
@@ -225,7 +225,7 @@ impl Transitions {
                 });
                 self.add(Row {
                     on_block: Some(body),
-                    on_label: out_of_turn,
+                    on_label: out_of_order,
                     ..row(Stage::Label(Half::Replace))
                 });
             }
@@ -240,8 +240,8 @@ impl Transitions {
         SectionId::new(self.actions_section.index() + 1)
     }
 
-    /// The state of the row that will be added after `later` others, for rows that lead to each other.
-    fn coming(&self, later: usize) -> State {
+    /// The state that a row will get if `later` other rows are added first. This lets rows refer to each other.
+    fn future_state(&self, later: usize) -> State {
         State::new(self.rows.len() + later)
     }
 

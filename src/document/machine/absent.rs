@@ -1,4 +1,4 @@
-//! What a node, or the document, must have had when it closes.
+//! Reports required content that is missing when a node, or the document, closes.
 
 use super::state::{Extent, Machine, Open, Seen};
 use crate::diagnostic::{Diagnostic, Rule};
@@ -31,7 +31,7 @@ impl Machine<'_> {
         self.report_absent(&seen, None, self.source.all());
     }
 
-    /// Reports what the node `open`, or else the document, should have had on `lines`.
+    /// Reports what is missing from the node `open`, or from the document if `open` is `None`.
     fn report_absent(&mut self, seen: &Seen, open: Option<&Open>, lines: Lines) {
         if self.is_cut_short {
             return;
@@ -49,7 +49,7 @@ impl Machine<'_> {
                 && !seen.met.contains(&rule.name.get_ref().as_str())
         };
         let absent: Vec<_> = self.nodes.iter().copied().filter(lacks).collect();
-        // Of several unmet rules the first is the cause: a text that is absent lacks any word.
+        // Only the first unmet rule is reported. For example, a requirement with no text also lacks the word SHALL.
         let unmet = self.rules.iter().copied().find(is_unmet);
         if absent.is_empty() && unmet.is_none() {
             return;
@@ -63,10 +63,13 @@ impl Machine<'_> {
             return self.report(Level::Error, fault.help("remove this fence, and the last one"));
         }
         absent.into_iter().for_each(|def| self.report_missing(def, &owner, lines));
-        unmet.inspect(|rule| self.break_rule(rule, lines.start, &owner));
+        if let Some(rule) = unmet {
+            self.report_rule_violation(rule, lines.start, &owner);
+        }
     }
 
-    /// Reports that `owner` has too few of a node. A line with that node's label and a wrong value is the cause.
+    /// Reports that `owner` has too few `def` nodes. If a line has the node's label, such as `Status:`, with an invalid
+    /// value, that line is reported instead.
     fn report_missing(&mut self, def: &NodeDef, owner: &str, lines: Lines) {
         let (source, form) = (self.source, def.form());
         let label = def.pattern.as_ref().and_then(|pattern| Some((pattern.label()?, pattern)));
@@ -90,9 +93,9 @@ impl Machine<'_> {
         };
         let span = source.line_span(attempt.unwrap_or(lines.start));
         self.report(def.missing, Diagnostic::new(Rule::MissingSection, span, message).help(help));
-        self.out.departures.extend(
-            (def.missing == Level::Error).then_some(Departure::Missing { before: lines.end, expected: form }),
-        );
+        if def.missing == Level::Error {
+            self.out.departures.push(Departure::Missing { before: lines.end, expected: form });
+        }
     }
 }
 

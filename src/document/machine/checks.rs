@@ -1,4 +1,4 @@
-//! What a line adds to the open nodes: fields and references. It is also held to the format's rules.
+//! Collects a line's fields and references, and checks the line against the format's rules.
 
 use super::inline;
 use super::state::{Machine, Reference};
@@ -47,7 +47,7 @@ impl<'a> Machine<'a> {
         for at in 0..self.references.len() {
             let def = self.references[at];
             if self.is_within(&def.within) {
-                // A list may start with an id in backticks, and then counts if the words before it do.
+                // A list may start with an id in backticks. The byte before the list then decides whether it is prose.
                 let lists = def.pattern.all_captures(text).filter_map(|groups| groups.name("ids"));
                 lists
                     .filter(|it| {
@@ -75,20 +75,22 @@ impl<'a> Machine<'a> {
         }
         let seen =
             self.open.last_mut().filter(|_| is_innermost).map_or(&mut self.document, |open| &mut open.seen);
-        let (name, is_meant) = (rule.name.get_ref().as_str(), inline::is_meant(text));
+        let (name, is_not_hidden) = (rule.name.get_ref().as_str(), inline::is_not_hidden(text));
         let is_met =
-            |pattern: &Pattern| pattern.all_captures(text).any(|it| is_meant(it.get_match().start()));
+            |pattern: &Pattern| pattern.all_captures(text).any(|it| is_not_hidden(it.get_match().start()));
         if !seen.met.contains(&name) && rule.require.as_ref().is_some_and(is_met) {
             seen.met.push(name);
         }
-        rule.forbidden_in(text, is_prose).inspect(|found| self.break_rule(rule, line, &quote(found)));
+        if let Some(found) = rule.forbidden_in(text, is_prose) {
+            self.report_rule_violation(rule, line, &quote(found));
+        }
     }
 
     pub(super) fn is_exempt(&self, rule: &TextRule) -> bool {
         !rule.outside.is_empty() && self.is_within(&rule.outside)
     }
 
-    pub(super) fn break_rule(&mut self, rule: &TextRule, line: Line, subject: &str) {
+    pub(super) fn report_rule_violation(&mut self, rule: &TextRule, line: Line, subject: &str) {
         let message = format!("{subject} {}", escape(&rule.message));
         let fault = Diagnostic::new(rule.code(), self.source.line_span(line), message);
         self.report(rule.severity, fault.help(escape(&rule.help)));

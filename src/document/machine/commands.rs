@@ -1,15 +1,15 @@
-//! The commands in a document, and the format's rules on them.
+//! Collects the commands in a document, and checks them against the format's rules.
 
 use super::state::Machine;
 use crate::schema::documents::Part;
 use crate::source::text::quote;
 use crate::source::{Line, Lines};
 
-/// To place a fault costs a look at its whole line.
+/// The commands in one line are limited, because computing a fault's span scans the whole line.
 const MAX_IN_A_LINE: usize = 32;
 
 impl<'a> Machine<'a> {
-    /// Takes the commands in a line of prose.
+    /// Collects the commands in a line of prose.
     pub(super) fn read_commands(&mut self, line: Line) {
         let defs = self.commands.iter().filter(|def| self.is_within(&def.within));
         let groups = defs.flat_map(|def| &def.pattern).flat_map(|it| it.all_captures(self.source.line(line)));
@@ -20,7 +20,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// Takes the lines inside a block, if its language is one of commands.
+    /// Collects the lines inside a block as a script, if the format lists the block's language as one for commands.
     pub(super) fn read_script(&mut self, language: Option<&str>, lines: Lines) {
         let defs = self.commands.iter().filter(|def| self.is_within(&def.within));
         let language = language.unwrap_or_default();
@@ -37,8 +37,8 @@ impl<'a> Machine<'a> {
         for at in 0..self.rules.len() {
             let rule = self.rules[at];
             if rule.on == Part::Commands && self.is_within(&rule.within) && !self.is_exempt(rule) {
-                rule.forbidden_in(command, |_| true)
-                    .inspect(|found| self.break_rule(rule, line, &quote(found)));
+                let Some(found) = rule.forbidden_in(command, |_| true) else { continue };
+                self.report_rule_violation(rule, line, &quote(found));
             }
         }
     }

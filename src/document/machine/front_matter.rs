@@ -1,6 +1,7 @@
 //! The keys of a document's YAML front matter, as nodes.
 //!
-//! Each key is parsed alone. Models write much that is not valid YAML, and the formats' own tools still read the other keys.
+//! Each key is parsed separately. Models often write invalid YAML in one key, and the formats' own tools still read the
+//! other keys.
 
 use super::STEPS_PER_LINE;
 use super::state::Machine;

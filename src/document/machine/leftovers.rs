@@ -1,4 +1,4 @@
-//! What a merge, a model or a careless edit leaves in a document's prose.
+//! Finds leftovers in a document's prose: conflict markers, elisions, model tokens and headings glued to other text.
 
 use super::inline::is_prose;
 use super::state::Machine;
@@ -22,12 +22,12 @@ impl<'a> Machine<'a> {
         } else if !self.has_open_tag()
             && is_plain_elision(strip_bullet(text).filter(|_| indent(text) < 4).unwrap_or(text))
         {
-            let message = format!("{} stands in the place of text that was left out", quote(text));
-            (Rule::ElidedContent, message, "put that text back")
+            let message = format!("{} is a placeholder for text that was left out", quote(text));
+            (Rule::ElidedContent, message, "replace it with the full text")
         } else if let Some(token) =
             leaked_token(text, || self.source.filled(line.up_to(self.source.all().end)).nth(1).is_none())
         {
-            let message = format!("{} is a model's own token, and no part of the document", quote(token));
+            let message = format!("{} is a model's special token, not part of the document", quote(token));
             (Rule::LeakedToken, message, "remove it; if the text is about it, put it in backticks")
         } else {
             return;
@@ -35,14 +35,14 @@ impl<'a> Machine<'a> {
         self.report_line(Diagnostic::new(rule, self.source.line_span(line), message).help(help));
     }
 
-    /// One conflict is one fault, so its last marker counts only if it has no first.
+    /// Each conflict is reported once, so a `>>>>>>>` counts only if no `<<<<<<<` came before it.
     fn is_unreported_marker(&mut self, text: &str) -> bool {
         let [is_first, is_last] = ["<<<<<<<", ">>>>>>>"].map(|run| is_conflict_marker(text, run));
         self.is_in_conflict |= is_first;
         is_first || (is_last && !std::mem::take(&mut self.is_in_conflict))
     }
 
-    /// An element may hold code with no fence around it, and an example may leave code out.
+    /// Elisions are not reported inside a tag, because a tag may hold an unfenced code example that leaves code out.
     fn has_open_tag(&self) -> bool {
         self.open_defs().any(|def| def.shapes.contains(&Shape::Tag))
     }
@@ -59,11 +59,12 @@ impl<'a> Machine<'a> {
         if !defs.any(|def| def.pattern.as_ref().is_some_and(|it| it.is_match(heading.text))) {
             return;
         }
-        let message = format!("{} follows other text on its line, so it is no heading", quote(&text[at..]));
+        let message =
+            format!("{} follows other text on its line, so it is not a heading", quote(&text[at..]));
         let gap = source.start(line) + text[..at].trim_end().len()..source.start(line) + at;
         let fault = Diagnostic::new(Rule::MalformedHeading, source.line_span(line), message)
             .help("start it on a line of its own; if it is only prose, put it in backticks");
-        // After a space, a sentence may as well be about that heading.
+        // If a space comes before the heading, the sentence may only be mentioning it, so there is no fix.
         self.report_line(match gap.is_empty() {
             true => {
                 let witness = "a heading of the format is glued to the end of a sentence";
@@ -74,7 +75,8 @@ impl<'a> Machine<'a> {
     }
 }
 
-/// A plan about models may name a token in its prose, so only one that starts a line, or ends a sentence or the file, counts.
+/// Finds a model's special token that starts a line, or ends a sentence or the file. A token elsewhere is ignored,
+/// because a plan about models may mention tokens in its prose.
 fn leaked_token(text: &str, is_last_line: impl Fn() -> bool) -> Option<&str> {
     let is_prose = is_prose(text);
     let ends_sentence = |at: usize| {

@@ -1,4 +1,4 @@
-//! Which node a line is, or nearly is.
+//! Matches a line to a node definition, exactly or as a near miss.
 
 use regex::Captures;
 
@@ -14,7 +14,7 @@ use crate::source::{Line, Splice};
 
 pub(super) struct Match<'a> {
     pub(super) def: &'a NodeDef,
-    /// The level that it has as a heading, or was meant to have.
+    /// The heading level. For a near miss, this is the intended level.
     pub(super) level: usize,
     groups: Option<(&'a Pattern, Captures<'a>)>,
 }
@@ -24,7 +24,7 @@ impl<'a> Machine<'a> {
     pub(super) fn find_node(&mut self, line: Line, prose: Prose<'a>) -> Option<Match<'a>> {
         let mut misplaced = None;
         for found in self.exact_matches(line, prose) {
-            if self.may_stand_here(found.def) {
+            if self.is_allowed_here(found.def) {
                 return Some(found);
             }
             misplaced = misplaced.or(Some(found).filter(|found| found.def.misplaced != Level::Off));
@@ -38,7 +38,7 @@ impl<'a> Machine<'a> {
             return Some(found);
         }
         let takes_any_text = |def: &&&NodeDef| {
-            def.pattern.is_none() && self.has_form_of(def, line, prose) && self.may_stand_here(def)
+            def.pattern.is_none() && self.has_form_of(def, line, prose) && self.is_allowed_here(def)
         };
         self.nodes.iter().find(takes_any_text).map(|def| Match { def, level: prose.level, groups: None })
     }
@@ -53,9 +53,9 @@ impl<'a> Machine<'a> {
         self.nodes.iter().filter(move |def| self.has_form_of(def, line, prose)).filter_map(move |&def| {
             let pattern = def.pattern.as_ref()?;
             let groups = pattern.captures(prose.text)?;
-            let gives_way =
+            let is_id_taken =
                 def.only_if_new && groups.name("id").is_some_and(|id| self.is_taken(def, id.as_str()));
-            (!gives_way).then_some(Match { def, level: prose.level, groups: Some((pattern, groups)) })
+            (!is_id_taken).then_some(Match { def, level: prose.level, groups: Some((pattern, groups)) })
         })
     }
 
@@ -71,19 +71,22 @@ impl<'a> Machine<'a> {
             && def.followed_by.as_ref().is_none_or(|pattern| pattern.is_match(next_line()))
     }
 
-    pub(super) fn may_stand_here(&self, def: &NodeDef) -> bool {
+    pub(super) fn is_allowed_here(&self, def: &NodeDef) -> bool {
         def.within.is_empty() || self.holder(def).is_some()
     }
 
     fn near_miss(&self, line: Line, prose: Prose) -> Option<(&'a NearMiss, Match<'a>)> {
         self.near_misses.iter().find_map(|&(near, def)| {
             let is_in_place = match near.directly_in.is_empty() {
-                true => self.may_stand_here(def),
+                true => self.is_allowed_here(def),
                 false => {
                     self.open_defs().next().is_some_and(|innermost| innermost.is_among(&near.directly_in))
                 }
             };
-            let groups = is_in_place.then(|| near.pattern.captures(self.source.line(line)))??;
+            if !is_in_place {
+                return None;
+            }
+            let groups = near.pattern.captures(self.source.line(line))?;
             let [above, below] = [
                 self.source.filled(Line::FIRST.up_to(line)).next_back(),
                 self.source.filled((line + 1).up_to(self.source.all().end)).next(),
@@ -91,7 +94,9 @@ impl<'a> Machine<'a> {
             let is_beside = |pattern: &Pattern| {
                 above.into_iter().chain(below).any(|it| pattern.is_match(self.source.line(it)))
             };
-            near.beside.as_ref().is_none_or(is_beside).then_some(())?;
+            if !near.beside.as_ref().is_none_or(is_beside) {
+                return None;
+            }
             let level = match def.shapes.contains(&Shape::Heading) {
                 true if def.levels.contains(&prose.level) || def.levels.is_empty() => prose.level,
                 true => def.levels[def.levels.len() / 2],
@@ -104,7 +109,7 @@ impl<'a> Machine<'a> {
     fn report_misplaced(&mut self, line: Line, def: &NodeDef) {
         let holders = self.nodes.iter().filter(|holder| holder.is_among(&def.within));
         let holders = list(holders.map(|holder| holder.form()), "or");
-        let message = format!("{} has no place here", quote(self.source.line(line)));
+        let message = format!("{} is not allowed here", quote(self.source.line(line)));
         let fault = Diagnostic::new(Rule::StrayContent, self.source.line_span(line), message);
         self.report(def.misplaced, fault.help(format!("put it under {holders}")));
     }
@@ -121,10 +126,10 @@ impl<'a> Machine<'a> {
         let message = format!("{} is nearly {proper}, and would be dropped or misread", quote(written));
         let fault = Diagnostic::new(rule, span, message)
             .help(format!("write it as {proper}; if it is only prose, reword it"));
-        // Bold text may be prose, and a heading in a list may be part of its item.
+        // Only a real heading is fixed: bold text may be prose, and a heading in a list may be part of its item.
         let is_heading = prose.shape == Some(Shape::Heading)
             || (prose.shape == Some(Shape::Line) && written.starts_with('#'));
-        let witness = "the line is a heading with that node's words, where such a node may stand";
+        let witness = "the heading has the expected words, and is in a place where the format allows it";
         let fault = match rewritten
             .filter(|rewritten| is_heading && !is_crossed_out(written) && rewritten != written)
         {
@@ -133,13 +138,13 @@ impl<'a> Machine<'a> {
             }
             None => fault,
         };
-        self.out.departures.extend(
-            (near.severity == Level::Error).then_some(Departure::Missing { before: line, expected: proper }),
-        );
+        if near.severity == Level::Error {
+            self.out.departures.push(Departure::Missing { before: line, expected: proper });
+        }
         self.report(near.severity, fault);
     }
 
-    pub(super) fn entry(&self, line: Line, prose: Prose, found: Match<'a>) -> DraftNode<'a> {
+    pub(super) fn build_node(&self, line: Line, prose: Prose, found: Match<'a>) -> DraftNode<'a> {
         let Match { def, level, groups } = found;
         let group = |name| {
             groups.as_ref().and_then(|(_, groups)| groups.name(name)).map(|group| group.as_str().trim())

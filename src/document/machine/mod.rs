@@ -27,16 +27,17 @@ use crate::schema::documents::{DocumentFormat, FileKind, Shape};
 use crate::source::text::strip_margin;
 use crate::source::{Line, Lines, Source};
 
-/// Each line is looked up among the open nodes, and results are dropped and printed by recursion.
+/// Depth is limited because each line searches the open nodes, and because results are dropped and printed recursively.
 const MAX_DEPTH: usize = 32;
 /// Bounds memory.
 const MAX_NODES: usize = 200_000;
 /// A line is tried against many patterns, which costs about as much as this many steps of the Markdown parser.
 const STEPS_PER_LINE: usize = 8;
 
-/// Reads a document as it was meant, so that a fence fault is reported and its side effects are not.
+/// Parses a document with its fences as the author probably meant them, so that a wrong fence is reported without the
+/// errors that follow from it.
 ///
-/// `is_named` says that the user has chosen the format.
+/// `is_named` is true if the user chose the format, and false if it was detected.
 pub(super) fn read<'a>(
     source: &'a Source<'a>,
     format: &'a DocumentFormat,
@@ -60,7 +61,7 @@ impl<'a> Machine<'a> {
     fn read_markdown(&mut self, kind: Option<&FileKind>, budget: &Budget) -> Result<(), TooComplex> {
         let source = self.source;
         let (elements, collisions) = fences::read_document(source, budget)?;
-        // Past a fence that is wrong, the tool and a reader are bound to differ.
+        // After a wrong fence, the tool and Markdown always disagree, so comparing them would only add noise.
         let acts_on = kind.and_then(|kind| kind.tool_reads.as_ref()).filter(|_| collisions.is_empty());
         let mut tool = acts_on.map(|acts_on| Tool::new(source, acts_on));
         for (line, row) in rows(source, &elements) {
@@ -80,7 +81,9 @@ impl<'a> Machine<'a> {
         }
         self.finish_document();
         self.report_collisions(collisions);
-        HiddenOpener::find(source, &elements).inspect(|&hidden| self.report_hidden_opener(hidden));
+        if let Some(hidden) = HiddenOpener::find(source, &elements) {
+            self.report_hidden_opener(hidden);
+        }
         Ok(())
     }
 
@@ -93,7 +96,7 @@ impl<'a> Machine<'a> {
     fn read_prose(&mut self, line: Line, prose: Prose<'a>) -> Result<(), TooComplex> {
         self.close_items(line);
         if prose.shape == Some(Shape::Heading) {
-            // A near miss is matched before its level closes anything, as that level may be the slip.
+            // A malformed heading may have the wrong level, so its intended level decides which nodes it closes.
             let level = self.near_miss_level(line, prose).unwrap_or(prose.level);
             self.close_for_heading(line, level);
         }
@@ -106,7 +109,9 @@ impl<'a> Machine<'a> {
         if is_item {
             self.out.ignores.attach(line.up_to(prose.item.map_or(line + 1, |item| item.end)));
         }
-        found.map(|found| self.open_node(line, prose, found)).transpose()?;
+        if let Some(found) = found {
+            self.open_node(line, prose, found)?;
+        }
         self.check_glued_heading(line, prose);
         self.check_leftovers(line);
         self.check_line(line, prose);
@@ -134,7 +139,7 @@ impl<'a> Machine<'a> {
             }
             _ => {}
         }
-        let entry = self.entry(line, prose, found);
+        let entry = self.build_node(line, prose, found);
         self.push(entry, extent);
         Ok(())
     }
@@ -164,7 +169,8 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// Every later fence is misread, so this is the cause of their faults, and any line may be code.
+    /// A hidden opening fence causes every later fence to be misread, so later fence faults are dropped. Other later
+    /// faults lose their fixes, because any later line may be code.
     fn report_hidden_opener(&mut self, hidden: HiddenOpener) {
         let is_later = |fault: &Diagnostic| fault.span.first_line() > hidden.line;
         self.out.findings.retain(|fault| !(is_later(fault) && fault.code.is_about_a_fence()));
@@ -172,7 +178,8 @@ impl<'a> Machine<'a> {
         self.report_line(hidden.fault(self.source.line_span(hidden.line)));
     }
 
-    /// After a block that cannot be repaired, any other fault may lie inside it, and gets no fix.
+    /// Reports the colliding fences. If a block cannot be repaired with certainty, any later fault may be inside that
+    /// block, so later faults lose their fixes.
     fn report_collisions(&mut self, collisions: Vec<Collision>) {
         let is_proved = |collision: &Collision| {
             matches!(collision.ending, Ending::Proved(_)) && collision.lengthen.is_some()

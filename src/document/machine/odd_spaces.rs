@@ -1,4 +1,4 @@
-//! Lines that would be nodes but for a character that cannot be seen, as pasted text often has.
+//! Finds lines that fail to match a node only because of an invisible character, which is common in pasted text.
 
 use super::state::Machine;
 use crate::diagnostic::{Diagnostic, Rule};
@@ -7,7 +7,7 @@ use crate::schema::documents::{Level, NodeDef, Shape};
 use crate::source::Line;
 use crate::source::text::is_invisible;
 
-/// It starts a terminal's colour code.
+/// The character that starts a terminal's colour code.
 const ESCAPE: char = '\u{1b}';
 
 fn is_odd(c: char) -> bool {
@@ -29,7 +29,7 @@ fn as_shown(written: &str) -> String {
 }
 
 impl Machine<'_> {
-    /// Colour codes may hide any id or word from the format's patterns. One warning stands for them all.
+    /// Colour codes may hide any id or word from the format's patterns. They are reported once for the whole document.
     pub(super) fn check_colours(&mut self, line: Line) {
         if self.checks_prose && !self.has_colours && self.source.line(line).contains(ESCAPE) {
             self.has_colours = true;
@@ -42,17 +42,17 @@ impl Machine<'_> {
         }
     }
 
-    /// Reports the line if with plain spaces it would be another node than `found`.
+    /// Reports the line if, written with plain spaces, it would match a different node than `found`.
     pub(super) fn check_spaces(&mut self, line: Line, found: Option<&NodeDef>) {
         let written = self.source.line(line);
-        // A file whose only node is the section has no structure to lose.
+        // If the generic section is the only node for this kind of file, there is no structure to lose.
         let may_be_lost = found.is_none_or(|def| def.pattern.is_none()) && self.nodes.len() > 1;
         let Some(odd) = written.chars().find(|&c| is_odd(c)).filter(|_| may_be_lost) else { return };
         let plain = as_shown(written);
         let prose = Prose::alone(&plain, line);
         let would_fit = |def: &&&NodeDef| {
             self.has_form_of(def, line, prose)
-                && self.may_stand_here(def)
+                && self.is_allowed_here(def)
                 && def.pattern.as_ref().is_none_or(|pattern| pattern.is_match(prose.text))
         };
         let meant = self
@@ -67,7 +67,7 @@ impl Machine<'_> {
             ESCAPE => "a terminal's colour code".to_owned(),
             _ => format!("the character U+{:04X}", u32::from(odd)),
         };
-        let message = format!("this line is no {}, as it has {cause}", meant.kind());
+        let message = format!("this {} line is not recognised, because it contains {cause}", meant.kind());
         self.has_colours |= odd == ESCAPE;
         let level = if meant.pattern.is_some() { Level::Error } else { Level::Warning };
         self.report(

@@ -1,4 +1,4 @@
-//! Whether a new node may come where it does: its id, its number, how many there are, and their order.
+//! Checks a new node against the nodes before it: its id, its numbering, the maximum count, and the order.
 
 use super::state::{Machine, Open};
 use crate::diagnostic::{Diagnostic, Rule};
@@ -29,7 +29,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// A group that has been renumbered is one fault, so only its first such id is reported.
+    /// Renumbering a group makes all of its ids wrong, so only the first wrong id in a group is reported.
     fn check_number(&mut self, entry: &DraftNode, id: &str) {
         let (entries, numbered_by) = (&self.out.tree.entries, entry.def.numbered_by.as_slice());
         let is_group = |open: &Open| entries[open.entry].def.is_among(numbered_by);
@@ -42,7 +42,7 @@ impl<'a> Machine<'a> {
         let group = &entries[open.entry];
         if let Some(number) = group.id.as_deref().filter(|_| !open.seen.has_misplaced_id) {
             open.seen.has_misplaced_id = true;
-            let message = format!("{} stands in group {number}", entry.label());
+            let message = format!("{} is in group {number}, which its number does not match", entry.label());
             let fault = Diagnostic::new(Rule::MisplacedId, self.source.line_span(entry.lines.start), message)
                 .related(self.source.line_span(group.lines.start), "this group")
                 .help(format!("move it to its own group, or start its number with \"{number}.\""));
@@ -61,7 +61,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// Reports a node that has come too early, as it must follow this one. Both are in the same holder.
+    /// Reports an error if a node that must follow `entry` has already appeared in the same parent.
     fn check_order(&mut self, entry: &DraftNode<'a>) {
         let line = entry.lines.start;
         let since = self.holder(entry.def).map(|open| self.out.tree.entries[open.entry].lines.start);
@@ -72,7 +72,7 @@ impl<'a> Machine<'a> {
             let message = format!("{late_text} must come before {early_text}");
             let fault = Diagnostic::new(Rule::StrayContent, self.source.line_span(line), message);
             let fault = fault.related(self.source.line_span(early), "this must follow it");
-            self.report_line(fault.help("move it up, with all that it holds"));
+            self.report_line(fault.help("move it up, together with its content"));
         }
         if !entry.def.after.is_empty() {
             self.last_lines.insert(entry.name(), line);

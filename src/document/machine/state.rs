@@ -1,4 +1,4 @@
-//! What the machine holds between two lines, and how nodes open and close.
+//! The machine's state between two lines, and how nodes open and close.
 
 use std::collections::HashMap;
 
@@ -23,7 +23,7 @@ pub(in crate::document) struct Reading<'a> {
     pub(in crate::document) departures: Vec<Departure>,
 }
 
-/// The ids that one list on one line names.
+/// A list of referenced ids on one line.
 pub(in crate::document) struct Reference<'a> {
     pub(in crate::document) def: &'a ReferenceDef,
     pub(in crate::document) line: Line,
@@ -43,19 +43,20 @@ pub(super) struct Machine<'a> {
     /// Outermost first.
     pub(super) open: Vec<Open<'a>>,
     pub(super) document: Seen<'a>,
-    /// The line of each id, under its scope and its node's kind.
+    /// The line that defines each id. The key is the scope, the node's kind and the id.
     pub(super) ids: HashMap<(Option<EntryId>, &'a str, String), Line>,
-    /// The line on which each node with an `after` last came, by its name.
+    /// For each node definition that has `after`, by name: the line where it last matched.
     pub(super) last_lines: HashMap<&'a str, Line>,
-    /// The reference whose list goes on in the given line.
+    /// A reference whose list continues on the given line.
     pub(super) wrapped: Option<(Line, &'a ReferenceDef)>,
-    /// Whether the format is about more than the file's fences.
+    /// Whether the format checks more than the file's fences.
     pub(super) checks_prose: bool,
-    /// The first marker of a merge conflict has come, and its last has not.
+    /// Whether a merge conflict's `<<<<<<<` has been read, but not yet its `>>>>>>>`.
     pub(super) is_in_conflict: bool,
-    /// Colour codes have been reported.
+    /// Whether colour codes have already been reported.
     pub(super) has_colours: bool,
-    /// A block or an element runs to the end of the file, and is the cause of whatever is absent.
+    /// Whether an unclosed block or tag runs to the end of the file. Missing nodes are then not reported, because the
+    /// unclosed block or tag is the cause.
     pub(super) is_cut_short: bool,
     pub(super) out: Reading<'a>,
 }
@@ -66,7 +67,7 @@ pub(super) struct Open<'a> {
     pub(super) seen: Seen<'a>,
 }
 
-/// What has come in a node, or in the document.
+/// What has been read so far in a node, or in the document.
 #[derive(Default)]
 pub(super) struct Seen<'a> {
     /// How many nodes of each kind, at any depth.
@@ -143,7 +144,7 @@ impl<'a> Machine<'a> {
         self.nodes.iter().any(|def| def.shapes.contains(&shape))
     }
 
-    /// Whether one of `nodes` is open, or there are none.
+    /// Whether one of `nodes` is open. An empty list is always satisfied.
     pub(super) fn is_within(&self, nodes: &[Name]) -> bool {
         nodes.is_empty() || self.open_defs().any(|open| open.is_among(nodes))
     }
@@ -157,7 +158,7 @@ impl<'a> Machine<'a> {
         self.open_entries().map(|entry| entry.def)
     }
 
-    /// The innermost open node that `def` may stand in.
+    /// The innermost open node that `def.within` lists.
     pub(super) fn holder(&self, def: &NodeDef) -> Option<&Open<'a>> {
         self.open.iter().rev().find(|open| self.out.tree.entries[open.entry].def.is_among(&def.within))
     }
@@ -193,7 +194,7 @@ impl<'a> Machine<'a> {
         self.out.tree.entries.push(entry);
     }
 
-    /// Closes the items and lines that end before `line`, with all that they hold.
+    /// Closes the items and line nodes that end before `line`, and their descendants.
     pub(super) fn close_items(&mut self, line: Line) {
         let has_ended = |open: &Open| matches!(open.extent, Extent::Until(end) if end <= line);
         let keep = self.open.iter().position(has_ended).unwrap_or(self.open.len());
@@ -205,9 +206,11 @@ impl<'a> Machine<'a> {
         self.close_until(line, |machine| machine.open.last().is_some_and(|open| !holds_it(open)));
     }
 
-    /// Closes nodes before `line`, innermost first, for as long as `goes_on`.
-    pub(super) fn close_until(&mut self, line: Line, goes_on: impl Fn(&Self) -> bool) {
-        while let Some(open) = goes_on(self).then(|| self.open.pop()).flatten() {
+    /// Closes nodes before `line`, innermost first, while `should_close` returns true.
+    pub(super) fn close_until(&mut self, line: Line, should_close: impl Fn(&Self) -> bool) {
+        while should_close(self)
+            && let Some(open) = self.open.pop()
+        {
             let end = if let Extent::Until(end) = open.extent { end.min(line) } else { line };
             let lines = &mut self.out.tree.entries[open.entry.index()].lines;
             *lines = self.source.trim_end(lines.start.up_to(end));

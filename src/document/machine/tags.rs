@@ -1,7 +1,7 @@
-//! Reads a document as text with tags, as a tool does that knows no Markdown.
+//! Reads a document as text with tags, like a tool that does not parse Markdown.
 //!
-//! A tag opens a node only at the start of a line or directly after another tag, so prose may name one. A fenced
-//! block hides its tags, unless it is left open: the end of the element around it then ends it too.
+//! A tag opens a node only at the start of a line or directly after another tag, so prose can mention tags. Tags in a
+//! fenced block are ignored. A block that is never closed does not hide the closing tag of the element around it.
 
 use super::STEPS_PER_LINE;
 use super::inline::is_outside_code;
@@ -15,7 +15,7 @@ use crate::markdown::{Budget, TooComplex};
 use crate::schema::documents::Shape;
 use crate::source::{Line, Lines};
 
-/// A title in a tag is sought within this many bytes, which keeps a line of many tags linear.
+/// A tag's title is searched for within this many bytes, so that a line of many tags takes linear time.
 const MAX_TEXT: usize = 1000;
 
 /// The name of a tag, given the text after its `<`.
@@ -41,7 +41,8 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    /// The block that opens on `first`, if it closes before any element that is open there does.
+    /// The lines of the fenced block that opens on `first`. `None` if an enclosing element closes before the block
+    /// does.
     fn block_at(&self, first: Line, budget: &Budget) -> Result<Option<Lines>, TooComplex> {
         let Some(opener) = Fence::parse_nested(self.source.line(first)) else { return Ok(None) };
         let mut depths = vec![0_usize; self.open.len()];
@@ -69,14 +70,16 @@ impl<'a> Machine<'a> {
         let mut unchecked = Some(Prose { shape: Some(Shape::Line), text: text.trim(), level: 0, item: None });
         self.out.ignores.read(line, text);
         self.check_leftovers(line);
-        // A closing tag at the end of a line counts even after a loose backtick.
+        // A closing tag at the end of a line counts even after an unmatched backtick.
         let counts = |&(at, tag): &(usize, Tag)| is_prose(at) || (tag.closing && tag.rest.is_empty());
         for (at, tag) in Tag::all(text).filter(counts) {
-            // To place a node or a fault costs a look at its whole line.
+            // Computing the span of a node or a fault scans the whole line, so a long line costs more.
             budget.spend(STEPS_PER_LINE + text.len() / 256)?;
             let before = text[..at].trim_end();
             if let Some(depth) = self.depth_of(tag.name).filter(|_| tag.closing) {
-                unchecked.take().inspect(|&prose| self.check_line(line, prose));
+                if let Some(prose) = unchecked.take() {
+                    self.check_line(line, prose);
+                }
                 self.close_unclosed(line + 1, depth + 1);
                 self.close_until(line + 1, |machine| machine.open.len() > depth);
             } else if !tag.closing && (before.is_empty() || before.ends_with('>')) {
@@ -84,11 +87,14 @@ impl<'a> Machine<'a> {
                 self.open_tag(line, &text[at + 1..text.floor_char_boundary(at + MAX_TEXT)], end_of_earlier)?;
             }
         }
-        unchecked.inspect(|&prose| self.check_line(line, prose));
+        if let Some(prose) = unchecked {
+            self.check_line(line, prose);
+        }
         Ok(())
     }
 
-    /// `text` follows the tag's `<`. An element of the same name that is still open ends before `end_of_earlier`.
+    /// `text` is the text after the tag's `<`. If an element of the same name is still open, that element is closed
+    /// before the line `end_of_earlier`.
     fn open_tag(&mut self, line: Line, text: &'a str, end_of_earlier: Line) -> Result<(), TooComplex> {
         let tag = Prose { shape: Some(Shape::Tag), text, level: 0, item: None };
         let Some(found) = self.find_node(line, tag) else { return Ok(()) };
@@ -104,13 +110,13 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    /// How many nodes lie around the open element that has this name.
+    /// The index in the stack of the innermost open element with this name.
     fn depth_of(&self, name: &str) -> Option<usize> {
         self.open.iter().rposition(|open| open.extent == Extent::Tag(name))
     }
 
-    /// Closes all but the outermost `keep` nodes before `end`, though their closing tags have not come. Says whether
-    /// that is a fault.
+    /// Closes all but the outermost `keep` nodes before the line `end`, although their closing tags are missing.
+    /// Returns whether a fault was reported.
     fn close_unclosed(&mut self, end: Line, keep: usize) -> bool {
         let faults_before = self.out.findings.len();
         while let Some(open) = self.open.get(keep..).and_then(<[_]>::last) {

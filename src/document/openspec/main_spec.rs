@@ -14,14 +14,14 @@ use crate::source::text::quote;
 use crate::source::{Lines, Source, Span};
 
 pub(super) struct MainSpec {
-    /// What messages call it.
+    /// The spec's name in messages.
     pub(super) name: String,
     pub(super) path: String,
     pub(super) may_retire: bool,
     requirements: Vec<Stored>,
-    /// The indexes of the requirements, under the [`fold`] of their names.
+    /// The indexes of the requirements, keyed by the [`fold`] of their names.
     by_name: HashMap<String, Vec<usize>>,
-    /// Each error, with the name of the requirement that a change may replace to get rid of it.
+    /// The spec's own errors. An error has a requirement's name if replacing that requirement would remove the error.
     errors: Vec<(Diagnostic, Option<String>)>,
 }
 
@@ -34,7 +34,7 @@ struct Stored {
 }
 
 impl MainSpec {
-    /// `None` if the capability is new. An error is yet to be placed in the delta.
+    /// `None` if the capability is new. The caller must move an error's span to a line of the delta.
     pub(super) fn open(
         neighbours: &Neighbours,
         delta: &DeltaPath,
@@ -58,7 +58,7 @@ impl MainSpec {
             let owner = owner.filter(|it| it.lines.contains(line) && fault.code == Rule::MissingSection);
             (fault, owner.map(|it| it.name.to_owned()))
         };
-        // OpenSpec takes these for any other text.
+        // OpenSpec treats such text as ordinary content, so these errors do not block a merge.
         let is_text = |code| matches!(code, Rule::Placeholder | Rule::ElidedContent | Rule::LeakedToken);
         let errors =
             reading.findings.into_sorted().into_iter().filter(|it| it.is_error() && !is_text(it.code));
@@ -95,7 +95,7 @@ impl MainSpec {
         })
     }
 
-    /// An error that would still be there after the merge, or that stops it from starting.
+    /// The first error in the spec that stops the merge, or that would remain after it.
     pub(super) fn blocker(&self, delta: &Delta) -> Option<&Diagnostic> {
         let replaced = delta.replaced_names();
         let stays = |owner: &Option<String>| owner.as_deref().is_none_or(|name| !replaced.contains(name));
@@ -103,14 +103,14 @@ impl MainSpec {
     }
 }
 
-/// OpenSpec takes each level-3 heading among the requirements for one, and refuses the result.
+/// OpenSpec treats every level-3 heading under "Requirements" as a requirement, and then rejects the merged spec.
 fn stray_heading(source: &Source, tree: &Tree) -> Option<Diagnostic> {
     let is_stray = |entry: &&DraftNode| {
         entry.level == 3
             && entry.name() != "requirement"
-            && tree.around(entry).any(|outer| outer.name() == "requirements")
+            && tree.ancestors(entry).any(|outer| outer.name() == "requirements")
     };
     let line = tree.entries.iter().find(is_stray)?.lines.start;
-    let message = format!("{} stands among the requirements, and is none", quote(source.line(line)));
+    let message = format!("{} is among the requirements, but is not a requirement", quote(source.line(line)));
     Some(Diagnostic::new(Rule::WillNotApply, source.line_span(line), message))
 }

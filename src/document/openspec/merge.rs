@@ -8,16 +8,16 @@ use crate::diagnostic::{Diagnostic, Findings, Rule};
 use crate::source::text::{list, nearest, quote};
 use crate::source::{Line, Source, split_ending, split_lines};
 
-/// To suggest a name costs a look at each one, so it is done only for the first faults.
+/// Suggesting a name compares it with the existing names, so only the first faults get a suggestion.
 const MAX_SUGGESTIONS: usize = 50;
 
 pub(super) struct Merge<'m, 'a> {
     delta_source: &'m Source<'m>,
-    /// Only those that the delta names, so that a merge costs as much as its delta.
+    /// Only the requirements that the delta names, so that the cost of a merge depends on the delta's size alone.
     requirements: BTreeMap<&'a str, Requirement<'a>>,
-    /// Each of those names under its [`fold`].
+    /// The names in `requirements`, keyed by their [`fold`].
     folded: HashMap<String, &'a str>,
-    /// Whether the main spec has any others.
+    /// Whether the main spec has requirements that the delta does not name.
     has_others: bool,
     /// `None` if the capability is new.
     main: Option<&'a MainSpec>,
@@ -41,8 +41,8 @@ impl<'m, 'a> Merge<'m, 'a> {
         merge
     }
 
-    /// Whether the delta applies, and leaves no requirement.
-    pub(super) fn is_empty_and_sound(&self) -> bool {
+    /// Whether the delta applied without errors, and left the spec with no requirement.
+    pub(super) fn leaves_no_requirement(&self) -> bool {
         self.requirements.is_empty() && !self.has_others && self.findings.errors() == 0
     }
 
@@ -67,13 +67,13 @@ impl<'m, 'a> Merge<'m, 'a> {
                 self.refuse(
                     line,
                     "another rename has the same old name or the same new one".to_owned(),
-                    "keep one of the two",
+                    "keep only one of the two renames",
                 );
             } else if removed.contains(&fold(from)) {
                 self.refuse(
                     line,
                     format!("{} is both renamed and removed", quote(from)),
-                    "do only one of the two",
+                    "either rename it or remove it",
                 );
             } else if modified.contains(from) {
                 self.refuse(
@@ -84,8 +84,8 @@ impl<'m, 'a> Merge<'m, 'a> {
             } else if added.contains(to) {
                 self.refuse(
                     to_line,
-                    format!("{} is both a new name and an added requirement", quote(to)),
-                    "change it under MODIFIED",
+                    format!("{} is both the new name in a rename and an added requirement", quote(to)),
+                    "move the requirement from ADDED to MODIFIED",
                 );
             }
         }
@@ -94,16 +94,17 @@ impl<'m, 'a> Merge<'m, 'a> {
     fn rename(&mut self, (from, line): Named, (to, to_line): Named<'a>) {
         let other = self.folded.get(&fold(to)).copied().filter(|&other| other != from || from == to);
         if !self.requirements.contains_key(from) {
-            // A rename that the main spec already has is no fault, unless the old name is only misspelt.
+            // A rename that was already applied is accepted, unless the old name still exists in another case or
+            // spacing.
             let is_done = self.requirements.contains_key(to)
                 && self.folded.get(&fold(from)).is_none_or(|&other| other == to);
             if !is_done {
-                self.absent(from, line, "rename");
+                self.report_not_found(from, line, "rename");
             }
         } else if let Some(other) = other {
-            self.taken(other, to_line, "choose another name");
+            self.report_name_taken(other, to_line, "choose another name");
         } else if let Some(requirement) = self.take(from) {
-            // OpenSpec writes the heading anew, so its text is not that of any requirement in the delta.
+            // OpenSpec rewrites the heading, so the text cannot equal that of a requirement in the delta.
             self.insert(Requirement { name: to, text: "", ..requirement });
         }
     }
@@ -121,13 +122,13 @@ impl<'m, 'a> Merge<'m, 'a> {
                     .against(Some(&main.path));
                 self.findings.push(fault.help(self.suggest(name, "if it is gone already, leave it out")));
             }
-            None => self.absent(name, line, "remove"),
+            None => self.report_not_found(name, line, "remove"),
         }
     }
 
     fn modify(&mut self, new: &Requirement<'a>) {
         let Some(old) = self.requirements.get(new.name) else {
-            return self.absent(new.name, new.lines.start, "modify");
+            return self.report_not_found(new.name, new.lines.start, "modify");
         };
         let mut kept: HashMap<&str, usize> = HashMap::new();
         new.scenarios.iter().for_each(|name| *kept.entry(name).or_default() += 1);
@@ -154,7 +155,7 @@ impl<'m, 'a> Merge<'m, 'a> {
         let is_there = self.requirements.get(new.name).is_some_and(|old| lines(old.text).eq(lines(new.text)));
         match self.folded.get(&fold(new.name)).copied() {
             Some(_) if is_there => {}
-            Some(other) => self.taken(
+            Some(other) => self.report_name_taken(
                 other,
                 new.lines.start,
                 "to change it, put it under MODIFIED with that exact name; or choose another name",
@@ -172,10 +173,11 @@ impl<'m, 'a> Merge<'m, 'a> {
         self.requirements.remove(name).inspect(|_| _ = self.folded.remove(&fold(name)))
     }
 
-    fn absent(&mut self, name: &str, line: Line, verb: &str) {
+    fn report_not_found(&mut self, name: &str, line: Line, verb: &str) {
         match self.main {
             Some(main) => {
-                let help = self.suggest(name, "name one that it has, or put a new one under ADDED");
+                let help = self
+                    .suggest(name, "use the name of an existing requirement, or put a new one under ADDED");
                 self.refuse(
                     line,
                     format!("{} has no requirement {} to {verb}", main.name, quote(name)),
@@ -188,13 +190,13 @@ impl<'m, 'a> Merge<'m, 'a> {
                 self.refuse(
                     line,
                     message,
-                    "a new capability takes only ADDED; or check the name of this file's folder",
+                    "use only ADDED for a new capability; if it is not new, correct the name of this file's folder",
                 );
             }
         }
     }
 
-    fn taken(&mut self, name: &str, line: Line, help: &str) {
+    fn report_name_taken(&mut self, name: &str, line: Line, help: &str) {
         self.refuse(
             line,
             format!(

@@ -1,4 +1,4 @@
-//! OpenSpec's merge, simulated in memory: a delta that passes here is one that `openspec archive` takes.
+//! Simulates OpenSpec's merge in memory. If a delta passes here, `openspec archive` accepts it.
 
 mod main_spec;
 mod merge;
@@ -19,11 +19,11 @@ use crate::source::{Line, Source, Span};
 
 const SETTINGS_FILE: &str = ".openspec.yaml";
 
-/// Where a delta lies.
+/// The parts of a delta's path, `openspec/changes/CHANGE/specs/CAPABILITY/spec.md`.
 struct DeltaPath {
-    /// From the delta's folder to that of its change.
+    /// The relative path from the delta's folder to the change's folder, such as `../../`.
     to_change: String,
-    /// The name of that folder.
+    /// The name of the change's folder.
     change: String,
     /// The folders between `specs` and the file.
     capability: String,
@@ -45,7 +45,7 @@ impl DeltaPath {
 pub(super) fn simulate(source: &Source, tree: &Tree, neighbours: &Neighbours, findings: &mut Findings) {
     let delta = Delta::read(source, tree, findings);
     if findings.errors() == 0 {
-        play_on_main(source, &delta, neighbours, findings).unwrap_or_else(|fault| findings.push(*fault));
+        merge_into_main(source, &delta, neighbours, findings).unwrap_or_else(|fault| findings.push(*fault));
     }
 }
 
@@ -67,7 +67,7 @@ pub(super) fn changed_requirement(
     Some(super::Definition { path: Some(main.path.clone()), line })
 }
 
-/// What is wrong with the folder of the change whose proposal is `source`.
+/// Checks the folder of the change whose proposal is `source`.
 pub(super) fn check_change(source: &Source, neighbours: &Neighbours) -> Option<Diagnostic> {
     neighbours.place.filter(|place| place.path.contains("openspec/changes/"))?;
     let span = source.line_span(Line::FIRST);
@@ -91,7 +91,7 @@ pub(super) fn check_change(source: &Source, neighbours: &Neighbours) -> Option<D
     None
 }
 
-fn play_on_main(
+fn merge_into_main(
     source: &Source,
     delta: &Delta,
     neighbours: &Neighbours,
@@ -100,14 +100,15 @@ fn play_on_main(
     let span = source.line_span(delta.first_line);
     let Some(path) = neighbours.place.and_then(|place| DeltaPath::of(place.path)) else {
         let message =
-            "the merge is not checked, as this is not known to lie in openspec/changes/NAME/specs".to_owned();
+            "the merge is not checked, as this file is not known to be in openspec/changes/NAME/specs"
+                .to_owned();
         return Err(unchecked(span, message, false).into());
     };
     let DeltaPath { to_change, capability, .. } = &path;
     if capability.is_empty() || capability.split('/').any(|folder| folder.starts_with('.')) {
         return Err(refusal(
             span,
-            "OpenSpec merges no delta that lies here",
+            "OpenSpec does not merge a delta at this path",
             "move it to specs/CAPABILITY/spec.md in this change",
         ));
     }
@@ -116,8 +117,8 @@ fn play_on_main(
     if settings.skips_specs() {
         return Err(refusal(
             span,
-            "this change has skip_specs in .openspec.yaml, and so may have no delta",
-            "remove one of the two",
+            "this change has skip_specs in .openspec.yaml, so it must not have a delta",
+            "remove skip_specs, or remove this delta",
         ));
     }
     findings.extend(open_changes::conflicts(source, delta, &path, neighbours));
@@ -127,10 +128,10 @@ fn play_on_main(
     else {
         let mut merge = Merge::new(source, None, delta, findings);
         merge.apply(delta);
-        return merge
-            .is_empty_and_sound()
-            .then(|| refusal(span, "the new capability would have no requirement", "add one under ADDED"))
-            .map_or(Ok(()), Err);
+        if merge.leaves_no_requirement() {
+            return Err(refusal(span, "the new capability would have no requirement", "add one under ADDED"));
+        }
+        return Ok(());
     };
     let has_schema = |name| {
         let path = format!("{to_change}../../schemas/{name}/schema.yaml");
@@ -144,11 +145,11 @@ fn play_on_main(
             "{} must be repaired first: on line {}, {}",
             main.name, blocker.span.start.line, blocker.message
         );
-        return Err(refusal(span, &message, "check that file, and correct it"));
+        return Err(refusal(span, &message, "run plangate on that file, and correct its errors"));
     }
     let mut merge = Merge::new(source, Some(main), delta, findings);
     merge.apply(delta);
-    match (merge.is_empty_and_sound(), retires) {
+    match (merge.leaves_no_requirement(), retires) {
         (false, _) => Ok(()),
         (true, true) if main.may_retire && !delta.removed.is_empty() => Ok(()),
         (true, true) => Err(refusal(

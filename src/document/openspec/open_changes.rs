@@ -1,4 +1,5 @@
-//! The other changes that are not archived yet. Of two that touch one requirement, the second undoes or fails on the first.
+//! Finds conflicts with other changes that are not archived yet. If two changes touch one requirement, the second to be
+//! archived fails or undoes the first.
 
 use std::collections::HashMap;
 
@@ -10,20 +11,21 @@ use crate::source::text::{quote, trimmed_lines};
 use crate::source::{Line, Source};
 use crate::workspace::sha256;
 
-/// Capabilities lie no deeper than this.
+/// The search for capabilities stops at this folder depth.
 const MAX_DEPTH: usize = 8;
 
 /// What a delta does to one requirement.
 #[derive(PartialEq, Eq)]
-enum Effect {
-    /// Each of these has the hash of the new text.
+enum RequirementEdit {
+    /// Holds the hash of the new text, as `Modifies` does.
     Adds(String),
     Modifies(String),
     Removes,
+    /// Holds the [`fold`] of the new name.
     Renames(String),
 }
 
-impl Effect {
+impl RequirementEdit {
     fn verb(&self) -> &'static str {
         match self {
             Self::Adds(_) => "adds",
@@ -33,19 +35,21 @@ impl Effect {
         }
     }
 
-    /// A change that builds on one which adds the requirement has only to wait for it.
+    /// Adding a requirement does not conflict with modifying, renaming or removing it. The second change only has to be
+    /// archived after the change that adds the requirement.
     fn conflicts_with(&self, other: &Self) -> bool {
         self != other && matches!(self, Self::Adds(_)) == matches!(other, Self::Adds(_))
     }
 }
 
-fn effects<'a>(delta: &Delta<'a>) -> impl Iterator<Item = (&'a str, Line, Effect)> {
+fn edits<'a>(delta: &Delta<'a>) -> impl Iterator<Item = (&'a str, Line, RequirementEdit)> {
     let hash = |it: &Requirement| sha256(trimmed_lines(it.text).collect::<Vec<_>>().join("\n").as_bytes());
-    let added = delta.added.iter().map(move |it| (it.name, it.lines.start, Effect::Adds(hash(it))));
-    let modified = delta.modified.iter().map(move |it| (it.name, it.lines.start, Effect::Modifies(hash(it))));
-    let removed = delta.removed.iter().map(|&(name, line)| (name, line, Effect::Removes));
+    let added = delta.added.iter().map(move |it| (it.name, it.lines.start, RequirementEdit::Adds(hash(it))));
+    let modified =
+        delta.modified.iter().map(move |it| (it.name, it.lines.start, RequirementEdit::Modifies(hash(it))));
+    let removed = delta.removed.iter().map(|&(name, line)| (name, line, RequirementEdit::Removes));
     let renamed =
-        delta.renamed.iter().map(|&[(from, line), (to, _)]| (from, line, Effect::Renames(fold(to))));
+        delta.renamed.iter().map(|&[(from, line), (to, _)]| (from, line, RequirementEdit::Renames(fold(to))));
     added.chain(modified).chain(removed).chain(renamed)
 }
 
@@ -85,36 +89,35 @@ pub(super) fn conflicts(
         }
         by_capability
     });
-    let Some(rivals) = by_capability.get(capability).filter(|all| all.iter().any(|it| *it != path.change))
+    let Some(open_changes) =
+        by_capability.get(capability).filter(|all| all.iter().any(|it| *it != path.change))
     else {
         return Vec::new();
     };
     let by_requirement = neighbours.cached(&format!("{changes}/{capability}"), |neighbours| {
         let mut by_requirement = HashMap::<_, Vec<_>>::new();
-        for change in rivals {
+        for change in open_changes {
             neighbours.peek(&format!("{changes}/{change}/specs/{capability}/spec.md"), |source, reading| {
-                for (name, _, effect) in
-                    effects(&Delta::read(source, &reading.tree, &mut Findings::default()))
-                {
-                    by_requirement.entry(fold(name)).or_default().push((change.clone(), effect));
+                for (name, _, edit) in edits(&Delta::read(source, &reading.tree, &mut Findings::default())) {
+                    by_requirement.entry(fold(name)).or_default().push((change.clone(), edit));
                 }
             });
         }
         by_requirement
     });
-    let conflict = |(name, line, own): (&str, Line, Effect)| {
+    let conflict = |(name, line, own): (&str, Line, RequirementEdit)| {
         let mut others = by_requirement.get(&fold(name))?.iter();
         let (change, theirs) =
             others.find(|(change, theirs)| *change != path.change && own.conflicts_with(theirs))?;
         let outcome = match (&own, theirs) {
-            (Effect::Modifies(_), Effect::Modifies(_)) => "erases the text of the first",
+            (RequirementEdit::Modifies(_), RequirementEdit::Modifies(_)) => "erases the text of the first",
             _ => "is refused, or undoes the first",
         };
         let (change, verb, name) = (quote(change), theirs.verb(), quote(name));
         let message =
             format!("the open change {change} {verb} {name} too, and the second to be archived {outcome}");
         let fault = Diagnostic::new(Rule::ParallelConflict, source.line_span(line), message);
-        Some(fault.help("archive one of the two, and then write the other against the result"))
+        Some(fault.help("archive one of the two changes, then update the other to match the new main spec"))
     };
-    effects(delta).filter_map(conflict).collect()
+    edits(delta).filter_map(conflict).collect()
 }

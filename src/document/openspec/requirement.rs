@@ -14,7 +14,7 @@ pub(super) struct Requirement<'a> {
     pub(super) lines: Lines,
     /// Its text from the heading on.
     pub(super) text: &'a str,
-    /// OpenSpec takes every level-4 heading for a scenario.
+    /// The names of the scenarios. OpenSpec treats every level-4 heading as a scenario.
     pub(super) scenarios: Vec<&'a str>,
 }
 
@@ -34,7 +34,7 @@ impl<'a> Requirement<'a> {
     /// The requirements in the sections that the schema calls `section`.
     pub(super) fn all(source: &Source<'a>, tree: &Tree, section: &str) -> Vec<Self> {
         let is_wanted = |entry: &DraftNode| {
-            entry.def.kind() == "requirement" && tree.around(entry).any(|outer| outer.name() == section)
+            entry.def.kind() == "requirement" && tree.ancestors(entry).any(|outer| outer.name() == section)
         };
         let read = |(id, entry): (_, &DraftNode)| {
             let scenario = |inner: &DraftNode| {
@@ -44,26 +44,26 @@ impl<'a> Requirement<'a> {
                     .filter(|(word, _)| word.eq_ignore_ascii_case("scenario"))
                     .map_or(title, |(_, name)| name.trim())
             };
-            let scenarios = tree.inside(id).filter(|inner| inner.level == 4).map(scenario).collect();
+            let scenarios = tree.descendants(id).filter(|inner| inner.level == 4).map(scenario).collect();
             Self { name: name(source, entry), lines: entry.lines, text: source.lines(entry.lines), scenarios }
         };
         tree.iter().filter(|(_, entry)| is_wanted(entry)).map(read).collect()
     }
 }
 
-/// One spelling for all names that differ only in case or spacing. OpenSpec refuses two such names.
+/// Normalises the case and spacing of a name. OpenSpec rejects two names that differ only in case or spacing.
 pub(super) fn fold(name: &str) -> String {
     name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
 }
 
-/// The node's id, as it stands in the source.
+/// The node's id, as a slice of the source.
 fn name<'a>(source: &Source<'a>, entry: &DraftNode) -> &'a str {
     let (line, id) = (source.line(entry.lines.start), entry.id.as_deref().unwrap_or_default());
     line.rfind(id).map_or("", |at| &line[at..at + id.len()])
 }
 
 impl<'a> Delta<'a> {
-    /// Reads a delta, and reports what OpenSpec refuses in one whatever its main spec holds.
+    /// Reads a delta, and reports the errors that do not depend on the main spec.
     pub(super) fn read(source: &Source<'a>, tree: &Tree, findings: &mut Findings) -> Self {
         let mut refuse = |line, message: String, help: &str| {
             findings.push(Diagnostic::new(Rule::WillNotApply, source.line_span(line), message).help(help));
@@ -82,29 +82,33 @@ impl<'a> Delta<'a> {
         };
         let mut sides = tree.entries.iter().filter(|entry| ["from", "to"].contains(&entry.name())).peekable();
         while let Some(from) = sides.next() {
-            let section = |entry| tree.around(entry).find(is_section).map(|section| section.lines);
+            let section = |entry| tree.ancestors(entry).find(is_section).map(|section| section.lines);
             match sides
                 .next_if(|to| from.name() == "from" && to.name() == "to" && section(from) == section(to))
             {
                 Some(to) => delta.renamed.push([from, to].map(|side| (name(source, side), side.lines.start))),
                 None => refuse(
                     from.lines.start,
-                    "this half of a rename has no other half".to_owned(),
+                    "this rename lacks its FROM line or its TO line".to_owned(),
                     "write a FROM line, then its TO line",
                 ),
             }
         }
         for entry in tree.entries.iter().filter(|entry| entry.name() == "listed-removal") {
             let line = entry.lines.start;
-            if indent(source.line(line)) > 0 || tree.around(entry).any(|outer| outer.name() == "removal") {
-                let message = format!("this reads as a remark, but OpenSpec would remove {}", entry.label());
-                refuse(line, message, "to remove it, give it a heading of its own; else write only its name");
+            if indent(source.line(line)) > 0 || tree.ancestors(entry).any(|outer| outer.name() == "removal") {
+                let message = format!("this looks like a note, but OpenSpec would remove {}", entry.label());
+                refuse(
+                    line,
+                    message,
+                    "to remove it, give it a heading of its own; to only mention it, write just its name",
+                );
             }
         }
         // OpenSpec merges such a heading as part of the requirement above it, and then refuses the result.
         for (before, heading) in headings_after_requirements(tree) {
             let message = format!(
-                "{} would be merged as part of {}, and is no requirement",
+                "{} would be merged as part of {}, because it is not a requirement heading",
                 quote(source.line(heading.lines.start)),
                 before.label()
             );
@@ -128,7 +132,7 @@ impl<'a> Delta<'a> {
         delta
     }
 
-    /// Every name that it has.
+    /// Every requirement name in the delta.
     pub(super) fn names(&self) -> impl Iterator<Item = &'a str> {
         let listed = self.renamed.iter().flatten().chain(&self.removed).map(|&(name, _)| name);
         listed.chain(self.modified.iter().chain(&self.added).map(|new| new.name))
@@ -151,7 +155,8 @@ impl<'a> Delta<'a> {
     }
 }
 
-/// Each heading of level 1 or 3 that is no node and directly follows an added or modified requirement.
+/// Each heading of level 1 or 3 that directly follows an added or modified requirement, and is not a requirement
+/// itself. The pair is the requirement and the heading.
 fn headings_after_requirements<'t, 'a>(
     tree: &'t Tree<'a>,
 ) -> impl Iterator<Item = (&'t DraftNode<'a>, &'t DraftNode<'a>)> {

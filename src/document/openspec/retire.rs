@@ -5,7 +5,8 @@ use crate::markdown::line::strip_bullet;
 use crate::source::text::indent;
 use crate::source::{Line, Source};
 
-/// Whether the spec has only a title, a purpose and plain requirements. OpenSpec deletes no other text unasked.
+/// Whether the spec has only a title, a purpose and plain requirements. OpenSpec does not delete a spec that has any
+/// other text.
 pub(super) fn holds_only_requirements(source: &Source, tree: &Tree) -> bool {
     let ends = tree.entries.iter().skip(1).map(|next| next.lines.start).chain([source.all().end]);
     let first = tree.entries.first().map_or(source.all().end, |entry| entry.lines.start);
@@ -17,7 +18,7 @@ pub(super) fn holds_only_requirements(source: &Source, tree: &Tree) -> bool {
             .all(|(entry, end)| is_plain(source, entry, end, entry.lines.start == first))
 }
 
-/// Looks at a node's own lines, which stop at `end`.
+/// Whether a node's own lines, which stop at `end`, hold only text that OpenSpec is willing to delete.
 fn is_plain(source: &Source, entry: &DraftNode, end: Line, is_first: bool) -> bool {
     let lines = source.trim_end(entry.lines.start.up_to(end).after_first());
     let mut texts = lines.iter().map(|line| source.line(line)).skip_while(|text| text.trim().is_empty());

@@ -1,9 +1,9 @@
-//! A change's `.openspec.yaml`, held to OpenSpec's own schema for it.
+//! Reads a change's `.openspec.yaml`, and validates it as OpenSpec does.
 
 use crate::document::yaml::{self, Value};
 
-/// The one workflow that OpenSpec always has.
-const USUAL_SCHEMA: &str = "spec-driven";
+/// The only workflow schema that OpenSpec always has.
+const DEFAULT_SCHEMA: &str = "spec-driven";
 
 pub(super) struct Settings {
     /// `None` if the file is not a YAML mapping.
@@ -23,9 +23,9 @@ impl Settings {
         self.keys.as_ref()?.iter().find(|(known, _)| known == key).map(|(_, value)| value)
     }
 
-    /// The workflow, if it is one that the project must define.
+    /// The name of the workflow schema, if it is a custom schema that the project must define.
     pub(super) fn own_schema(&self) -> Option<&str> {
-        self.value("schema")?.text().filter(|&name| name != USUAL_SCHEMA)
+        self.value("schema")?.text().filter(|&name| name != DEFAULT_SCHEMA)
     }
 
     /// Whether the file has `skip_specs` with any value but false, or with one that cannot be read.
@@ -34,7 +34,7 @@ impl Settings {
             || (self.keys.is_none() && self.mentions_skipping)
     }
 
-    /// OpenSpec ignores the switch if anything else in the file is wrong.
+    /// Whether `retire_capabilities` is on. OpenSpec ignores the setting if anything else in the file is invalid.
     pub(super) fn retires(&self) -> bool {
         self.value("retire_capabilities").and_then(Value::as_bool) == Some(true) && self.mistake().is_none()
     }
@@ -50,7 +50,7 @@ impl Settings {
                 "created" => (value.text().is_some_and(is_date), "a date as YYYY-MM-DD"),
                 "skip_specs" | "retire_capabilities" => (value.as_bool().is_some(), "true or false"),
                 "affected_areas" => {
-                    (matches!(value, Value::List(areas) if areas.iter().all(is_string)), "a list of texts")
+                    (matches!(value, Value::List(areas) if areas.iter().all(is_string)), "a list of strings")
                 }
                 "initiative" => (is_initiative(value), "a `store` and an `id`, in kebab-case"),
                 _ => return None,

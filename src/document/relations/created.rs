@@ -1,4 +1,4 @@
-//! Ticked tasks whose files are not in the project.
+//! Finds ticked tasks whose files do not exist in the project.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -16,29 +16,30 @@ use crate::source::Line;
 use crate::source::text::{count, is_among, quote};
 use crate::workspace::{Workspace, locate, read_text};
 
-/// A project is searched for a file that has moved, up to this many names.
+/// The search for a file that has moved stops after this many directory entries.
 const MAX_NAMES: usize = 200_000;
-/// These hold other people's files, or those that a build makes.
+/// These folders hold third-party or generated files.
 const NOT_SEARCHED: &str = ".git .venv venv node_modules target __pycache__";
-/// So many files are looked for, and the first few of those that are absent are listed.
-const MAX_SOUGHT: usize = 2_000;
+/// At most this many paths from tasks are checked, and this many lines of `.gitignore` are read.
+const MAX_CHECKED: usize = 2_000;
+/// A report lists at most this many further missing files.
 const MAX_LISTED: usize = 10;
 
-/// The paths of a project's files, under their names.
+/// The paths of a project's files, by file name.
 type Index = HashMap<String, Vec<String>>;
 
 pub(super) fn missing(cx: &Context, def: &CreatedDef) -> Option<Diagnostic> {
     let place = cx.neighbours.place?;
-    let mut promised = promised(cx, def).take(MAX_SOUGHT).peekable();
-    promised.peek()?;
+    let mut expected_files = expected_files(cx, def).take(MAX_CHECKED).peekable();
+    expected_files.peek()?;
     let top = top_of_project(place)?;
     let index = || place.cache.get(format!("{} {top}", place.is_project), || index(place.workspace, top));
     let index = std::cell::LazyCell::new(index);
-    let namesakes = |path: &str| index.get(paths::file_name(path)).map_or(&[][..], Vec::as_slice);
-    // A task's path may count from a package's folder, and not from the top.
+    let with_same_name = |path: &str| index.get(paths::file_name(path)).map_or(&[][..], Vec::as_slice);
+    // A task's path may be relative to a package's folder, and not to the project's root.
     let exists = |path: &str| {
         !matches!(locate(place.workspace, &paths::join(top, path)), Ok(None))
-            || namesakes(path)
+            || with_same_name(path)
                 .iter()
                 .any(|found| found.strip_suffix(path).is_some_and(|it| it.ends_with('/')))
     };
@@ -46,13 +47,13 @@ pub(super) fn missing(cx: &Context, def: &CreatedDef) -> Option<Diagnostic> {
     let is_ignored = |path: &str| {
         ignored.as_ref().is_some_and(|it| it.matched_path_or_any_parents(path, false).is_ignore())
     };
-    let absent: Vec<_> = promised.filter(|(_, path)| !exists(path) && !is_ignored(path)).collect();
+    let absent: Vec<_> = expected_files.filter(|(_, path)| !exists(path) && !is_ignored(path)).collect();
     let (&(line, path), others) = absent.split_first()?;
-    let elsewhere = |path| match namesakes(path) {
+    let elsewhere = |path| match with_same_name(path) {
         [only] => format!("; there is a {}", quote(only)),
         _ => String::new(),
     };
-    let message = format!("this task is ticked, but {} is not there{}", quote(path), elsewhere(path));
+    let message = format!("this task is ticked, but {} does not exist{}", quote(path), elsewhere(path));
     let listed = others
         .iter()
         .take(MAX_LISTED)
@@ -67,11 +68,11 @@ pub(super) fn missing(cx: &Context, def: &CreatedDef) -> Option<Diagnostic> {
     Some(Diagnostic { detail: (!others.is_empty()).then_some(detail), ..fault })
 }
 
-/// The files that ticked tasks were to create. Those with secrets are left out, as they are never committed.
-fn promised<'a>(cx: &'a Context, def: &'a CreatedDef) -> impl Iterator<Item = (Line, &'a str)> {
+/// The files that ticked tasks were meant to create. Secret files are skipped, because they are never committed.
+fn expected_files<'a>(cx: &'a Context, def: &'a CreatedDef) -> impl Iterator<Item = (Line, &'a str)> {
     let ticked = cx.tree.of_kind(def.kind.get_ref()).filter(|(_, task)| task.checked == Some(true));
     let own_lines = ticked.flat_map(|(id, task)| {
-        let end = cx.tree.inside(id).next().map_or(task.lines.end, |inner| inner.lines.start);
+        let end = cx.tree.descendants(id).next().map_or(task.lines.end, |inner| inner.lines.start);
         let later = task.lines.start.up_to(end).after_first().iter();
         let later = later.map(|line| (line, Prose::alone(cx.source.line(line).trim_start(), line).text));
         [(task.lines.start, task.title.as_str())].into_iter().chain(later)
@@ -91,10 +92,10 @@ fn top_of_project(place: Place<'_>) -> Option<&str> {
     if place.is_project { Some("") } else { paths::folders_above(place.path).rfind(is_top) }
 }
 
-/// What the project's top `.gitignore` leaves out, and so no fresh checkout has.
+/// Matches the files that the project's top-level `.gitignore` excludes. A fresh checkout does not have them.
 fn ignored(workspace: &dyn Workspace, top: &str) -> Option<Gitignore> {
     let mut builder = GitignoreBuilder::new(".");
-    for line in read_text(workspace, &paths::join(top, ".gitignore")).ok()??.lines().take(MAX_SOUGHT) {
+    for line in read_text(workspace, &paths::join(top, ".gitignore")).ok()??.lines().take(MAX_CHECKED) {
         _ = builder.add_line(None, line);
     }
     builder.build().ok()

@@ -1,4 +1,4 @@
-//! Which nodes need which, and the circles among them.
+//! The dependency graph of a document's nodes, and its cycles.
 
 use std::collections::HashMap;
 
@@ -9,13 +9,13 @@ use crate::document::machine::Reference;
 use crate::document::tree::{EntryId, Tree};
 use crate::source::text::quote;
 
-/// A message names this many members of a circle.
+/// A message names at most this many members of a cycle.
 const MAX_NAMED: usize = 8;
 
-/// Past this many nodes in all, only the ends of a range count.
+/// Ranges are expanded to at most this many nodes in total. Past the limit, only the two ends of a range count.
 const MAX_IN_RANGES: usize = 1_000_000;
 
-/// For each node of a tree, the indexes of those that it needs.
+/// For each node of a tree, the indexes of the nodes that it depends on.
 pub(super) struct Dependencies(Vec<Vec<usize>>);
 
 impl Dependencies {
@@ -34,7 +34,7 @@ impl Dependencies {
             let find = |id| reference.def.to.iter().find_map(|kind| by_id.get(&(kind.as_str(), id)).copied());
             for entry in entries(reference) {
                 let ends: Vec<usize> = entry.into_iter().filter_map(find).collect();
-                // A range also names what lies between its ends, but not the node that has it.
+                // A range includes the nodes between its ends, except the node that declares the dependency.
                 if let [first, last] = ends[..]
                     && let Some(left) = allowance.checked_sub(last.saturating_sub(first))
                 {
@@ -54,37 +54,39 @@ impl Dependencies {
         self.0.get(node.index()).map_or(&[], Vec::as_slice)
     }
 
-    pub(super) fn circles(&self, cx: &Context) -> Vec<Diagnostic> {
+    pub(super) fn cycles(&self, cx: &Context) -> Vec<Diagnostic> {
         let (entries, mut faults) = (&cx.tree.entries, Vec::new());
-        find_circles(&self.0, 0..self.0.len(), |circle| {
+        find_cycles(&self.0, 0..self.0.len(), |cycle| {
             let name = |node: usize| entries[node].id.clone().unwrap_or_default();
-            let span = cx.source.line_span(entries[circle[0]].lines.start);
-            faults.push(Diagnostic::new(Rule::DependencyCycle, span, describe(circle, name)).help(HELP));
+            let span = cx.source.line_span(entries[cycle[0]].lines.start);
+            faults.push(Diagnostic::new(Rule::DependencyCycle, span, describe(cycle, name)).help(HELP));
         });
         faults
     }
 }
 
-pub(super) const HELP: &str = "remove the dependency that is not real, or merge the two steps";
+pub(super) const HELP: &str = "remove one of these dependencies, or merge the two steps";
 
-pub(super) fn describe(circle: &[usize], name: impl Fn(usize) -> String) -> String {
-    let names: Vec<_> = circle.iter().take(MAX_NAMED).map(|&node| quote(&name(node))).collect();
+pub(super) fn describe(cycle: &[usize], name: impl Fn(usize) -> String) -> String {
+    let names: Vec<_> = cycle.iter().take(MAX_NAMED).map(|&node| quote(&name(node))).collect();
     match &names[..] {
         [only] => format!("{only} depends on itself"),
         _ => {
-            let more = if circle.len() > MAX_NAMED { " → …" } else { "" };
-            format!("these depend on each other in a circle: {}{more} → {}", names.join(" → "), names[0])
+            let more = if cycle.len() > MAX_NAMED { " → …" } else { "" };
+            format!("these depend on each other in a cycle: {}{more} → {}", names.join(" → "), names[0])
         }
     }
 }
 
-/// Searches from each of `starts`, and gives `found` one circle for each node at which any closes, from that node on.
-pub(super) fn find_circles(
+/// Runs a depth-first search from each of `starts`, and calls `found` with each cycle. A cycle starts with the node
+/// that the search returned to, and each node starts at most one cycle.
+pub(super) fn find_cycles(
     needs: &[Vec<usize>],
     starts: impl Iterator<Item = usize>,
     mut found: impl FnMut(&[usize]),
 ) {
-    // For each node: how many of its needs have been followed, and its place in the path while it may close a circle.
+    // For each node, `followed` counts the edges followed so far. `places` is the node's index in `path`, until the
+    // node leaves the path or its cycle is reported.
     let (mut followed, mut places) = (vec![None::<usize>; needs.len()], vec![None; needs.len()]);
     for start in starts {
         let mut path = Vec::from_iter(followed[start].is_none().then_some(start));

@@ -1,4 +1,4 @@
-//! The checks that compare a document's nodes with each other, and with other files. A format's schema declares each.
+//! Checks that compare a document's nodes with each other and with other files. The format's schema declares them.
 
 mod coverage;
 mod created;
@@ -30,7 +30,7 @@ pub(super) fn check(cx: &Context, references: &[Reference], findings: &mut Findi
     let keys = &cx.neighbours.format.keys;
     references::resolve(cx, references, findings);
     let dependencies = Dependencies::of(cx.tree, references);
-    findings.extend(dependencies.circles(cx));
+    findings.extend(dependencies.cycles(cx));
     let mut report = |level: Level, faults: &dyn Fn() -> Vec<Diagnostic>| {
         if let Some(severity) = level.severity() {
             findings.extend(faults().into_iter().map(|fault| Diagnostic { severity, ..fault }));
@@ -50,7 +50,7 @@ pub(super) fn check(cx: &Context, references: &[Reference], findings: &mut Findi
     }
 }
 
-/// The groups `path` of the first pattern that matches `text`.
+/// The text of every `path` group that the first matching pattern captures in `text`.
 fn paths_in<'t>(text: &'t str, patterns: &[Pattern]) -> impl Iterator<Item = &'t str> {
     let first = patterns.iter().find(|pattern| pattern.is_match(text));
     let groups = first.into_iter().flat_map(move |pattern| pattern.all_captures(text));

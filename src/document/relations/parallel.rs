@@ -1,4 +1,4 @@
-//! Tasks that are marked as parallel, and cannot run together.
+//! Finds tasks that are marked as parallel but cannot run together.
 
 use std::collections::HashMap;
 
@@ -9,10 +9,10 @@ use crate::document::tree::{DraftNode, EntryId};
 use crate::schema::documents::ParallelDef;
 use crate::source::text::{list, quote};
 
-/// A message names this many tasks.
+/// A message names at most this many tasks.
 const MAX_NAMED: usize = 4;
 
-/// So many shared files are reported for one group.
+/// At most this many shared files are reported for one group.
 const MAX_FILES: usize = 20;
 
 type Task<'t, 'a> = (EntryId, &'t DraftNode<'a>);
@@ -22,7 +22,8 @@ pub(super) fn conflicts(cx: &Context, def: &ParallelDef, dependencies: &Dependen
     let is_parallel = |(_, task): &Task| task.field(&def.field).is_some();
     // A heading, or a task that is not parallel, ends a group.
     let groups = tasks.chunk_by(|a, b| is_parallel(a) && is_parallel(b) && a.1.parent == b.1.parent);
-    let in_group = |group| [shared_files(cx, def, group), Vec::from_iter(need(cx, group, dependencies))];
+    let in_group =
+        |group| [shared_files(cx, def, group), Vec::from_iter(dependency_in_group(cx, group, dependencies))];
     groups.filter(|group| group.len() > 1).flat_map(in_group).flatten().collect()
 }
 
@@ -40,7 +41,7 @@ fn shared_files(cx: &Context, def: &ParallelDef, group: &[Task]) -> Vec<Diagnost
         let mut names: Vec<_> =
             tasks.iter().take(MAX_NAMED).map(|it| quote(it.id.as_ref().unwrap_or(&it.title))).collect();
         names.extend((tasks.len() > MAX_NAMED).then(|| format!("{} more", tasks.len() - MAX_NAMED)));
-        let message = format!("{} may run together, and each writes {}", list(names, "and"), quote(path));
+        let message = format!("{} may run in parallel, but each writes {}", list(names, "and"), quote(path));
         Diagnostic::new(Rule::ParallelConflict, cx.source.line_span(tasks[1].lines.start), message)
             .related(cx.source.line_span(tasks[0].lines.start), "the first to write it")
             .help("leave only one of them marked as parallel, or give each a file of its own")
@@ -48,17 +49,19 @@ fn shared_files(cx: &Context, def: &ParallelDef, group: &[Task]) -> Vec<Diagnost
     shared.into_iter().take(MAX_FILES).map(fault).collect()
 }
 
-/// The first task that needs another of its group. Its group is marked wrongly, which is one fault.
-fn need(cx: &Context, group: &[Task], dependencies: &Dependencies) -> Option<Diagnostic> {
+/// Reports the first task that depends on another task of its parallel group. One report is enough to show that the
+/// group is marked wrongly.
+fn dependency_in_group(cx: &Context, group: &[Task], dependencies: &Dependencies) -> Option<Diagnostic> {
     group.iter().find_map(|&(id, task)| {
         let in_group = |&other: &usize| group.binary_search_by_key(&other, |(id, _)| id.index()).ok();
         let others = dependencies.needed_by(id).iter().filter(|&&other| other != id.index());
         let (_, needed) = group[others.filter_map(in_group).next()?];
-        let message = format!("{} may run together with {}, which it needs", task.label(), needed.label());
+        let message =
+            format!("{} may run in parallel with {}, but depends on it", task.label(), needed.label());
         let fault = Diagnostic::new(Rule::ParallelConflict, cx.source.line_span(task.lines.start), message);
         Some(
             fault
-                .related(cx.source.line_span(needed.lines.start), "it needs this")
+                .related(cx.source.line_span(needed.lines.start), "the task that it depends on")
                 .help("do not mark it as parallel"),
         )
     })

@@ -1,4 +1,4 @@
-//! Whether the ids that a document names exist, in it or in a neighbour.
+//! Checks that the ids which a document refers to exist, in the document or in a neighbour.
 
 use std::collections::HashSet;
 
@@ -13,7 +13,7 @@ use crate::source::text::{is_invisible, list, quote};
 
 /// Help lists this many of the ids that exist.
 const MAX_LISTED: usize = 8;
-/// A longer entry is a sentence.
+/// A longer list entry is taken for prose, and ignored.
 const MAX_ENTRY: usize = 200;
 
 pub(super) fn resolve(cx: &Context, references: &[Reference], findings: &mut Findings) {
@@ -33,7 +33,7 @@ pub(super) fn resolve(cx: &Context, references: &[Reference], findings: &mut Fin
         let (known, place) = (targets.ids().collect::<HashSet<_>>(), &targets.name);
         let help_on_unknown = std::cell::LazyCell::new(|| list_known(&targets));
         let kinds = list(&def.to, "or");
-        // A line may name many ids, and its span takes a look at all of it.
+        // The span is reused within a line, because a line may have many ids and computing a span scans the line.
         let mut span = source.line_span(first);
         for (id, line) in named.filter(|(id, _)| known.contains(*id) == def.must_be_new) {
             span = if span.first_line() == line { span } else { source.line_span(line) };
@@ -41,7 +41,7 @@ pub(super) fn resolve(cx: &Context, references: &[Reference], findings: &mut Fin
                 true => (
                     Rule::DuplicateId,
                     format!("{place} already has a {kinds} {}", quote(id)),
-                    "choose an id that is free".to_owned(),
+                    "choose an id that is not in use".to_owned(),
                 ),
                 false => (
                     Rule::UnknownReference,
@@ -60,7 +60,7 @@ pub(in crate::document) fn entries<'a>(
     reference: &Reference<'a>,
 ) -> impl Iterator<Item = Vec<&'a str>> + use<'a> {
     let (pattern, list) = (reference.def.entry.as_ref(), reference.list);
-    // A comma in a remark in brackets ends no entry.
+    // A comma inside parentheses does not end an entry.
     let mut depth = 0_usize;
     let ends_entry = move |c| {
         depth = (depth + usize::from("(（".contains(c))).saturating_sub(usize::from(")）".contains(c)));
@@ -93,11 +93,14 @@ fn targets(cx: &Context, def: &ReferenceDef, span: Span) -> Result<Targets, Box<
         }
     };
     if targets.ids().next().is_none() && !def.must_be_new && (targets.path.is_some() || !def.dependency) {
-        // It is laid out in a way of its own, which is one fault and not one for each reference.
+        // The target file does not follow the format's layout. Report that once, not once for each reference.
         let (name, kinds) = (&targets.name, list(&def.to, "or"));
         let message = format!("references to {name} are not checked, as no {kinds} was found in it");
         let fault = Diagnostic::new(Rule::UnknownReference, span, message).warning();
-        return Err(fault.help("number them as the format does").against(targets.path.as_deref()).into());
+        return Err(fault
+            .help(format!("number each {kinds} in the way that the format expects"))
+            .against(targets.path.as_deref())
+            .into());
     }
     Ok(targets)
 }
@@ -110,5 +113,5 @@ fn list_known(targets: &Targets) -> String {
         [first, .., last] if ids.len() > MAX_LISTED => format!("{} to {}", quote(first), quote(last)),
         _ => list(ids.iter().map(|id| quote(id)), "and"),
     };
-    format!("name the one that is meant, or add it; {} has {known}", targets.name)
+    format!("correct the id, or add the missing item; {} has {known}", targets.name)
 }

@@ -1,4 +1,5 @@
-//! How a node is written, in words for help and for the prompt. They never supply a value that is the author's to choose.
+//! Describes how to write a node, for help texts and the prompt. A description never suggests a value that the author
+//! must choose.
 
 use super::keys::{NodeDef, Shape};
 use super::pattern::Pattern;
@@ -18,12 +19,12 @@ impl NodeDef {
         quote(&text) + self.place()
     }
 
-    /// Where it must stand, if its text does not show that.
+    /// Says where the node must be, if its text does not show that.
     pub(crate) fn place(&self) -> &'static str {
         if self.shapes == [Shape::Key] { " in the YAML front matter" } else { "" }
     }
 
-    /// Its shape and its pattern, which together say exactly what is taken.
+    /// Describes the node by its shape and its pattern, which together say exactly what is accepted.
     pub(crate) fn in_words(&self) -> String {
         let shapes = self.shapes.iter().map(|shape| match shape {
             Shape::Heading if self.levels.is_empty() => "heading".to_owned(),
@@ -40,7 +41,7 @@ impl NodeDef {
         format!("a {}{}", list(shapes, "or"), pattern.unwrap_or_default())
     }
 
-    /// Whether only some values will do, which its example does not list and its pattern does.
+    /// Whether the pattern lists the allowed values, which the node's example alone would not show.
     pub(crate) fn has_choices(&self) -> bool {
         let lists_values = |pattern: &str| pattern.contains('|') && pattern.len() <= MAX_SHOWN_PATTERN;
         self.example.is_some() && self.pattern.as_ref().is_some_and(|it| lists_values(it.as_str()))

@@ -1,4 +1,4 @@
-//! A document format that is ready for use, and how it knows its files.
+//! A document format that is ready for use, and how it detects the kind of a file.
 
 use std::cell::OnceCell;
 
@@ -10,14 +10,14 @@ use crate::source::Source;
 
 #[derive(Debug)]
 pub(crate) struct DocumentFormat {
-    /// The schema file, by which two formats are compared.
+    /// The text of the schema file. Two formats are equal if their texts are equal.
     pub(crate) text: String,
     pub(crate) name: String,
     pub(crate) description: String,
     pub(crate) keys: DocumentKeys,
 }
 
-/// A file whose kind is to be found.
+/// A file whose kind is being detected.
 pub(crate) struct Subject<'a> {
     path: &'a str,
     source: &'a Source<'a>,
@@ -29,11 +29,11 @@ impl<'a> Subject<'a> {
         Self { path, source, prose: OnceCell::new() }
     }
 
-    fn shows(&self, sign: &Sign) -> bool {
-        self.shows_at(self.path, sign)
+    fn matches(&self, sign: &Sign) -> bool {
+        self.matches_at(self.path, sign)
     }
 
-    fn shows_at(&self, path: &str, sign: &Sign) -> bool {
+    fn matches_at(&self, path: &str, sign: &Sign) -> bool {
         let prose = || {
             self.prose.get_or_init(|| {
                 fence::telling_lines(self.source)
@@ -52,27 +52,28 @@ impl<'a> Subject<'a> {
 }
 
 impl DocumentFormat {
-    /// The kind that a file surely is.
+    /// Detects the kind of a file from `signs` alone, which are strong enough to identify the format too.
     pub(crate) fn recognize(&self, file: &Subject) -> Option<&FileKind> {
-        let first_with = |shows: &dyn Fn(&Sign) -> bool| {
-            self.keys.files.iter().find(|kind| kind.signs.iter().any(shows) && !file.is_excepted(kind))
+        let first_with = |matches: &dyn Fn(&Sign) -> bool| {
+            self.keys.files.iter().find(|kind| kind.signs.iter().any(matches) && !file.is_excepted(kind))
         };
-        first_with(&|sign| file.shows(sign)).or_else(|| {
+        first_with(&|sign| file.matches(sign)).or_else(|| {
             // On Windows and macOS, a format's own tool finds `Tasks.MD` too.
             let (folder, name) = paths::split(file.path);
             let path = Some(paths::join(folder, &name.to_lowercase())).filter(|path| path != file.path)?;
-            first_with(&|sign| sign.path.is_some() && file.shows_at(&path, sign))
+            first_with(&|sign| sign.path.is_some() && file.matches_at(&path, sign))
         })
     }
 
-    /// The kind of a file in a folder of this format.
+    /// Detects the kind from `signs`, and then from `weak-signs`. This is for a file found in a folder of this format.
     pub(crate) fn find_kind(&self, file: &Subject) -> Option<&FileKind> {
-        let is_likely =
-            |kind: &&FileKind| kind.weak_signs.iter().any(|sign| file.shows(sign)) && !file.is_excepted(kind);
+        let is_likely = |kind: &&FileKind| {
+            kind.weak_signs.iter().any(|sign| file.matches(sign)) && !file.is_excepted(kind)
+        };
         self.recognize(file).or_else(|| self.keys.files.iter().find(is_likely))
     }
 
-    /// The kind of a file that is said to be in this format.
+    /// Like `find_kind`, but falls back to the default kind. This is for a file that is declared to be in this format.
     pub(crate) fn kind_of(&self, file: &Subject) -> Option<&FileKind> {
         self.find_kind(file)
             .or_else(|| self.keys.files.iter().find(|kind| kind.default && !file.is_excepted(kind)))

@@ -17,22 +17,23 @@ table! {
         /// What such a file holds, for the prompt.
         #[serde(default)]
         description: String,
-        /// Any of these shows that a file is of this kind, also to `--format auto`.
+        /// A file is of this kind if any of these signs matches. `--format auto` also uses them.
         #[serde(default)]
         signs: Vec<Sign>,
-        /// These count only where the format is named, and no kind has a sign.
+        /// Signs that count only if the user named the format, and no kind's `signs` match.
         #[serde(default)]
         weak_signs: Vec<Sign>,
         /// Globs for paths that are never of this kind.
         #[serde(default)]
         except: Vec<PathPattern>,
-        /// Whether a file that is named and shows no sign at all is of this kind.
+        /// Whether this is the kind of a file that the user names explicitly, if no sign matches that file.
         #[serde(default)]
         default: bool,
-        /// Whether such files are history, which `--format auto` passes over in a folder.
+        /// Whether such files are archived history, which `--format auto` skips when it searches a folder.
         #[serde(default)]
         history: bool,
-        /// The lines that the format's own tool acts on, if it reads lines and not Markdown.
+        /// A pattern for the lines that the format's own tool acts on, if that tool reads lines and does not parse
+        /// Markdown.
         tool_reads: Option<Pattern>,
         merge: Option<Merge>,
         /// A valid file of this kind, for the prompt.
@@ -41,23 +42,23 @@ table! {
 }
 
 table! {
-    /// What is given must all hold.
+    /// Evidence for a kind of file. A sign matches if its path and all of its markers match.
     struct Sign {
         /// A glob for the end of the file's path.
         path: Option<PathPattern>,
-        /// Regular expressions that all match in the text outside code blocks.
+        /// Regular expressions that must all match in the text outside code blocks.
         #[serde(default)]
         #[cfg_attr(test, schemars(with = "Vec<Pattern>"))]
         markers: Vec<TextPattern>,
     }
 }
 
-/// A check that is written in code.
+/// A check that is built into plangate.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Merge {
-    /// Simulates the file on its main spec, as `openspec archive` would.
+    /// Simulates merging the file into its main spec, as `openspec archive` would.
     Openspec,
     /// Checks the folder of an OpenSpec change: that it has a delta, and that its `.openspec.yaml` is valid.
     #[serde(rename = "openspec-change")]
@@ -65,80 +66,85 @@ pub(crate) enum Merge {
 }
 
 table! {
-    /// A part of a document. The first that fits a line takes it.
+    /// A part of a document. A line becomes the first node that matches it.
     struct NodeDef {
-        /// What other tables call it.
+        /// The name by which other tables refer to this node.
         #[cfg_attr(test, schemars(with = "String"))]
         name: Name,
-        /// Its kind in results. The default is its name.
+        /// The node's kind in results. The default is its name.
         kind: Option<String>,
-        /// The kinds of file that have it. The default is all.
+        /// The kinds of file that have this node. The default is all.
         #[serde(default)]
         #[cfg_attr(test, schemars(with = "Vec<String>"))]
         files: Vec<Name>,
-        /// The ways in which it may be written. The default is `["heading"]`.
+        /// The ways in which the node may be written. The default is `["heading"]`.
         #[serde(rename = "as", default = "as_heading")]
         shapes: Vec<Shape>,
         /// For a heading, the levels that it may have. The default is all.
         #[serde(default)]
         levels: Vec<usize>,
-        /// For its text after the `#`, bullet, box or `<`. The groups `id` and `title` fill those, and any other is a
-        /// field. Without a pattern it takes any text, but only after the near misses have been tried.
+        /// A pattern for the text after the `#`, bullet, box or `<`. The groups `id` and `title` give the node's id and
+        /// title, and any other named group is a field. A node without a pattern matches any text, but only after the
+        /// near misses have been tried.
         pattern: Option<Pattern>,
-        /// For the next line that is not blank.
+        /// A pattern that the next non-blank line must match.
         followed_by: Option<Pattern>,
-        /// Nodes of which one must hold it, at any depth.
+        /// The node must be inside one of these nodes, at any depth.
         #[serde(default)]
         #[cfg_attr(test, schemars(with = "Vec<String>"))]
         within: Vec<Name>,
-        /// What it is if it stands anywhere else. With `off`, the default, it is then prose.
+        /// The severity if the node is outside all nodes of `within`. With `off`, the default, such a line is prose.
         #[serde(default)]
         misplaced: Level,
-        /// Nodes that it must follow, if the document has them.
+        /// Nodes that this node must follow, if the document has them.
         #[serde(default)]
         #[cfg_attr(test, schemars(with = "Vec<String>"))]
         after: Vec<Name>,
-        /// A node inside it, from which it takes its id and title.
+        /// A nested node from which this node takes its id and title.
         #[cfg_attr(test, schemars(with = "Option<String>"))]
         named_by: Option<Name>,
-        /// A node that numbers it: inside one whose id is `2`, an id that does not start with `2.` is a warning.
+        /// An enclosing node whose id must start this node's id. Inside a node with the id `2`, an id that does not
+        /// start with `2.` is a warning.
         #[cfg_attr(test, schemars(with = "Option<String>"))]
         numbered_by: Option<Name>,
-        /// What a tag without its closing tag is. The default is `off`.
+        /// The severity of a missing closing tag. The default is `off`.
         #[serde(default)]
         unclosed: Level,
-        /// Makes its id from `{parent}`, the id of the node that holds it, `{number}`, its number in a list, and `{title}`.
+        /// A template for the node's id. `{parent}` is the id of the enclosing node of `within`, `{number}` is the
+        /// node's number in its list, and `{title}` is its title.
         id: Option<String>,
-        /// Where no other node of its kind may have its id. The default is the document.
+        /// The scope in which the id must be unique among nodes of this kind. The default is the document.
         #[serde(default)]
         unique_in: Scope,
-        /// What a repeated id is. The default is `off`.
+        /// The severity of a repeated id. The default is `off`.
         #[serde(default)]
         duplicate: Level,
-        /// Whether a line is not this node if its id is taken, by a node for which `duplicate` is set.
+        /// Whether to match a line only if its id is new. Only the ids of nodes that set `duplicate` count as taken.
         #[serde(default)]
         only_if_new: bool,
-        /// What it is if the document, or a node of `within`, has fewer than `min` of its kind. The default is `off`.
+        /// The severity if the document, or a node of `within`, has fewer than `min` nodes of this kind. The default is
+        /// `off`.
         #[serde(default)]
         missing: Level,
-        /// Other kinds that are not missing where it stands.
+        /// Other kinds that this node also counts as, so that they are not reported as missing.
         #[serde(default)]
         #[cfg_attr(test, schemars(with = "Vec<String>"))]
         counts_as: Vec<Name>,
-        /// The default is 1.
+        /// How many nodes of this kind `missing` requires. The default is 1.
         min: Option<usize>,
-        /// How many of its kind the document, or a node of `within`, may have. More are an error.
+        /// How many nodes of this kind the document, or a node of `within`, may have. More are an error.
         max: Option<usize>,
-        /// What it is if nothing but comments follows its first line. The default is `off`.
+        /// The severity if the node has nothing but comments after its first line. The default is `off`.
         #[serde(default)]
         empty: Level,
-        /// Whether an item or a line also holds what follows it, up to the next of its kind or a heading.
+        /// Whether an item or a line also contains the text after it, up to the next node of its kind or the next
+        /// heading.
         #[serde(default)]
         runs_on: bool,
-        /// Patterns for its own lines. Each named group is a field.
+        /// Patterns for the node's own lines. Each named group is a field.
         #[serde(default)]
         fields: Vec<Pattern>,
-        /// Its first line as it should be written, for help and the prompt.
+        /// An example of the node's first line, for help and the prompt.
         example: Option<String>,
     }
 }
@@ -164,7 +170,7 @@ pub(crate) enum Shape {
     Line,
     /// A top-level key of the YAML front matter. Its field `value` has a line for each entry.
     Key,
-    /// An element such as `<task>`. A file that may have one is read as text with tags, and not as Markdown.
+    /// An element such as `<task>`. A kind of file that has such a node is read as text with tags, and not as Markdown.
     Tag,
 }
 
@@ -174,7 +180,7 @@ pub(crate) enum Shape {
 pub(crate) enum Scope {
     #[default]
     Document,
-    /// The node of `within` that holds it.
+    /// The enclosing node of `within`.
     Parent,
 }
 
@@ -200,23 +206,24 @@ impl Level {
 }
 
 table! {
-    /// A line that is nearly a node, and that the format's own tool would drop or misread.
+    /// A malformed line that was meant to be a node, and that the format's own tool would drop or misread.
     struct NearMiss {
         #[cfg_attr(test, schemars(with = "String"))]
         name: Name,
-        /// The node that it was meant to be. It is then read as that, so that one slip is one fault.
+        /// The node that the line was meant to be. The line is read as that node, so that one mistake gives one fault.
         #[cfg_attr(test, schemars(with = "String"))]
         node: Name,
-        /// For the whole line, with the groups of that node.
+        /// A pattern for the whole line, with the same groups as the node's pattern.
         pattern: Pattern,
-        /// Nodes of which one must be the innermost around it. The default is those of `within`, at any depth.
+        /// The line must be directly inside one of these nodes. By default, it must be inside one of the node's
+        /// `within`, at any depth.
         #[serde(default)]
         #[cfg_attr(test, schemars(with = "Vec<String>"))]
         directly_in: Vec<Name>,
-        /// For the nearest line above or below it that is not blank. One of the two must match.
+        /// A pattern that must match the nearest non-blank line above, or the nearest below.
         beside: Option<Pattern>,
         severity: Level,
-        /// The line as it should be, with `$id` and `$title`. For a heading this is a safe fix.
+        /// A template for the corrected line, with `$id` and `$title`. For a heading, the rewrite is a safe fix.
         rewrite: Option<String>,
     }
 }
@@ -229,11 +236,11 @@ table! {
         #[serde(default)]
         #[cfg_attr(test, schemars(with = "Vec<String>"))]
         files: Vec<Name>,
-        /// The nodes whose own text it is about. The default is the whole document.
+        /// The rule applies to the own text of these nodes, without their children. The default is the whole document.
         #[serde(default)]
         #[cfg_attr(test, schemars(with = "Vec<String>"))]
         within: Vec<Name>,
-        /// Nodes in which it does not apply, at any depth.
+        /// The rule does not apply inside these nodes, at any depth.
         #[serde(default)]
         #[cfg_attr(test, schemars(with = "Vec<String>"))]
         outside: Vec<Name>,
@@ -243,22 +250,22 @@ table! {
         forbid: Option<Pattern>,
         /// A line that matches this is exempt from `forbid`.
         unless: Option<Pattern>,
-        /// Whether it applies only where this format is named, and not where it is detected.
+        /// Whether the rule applies only if the user named this format, and not if the format was detected.
         #[serde(default)]
         only_if_named: bool,
         #[serde(default)]
         on: Part,
-        /// The code to report it under: one of plangate's, or one of your own in lower case with hyphens.
+        /// The rule's code in reports: one of plangate's, or one of your own in lower case with hyphens.
         #[cfg_attr(test, schemars(with = "String"))]
         code: Name,
         severity: Level,
-        /// What is wrong. The report puts the node or the text that matched before it.
+        /// What is wrong. The report starts the message with the node's name or the matched text.
         message: String,
         help: String,
     }
 }
 
-/// The lines that a rule is about.
+/// The lines that a rule applies to.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
@@ -279,14 +286,14 @@ table! {
         #[serde(default)]
         #[cfg_attr(test, schemars(with = "Vec<String>"))]
         files: Vec<Name>,
-        /// Nodes of which one must hold the command, at any depth. The default is anywhere.
+        /// The command must be inside one of these nodes, at any depth. The default is anywhere.
         #[serde(default)]
         #[cfg_attr(test, schemars(with = "Vec<String>"))]
         within: Vec<Name>,
         /// The languages of the fenced blocks that hold commands.
         #[serde(default)]
         languages: Vec<String>,
-        /// For a line of prose. Its group `command` is one.
+        /// A pattern for a line of prose. Its group `command` captures a command.
         pattern: Option<Pattern>,
     }
 }
@@ -299,30 +306,33 @@ table! {
         #[serde(default)]
         #[cfg_attr(test, schemars(with = "Vec<String>"))]
         files: Vec<Name>,
-        /// Nodes of which one must hold the line, at any depth. The default is anywhere.
+        /// The line must be inside one of these nodes, at any depth. The default is anywhere.
         #[serde(default)]
         #[cfg_attr(test, schemars(with = "Vec<String>"))]
         within: Vec<Name>,
-        /// For a line. Its group `ids` is a list, with commas or "and". After a comma it may go on in the next line.
+        /// A pattern for a line. Its group `ids` captures a list that is separated by commas or "and". After a trailing
+        /// comma, the list may continue on the next line.
         pattern: Pattern,
-        /// For one entry of that list. Each group is an id, and an entry that does not match is only words. The
-        /// default takes the whole entry.
+        /// A pattern for one entry of the list. Each group is an id, and an entry that does not match is ignored. By
+        /// default, the whole entry is the id.
         entry: Option<Pattern>,
         /// The kinds of node that an id may name.
         to: Vec<String>,
-        /// The files to look in, from this file's folder: the first that exists. The default is this file.
+        /// The files to look in, relative to this file's folder. The first that exists is used. The default is this
+        /// file.
         #[serde(default)]
         neighbours: Vec<String>,
-        /// Whether the id must name nothing, as that of a new node must.
+        /// Whether the id must not exist yet, as for the id of a new node.
         #[serde(default)]
         must_be_new: bool,
         severity: Level,
-        /// Whether the node that holds the line needs those that it names, so that a circle is an error.
+        /// Whether the references are dependencies of the enclosing node. A cycle of dependencies is an error.
         #[serde(default)]
         dependency: bool,
-        /// A kind of node. If the file names any id, it is a warning that it names neither such a node nor one inside it.
+        /// A kind of node that the references must cover. Each such node gets a warning unless a reference names it or
+        /// a node inside it. A file with few or no references is not checked.
         covers: Option<String>,
-        /// For a list that stands for every id, such as "all".
+        /// A pattern for a list that means every id, such as "all".
         everything: Option<Pattern>,
     }
 }
@@ -342,7 +352,7 @@ impl TextRule {
         Rule::declared(self.code.get_ref())
     }
 
-    /// The first forbidden text in a line that starts at a byte which `counts`.
+    /// The first forbidden text in `line`. A match is skipped unless `counts` accepts the offset where it starts.
     pub(crate) fn forbidden_in<'t>(&self, line: &'t str, counts: impl Fn(usize) -> bool) -> Option<&'t str> {
         let mut finds = self.forbid.as_ref()?.all_captures(line).map(|groups| groups.get_match());
         let found = finds.find(|found| counts(found.start()))?;

@@ -1,4 +1,4 @@
-//! Regular expressions and globs that are compiled when first used, as a run needs few of a format's patterns.
+//! Regular expressions and globs that are compiled on first use, because a run needs few of a format's patterns.
 
 use std::sync::OnceLock;
 
@@ -23,7 +23,8 @@ pub(crate) struct Pattern<const MANY_LINES: bool = false> {
     compiled: OnceLock<Result<Regex, regex::Error>>,
 }
 
-/// For a whole text. In a pattern for one line, `^` is a true anchor, which is far cheaper to compile and to run.
+/// A pattern for a whole text, where `^` matches at the start of every line. Patterns for one line avoid this mode,
+/// because a `^` that matches only at the start is far cheaper to compile and to run.
 pub(crate) type TextPattern = Pattern<true>;
 
 impl<const MANY_LINES: bool> Pattern<MANY_LINES> {
@@ -49,7 +50,7 @@ impl<const MANY_LINES: bool> Pattern<MANY_LINES> {
     }
 
     pub(crate) fn captures<'t>(&self, text: &'t str) -> Option<Captures<'t>> {
-        // Most lines do not match, and that is much quicker to find out than where the groups are.
+        // Most lines do not match, and testing for a match is much faster than capturing groups.
         self.compiled().as_ref().ok().filter(|regex| regex.is_match(text))?.captures(text)
     }
 
@@ -64,20 +65,20 @@ impl<const MANY_LINES: bool> Pattern<MANY_LINES> {
         self.written.get_ref()
     }
 
-    /// The plain words that it starts with, and the rest of it.
-    fn split_words(&self) -> (&str, &str) {
+    /// Splits the pattern into its literal prefix and the rest.
+    fn split_literal_prefix(&self) -> (&str, &str) {
         let text = self.as_str().trim_start_matches("(?i)").trim_start_matches('^');
         text.split_at(text.find(|c| r"\.+*?()|[]{}^$".contains(c)).unwrap_or(text.len()))
     }
 
-    /// Its text, if it is only plain words.
+    /// The text that the pattern matches, if the pattern is a literal.
     pub(super) fn literal(&self) -> Option<&str> {
-        Some(self.split_words()).filter(|(_, rest)| ["", "$"].contains(rest)).map(|(words, _)| words)
+        Some(self.split_literal_prefix()).filter(|(_, rest)| ["", "$"].contains(rest)).map(|(words, _)| words)
     }
 
-    /// The label that it starts with, such as `Status:`.
+    /// The literal label that the pattern starts with, such as `Status:`.
     pub(crate) fn label(&self) -> Option<&str> {
-        self.split_words().0.split_inclusive(':').next().filter(|label| label.ends_with(':'))
+        self.split_literal_prefix().0.split_inclusive(':').next().filter(|label| label.ends_with(':'))
     }
 
     pub(crate) fn group_names(&self) -> impl Iterator<Item = &str> {
@@ -110,14 +111,14 @@ impl PathPattern {
     }
 
     pub(super) fn is_match(&self, path: &str) -> bool {
-        // Most paths lack a plain part of the glob, and then it need not be compiled.
+        // Most paths lack one of the glob's literal parts, and can be rejected without compiling the glob.
         let is_plain = !self.as_str().contains(['{', '[', '\\']);
         let may_match = !is_plain || self.as_str().split(['*', '?', '/']).all(|part| path.contains(part));
         may_match && self.compiled().as_ref().is_ok_and(|glob| glob.is_match(path))
     }
 }
 
-/// A glob whose `*` stays within one name.
+/// Compiles a glob in which `*` does not match `/`.
 pub(crate) fn glob(pattern: &str, ignore_case: bool) -> Result<GlobMatcher, String> {
     if pattern.len() > MAX_GLOB || pattern.matches('{').count() > MAX_GLOB_CHOICES {
         return Err("the pattern is too long".to_owned());

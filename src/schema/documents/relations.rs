@@ -5,7 +5,8 @@ use super::keys::{Level, Name};
 use super::pattern::Pattern;
 
 table! {
-    /// Tasks that may run together: those in a row that all have one field. They must not write one file, or need each other.
+    /// Checks tasks that may run in parallel: consecutive tasks that all have `field`. They must not write the same
+    /// file, or depend on each other.
     struct ParallelDef {
         #[cfg_attr(test, schemars(with = "String"))]
         name: Name,
@@ -17,14 +18,15 @@ table! {
         kind: Name,
         /// The field that marks a task as parallel.
         field: String,
-        /// For a task's title. The first that matches decides: each of its groups `path` is a file that the task writes.
+        /// Patterns for a task's title. Only the first pattern that matches is used. Each `path` group that it captures
+        /// is a file that the task writes.
         writes: Vec<Pattern>,
         severity: Level,
     }
 }
 
 table! {
-    /// Files that a ticked task was to create, and that must therefore exist.
+    /// Checks that the files which a ticked task was meant to create exist.
     struct CreatedDef {
         #[cfg_attr(test, schemars(with = "String"))]
         name: Name,
@@ -34,14 +36,16 @@ table! {
         /// The kind of node that is a task.
         #[cfg_attr(test, schemars(with = "String"))]
         kind: Name,
-        /// For each of a task's own lines, after its bullet or box. The first that matches decides: its group `path` is such a file.
+        /// Patterns for each of a task's own lines, after the bullet or box. Only the first pattern that matches is
+        /// used. Its group `path` is a file that the task creates.
         creates: Vec<Pattern>,
         severity: Level,
     }
 }
 
 table! {
-    /// What is done must have no open part. Without `status`, that is said of each ticked task.
+    /// Checks that finished work has no open task. With `status`, a document whose status is "done" must have no open
+    /// task. Without `status`, a ticked task must have no open subtask.
     struct StatusDef {
         #[cfg_attr(test, schemars(with = "String"))]
         name: Name,
@@ -51,7 +55,7 @@ table! {
         /// The kind of node that is a task.
         #[cfg_attr(test, schemars(with = "String"))]
         kind: Name,
-        /// For the first line of a task that may stay open, with all that it holds.
+        /// A pattern for the first line of an optional task. That task and its subtasks may stay open.
         optional: Option<Pattern>,
         /// The kind of node whose title is the whole document's status.
         #[cfg_attr(test, schemars(with = "Option<String>"))]
@@ -59,34 +63,36 @@ table! {
         /// A pattern for each status, in all its spellings. The first is for "done".
         #[serde(default)]
         values: Vec<Pattern>,
-        /// The files that may list this document's status too, from its folder: the first that exists.
+        /// Files that may also list this document's status, relative to its folder. The first that exists is used.
         #[serde(default)]
         neighbours: Vec<String>,
-        /// For a line of that file. Its group `name` is a document's file name without `.md`, and `status` its status.
+        /// A pattern for a line of the neighbouring file. The group `name` is a document's file name without `.md`, and
+        /// the group `status` is that document's status.
         entry: Option<Pattern>,
         severity: Level,
     }
 }
 
 table! {
-    /// Plans in one folder that run in numbered waves, all those of a wave together.
+    /// Checks the plans in one folder that run in numbered waves. The plans of one wave run in parallel.
     struct WavesDef {
         #[cfg_attr(test, schemars(with = "String"))]
         name: Name,
         #[serde(default)]
         #[cfg_attr(test, schemars(with = "Vec<String>"))]
         files: Vec<Name>,
-        /// For the name of a plan's file. The group `id` is the plan's number, and `group` that of its folder.
+        /// A pattern for a plan's file name. The group `id` is the plan's number, and `group` is its folder's number.
         file_name: Pattern,
-        /// For a dependency, with the same groups. One that does not match is only words.
+        /// A pattern for a dependency, with the same groups as `file-name`. A dependency that does not match is
+        /// ignored.
         entry: Pattern,
-        /// The key that has a plan's wave.
+        /// The key that holds a plan's wave number.
         #[cfg_attr(test, schemars(with = "String"))]
         wave: Name,
-        /// The key that lists the plans which it needs.
+        /// The key that lists a plan's dependencies.
         #[cfg_attr(test, schemars(with = "String"))]
         needs: Name,
-        /// The key that lists the files which it writes.
+        /// The key that lists the files that a plan writes.
         #[cfg_attr(test, schemars(with = "String"))]
         writes: Name,
     }

@@ -22,7 +22,8 @@ macro_rules! tables {
                 [$(self.$list.len()),*].iter().sum()
             }
 
-            /// Adds the tables of `base`. One of ours takes the place of its namesake, or else comes before all of those.
+            /// Merges these tables with those of `base`. A table replaces the inherited table of the same name. New
+            /// tables come before all inherited tables.
             pub(crate) fn on_top_of(self, base: &Self) -> Self {
                 Self { $($list: merge(self.$list, &base.$list, |table| &table.name),)* }
             }
@@ -62,7 +63,7 @@ impl DocumentKeys {
     /// Refuses a bad pattern, or a name that neither these tables nor those of `base` declare.
     pub(crate) fn check(&self, base: &Self) -> Result<(), Fault> {
         if self.len() > MAX_TABLES {
-            return Err(Fault::whole(format!("a schema may have {MAX_TABLES} tables")));
+            return Err(Fault::whole(format!("a schema may have at most {MAX_TABLES} tables")));
         }
         if self.files.is_empty() && base.files.is_empty() {
             return Err(Fault::whole(
@@ -75,7 +76,7 @@ impl DocumentKeys {
             self.nodes.iter().chain(&base.nodes).map(|node| node.name.get_ref().as_str()).collect();
         let kinds: Vec<&str> = self.nodes.iter().chain(&base.nodes).map(NodeDef::kind).collect();
         let scope = |in_files: &[Name], within: &[Name]| {
-            known(in_files, &files, "kind of file").and(known(within, &nodes, "node"))
+            check_declared(in_files, &files, "kind of file").and(check_declared(within, &nodes, "node"))
         };
         for file in &self.files {
             let signs = || file.signs.iter().chain(&file.weak_signs);
@@ -87,8 +88,8 @@ impl DocumentKeys {
             compile(&file.tool_reads)?;
         }
         for (at, node) in self.nodes.iter().enumerate() {
-            scope(&node.files, &node.within).and(known(&node.counts_as, &kinds, "kind of node"))?;
-            known(node.after.iter().chain(&node.named_by).chain(&node.numbered_by), &nodes, "node")?;
+            scope(&node.files, &node.within).and(check_declared(&node.counts_as, &kinds, "kind of node"))?;
+            check_declared(node.after.iter().chain(&node.named_by).chain(&node.numbered_by), &nodes, "node")?;
             compile(node.pattern.iter().chain(&node.followed_by).chain(&node.fields))?;
             if self.nodes[..at].iter().any(|earlier| earlier.name.get_ref() == node.name.get_ref()) {
                 return Err(Fault::at(
@@ -101,7 +102,7 @@ impl DocumentKeys {
                     .iter()
                     .any(|old| old.name.get_ref() == node.name.get_ref() && old.pattern.is_some())
             {
-                let message = "this replaces the inherited node whole, so it needs a `pattern`; `plangate formats NAME` prints that node";
+                let message = "this replaces the whole inherited node, so it needs a `pattern`; `plangate formats NAME` prints that node";
                 return Err(Fault::at(&node.name, message));
             } else if node.levels.iter().any(|level| !(1..=6).contains(level)) || node.shapes.is_empty() {
                 return Err(Fault::at(&node.name, "`levels` go from 1 to 6, and `as` needs an entry"));
@@ -122,7 +123,7 @@ impl DocumentKeys {
                 return Err(Fault::at(&rule.name, message));
             }
             if rule.require.is_some() == rule.forbid.is_some() {
-                return Err(Fault::at(&rule.name, "a rule needs one of `require` and `forbid`"));
+                return Err(Fault::at(&rule.name, "a rule needs exactly one of `require` and `forbid`"));
             }
         }
         for reference in &self.references {
@@ -141,7 +142,7 @@ impl DocumentKeys {
             scope(&def.files, &def.within)?;
             def.pattern.iter().try_for_each(|pattern| pattern.check(Some("command")))?;
         }
-        let of_tasks = |files, kind| scope(files, &[]).and(known([kind], &kinds, "kind of node"));
+        let of_tasks = |files, kind| scope(files, &[]).and(check_declared([kind], &kinds, "kind of node"));
         for def in &self.parallels {
             of_tasks(&def.files, &def.kind).and(compile(&def.writes))?;
         }
@@ -149,7 +150,7 @@ impl DocumentKeys {
             of_tasks(&def.files, &def.kind).and(compile(&def.creates))?;
         }
         for def in &self.statuses {
-            of_tasks(&def.files, &def.kind).and(known(&def.status, &kinds, "kind of node"))?;
+            of_tasks(&def.files, &def.kind).and(check_declared(&def.status, &kinds, "kind of node"))?;
             compile(def.values.iter().chain(&def.optional))?;
             def.entry
                 .iter()
@@ -159,19 +160,27 @@ impl DocumentKeys {
             {
                 return Err(Fault::at(
                     &def.name,
-                    "`status` goes with `values`, and `neighbours` with `entry`",
+                    "set `status` and `values` together, and set `neighbours` and `entry` together",
                 ));
             }
         }
         for def in &self.waves {
-            scope(&def.files, &[]).and(known([&def.wave, &def.needs, &def.writes], &nodes, "node"))?;
+            scope(&def.files, &[]).and(check_declared(
+                [&def.wave, &def.needs, &def.writes],
+                &nodes,
+                "node",
+            ))?;
             def.file_name.check(Some("id")).and(def.entry.check(Some("id")))?;
         }
         Ok(())
     }
 }
 
-fn known<'a>(names: impl IntoIterator<Item = &'a Name>, declared: &[&str], what: &str) -> Result<(), Fault> {
+fn check_declared<'a>(
+    names: impl IntoIterator<Item = &'a Name>,
+    declared: &[&str],
+    what: &str,
+) -> Result<(), Fault> {
     names.into_iter().find(|name| !declared.contains(&name.get_ref().as_str())).map_or(Ok(()), |name| {
         let near = suggestion(name.get_ref(), declared.iter().copied());
         Err(Fault::at(name, format!("there is no {what} `{name}`{near}")))
