@@ -1,4 +1,4 @@
-//! Where the id at a place in a document is defined, for an editor's "go to definition".
+//! Finds the definition of the id under the cursor, for an editor's "go to definition".
 
 use super::machine::{Reading, Reference, read};
 use super::neighbours::Neighbours;
@@ -13,7 +13,7 @@ use crate::source::{Line, Span};
 const MAX_WORD: usize = 60;
 
 pub(crate) struct Definition {
-    /// The workspace's path of the neighbour that has the definition. `None` if the document itself has it.
+    /// The workspace path of the neighbour with the definition. `None` if the definition is in the document itself.
     pub(crate) path: Option<String>,
     pub(crate) line: Line,
 }
