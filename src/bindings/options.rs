@@ -102,5 +102,5 @@ impl GivenOption<'_> {
 fn from_root(path: &str, root: Option<&Root>) -> String {
     let locations = root.map(|root| root.workspace().locations()).unwrap_or_default();
     let inside = locations.into_iter().find_map(|root| Path::new(path).strip_prefix(root).ok());
-    paths::tidy(&inside.map_or_else(|| path.to_owned(), paths::with_slashes))
+    paths::clean(&inside.map_or_else(|| path.to_owned(), paths::with_slashes))
 }

@@ -70,5 +70,5 @@ fn script(command: &str) -> Option<String> {
     let word = command.split_whitespace().find(|word| !is_launcher(word))?;
     // A path may start with a variable for the project's folder, such as `$CLAUDE_PROJECT_DIR`.
     let path = if word.starts_with('$') { word.split_once('/')?.1 } else { word };
-    path.contains(['.', '/']).then(|| paths::tidy(path))
+    path.contains(['.', '/']).then(|| paths::clean(path))
 }

@@ -42,7 +42,7 @@ impl<'a> Guards<'a> {
         });
         Self {
             policies,
-            settings_files: inside.map(|file| fold(&paths::tidy(&paths::with_slashes(file)))).collect(),
+            settings_files: inside.map(|file| fold(&paths::clean(&paths::with_slashes(file)))).collect(),
             hooks: root.map(Hooks::new),
             links: OnceCell::new(),
             hook_scripts: OnceCell::new(),
@@ -56,10 +56,10 @@ impl<'a> Guards<'a> {
     }
 
     /// Whether reports must not quote the file at `path`.
-    pub(crate) fn withholds(&self, path: &str) -> bool {
+    pub(crate) fn must_not_quote(&self, path: &str) -> bool {
         is_secret_file(path)
             || self.aliases(path).iter().any(|alias| is_secret_file(alias))
-            || self.policies.iter().any(|policy| policy.hides(path, self.root).is_some())
+            || self.policies.iter().any(|policy| policy.denies_read(path, self.root).is_some())
     }
 
     /// Reports each file separately, because the caller may allow one file and not another.

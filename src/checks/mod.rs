@@ -18,7 +18,7 @@ mod touch;
 pub(crate) use self::context::Context;
 use self::effects::Effects;
 pub(crate) use self::guards::Guards;
-pub(crate) use self::hazards::is_plain_elision;
+pub(crate) use self::hazards::is_explicit_elision;
 use self::hazards::{Hazards, Surroundings};
 pub(crate) use self::policy::denied_commands;
 use self::preflight::{Preflight, Simulated};
@@ -136,25 +136,25 @@ impl<'a> Checks<'a> {
         findings: &mut Findings,
     ) -> Simulated {
         let (earlier_findings, mut simulated) = (findings.len(), Simulated::default());
-        let (is_done, is_sound) = (number < self.from, step.place.is_sound);
+        let (is_done, is_well_formed) = (number < self.from, step.place.is_well_formed);
         match preflight {
-            Some(preflight) if is_done && is_sound => preflight.note_done(step),
+            Some(preflight) if is_done && is_well_formed => preflight.note_done(step),
             _ if is_done => {}
-            Some(preflight) if is_sound => simulated = preflight.simulate(step, hazards, findings),
+            Some(preflight) if is_well_formed => simulated = preflight.simulate(step, hazards, findings),
             Some(preflight) => {
                 preflight.skip(step);
                 simulated.is_unchecked = true;
             }
             None => {
                 let has_path = step.operations.iter().any(|operation| operation.path().is_some());
-                simulated.is_unchecked = self.workspace.is_some() && (has_path || !is_sound);
-                for operation in step.operations.iter().filter(|_| is_sound) {
+                simulated.is_unchecked = self.workspace.is_some() && (has_path || !is_well_formed);
+                for operation in step.operations.iter().filter(|_| is_well_formed) {
                     hazards.check_paths(operation, findings, |_| Surroundings::New);
                     hazards.check_texts(step, operation, None, findings);
                 }
             }
         }
-        if !is_sound {
+        if !is_well_formed {
             return simulated;
         }
         let mut touches = touch::as_written(step);

@@ -79,10 +79,10 @@ pub(super) fn check_paths(
     }
     let mut revealed = touches.iter().filter(|touch| match &touch.access {
         Access::Read => true,
-        Access::MoveTo(to) => policy.hides(to, root).is_none(),
+        Access::MoveTo(to) => policy.denies_read(to, root).is_none(),
         Access::Write => false,
     });
-    if let Some(found) = revealed.find_map(|touch| Some((touch, policy.hides(&touch.path, root)?))) {
+    if let Some(found) = revealed.find_map(|touch| Some((touch, policy.denies_read(&touch.path, root)?))) {
         report(
             Rule::DeniedRead,
             found,

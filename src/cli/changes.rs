@@ -195,10 +195,10 @@ pub(super) fn apply(args: &args::Apply, console: &Console) -> Result<Status, Fai
             report_applied(&applied, args, console),
         ),
         Ok(Err(ApplyError::Invalid(error))) => {
-            (Status::Faulty, report_refusal(error.report(), plan, console))
+            (Status::Invalid, report_refusal(error.report(), plan, console))
         }
         Ok(Err(error)) => (Status::Failed, Err(Failure::new(error))),
-        Err(refusal) => (Status::Faulty, report_refusal(&refusal, plan, console)),
+        Err(refusal) => (Status::Invalid, report_refusal(&refusal, plan, console)),
     };
     // The exit status must reflect what happened to the files, even if the report cannot be printed.
     printed.unwrap_or_else(|failure| console.print_error(&failure));
@@ -260,7 +260,7 @@ fn with_request<T>(
     work: impl FnOnce(Request) -> T,
 ) -> Result<Result<T, Box<Report>>, Failure> {
     let (bytes, location) = (files::read(&args.path)?, setup.locate(args.location())?);
-    let text = source::decode(&bytes).map_err(|error| Box::new(Report::refusal(error)));
+    let text = source::decode(&bytes).map_err(|error| Box::new(Report::of_unreadable_input(error)));
     Ok(text.map(|(text, _)| work(setup.request(&text, &location))))
 }
 

@@ -33,9 +33,9 @@ impl Checker {
         let bytes = files::read(path)?;
         match source::decode(&bytes) {
             Ok((text, _)) => self.check_text(path, &text, is_named),
-            Err(error) => {
-                Ok(self.is_undecodable_plan(path, &bytes, is_named)?.then(|| Report::refusal(error)))
-            }
+            Err(error) => Ok(self
+                .is_undecodable_plan(path, &bytes, is_named)?
+                .then(|| Report::of_unreadable_input(error))),
         }
     }
 
@@ -43,7 +43,7 @@ impl Checker {
     pub(super) fn check_without_fixes(&self, path: &Path) -> Result<Option<Report>, Failure> {
         let bytes = files::read(path)?;
         let Ok((text, _)) = source::decode(&bytes) else { return Ok(None) };
-        Ok(self.takes(path, &text, false)?.map(|location| {
+        Ok(self.locate_if_plan(path, &text, false)?.map(|location| {
             let request =
                 Request { fixes: None, cache: Some(&self.cache), ..self.setup.request(&text, &location) };
             self.setup.validator.check(request)
@@ -58,7 +58,7 @@ impl Checker {
         bytes: &[u8],
         is_named: bool,
     ) -> Result<bool, Failure> {
-        Ok(self.takes(path, &encoding_rs::UTF_8.decode(bytes).0, is_named)?.is_some())
+        Ok(self.locate_if_plan(path, &encoding_rs::UTF_8.decode(bytes).0, is_named)?.is_some())
     }
 
     /// Returns the documents in `formats` whose checks may read `file`, and the path that those checks use for `file`.
@@ -82,7 +82,7 @@ impl Checker {
         text: &str,
         is_named: bool,
     ) -> Result<Option<Report>, Failure> {
-        let Some(location) = self.takes(path, text, is_named)? else { return Ok(None) };
+        let Some(location) = self.locate_if_plan(path, text, is_named)? else { return Ok(None) };
         Ok(Some(self.validate(self.setup.request(text, &location), is_named)))
     }
 
@@ -107,7 +107,12 @@ impl Checker {
     }
 
     /// Returns the file's location if the file should be validated, and `None` if it should be skipped.
-    pub(super) fn takes(&self, path: &Path, text: &str, is_named: bool) -> Result<Option<Location>, Failure> {
+    pub(super) fn locate_if_plan(
+        &self,
+        path: &Path,
+        text: &str,
+        is_named: bool,
+    ) -> Result<Option<Location>, Failure> {
         let location = self.setup.locate(if files::is_stdin(path) {
             self.setup.stdin_filename.as_deref()
         } else {
@@ -115,8 +120,8 @@ impl Checker {
         })?;
         let formats = &self.setup.validator.formats;
         let is_taken = is_named
-            || formats.takes_all()
-            || formats.takes(location.path.as_deref().unwrap_or_default(), &Source::new(text));
+            || formats.treats_all_as_answers()
+            || formats.should_validate(location.path.as_deref().unwrap_or_default(), &Source::new(text));
         Ok(is_taken.then_some(location))
     }
 }

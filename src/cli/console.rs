@@ -8,7 +8,7 @@ use clap::ColorChoice;
 use serde::Serialize;
 
 use super::status::Failure;
-use crate::report::human::Look;
+use crate::report::human::RenderOptions;
 use crate::report::json;
 use crate::source::split_ending;
 use crate::source::text::escape;
@@ -29,7 +29,7 @@ impl Console {
         Self { color }
     }
 
-    pub(super) fn look(&self, stream: Stream) -> Look {
+    pub(super) fn look(&self, stream: Stream) -> RenderOptions {
         let color = match (self.color, stream) {
             (ColorChoice::Auto, Stream::Out) => {
                 AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never
@@ -39,7 +39,7 @@ impl Console {
             }
             (choice, _) => choice == ColorChoice::Always,
         };
-        Look { color, names_commands: true }
+        RenderOptions { color, names_commands: true }
     }
 
     /// Prints text that is already escaped.

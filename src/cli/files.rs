@@ -30,7 +30,7 @@ pub(super) fn resolve_parent_links(path: &Path) -> Option<PathBuf> {
 }
 
 /// A file's absolute path, with every link resolved. The file need not exist.
-pub(super) fn real(file: &Path) -> PathBuf {
+pub(super) fn resolve_links(file: &Path) -> PathBuf {
     dunce::canonicalize(file).ok().or_else(|| resolve_parent_links(file)).unwrap_or_else(|| file.to_owned())
 }
 

@@ -49,7 +49,7 @@ impl<'a> Gate<'a> {
         let search = Search {
             root: self.setup().root.as_ref().map(DiskWorkspace::path),
             skips_ignored: !self.options.no_ignore,
-            enters_links: !self.setup().validator.formats.takes_all(),
+            enters_links: !self.setup().validator.formats.treats_all_as_answers(),
             filters_named: self.options.only_plans,
             allows_no_match: self.allows_no_match(),
             is_wanted: &|path| self.checkers.includes(path),

@@ -44,8 +44,10 @@ impl Ignored {
 }
 
 fn ask_git(folder: &Path) -> Option<HashSet<PathBuf>> {
-    let listed =
-        git::ask(folder, &["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"])?;
+    let listed = git::output(
+        folder,
+        &["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"],
+    )?;
     // git lists `./` if `folder` itself is ignored. The user named that folder, so it is still searched.
     let paths = listed
         .split(|&byte| byte == 0)

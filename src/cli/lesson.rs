@@ -15,7 +15,7 @@ pub(super) fn run(args: &args::Lesson, console: &Console) -> Result<Status, Fail
             "read",
             format!("limit-exceeded: {}", DecodeError::TooLarge),
         ));
-        return Ok(Status::Faulty);
+        return Ok(Status::Invalid);
     }
     let (text, _, has_bad_bytes) = encoding_rs::UTF_8.decode(&bytes);
     let mut lesson = lesson::parse(&text);
@@ -32,5 +32,5 @@ pub(super) fn run(args: &args::Lesson, console: &Console) -> Result<Status, Fail
         PlainFormat::Human => console.print(Stream::Out, &format!("{lesson}\n"))?,
         PlainFormat::Json => console.json(Stream::Out, &lesson)?,
     }
-    Ok(if args.deny_warnings && !lesson.warnings.is_empty() { Status::Faulty } else { Status::Clean })
+    Ok(if args.deny_warnings && !lesson.warnings.is_empty() { Status::Invalid } else { Status::Clean })
 }

@@ -164,7 +164,7 @@ impl Run {
     pub(super) fn status(&self) -> Status {
         match (self.failures.is_empty(), self.reports.iter().any(|(_, report)| !report.valid)) {
             (false, _) => Status::Failed,
-            (true, true) => Status::Faulty,
+            (true, true) => Status::Invalid,
             (true, false) => Status::Clean,
         }
     }

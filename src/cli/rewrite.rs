@@ -87,7 +87,11 @@ fn rewrite_file(
             // part, so nothing is copied.
             let output =
                 if is_filter && !matches!(error, DecodeError::TooLarge) { bytes.clone() } else { Vec::new() };
-            return Ok(Some(Outcome { report: Report::refusal(error), is_changed: false, output }));
+            return Ok(Some(Outcome {
+                report: Report::of_unreadable_input(error),
+                is_changed: false,
+                output,
+            }));
         }
     };
     let Some(mut report) = edit(path, &old)? else {

@@ -81,7 +81,7 @@ impl Setup {
     pub(super) fn locate(&self, path: Option<&Path>) -> Result<Location, Failure> {
         path.map_or(Ok(Location::default()), |path| {
             // Opening a workspace for related files costs system calls, and only documents have related files.
-            let has_neighbours = !self.validator.formats.takes_all();
+            let has_neighbours = !self.validator.formats.treats_all_as_answers();
             Location::of(path, self.root.as_ref(), has_neighbours).map_err(Failure::reading(path))
         })
     }
@@ -95,8 +95,8 @@ impl Setup {
 
     /// Prepares to check files that the user did not name. Unless the configuration has `include` patterns, this turns
     /// on format detection, so that a README is not validated as a plan.
-    pub(super) fn only_for_plans(mut self) -> Self {
-        if self.validator.formats.takes_all() && !self.has_include_patterns() {
+    pub(super) fn detecting_plans(mut self) -> Self {
+        if self.validator.formats.treats_all_as_answers() && !self.has_include_patterns() {
             self.validator = self.validator.detect_format();
         }
         self

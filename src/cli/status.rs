@@ -8,7 +8,7 @@ use std::path::Path;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Status {
     Clean,
-    Faulty,
+    Invalid,
     Failed,
     /// `apply` has stopped at a command.
     Paused,

@@ -9,7 +9,7 @@ use crate::{DiskWorkspace, Entry, FileInfo, Workspace};
 
 pub(super) struct Substituted<'a> {
     disk: &'a DiskWorkspace,
-    /// The substituted texts, keyed by the files' [real](super::files::real) paths. `None` hides a file.
+    /// The substituted texts, keyed by the files' [real](super::files::resolve_links) paths. `None` hides a file.
     texts: HashMap<&'a Path, Option<&'a str>>,
 }
 

@@ -11,7 +11,7 @@ use super::status::{Failure, Status};
 use super::{files, inputs};
 use crate::source::Span;
 use crate::source::text::{count, escape};
-use crate::tidy::{Options, Placed, tidy_placing_errors};
+use crate::tidy::{ErrorPositions, Options, tidy_placing_errors};
 use crate::{Diagnostic, Report, Rule, Safety, Severity};
 
 /// MDX, R Markdown and Quarto are left out, as they give other meanings to text that tidy would change.
@@ -28,7 +28,7 @@ pub(super) fn run(args: &args::Tidy, console: &Console) -> Result<Status, Failur
         (false, true) => Mode::Check,
         (false, false) => Mode::Write,
     };
-    let placed = if mode == Mode::Write { Placed::InNewText } else { Placed::InOldText };
+    let placed = if mode == Mode::Write { ErrorPositions::InNewText } else { ErrorPositions::InOldText };
     // Machine-readable formats have no summary line, so `--check` reports a file that would change as a diagnostic.
     let is_for_people = args
         .reporting
@@ -92,7 +92,7 @@ pub(super) fn run(args: &args::Tidy, console: &Console) -> Result<Status, Failur
         count(done.run.reports.len(), "file")
     );
     let status = done.run.publish(console, done.stream, &args.reporting, &summary)?;
-    Ok(if args.check && !done.changed.is_empty() { status.max(Status::Faulty) } else { status })
+    Ok(if args.check && !done.changed.is_empty() { status.max(Status::Invalid) } else { status })
 }
 
 /// Whether the path, or the file that it links to, lacks a Markdown extension.

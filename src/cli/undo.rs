@@ -29,7 +29,7 @@ pub(super) fn run(args: &args::Undo, console: &Console) -> Result<Status, Failur
         }
         (Ok(undone), PlainFormat::Human) => (Status::Clean, console.print(Stream::Out, &summary(&undone))),
         (Err(error @ UndoError::Write(_)), _) => (Status::Failed, Err(Failure::new(error))),
-        (Err(error), _) => (Status::Faulty, Err(Failure::new(error))),
+        (Err(error), _) => (Status::Invalid, Err(Failure::new(error))),
     };
     // The exit status must reflect what happened to the files, even if the report cannot be printed.
     printed.unwrap_or_else(|failure| console.print_error(&failure));

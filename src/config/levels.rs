@@ -50,7 +50,7 @@ impl FromStr for Allow {
         }
         let is_absolute_or_glob =
             path.is_some_and(|path| path.starts_with(['/', '\\']) || path.contains('*'));
-        match path.map(paths::tidy) {
+        match path.map(paths::clean) {
             Some(path)
                 if is_absolute_or_glob || path.is_empty() || path.split('/').any(|part| part == "..") =>
             {
@@ -112,7 +112,7 @@ impl Levels<'_> {
             level = self.config.hazards.unwrap_or(level);
         }
         // A rule that cannot be lowered may also give warnings. The configuration applies only to those warnings.
-        if !(found.is_error() && found.code.info().kind == Kind::Fixed) {
+        if !(found.is_error() && found.code.info().kind == Kind::NotConfigurable) {
             level = self.config.levels.get(&found.code).copied().unwrap_or(level);
         }
         if is_hazard && self.allows_hazards {

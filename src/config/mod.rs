@@ -124,7 +124,7 @@ impl Config {
 
     /// Whether the configuration sets a rule to `error`, by its code or through `hazards`.
     #[cfg(feature = "cli")]
-    pub(crate) fn raises(&self, rule: Rule) -> bool {
+    pub(crate) fn sets_to_error(&self, rule: Rule) -> bool {
         self.levels.get(&rule).copied().or(self.hazards.filter(|_| rule.is_hazard())) == Some(Level::Error)
     }
 
@@ -168,11 +168,17 @@ impl Config {
 
     /// A fault in the configuration as a whole.
     pub(crate) fn fault(&self, message: &str) -> LoadError {
-        LoadError::Wrong { path: self.path.clone(), source: Fault::whole(message).locate(&self.text) }
+        LoadError::Wrong {
+            path: self.path.clone(),
+            source: Fault::for_whole_file(message).locate(&self.text),
+        }
     }
 
     /// Rejects an unknown name in `deny-actions`, which would silently deny nothing. `actions` lists the known names.
-    pub(crate) fn check_against<'a>(&self, actions: impl Fn() -> Vec<&'a str>) -> Result<(), SettingsError> {
+    pub(crate) fn check_denied_actions<'a>(
+        &self,
+        actions: impl Fn() -> Vec<&'a str>,
+    ) -> Result<(), SettingsError> {
         for name in self.policies.iter().take(1).flat_map(|own| &own.denied_actions) {
             let known = actions();
             if !known.iter().any(|known| same_key(known, name.get_ref())) {
@@ -210,7 +216,7 @@ fn rule_level(code: &Spanned<String>, level: Level, has_schema: bool) -> Result<
     let rule = Rule::from_code(code.get_ref()).or_else(|| may_be_own.then(|| Rule::declared(code.get_ref())));
     let rule = rule.ok_or_else(|| unknown_rule(code, &[]))?;
     let turns_off_warnings = level == Level::Off && rule.has_warnings();
-    if level != Level::Error && rule.info().kind == Kind::Fixed && !turns_off_warnings {
+    if level != Level::Error && rule.info().kind == Kind::NotConfigurable && !turns_off_warnings {
         return Err(Fault::at(
             code,
             format!("`{rule}` cannot be lowered, as a plan that breaks it cannot be trusted"),

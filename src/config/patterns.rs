@@ -52,7 +52,7 @@ impl Patterns {
         if self.0.is_empty() {
             return Verdict::NotMentioned;
         }
-        let plain: Vec<&str> = path.split('/').map(windows::as_read).collect();
+        let plain: Vec<&str> = path.split('/').map(windows::without_ignored_suffix).collect();
         let mut aliases = vec![plain.join("/")];
         if path.contains('~') {
             for pattern in self.written() {
@@ -130,7 +130,7 @@ fn why_it_matches_nothing(pattern: &str) -> Option<&'static str> {
         pattern.starts_with("~/") || pattern.starts_with("$home/") || pattern.get(1..3) == Some(":/");
     if pattern.len() > MAX_LENGTH {
         Some("it is too long")
-    } else if paths::tidy(pattern).is_empty() {
+    } else if paths::clean(pattern).is_empty() {
         Some("it names no file; for every file, write \"**\"")
     } else if is_outside || pattern.split('/').any(|part| part == "..") {
         Some("it leads out of the project, and patterns are relative to this file's folder")

@@ -50,7 +50,7 @@ impl Policy {
     }
 
     /// The pattern that forbids reading `path`, which is relative to `root`.
-    pub(crate) fn hides(&self, path: &str, root: Option<&Path>) -> Option<&str> {
+    pub(crate) fn denies_read(&self, path: &str, root: Option<&Path>) -> Option<&str> {
         self.covering(&self.unreadable, path, root)
     }
 

@@ -52,7 +52,7 @@ impl<'a> Origin<'a> {
         let unreadable = |source| LoadError::Unreadable { path: path.to_owned(), source };
         let bytes = match self {
             Self::Disk => read_at_most(path, MAX_INPUT + 1),
-            Self::Files(files) => files.read(&paths::tidy(&paths::with_slashes(path)), MAX_INPUT + 1),
+            Self::Files(files) => files.read(&paths::clean(&paths::with_slashes(path)), MAX_INPUT + 1),
         };
         let bytes = bytes.map_err(unreadable)?;
         let (text, _) = source::decode(&bytes).map_err(|error| unreadable(io::Error::other(error)))?;
@@ -83,7 +83,7 @@ pub(crate) fn files_from(folder: &Path) -> Vec<PathBuf> {
         if file.symlink_metadata().is_ok() {
             found.push(file);
         }
-        if git::is_top(folder) {
+        if git::is_repository_root(folder) {
             break;
         }
     }

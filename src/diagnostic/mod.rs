@@ -244,7 +244,7 @@ impl Fix {
     }
 
     /// The same edits as an unsafe fix.
-    pub(crate) fn into_guess(self) -> Self {
+    pub(crate) fn into_unsafe(self) -> Self {
         Self { safety: Safety::Unsafe, witness: None, ..self }
     }
 }

@@ -38,7 +38,7 @@ pub(crate) enum Setting {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Kind {
     /// Cannot be lowered, because a plan that breaks the rule may not mean what it appears to say.
-    Fixed,
+    NotConfigurable,
     Lowerable,
     /// Lowerable, and also set together with all other hazards.
     Hazard,
@@ -219,109 +219,109 @@ const CODE: &str = write_code!("import os\n", "print(os.sep)\n");
 // The summaries have no line breaks, as reports and the manual print them.
 rules! {
     /// The input is nothing but white space.
-    EmptyPlan "empty-plan", Error, Fixed, Plan, fix NONE, bad "\n", good PLAN;
+    EmptyPlan "empty-plan", Error, NotConfigurable, Plan, fix NONE, bad "\n", good PLAN;
 
     /// The title, the metadata, a required section or its content is missing. In a document, a required node is missing.
-    MissingSection "missing-section", Error, Fixed, Plan, fix NONE,
+    MissingSection "missing-section", Error, NotConfigurable, Plan, fix NONE,
     bad "# Greet\n- **Agent:** Developer\n\n## Message\nHello.\n", good PLAN;
 
     /// The plan has both actions and a Message section. An action inside the Message is also reported, because it would not run.
-    ConflictingSections "conflicting-sections", Error, Fixed, Actions, fix NONE,
+    ConflictingSections "conflicting-sections", Error, NotConfigurable, Actions, fix NONE,
     bad "### `READ`\n- **Resource:** a.txt\n\n## Message\nHello.\n",
     good "### `READ`\n- **Resource:** a.txt\n\n### `CHAT_WITH_USER`\nHello.\n";
 
     /// The plan has content that the format does not allow there: a horizontal rule, prose, HTML, a link definition, an extra block, or text on an opening fence.
-    StrayContent "stray-content", Error, Fixed, Actions,
+    StrayContent "stray-content", Error, NotConfigurable, Actions,
     fix "Removes the content. The fix is safe for a horizontal rule, and unsafe for prose, a model's thinking and leftover tags. A code block, or anything that looks like an action, is never removed.",
     bad "### `READ`\n- **Resource:** a.txt\n\nThen I will edit it.\n",
     good "### `READ`\n- **Resource:** a.txt\n- **Description:** Read it before the edit.\n";
 
     /// The whole plan is wrapped in a fenced block or a JSON string.
-    WrappedPlan "wrapped-plan", Error, Fixed, Plan, fix "Removes the outer fences. The fix is safe if they are the first and the last line, and unsafe otherwise. There is no fix for a JSON string.",
+    WrappedPlan "wrapped-plan", Error, NotConfigurable, Plan, fix "Removes the outer fences. The fix is safe if they are the first and the last line, and unsafe otherwise. There is no fix for a JSON string.",
     bad "````markdown\n# Greet\n- **Agent:** Developer\n\n## Rationale\n```\nWhy.\n```\n\n## Message\nHello.\n````\n",
     good PLAN;
 
     /// A block contains a fence as long as its own, so Markdown ends the block in the wrong place.
-    MisnestedFence "misnested-fence", Error, Fixed, Actions,
+    MisnestedFence "misnested-fence", Error, NotConfigurable, Actions,
     fix "Lengthens the outer fence. The fix is safe if the text proves that the inner fences are part of the block's content.",
     bad "### `CREATE`\n- **File Path:** b.md\n```markdown\n```sh\nmake\n```\n```\n",
     good "### `CREATE`\n- **File Path:** b.md\n````markdown\n```sh\nmake\n```\n````\n";
 
     /// A block's closing fence is missing, is too short, or has other text on its line.
-    UnclosedFence "unclosed-fence", Error, Fixed, Actions,
+    UnclosedFence "unclosed-fence", Error, NotConfigurable, Actions,
     fix "Closes the block if an action follows it, or removes a model's end token after the closing fence. Both fixes are unsafe. Otherwise there is no fix at the end of the file, because the plan may have been cut off.",
     bad "### `EXECUTE`\n```sh\nmake\n", good RUN;
 
     /// A block is indented, so Markdown reads it as part of the field list.
-    IndentedBlock "indented-block", Error, Fixed, Actions, fix "Removes the indent. The fix is safe if the indent is uniform, and the block cannot belong to the field above it.",
+    IndentedBlock "indented-block", Error, NotConfigurable, Actions, fix "Removes the indent. The fix is safe if the indent is uniform, and the block cannot belong to the field above it.",
     bad "### `CREATE`\n- **File Path:** b.txt\n  ```\n  hi\n  ```\n", good CREATE;
 
     /// A heading has the wrong level, letter case or punctuation.
-    MalformedHeading "malformed-heading", Error, Fixed, Actions,
+    MalformedHeading "malformed-heading", Error, NotConfigurable, Actions,
     fix "Rewrites the heading. The fix is safe if no word is lost. There is no fix after a message, because the line may be part of that message.",
     bad "### Read:\n- **Resource:** a.txt\n", good READ;
 
     /// The schema has no action of this name.
-    UnknownAction "unknown-action", Error, Fixed, Actions, fix NONE,
+    UnknownAction "unknown-action", Error, NotConfigurable, Actions, fix NONE,
     bad "### `REED`\n- **Resource:** a.txt\n", good READ;
 
     /// An action heading has nothing under it.
-    EmptyAction "empty-action", Error, Fixed, Actions, fix NONE,
+    EmptyAction "empty-action", Error, NotConfigurable, Actions, fix NONE,
     bad "### `CREATE`\n### `READ`\n- **Resource:** a.txt\n", good READ;
 
     /// An action lacks its required block, its message, or one half of a FIND/REPLACE pair.
-    MissingBody "missing-body", Error, Fixed, Actions, fix NONE,
+    MissingBody "missing-body", Error, NotConfigurable, Actions, fix NONE,
     bad "### `CREATE`\n- **File Path:** b.txt\n", good CREATE;
 
     /// A block that must have content is empty.
-    EmptyBlock "empty-block", Error, Fixed, Actions, fix NONE, bad "### `EXECUTE`\n```sh\n```\n", good RUN;
+    EmptyBlock "empty-block", Error, NotConfigurable, Actions, fix NONE, bad "### `EXECUTE`\n```sh\n```\n", good RUN;
 
     /// A required field is missing.
-    MissingField "missing-field", Error, Fixed, Actions, fix NONE,
+    MissingField "missing-field", Error, NotConfigurable, Actions, fix NONE,
     bad "### `READ`\n- **Description:** Read it.\n", good READ;
 
     /// The action has no field of this name.
-    UnknownField "unknown-field", Error, Fixed, Actions, fix NONE,
+    UnknownField "unknown-field", Error, NotConfigurable, Actions, fix NONE,
     bad "### `READ`\n- **Resorce:** a.txt\n", good READ;
 
     /// A field or key is given twice.
-    DuplicateField "duplicate-field", Error, Fixed, Actions, fix NONE,
+    DuplicateField "duplicate-field", Error, NotConfigurable, Actions, fix NONE,
     bad "### `READ`\n- **Resource:** a.txt\n- **Resource:** b.txt\n", good READ;
 
     /// A field's value has the wrong form, or a memo does not start with `[+]` or `[-]`.
-    InvalidValue "invalid-value", Error, Fixed, Actions, fix NONE,
+    InvalidValue "invalid-value", Error, NotConfigurable, Actions, fix NONE,
     bad "### `READ`\n- **Resource:** a.txt (the notes)\n", good READ;
 
     /// A link's text is one path, but its target is a different path.
-    PathMismatch "path-mismatch", Error, Fixed, Actions, fix NONE,
+    PathMismatch "path-mismatch", Error, NotConfigurable, Actions, fix NONE,
     bad "### `READ`\n- **Resource:** [a.txt](/secrets.env)\n", good "### `READ`\n- **Resource:** [a.txt](/a.txt)\n";
 
     /// A path leads outside the project (directly or through a symbolic link), contains hidden characters, or writes into a version control folder such as `.git`.
-    UnsafePath "unsafe-path", Error, Fixed, Actions, fix NONE,
+    UnsafePath "unsafe-path", Error, NotConfigurable, Actions, fix NONE,
     bad "### `READ`\n- **Resource:** ../a.txt\n", good READ;
 
     /// In a chat answer, something looks like a change but cannot be parsed. Examples are a marker in the wrong order, a block with no end or with two dividers, and a path above text that has no markers.
-    MalformedChange "malformed-change", Error, Fixed, Answer("search-replace"), fix NONE,
+    MalformedChange "malformed-change", Error, NotConfigurable, Answer("search-replace"), fix NONE,
     bad "a.py\n```python\nn = 1\n=======\nn = 2\n>>>>>>> REPLACE\n```\n", good SEARCH_REPLACE;
 
     /// In a chat answer, a block has no path above it. A sentence is never taken for a path.
-    MissingPath "missing-path", Error, Fixed, Answer("whole-file"), fix NONE,
+    MissingPath "missing-path", Error, NotConfigurable, Answer("whole-file"), fix NONE,
     bad "Change a.py to this:\n```python\nn = 2\n```\n", good WHOLE_FILE;
 
     /// In a chat answer, one file's whole text is given twice.
-    DuplicatePath "duplicate-path", Error, Fixed, Answer("whole-file"), fix NONE,
+    DuplicatePath "duplicate-path", Error, NotConfigurable, Answer("whole-file"), fix NONE,
     bad "a.py\n```python\nn = 1\n```\n\na.py\n```python\nn = 2\n```\n", good WHOLE_FILE;
 
     /// A chat answer has a change in a different format from the one requested. The message names the format that was used.
-    WrongFormat "wrong-format", Error, Fixed, Answer("search-replace"), fix NONE,
+    WrongFormat "wrong-format", Error, NotConfigurable, Answer("search-replace"), fix NONE,
     bad "```diff\n--- a/a.py\n+++ b/a.py\n@@\n-n = 1\n+n = 2\n```\n", good SEARCH_REPLACE;
 
     /// The input is not text in UTF-8, or in UTF-16 with a byte-order mark.
-    InvalidEncoding "invalid-encoding", Error, Fixed, Described, fix NONE,
+    InvalidEncoding "invalid-encoding", Error, NotConfigurable, Described, fix NONE,
     bad "A plan saved as Windows-1252.", good "The same plan saved as UTF-8.";
 
     /// The input is too large, or would take too much work to check. The message names the limit.
-    LimitExceeded "limit-exceeded", Error, Fixed, Described, fix NONE,
+    LimitExceeded "limit-exceeded", Error, NotConfigurable, Described, fix NONE,
     bad "One plan of 20 MiB.", good "Two plans of 10 MiB.";
 
     /// An optional field that helps a reviewer is missing.
@@ -363,12 +363,12 @@ rules! {
     bad "### `EDIT`\n- **File Path:** a.txt\n#### `FIND:`\n```\nx\n```\n#### `REPLACE:`\n```\nz\n```\n", good EDIT;
 
     /// A file to overwrite, move or delete has changed since the model saw it.
-    StaleFile "stale-file", Error, Fixed, Described, fix NONE,
+    StaleFile "stale-file", Error, NotConfigurable, Described, fix NONE,
     bad "An overwrite of a file to which the user added a line after the model read it.",
     good "The same overwrite, written after the model has read the file again.";
 
     /// The digest of the changes differs from the digest that the caller expects, so these are not the changes that were approved.
-    UnexpectedChanges "unexpected-changes", Error, Fixed, Described, fix NONE,
+    UnexpectedChanges "unexpected-changes", Error, NotConfigurable, Described, fix NONE,
     bad "`apply --expect` with the digest of a preview from before a file changed.",
     good "`apply --expect` with the digest of a new preview.";
 
@@ -377,7 +377,7 @@ rules! {
     bad "A preview in a workspace where an apply was killed.", good "The same preview after `plangate undo`.";
 
     /// The request is invalid: its configuration cannot be read, or its options do not fit the plan.
-    InvalidRequest "invalid-request", Error, Fixed, Described, fix NONE,
+    InvalidRequest "invalid-request", Error, NotConfigurable, Described, fix NONE,
     bad "A resume from action 7 of a plan that has 3.", good "A resume from the action that `next` gave.";
 
     /// The policy denies this action.
@@ -401,15 +401,15 @@ rules! {
     bad "### `READ`\n- **Resource:** a.txt\n\n### `READ`\n- **Resource:** b.txt\n", good READ;
 
     /// In a document being tidied, a code block contains a fence as long as its own.
-    InnerFence "inner-fence", Error, Fixed, Tidy, fix "Lengthens the outer fence. The fix is unsafe.",
+    InnerFence "inner-fence", Error, NotConfigurable, Tidy, fix "Lengthens the outer fence. The fix is unsafe.",
     bad "```python\n'''\n```sh\nmake\n```\n'''\n```\n", good "````python\n'''\n```sh\nmake\n```\n'''\n````\n";
 
     /// `tidy --check` found something that `tidy` would change. Human-readable reports list the file instead of this code.
-    Untidy "untidy", Error, Fixed, Described, fix "Run `plangate tidy`. The fix is safe.",
+    Untidy "untidy", Error, NotConfigurable, Described, fix "Run `plangate tidy`. The fix is safe.",
     bad "Two lines in a row that open with an emoji.", good "The same lines as list items.";
 
     /// The answer may be incomplete: its stop reason does not mean "finished", it ends within a path to delete or move, or the required end line is missing.
-    CutOff "cut-off", Error, Fixed, RequiredEnd, fix NONE,
+    CutOff "cut-off", Error, NotConfigurable, RequiredEnd, fix NONE,
     bad READ, good "### `READ`\n- **Resource:** a.txt\n\n<!-- end of plan -->\n";
 
     /// A merge conflict marker, a marker of another edit format, or a diff would be written into the file as text.
@@ -529,7 +529,7 @@ rules! {
     bad "A plan that appends a line, applied a second time.", good "The same plan, resumed after that action.";
 
     /// In a document, a list item is malformed or a tag is never closed, so the format's own tool would drop or misread it.
-    MalformedItem "malformed-item", Error, Fixed, Document("speckit", "specs/001-gifts/tasks.md"), fix NONE,
+    MalformedItem "malformed-item", Error, NotConfigurable, Document("speckit", "specs/001-gifts/tasks.md"), fix NONE,
     bad "- [] T001 Add the form\n",
     good "- [ ] T001 Add the form\n";
 

@@ -25,7 +25,7 @@ pub(crate) use definition::{Definition, definition};
 #[cfg(feature = "cli")]
 pub(crate) use dependents::dependents;
 pub use model::{Document, Node};
-pub(crate) use neighbours::Place;
+pub(crate) use neighbours::WorkspacePath;
 
 use self::machine::{Reading, read};
 use self::neighbours::Neighbours;
@@ -48,7 +48,7 @@ pub(crate) struct File<'a> {
     pub(crate) is_format_named: bool,
     /// `None` if the file matches none of the format's kinds of file. Only its fences are then checked.
     pub(crate) kind: Option<&'a FileKind>,
-    pub(crate) place: Option<Place<'a>>,
+    pub(crate) place: Option<WorkspacePath<'a>>,
     pub(crate) policies: &'a [Policy],
 }
 

@@ -13,7 +13,7 @@ use crate::workspace::{Unreadable, Workspace, locate, read_text};
 
 /// A document's location in a workspace.
 #[derive(Clone, Copy)]
-pub(crate) struct Place<'a> {
+pub(crate) struct WorkspacePath<'a> {
     pub(crate) path: &'a str,
     pub(crate) workspace: &'a dyn Workspace,
     /// Whether the workspace's root is the project's root. Otherwise the workspace is a whole disk that contains the
@@ -25,7 +25,7 @@ pub(crate) struct Place<'a> {
 #[derive(Clone, Copy)]
 pub(super) struct Neighbours<'a> {
     pub(super) format: &'a DocumentFormat,
-    pub(super) place: Option<Place<'a>>,
+    pub(super) place: Option<WorkspacePath<'a>>,
     pub(super) budget: &'a Budget,
 }
 
@@ -53,10 +53,11 @@ impl Neighbours<'_> {
 
     /// The sorted names in the folder at `relative`. A folder's name ends with `/`.
     pub(super) fn list(&self, relative: &str) -> Vec<String> {
-        let names = self.place.zip(self.path_of(relative)).and_then(|(Place { workspace, .. }, path)| {
-            let real = if path.is_empty() { path } else { locate(workspace, &path).ok()??.0 };
-            workspace.list(&real).ok()
-        });
+        let names =
+            self.place.zip(self.path_of(relative)).and_then(|(WorkspacePath { workspace, .. }, path)| {
+                let real = if path.is_empty() { path } else { locate(workspace, &path).ok()??.0 };
+                workspace.list(&real).ok()
+            });
         let mut names = names.unwrap_or_default();
         names.sort();
         names
@@ -97,7 +98,7 @@ impl Neighbours<'_> {
         name: &str,
         span: Span,
     ) -> Result<Option<Neighbour>, Box<Diagnostic>> {
-        let Some((Place { workspace, .. }, path)) = self.place.zip(self.path_of(relative)) else {
+        let Some((WorkspacePath { workspace, .. }, path)) = self.place.zip(self.path_of(relative)) else {
             return Ok(None);
         };
         match read_text(workspace, &path) {

@@ -33,12 +33,12 @@ impl Reader<'_> {
     fn read(&mut self, written: &str, lines: Option<&str>) -> Result<(String, Option<String>), String> {
         let unreadable = |error| format!("cannot be read: {error}");
         let (path, entry) = locate(self.root, written).map_err(|it| it.cause)?.ok_or("does not exist")?;
-        let is_allowed = self.guards.withholds(written)
+        let is_allowed = self.guards.must_not_quote(written)
             || self.report.diagnostics.iter().any(|it| it.path.as_ref() == Some(&path));
         let text = match entry {
             // The path is a link to a secret file. The check of the plan can miss this, because a command may have
             // created the link later.
-            _ if self.guards.withholds(&path) && !is_allowed => {
+            _ if self.guards.must_not_quote(&path) && !is_allowed => {
                 return Err("leads to a file that holds secrets".into());
             }
             Entry::Folder => {
@@ -64,7 +64,7 @@ impl Reader<'_> {
                 text[..part.end].lines().count()
             ));
         }
-        Ok(match self.guards.withholds(&path) {
+        Ok(match self.guards.must_not_quote(&path) {
             true => (text[part].to_owned(), note),
             false => (secrets::masked(&text, part, &path, "").into_owned(), note),
         })

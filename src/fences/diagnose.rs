@@ -25,12 +25,12 @@ pub(super) fn diagnose_excerpt(
     let block = FaultyBlock { source, origin, outer, lines, name };
     let glued_heading = || BrokenCloser::glued_to_heading(source, lines.after_first(), &outer);
     let diagnostic = match ending {
-        Ending::Sound | Ending::Lone => return None,
+        Ending::Valid | Ending::ExtraFence => return None,
         Ending::Proved(witness) => block.proved(witness),
         Ending::Unproved { .. } => block.unproved(),
         Ending::Ambiguous { rival } => block.ambiguous(rival),
         Ending::MayBeCutOff => block.may_be_cut_off(),
-        Ending::Lost { remains, is_fixable } => block.lost(glued_heading().or(remains), is_fixable),
+        Ending::MissingCloser { remains, is_fixable } => block.lost(glued_heading().or(remains), is_fixable),
         Ending::CutOff => match glued_heading() {
             Some(remains) => block.lost(Some(remains), true),
             None => block.cut_off(input.is_whole),

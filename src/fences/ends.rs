@@ -60,20 +60,20 @@ impl<'a, G: Grammar> Text<'a, G> {
                 self.marks[..opener.index()].last().is_some_and(|last| last.fence().is_some());
             let is_doubled = follows_fence && !mark.follows_text;
             let weight = if is_doubled { weight::DOUBLED_CLOSER } else { weight::STRAY_BLOCK };
-            ends.push(End::new(Ending::Lone, opener.next(), weight));
+            ends.push(End::new(Ending::ExtraFence, opener.next(), weight));
         }
         let mut weight = weight::STRAY_BLOCK;
         for here in opener.until(self.last()) {
             match self.marks[here].kind {
                 MarkKind::Fence(fence) if fence.closes(&outer) => {
-                    ends.push(End::new(Ending::Sound, here.next(), weight));
+                    ends.push(End::new(Ending::Valid, here.next(), weight));
                     return (ends, here);
                 }
                 MarkKind::Heading(_, Rank::Section | Rank::Part) => weight += weight::HIDDEN_HEADING,
                 _ => {}
             }
         }
-        ends.push(End::new(Ending::Lone, self.last(), weight + weight::STRAY_TEXT));
+        ends.push(End::new(Ending::ExtraFence, self.last(), weight + weight::STRAY_TEXT));
         (ends, self.last())
     }
 }

@@ -25,7 +25,7 @@ pub(crate) trait Grammar {
     fn after_block(&self, state: Self::State) -> Option<(Slot, Self::State)>;
 
     /// Whether the block that is allowed in this state may open with this fence.
-    fn admits(&self, _state: Self::State, _opener: Fence) -> bool {
+    fn allows_opener(&self, _state: Self::State, _opener: Fence) -> bool {
         true
     }
 

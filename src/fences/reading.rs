@@ -40,7 +40,7 @@ pub(crate) struct Stretch {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Ending {
     /// The block ends where Markdown ends it, and no fence collides.
-    Sound,
+    Valid,
     /// The block ends after some colliding fences, and the witness proves that they are part of its text.
     Proved(Witness),
     /// Like `Proved`, but nothing shows that the colliding fences are part of the block's text.
@@ -51,17 +51,17 @@ pub(crate) enum Ending {
     MayBeCutOff,
     /// The block has no closer, and ends before a heading. It cannot be fixed if that heading may be part of the
     /// block's text, or if the block may have closed earlier.
-    Lost { remains: Option<BrokenCloser>, is_fixable: bool },
+    MissingCloser { remains: Option<BrokenCloser>, is_fixable: bool },
     /// The block has no closer, and runs to the end of the input.
     CutOff,
     /// This is an extra fence line, not a block.
-    Lone,
+    ExtraFence,
 }
 
 impl Ending {
     /// Whether the block's own fences are wrong.
     pub(crate) fn is_fault(self) -> bool {
-        !matches!(self, Self::Sound | Self::Lone)
+        !matches!(self, Self::Valid | Self::ExtraFence)
     }
 }
 

@@ -52,13 +52,13 @@ enum Style {
 
 /// Classifies the text between the bare fence `first`, in a Markdown block, and the fence `second` that would close it.
 pub(super) fn in_markdown(source: &Source, first: Line, second: Line) -> Between {
-    let length = source.filled(first.up_to(second).after_first()).take(REMARK_LINES + 1).count();
+    let length = source.non_blank(first.up_to(second).after_first()).take(REMARK_LINES + 1).count();
     let Some((top, bottom)) = edges(source, first, second) else { return Between::InnerBlock };
     let [least, most] = styles(top, bottom);
     let may_be_remark = most > Style::Code;
     let is_sentence = least > Style::Code && most == Style::Sentence && length <= REMARK_LINES;
     let below =
-        source.filled((second + 1).through(second + MAX_GAP)).next().map_or("", |line| source.line(line));
+        source.non_blank((second + 1).through(second + MAX_GAP)).next().map_or("", |line| source.line(line));
     let is_markup = Fence::parse(below).is_some() || split_hashes(below).0 >= 2 || is_rule(below);
 
     if has_text_below(source, second) {
@@ -90,7 +90,7 @@ pub(super) fn is_prose(source: &Source, first: Line, second: Line) -> bool {
 
 /// The first and the last line of text between two fences.
 fn edges<'a>(source: &Source<'a>, first: Line, second: Line) -> Option<(&'a str, &'a str)> {
-    let mut lines = source.filled(first.up_to(second).after_first());
+    let mut lines = source.non_blank(first.up_to(second).after_first());
     let top = lines.next()?;
     Some((source.line(top), source.line(lines.next_back().unwrap_or(top))))
 }

@@ -138,7 +138,7 @@ impl<G: Grammar> Search<'_, G> {
                 go(self, Vertex { mark: here.next(), state, old }, weight, edge);
             }
             MarkKind::Fence(outer) | MarkKind::ItemFence(outer) => {
-                let slot = grammar.after_block(state).filter(|_| grammar.admits(state, outer));
+                let slot = grammar.after_block(state).filter(|_| grammar.allows_opener(state, outer));
                 let (ends, reached) = match slot {
                     Some(slot) => walk::ends(&self.text, (here, outer), slot, old),
                     None => self.text.stray_ends(here, outer, state),
@@ -197,7 +197,7 @@ impl<G: Grammar> Search<'_, G> {
                 Edge::Block(end) => {
                     let old = std::mem::replace(&mut old_block, end.old.map(|_| reading.stretches.len()));
                     let is_sure =
-                        matches!(ending, Some(Ending::Sound | Ending::Proved(_) | Ending::MayBeCutOff));
+                        matches!(ending, Some(Ending::Valid | Ending::Proved(_) | Ending::MayBeCutOff));
                     if let Some(old) = old.filter(|_| end.repeats_old && is_sure) {
                         prove_by_pair(&mut reading.stretches[old]);
                     }
@@ -242,10 +242,12 @@ impl<G: Grammar> Search<'_, G> {
         let (marks, start) = (self.text.marks, self.text.marks[first].line);
         match edge.end() {
             None => start.alone(),
-            Some(End { ending: Ending::Lone, next, .. }) if next == first.next() => start.alone(),
-            Some(End { ending: Ending::Lone | Ending::Lost { .. } | Ending::CutOff, next, .. }) => {
-                start.up_to(marks[next].line)
-            }
+            Some(End { ending: Ending::ExtraFence, next, .. }) if next == first.next() => start.alone(),
+            Some(End {
+                ending: Ending::ExtraFence | Ending::MissingCloser { .. } | Ending::CutOff,
+                next,
+                ..
+            }) => start.up_to(marks[next].line),
             Some(End { next, .. }) => start.through(marks[next.index() - 1].line),
         }
     }

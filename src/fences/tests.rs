@@ -49,18 +49,18 @@ fn blocks<G: Grammar>(source: &Source, grammar: &G) -> Vec<(usize, Ending)> {
     reading.stretches.iter().filter_map(|block| Some((block.lines.last().number(), block.ending?))).collect()
 }
 
-const LOST: Ending = Ending::Lost { remains: None, is_fixable: true };
+const LOST: Ending = Ending::MissingCloser { remains: None, is_fixable: true };
 
 #[rstest]
 #[case::the_worked_example("@ md|```|It prints:||```|ok|```||That is all.|```", &[(10, Ending::Proved(Witness::InnerBlocks))])]
-#[case::its_look_alike("@ text|```|flask|```||Install it.||```|pip|```", &[(4, Ending::Sound), (10, Ending::Sound)])]
+#[case::its_look_alike("@ text|```|flask|```||Install it.||```|pip|```", &[(4, Ending::Valid), (10, Ending::Valid)])]
 #[case::a_string("@ py|```|'''|```|'''|```", &[(6, Ending::Proved(Witness::InString))])]
 #[case::a_string_that_stays_open("@ py|```|'''|```sh|x|```|```", &[(7, Ending::CutOff)])]
 #[case::a_block_in_code("@ py|```|```sh|x|```|```", &[(6, Ending::Unproved { is_balanced: true })])]
 #[case::an_underline("@ rst|~~~|Use|~~~~|it|~~~", &[(6, Ending::Proved(Witness::Underlines))])]
-#[case::a_doubled_closer("@ rst|~~~~|Uses|~~~~|~~~~", &[(4, Ending::Sound), (5, Ending::Lone)])]
-#[case::a_lost_closer("@ py|```|x|@ sh|```sh|y|```", &[(3, LOST), (7, Ending::Sound)])]
-#[case::and_a_fence_too_many("@ md|```|x|@ sh|```sh|y|```|```", &[(3, LOST), (7, Ending::Sound), (8, Ending::Lone)])]
+#[case::a_doubled_closer("@ rst|~~~~|Uses|~~~~|~~~~", &[(4, Ending::Valid), (5, Ending::ExtraFence)])]
+#[case::a_lost_closer("@ py|```|x|@ sh|```sh|y|```", &[(3, LOST), (7, Ending::Valid)])]
+#[case::and_a_fence_too_many("@ md|```|x|@ sh|```sh|y|```|```", &[(3, LOST), (7, Ending::Valid), (8, Ending::ExtraFence)])]
 #[case::a_last_line_that_may_open("@ md|```|```sh|x|```|Run:|```", &[(7, Ending::MayBeCutOff)])]
 #[case::a_closer_unlike_its_opener("@ md|```|```sh|x|```|````", &[(6, Ending::Unproved { is_balanced: true })])]
 fn blocks_end_where_they_were_meant_to(#[case] text: &str, #[case] expected: &[(usize, Ending)]) {

@@ -127,7 +127,7 @@ impl<'a, G: Grammar> Walk<'_, 'a, G> {
         let before_remark =
             self.evidence.rival_of(line).filter(|_| self.role != BlockRole::Old && self.is_closed_by(&fence));
         let ending = match self.witness(line, &fence).filter(|_| !(is_unsure && follower.follows_text)) {
-            _ if self.collisions == 0 => Some(Ending::Sound),
+            _ if self.collisions == 0 => Some(Ending::Valid),
             Some(_) if self.may_be_cut_off(here, &fence) => Some(Ending::MayBeCutOff),
             Some(witness) => Some(Ending::Proved(witness)),
             None if !(is_first || is_balanced || self.is_fragment()) => None,
@@ -149,7 +149,7 @@ impl<'a, G: Grammar> Walk<'_, 'a, G> {
         if let Some(ending) = ending {
             // If the block may also end earlier, before a remark, this end gets the weight of a proved end. The report
             // then shows both possible ends.
-            let is_proved = matches!(ending, Ending::Sound | Ending::Proved(_) | Ending::MayBeCutOff)
+            let is_proved = matches!(ending, Ending::Valid | Ending::Proved(_) | Ending::MayBeCutOff)
                 || before_remark.is_some();
             // A fence with text directly below it could also be an opener.
             let is_doubtful = (self.collisions > 0 || opens_inner_block)
@@ -279,7 +279,7 @@ impl<'a, G: Grammar> Walk<'_, 'a, G> {
             && self.role != BlockRole::Example
             && (self.hidden_headings == 0 || remains.is_some());
         let weight = weight::LOST_CLOSER + if seems_quoted { weight::UNPROVED } else { 0 };
-        self.add_end(End::new(Ending::Lost { remains, is_fixable }, here, weight), here, unproved);
+        self.add_end(End::new(Ending::MissingCloser { remains, is_fixable }, here, weight), here, unproved);
     }
 
     /// The block's broken closer, if the block ends before the heading at `here`.

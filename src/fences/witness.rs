@@ -232,7 +232,7 @@ impl<'a> Evidence<'a> {
                 // A title with nothing under it looks just like a doubled closer.
                 let last = self.last_collision?;
                 let fence = Fence::parse(self.source.line(last))?;
-                let has_text_under = self.source.filled((last + 1).up_to(closer)).next().is_some();
+                let has_text_under = self.source.non_blank((last + 1).up_to(closer)).next().is_some();
                 (has_text_under && self.is_underline(last, &fence)).then_some(Witness::Underlines)
             }
             Rules::Nothing => None,
@@ -258,7 +258,7 @@ impl<'a> Evidence<'a> {
     /// Whether the block's whole text is another Markdown block. The author cannot have meant that wrapper to be in the
     /// file.
     fn is_wrapped_twice(&self, closer: Line) -> bool {
-        let mut text = self.source.filled(self.opener.up_to(closer).after_first());
+        let mut text = self.source.non_blank(self.opener.up_to(closer).after_first());
         let first = text.next().and_then(|line| Fence::parse(self.source.line(line)));
         first.is_some_and(|first| first.is_markdown()) && text.next_back() == self.last_collision
     }

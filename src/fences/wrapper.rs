@@ -63,7 +63,7 @@ fn has_markdown_witness<'a>(source: &'a Source<'a>, outer: Fence<'a>, lines: Lin
 
 /// The first and last lines of a text, if they are fences that wrap all the prose between them.
 pub(crate) fn whole_wrapper(source: &Source) -> Option<[Line; 2]> {
-    let mut filled = source.filled(source.all());
+    let mut filled = source.non_blank(source.all());
     let (first, last) = (filled.next()?, filled.next_back()?);
     let outer = Fence::parse(source.line(first)).filter(|outer| outer.is_markdown() || outer.is_bare())?;
     let (wrapper, reading) =

@@ -112,7 +112,7 @@ fn each_bad_example_breaks_its_rule_and_each_good_one_none() {
 #[test]
 fn the_readme_shows_the_real_report() {
     let (readme, plan) = (include_str!("../../README.md"), include_str!("../../docs/examples/misnested.md"));
-    let look = crate::report::human::Look { color: false, names_commands: true };
+    let look = crate::report::human::RenderOptions { color: false, names_commands: true };
     let report = crate::report::human::render(&crate::check(plan), "docs/examples/misnested.md", look);
     assert!(readme.contains(report.trim_end()), "{report}");
 }

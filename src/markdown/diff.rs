@@ -115,7 +115,7 @@ fn describe(source: &Source, node: &Node) -> String {
         ),
         Kind::Fenced { closed } => {
             let fence = Fence::parse(head).map(|fence| format!(", {fence}")).unwrap_or_default();
-            let first = source.filled(node.inside()).next();
+            let first = source.non_blank(node.inside()).next();
             let text = first.map(|line| format!(": {}", quote(source.line(line)))).unwrap_or_default();
             format!("Code block{fence}{}{text}", if closed { "" } else { ", never closed" })
         }

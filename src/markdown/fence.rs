@@ -140,12 +140,12 @@ pub(crate) fn left_open<'a>(fences: impl Iterator<Item = (Line, Fence<'a>)>) -> 
 
 /// The first non-blank line, if it is a fence. Such a fence may wrap the whole text.
 pub(crate) fn wrapper(source: &Source) -> Option<Line> {
-    source.filled(source.all()).next().filter(|&first| Fence::parse(source.line(first)).is_some())
+    source.non_blank(source.all()).next().filter(|&first| Fence::parse(source.line(first)).is_some())
 }
 
 /// The lines from which to detect a text's format. These are the lines outside fenced blocks, or all lines if a fence
 /// may wrap the whole text.
-pub(crate) fn telling_lines(source: &Source) -> Vec<Line> {
+pub(crate) fn lines_for_detection(source: &Source) -> Vec<Line> {
     if wrapper(source).is_some() { source.all().iter().collect() } else { outside_blocks(source).collect() }
 }
 

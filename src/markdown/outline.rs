@@ -201,7 +201,7 @@ mod tests {
             if pieces.pieces_confirmed && pieces.cuts_confirmed {
                 prop_assert_eq!(&pieces.nodes, &expected);
             }
-            for line in source.filled(source.all()) {
+            for line in source.non_blank(source.all()) {
                 prop_assert_eq!(expected.iter().filter(|node| node.lines.contains(line)).count(), 1);
             }
         }

@@ -122,12 +122,12 @@ pub(crate) fn after_front_matter(source: &Source) -> Line {
 fn looks_like_markdown(source: &Source, lines: Lines) -> bool {
     let is_comment = |&line: &Line| source.line(line).starts_with('#');
     let is_setting = |text: &str| has_key(text) || text.starts_with(['[', '{', '$', '@']);
-    let mut comments = source.filled(lines).take_while(is_comment);
-    let first = source.filled(lines).find(|line| !is_comment(line));
+    let mut comments = source.non_blank(lines).take_while(is_comment);
+    let first = source.non_blank(lines).find(|line| !is_comment(line));
     let has_title = comments.any(|line| is_heading(source.line(line)) && source.is_blank(line + 1));
     // Front matter may start with `# comment` and a blank line too. But then it has only keys, lists and comments.
     let mut outer =
-        source.filled(lines).map(|line| source.line(line)).filter(|text| !text.starts_with([' ', '\t']));
+        source.non_blank(lines).map(|line| source.line(line)).filter(|text| !text.starts_with([' ', '\t']));
     let is_markup =
         |text: &str| text.starts_with("## ") || text.starts_with("###") || text.starts_with("- [");
     first.is_some_and(|line| !is_setting(source.line(line)))

@@ -55,7 +55,8 @@ pub(crate) fn is_hook_name(name: &str) -> bool {
 
 /// If the path alone shows that this is a control file, the reason why, worded to follow the path in a message.
 pub(crate) fn control_file(path: &str) -> Option<&'static str> {
-    let path: String = fold(path).split('/').flat_map(|name| ["/", windows::as_read(name)]).collect();
+    let path: String =
+        fold(path).split('/').flat_map(|name| ["/", windows::without_ignored_suffix(name)]).collect();
     let is_listed = |known: &&str| {
         path.match_indices(known).any(|(at, _)| {
             path[..at].ends_with('/') && (known.ends_with('/') || at + known.len() == path.len())

@@ -11,8 +11,8 @@ use unicode_normalization::UnicodeNormalization;
 pub(crate) use control::{CONFIG_FILE, control_file, is_hook_name};
 pub(crate) use reserved::{WORK_FOLDER, reserved_folder};
 pub(crate) use safe::{
-    MAX_PATH, PathFault, SafePath, Usage, has_extension, is_full, is_url, normalize, normalize_full,
-    refuse_tokens,
+    MAX_PATH, PathFault, SafePath, Usage, has_extension, is_absolute, is_url, normalize, normalize_absolute,
+    reject_special_tokens,
 };
 
 /// The path of each folder that holds `path`, from the outermost.
@@ -39,7 +39,7 @@ pub(crate) fn below<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
 }
 
 /// Cleans up a path that a user typed: removes `./` and doubled slashes, and turns this system's separators into `/`.
-pub(crate) fn tidy(path: &str) -> String {
+pub(crate) fn clean(path: &str) -> String {
     let parts = path.split(std::path::is_separator).filter(|part| !matches!(*part, "" | "."));
     parts.collect::<Vec<_>>().join("/")
 }

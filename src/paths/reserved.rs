@@ -18,7 +18,7 @@ pub(crate) fn reserved_folder(path: &str) -> Option<&'static str> {
     if super::file_name(folder) == "CVS" && CVS_FILES.contains(&name) {
         return Some("CVS");
     }
-    path.split('/').map(windows::as_read).find_map(|name| {
+    path.split('/').map(windows::without_ignored_suffix).find_map(|name| {
         if name.get(..WORK_FOLDER.len()).is_some_and(|start| start.eq_ignore_ascii_case(WORK_FOLDER)) {
             return Some(WORK_FOLDER);
         }

@@ -84,7 +84,7 @@ impl<'a> SafePath<'a> {
 /// Converts a path that a model wrote to `/` separators, removes `./`, and validates it. A leading slash means the
 /// project's root.
 pub(crate) fn normalize(path: &str, usage: Usage) -> Result<String, PathFault> {
-    refuse_tokens(path)?;
+    reject_special_tokens(path)?;
     if has_escape(path) {
         return Err(PathFault::invalid("has a backslash that may be an escape")
             .help("write the path with / between its folders, and no backslash"));
@@ -119,8 +119,8 @@ pub(crate) fn normalize(path: &str, usage: Usage) -> Result<String, PathFault> {
 
 /// Like [`normalize`], for a format in which a leading slash starts an absolute path. An absolute path must be inside
 /// one of `roots`.
-pub(crate) fn normalize_full(path: &str, usage: Usage, roots: &[&Path]) -> Result<String, PathFault> {
-    if !is_full(path) {
+pub(crate) fn normalize_absolute(path: &str, usage: Usage, roots: &[&Path]) -> Result<String, PathFault> {
+    if !is_absolute(path) {
         return normalize(path, usage);
     }
     let full = path.replace('\\', "/");
@@ -129,11 +129,11 @@ pub(crate) fn normalize_full(path: &str, usage: Usage, roots: &[&Path]) -> Resul
     normalize(if inside.is_empty() { "." } else { inside }, usage)
 }
 
-pub(crate) fn is_full(path: &str) -> bool {
+pub(crate) fn is_absolute(path: &str) -> bool {
     path.starts_with(is_separator) || starts_with_drive(path)
 }
 
-pub(crate) fn refuse_tokens(path: &str) -> Result<(), PathFault> {
+pub(crate) fn reject_special_tokens(path: &str) -> Result<(), PathFault> {
     if token::find(path).next().is_some() || (!path.is_ascii() && path.contains(token::is_private_use)) {
         return Err(PathFault::invalid("has a model's special token or a private-use character in it"));
     }

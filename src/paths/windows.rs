@@ -1,12 +1,12 @@
 //! The names that Windows reads differently from other systems.
 
 /// A name without what Windows ignores: a stream such as `::$DATA`, and dots and spaces at the end.
-pub(crate) fn as_read(name: &str) -> &str {
+pub(crate) fn without_ignored_suffix(name: &str) -> &str {
     name.split(':').next().unwrap_or(name).trim_end_matches([' ', '.'])
 }
 
 /// Why Windows cannot store a file under this name, if it cannot.
-pub(crate) fn objection(name: &str) -> Option<&'static str> {
+pub(crate) fn invalid_name_reason(name: &str) -> Option<&'static str> {
     let stem = name.split('.').next().unwrap_or(name).trim_end().to_ascii_uppercase();
     let port = stem.strip_prefix("COM").or(stem.strip_prefix("LPT"));
     let is_port = port.is_some_and(|number| number.chars().count() == 1 && "123456789¹²³".contains(number));
@@ -49,13 +49,13 @@ mod tests {
     fn an_invalid_windows_name_is_rejected(
         #[values("NUL", "aux.c", "com1.tar.gz", "LPT²", "a?b", "a:b", "a.", "a ")] name: &str,
     ) {
-        assert!(super::objection(name).is_some());
+        assert!(super::invalid_name_reason(name).is_some());
     }
 
     #[rstest]
     fn a_similar_name_is_accepted(
         #[values("null", "auxiliary.c", "com10", "com", "a.nul", ".env")] name: &str,
     ) {
-        assert_eq!(super::objection(name), None);
+        assert_eq!(super::invalid_name_reason(name), None);
     }
 }

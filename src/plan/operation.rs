@@ -111,7 +111,7 @@ pub(crate) enum Placement {
 pub(crate) struct Search {
     pub(crate) bounds: Bounds,
     /// Every match is replaced. Otherwise there must be exactly one.
-    pub(crate) takes_all: bool,
+    pub(crate) replaces_all: bool,
 }
 
 /// Where a match may start and end.
@@ -128,7 +128,7 @@ pub(crate) enum Bounds {
 }
 
 impl Search {
-    pub(crate) const WHOLE_LINES: Self = Self { bounds: Bounds::Lines, takes_all: false };
+    pub(crate) const WHOLE_LINES: Self = Self { bounds: Bounds::Lines, replaces_all: false };
 }
 
 /// What `Operation::Create` does if the file already exists.

@@ -20,7 +20,7 @@ pub(crate) struct Place {
     pub(crate) label: String,
     pub(crate) lines: Lines,
     /// The action was parsed without an error, so its operations can be checked.
-    pub(crate) is_sound: bool,
+    pub(crate) is_well_formed: bool,
 }
 
 /// How certain the boundaries of an answer's actions and blocks are.

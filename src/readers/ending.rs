@@ -21,7 +21,7 @@ pub(crate) struct EndOfAnswer {
     /// The end marker is required, whatever the stop reason is.
     pub(crate) needs_marker: bool,
     /// The plan is about to be applied, so the end marker or the stop reason must show that the plan is complete.
-    pub(crate) must_be_whole: bool,
+    pub(crate) must_be_complete: bool,
 }
 
 /// The fenced block that ends an answer, with its action. What looks like the closing fence may really open an inner
@@ -40,7 +40,7 @@ impl EndOfAnswer {
     }
 
     /// The `cut-off` error, if the model did not finish.
-    pub(crate) fn interruption(self, source: &Source) -> Option<Diagnostic> {
+    pub(crate) fn stop_reason_error(self, source: &Source) -> Option<Diagnostic> {
         const AGAIN: &str = "write the answer again, in full";
         Some(match self.stop_reason? {
             StopReason::Finished => return None,
@@ -67,7 +67,7 @@ impl EndOfAnswer {
         last: Option<LastBlock>,
     ) -> Option<Diagnostic> {
         if self.stop_reason.is_some() && !self.is_finished() {
-            return self.interruption(source);
+            return self.stop_reason_error(source);
         }
         let end_line = || quote(END_MARKER);
         let add_marker =
@@ -78,11 +78,11 @@ impl EndOfAnswer {
                 (format!("the last line is not {}, so the answer may be cut off", end_line()), add_marker())
             }
             _ if self.is_finished() => return None,
-            None if self.must_be_whole => (
+            None if self.must_be_complete => (
                 "nothing shows that the answer is whole, so it may be cut off".to_owned(),
                 format!("{}; or have the caller pass the model's stop reason (--stop-reason)", add_marker()),
             ),
-            Some(marker) if (self.needs_marker || self.must_be_whole) && may_be_quoted(marker) => (
+            Some(marker) if (self.needs_marker || self.must_be_complete) && may_be_quoted(marker) => (
                 format!(
                     "{} is directly under a fence, so it may be the first line of an inner block",
                     end_line()

@@ -20,7 +20,7 @@ pub(super) fn withhold_fixes(findings: &mut Findings, unsure_from: Option<Line>)
         }
         finding.fix = match best_allowed {
             Some(Safety::Safe) => finding.fix.take(),
-            Some(_) => finding.fix.take().map(Fix::into_guess),
+            Some(_) => finding.fix.take().map(Fix::into_unsafe),
             None => None,
         };
         if finding.code.is_about_a_fence() || finding.code == Rule::WrappedPlan {
@@ -31,7 +31,7 @@ pub(super) fn withhold_fixes(findings: &mut Findings, unsure_from: Option<Line>)
 
 /// Whether a block's closing fence may really be part of its text. That is possible if the block contains a fence as
 /// long as its own, or if its code ends inside a string.
-pub(super) fn may_hold_its_closer(source: &Source, block: &Block, language: Language) -> bool {
+pub(super) fn closer_may_be_content(source: &Source, block: &Block, language: Language) -> bool {
     let outer = Fence::parse(source.line(block.span.first_line()));
     let collides =
         |line| Fence::parse(line).zip(outer).is_some_and(|(inner, outer)| inner.collides_with(&outer));

@@ -5,7 +5,9 @@ use crate::source::text::{escape, list};
 
 pub(super) fn all(policy: &Policy) -> Vec<String> {
     let mut rules = Vec::from_iter(
-        never("write or delete", &policy.protected).into_iter().chain(never("read", &policy.unreadable)),
+        never_rule("write or delete", &policy.protected)
+            .into_iter()
+            .chain(never_rule("read", &policy.unreadable)),
     );
     let any_of = |patterns: &[regex::Regex]| list(patterns.iter().map(|regex| code(regex.as_str())), "or");
     if !policy.denied_commands.is_empty() {
@@ -21,7 +23,7 @@ pub(super) fn all(policy: &Policy) -> Vec<String> {
 }
 
 /// A rule such as "Never read X, except for Y", where `verbs` is "read". `None` if the patterns cover no path.
-pub(super) fn never(verbs: &str, patterns: &Patterns) -> Option<String> {
+pub(super) fn never_rule(verbs: &str, patterns: &Patterns) -> Option<String> {
     let covered = list(patterns.written().filter(|it| !it.starts_with('!')).map(code), "or");
     let excepted = list(patterns.written().filter_map(|it| it.strip_prefix('!')).map(code), "and");
     match (covered.is_empty(), excepted.is_empty()) {

@@ -187,7 +187,8 @@ fn diff(report: &Report) -> String {
 fn actions_to_keep(report: &Report) -> String {
     let faults = report.diagnostics.iter().filter(|found| found.is_error() || found.code.is_hazard());
     let faulty = faults.filter_map(|fault| Some(place_at(&report.places, fault.span.first_line())?.0));
-    let in_doubt = (1..).zip(&report.places).filter(|(_, place)| !place.is_sound).map(|(number, _)| number);
+    let in_doubt =
+        (1..).zip(&report.places).filter(|(_, place)| !place.is_well_formed).map(|(number, _)| number);
     let faulty: HashSet<usize> = faulty.chain(in_doubt).chain(report.unchecked.iter().copied()).collect();
     let mut runs: Vec<(usize, usize)> = Vec::new();
     for number in (report.done + 1..=report.places.len()).filter(|number| !faulty.contains(number)) {

@@ -21,13 +21,13 @@ const MAX_LINE: usize = 120;
 const MAX_RELATED_DISTANCE: usize = 2000;
 
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Look {
+pub(crate) struct RenderOptions {
     pub(crate) color: bool,
     /// Whether to mention the command-line commands and flags that apply a fix or allow a hazard.
     pub(crate) names_commands: bool,
 }
 
-impl Look {
+impl RenderOptions {
     pub(crate) const LIBRARY: Self = Self { color: false, names_commands: false };
 
     pub(crate) fn style(self, color: AnsiColor) -> Style {
@@ -35,7 +35,7 @@ impl Look {
     }
 }
 
-pub(crate) fn render(report: &Report, name: &str, look: Look) -> String {
+pub(crate) fn render(report: &Report, name: &str, look: RenderOptions) -> String {
     let (source, name, mut out) = (Source::new(&report.source), escape(name), String::new());
     for fix in &report.fixes {
         let style = look.style(AnsiColor::Green);
@@ -82,7 +82,13 @@ pub(crate) fn render(report: &Report, name: &str, look: Look) -> String {
     out
 }
 
-fn snippet(source: &Source, name: &str, diagnostic: &Diagnostic, look: Look, is_plan: bool) -> String {
+fn snippet(
+    source: &Source,
+    name: &str,
+    diagnostic: &Diagnostic,
+    look: RenderOptions,
+    is_plan: bool,
+) -> String {
     let level = if diagnostic.is_error() { Level::ERROR } else { Level::WARNING };
     let mut group =
         Group::with_title(level.primary_title(escape(&diagnostic.message)).id(diagnostic.code.code()));

@@ -6,7 +6,7 @@ use crate::markdown::fence::enclose;
 pub(crate) fn explain(rule: Rule) -> String {
     let info = rule.info();
     let lowerable = match info.kind {
-        Kind::Fixed => "cannot be lowered",
+        Kind::NotConfigurable => "cannot be lowered",
         Kind::Lowerable => "can be changed in the configuration",
         Kind::Hazard => "`--allow` lowers to a warning, and which can be changed in the configuration",
     };

@@ -79,7 +79,7 @@ impl Report {
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match human::render(self, "plan", human::Look::LIBRARY).trim_end() {
+        match human::render(self, "plan", human::RenderOptions::LIBRARY).trim_end() {
             "" => write!(f, "the {} is valid", self.noun()),
             rendered => f.write_str(rendered),
         }

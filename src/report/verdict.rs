@@ -103,12 +103,12 @@ impl Report {
     }
 
     /// The report on input that could not be parsed at all.
-    pub(crate) fn refusal(fault: impl Into<Diagnostic>) -> Self {
+    pub(crate) fn of_unreadable_input(fault: impl Into<Diagnostic>) -> Self {
         Self::new("", None, vec![fault.into()], Vec::new(), Vec::new())
     }
 
     /// Adds `faults` to this report, and marks it invalid. `original` is the text before any fixes.
-    pub(crate) fn refuse(mut self, original: &str, faults: Vec<Diagnostic>) -> Self {
+    pub(crate) fn reject_with(mut self, original: &str, faults: Vec<Diagnostic>) -> Self {
         self.diagnostics.extend(faults);
         self.diagnostics.sort_by_key(|found| found.span.start.offset);
         Self { valid: false, plan: None, source: self.text.as_deref().unwrap_or(original).to_owned(), ..self }
@@ -129,7 +129,11 @@ impl Report {
 
     /// The report for a request that is wrong in itself, whatever its plan says.
     pub(crate) fn of_invalid_request(why: impl ToString) -> Self {
-        Self::refusal(Diagnostic::new(Rule::InvalidRequest, Span::START, escape(&why.to_string())))
+        Self::of_unreadable_input(Diagnostic::new(
+            Rule::InvalidRequest,
+            Span::START,
+            escape(&why.to_string()),
+        ))
     }
 
     /// The error message, if the mistake is in the caller's request and not in the plan.

@@ -21,7 +21,7 @@ const MAX_ENTRIES: usize = 256;
 /// Adds what `file` declares to the definitions that it inherits.
 pub(super) fn definitions(file: SchemaFile, mut format: Definitions) -> Result<Definitions, Fault> {
     if file.action.len().max(file.section.len()) > MAX_ENTRIES {
-        return Err(Fault::whole(format!(
+        return Err(Fault::for_whole_file(format!(
             "a schema may have at most {MAX_ENTRIES} actions and {MAX_ENTRIES} sections"
         )));
     }
@@ -46,7 +46,9 @@ pub(super) fn definitions(file: SchemaFile, mut format: Definitions) -> Result<D
         format.actions.push(action);
     }
     if format.actions.is_empty() {
-        return Err(Fault::whole("the schema has no actions; add an [[action]] or `extends = \"builtin\"`"));
+        return Err(Fault::for_whole_file(
+            "the schema has no actions; add an [[action]] or `extends = \"builtin\"`",
+        ));
     }
     Ok(format)
 }
@@ -88,7 +90,7 @@ fn add_sections(format: &mut Definitions, declared: &[file::Section]) -> Result<
     format.sections.sort_by_key(|section| (section.ends_plan(), section.body == SectionBody::Message));
     match format.section(SectionBody::Actions) {
         Some(_) => Ok(()),
-        None => Err(Fault::whole(
+        None => Err(Fault::for_whole_file(
             "the schema has no heading for its actions; add a [[section]] with `body = \"actions\"`, \
              or `extends = \"builtin\"`",
         )),

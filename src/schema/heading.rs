@@ -164,7 +164,7 @@ impl Definitions {
     }
 
     pub(crate) fn fields_follow(&self, source: &Source, line: Line) -> bool {
-        let next = source.filled((line + 1).through(line + 3)).next().map(|next| source.line(next));
+        let next = source.non_blank((line + 1).through(line + 3)).next().map(|next| source.line(next));
         next.is_some_and(|next| strip_bullet(next).is_some() && self.is_field(next))
     }
 }

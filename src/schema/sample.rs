@@ -63,7 +63,7 @@ impl FieldDef {
     }
 
     /// A one-line example of the field, for help texts.
-    pub(crate) fn model(&self) -> String {
+    pub(crate) fn example_line(&self) -> String {
         match self.kind {
             FieldType::Paths | FieldType::Map => {
                 format!("\"- **{}:**\" with {} under it", self.name, self.form())

@@ -122,7 +122,7 @@ impl Format {
                     build::definitions(file, inherited)?,
                 ))));
             } else if is_of_plans {
-                return Err(Fault::whole(
+                return Err(Fault::for_whole_file(
                     "a schema declares either actions and sections, or files and nodes, but not both",
                 ));
             }

@@ -12,7 +12,7 @@ pub(crate) enum Token {
     UnknownAction,
     Label(Half),
     /// The field that makes an action's body optional.
-    Waiver,
+    BodyOptional,
     Block,
     Text,
 }
@@ -160,7 +160,7 @@ impl Transitions {
             }
             Token::UnknownAction => Transition::Recovered(Self::SKIPPING),
             Token::Label(half) => row.on_label[half as usize],
-            Token::Waiver => or_stray(row.on_waiver),
+            Token::BodyOptional => or_stray(row.on_waiver),
             Token::Block => or_stray(row.on_block),
             Token::Text => or_stray(row.on_text),
         }

@@ -25,7 +25,7 @@ const BACKUP_SUFFIXES: [&str; 6] = [".bak", ".backup", ".old", ".orig", ".save",
 pub(crate) fn is_secret_file(path: &str) -> bool {
     let path = path.to_ascii_lowercase();
     let (folder, name) = paths::split(&path);
-    let name = windows::as_read(name);
+    let name = windows::without_ignored_suffix(name);
     let name = BACKUP_SUFFIXES.iter().find_map(|suffix| name.strip_suffix(suffix)).unwrap_or(name);
     let extension = name.rsplit_once('.').map(|(_, extension)| extension);
     let is_data = extension.is_some_and(|extension| is_among(extension, DATA_EXTENSIONS));

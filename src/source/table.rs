@@ -87,13 +87,13 @@ impl<'a> Source<'a> {
     }
 
     /// The lines in `lines` that are not blank.
-    pub(crate) fn filled(&self, lines: Lines) -> impl DoubleEndedIterator<Item = Line> + Clone {
+    pub(crate) fn non_blank(&self, lines: Lines) -> impl DoubleEndedIterator<Item = Line> + Clone {
         lines.iter().filter(|&line| !self.is_blank(line))
     }
 
     /// `lines` without the blank ones at its end.
     pub(crate) fn trim_end(&self, lines: Lines) -> Lines {
-        lines.start.up_to(self.filled(lines).next_back().map_or(lines.start, |last| last + 1))
+        lines.start.up_to(self.non_blank(lines).next_back().map_or(lines.start, |last| last + 1))
     }
 
     pub(crate) fn line_at(&self, offset: usize) -> Line {

@@ -52,7 +52,7 @@ impl Fault {
         SettingsError { line: start.line, column: start.column, message }
     }
 
-    pub(crate) fn whole(message: impl Into<String>) -> Self {
+    pub(crate) fn for_whole_file(message: impl Into<String>) -> Self {
         Self { bytes: 0..0, message: message.into() }
     }
 }

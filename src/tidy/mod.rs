@@ -42,12 +42,12 @@ pub struct Tidied {
 
 /// Tidies a document. No protected byte changes, no word is lost, and a second run changes nothing.
 pub fn tidy(text: &str, options: &Options) -> Tidied {
-    tidy_placing_errors(text, "", options, Placed::InNewText)
+    tidy_placing_errors(text, "", options, ErrorPositions::InNewText)
 }
 
 /// The text that the errors point into.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Placed {
+pub(crate) enum ErrorPositions {
     InNewText,
     /// For a dry run, which leaves the file unchanged.
     #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command has dry runs"))]
@@ -55,7 +55,12 @@ pub(crate) enum Placed {
 }
 
 /// `path` helps to recognize a plan document. It is empty if the text is not from a file.
-pub(crate) fn tidy_placing_errors(text: &str, path: &str, options: &Options, placed: Placed) -> Tidied {
+pub(crate) fn tidy_placing_errors(
+    text: &str,
+    path: &str,
+    options: &Options,
+    placed: ErrorPositions,
+) -> Tidied {
     let unchanged = |fault: Diagnostic| Tidied { text: text.to_owned(), diagnostics: vec![fault] };
     match source::require_text(text) {
         Ok(()) => {
@@ -69,11 +74,11 @@ fn tidy_until_stable(
     original: &str,
     path: &str,
     options: &Options,
-    placed: Placed,
+    placed: ErrorPositions,
 ) -> Result<Tidied, TooComplex> {
     let budget = Budget::default();
     let (mut text, mut current) = (original.to_owned(), Analysis::of(original, path, options, &budget)?);
-    let in_old_text = (placed != Placed::InNewText).then(|| {
+    let in_old_text = (placed != ErrorPositions::InNewText).then(|| {
         current.findings.retain(|error| error.fix.as_ref().is_none_or(|fix| fix.safety > options.allowed));
         std::mem::take(&mut current.findings)
     });

@@ -51,7 +51,7 @@ pub(super) fn first_lines(document: &Document, context: &Context) -> Vec<Line> {
                 is_about_a_file |= asks_for_an_edit(above);
                 // A fence around the whole text holds the document itself, and not a file that it quotes.
                 let is_wrapper =
-                    above.is_empty() && source.filled(lines.end.up_to(source.all().end)).next().is_none();
+                    above.is_empty() && source.non_blank(lines.end.up_to(source.all().end)).next().is_none();
                 // The name may also stand in the fence's own line, or in a comment on the line after it.
                 if is_about_a_file
                     || lines.iter().take(2).any(|line| names_a_file(source.line(line)))
@@ -68,7 +68,7 @@ pub(super) fn first_lines(document: &Document, context: &Context) -> Vec<Line> {
 
 /// The last non-blank line before `line`, or "" at the top of the document.
 fn non_blank_line_above<'a>(source: &Source<'a>, line: Line) -> &'a str {
-    source.filled(Line::FIRST.up_to(line)).next_back().map_or("", |above| source.line(above))
+    source.non_blank(Line::FIRST.up_to(line)).next_back().map_or("", |above| source.line(above))
 }
 
 /// A heading such as "File formats" names a topic, and is not an instruction.

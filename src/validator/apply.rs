@@ -132,7 +132,7 @@ impl Validator {
             }
         }
         if !faults.is_empty() {
-            return Err(InvalidPlanError::new(report.refuse(request.text, faults)).into());
+            return Err(InvalidPlanError::new(report.reject_with(request.text, faults)).into());
         }
         Ok((report, effects))
     }
@@ -177,7 +177,7 @@ impl ApplyError {
                 let message =
                     "an earlier apply had been interrupted, and its partly applied change is now rolled back";
                 let note = Diagnostic::new(Rule::InterruptedApply, crate::Span::START, message);
-                InvalidPlanError::new(error.report().clone().refuse(request.text, vec![note])).into()
+                InvalidPlanError::new(error.report().clone().reject_with(request.text, vec![note])).into()
             }
             other => other,
         }

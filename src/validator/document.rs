@@ -2,7 +2,7 @@
 
 use super::Validator;
 use super::request::Request;
-use crate::document::{Cache, File, Place};
+use crate::document::{Cache, File, WorkspacePath};
 use crate::schema::documents::{DocumentFormat, FileKind};
 use crate::source::Source;
 
@@ -17,7 +17,7 @@ impl Validator {
         let path = request.path.unwrap_or_default();
         let workspace = request.path.and(request.neighbours.or(request.workspace));
         let is_project = request.neighbours.is_none();
-        let place = workspace.map(|workspace| Place { path, workspace, is_project, cache });
+        let place = workspace.map(|workspace| WorkspacePath { path, workspace, is_project, cache });
         let (is_format_named, policies) = (!self.formats.detects, &self.config.policies);
         File { source, path, format, is_format_named, kind, place, policies }
     }

@@ -80,13 +80,13 @@ impl Formats {
     }
 
     /// Whether every text is validated as a model's answer, and never as a document.
-    pub(crate) fn takes_all(&self) -> bool {
+    pub(crate) fn treats_all_as_answers(&self) -> bool {
         !self.detects && self.of_documents().is_none()
     }
 
     /// Whether to validate a file that was found by searching a folder, and that the user did not name.
     #[cfg(feature = "cli")]
-    pub(crate) fn takes(&self, path: &str, source: &Source) -> bool {
+    pub(crate) fn should_validate(&self, path: &str, source: &Source) -> bool {
         let file = Subject::new(path, source);
         match (self.detects, self.of_documents()) {
             (true, _) => self
@@ -111,7 +111,7 @@ impl Formats {
             return Intent::Sure;
         };
         let (definitions, mut sections) = (&format.definitions, Vec::new());
-        let signs = fence::telling_lines(source).into_iter().filter_map(|line| {
+        let signs = fence::lines_for_detection(source).into_iter().filter_map(|line| {
             let heading = definitions.heading(source, line)?;
             let is_sign = match heading.target {
                 Target::Action(_) => {
@@ -157,7 +157,8 @@ impl Formats {
 /// - metadata, then the first text section with its block. This recognizes a plan that is broken further down.
 fn is_action_plan(source: &Source, format: &PlanFormat) -> bool {
     let definitions = &format.definitions;
-    let mut headings = fence::telling_lines(source).into_iter().filter(|&line| is_heading(source.line(line)));
+    let mut headings =
+        fence::lines_for_detection(source).into_iter().filter(|&line| is_heading(source.line(line)));
     let mut sections = Vec::new();
     headings.any(|line| {
         // Parsing a heading that is not one of the format's is slow, and a document has many. Skip those that cannot
@@ -205,7 +206,7 @@ fn has_metadata(source: &Source, section: Line, format: &PlanFormat) -> bool {
 }
 
 fn block_follows(source: &Source, line: Line) -> bool {
-    let next = source.filled((line + 1).up_to(source.all().end)).next();
+    let next = source.non_blank((line + 1).up_to(source.all().end)).next();
     next.is_some_and(|next| fence::Fence::parse(source.line(next)).is_some())
 }
 

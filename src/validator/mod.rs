@@ -188,7 +188,7 @@ impl Validator {
                 let message = "these are not the changes that were approved, as the plan or a file is no longer the same";
                 let fault = Diagnostic::new(Rule::UnexpectedChanges, Span::START, message)
                     .help("preview and approve the plan again, starting from the same action as the apply");
-                report.refuse(request.text, vec![fault])
+                report.reject_with(request.text, vec![fault])
             }
             _ => report,
         }
@@ -200,8 +200,8 @@ impl Validator {
         let mut round = |text: &str| match source::require_text(text) {
             Ok(()) => Round { validator: self, request: Request { text, ..request }, budget: &budget }
                 .run(effects.as_deref_mut())
-                .unwrap_or_else(Report::refusal),
-            Err(error) => Report::refusal(error),
+                .unwrap_or_else(Report::of_unreadable_input),
+            Err(error) => Report::of_unreadable_input(error),
         };
         let (mut report, mut fixed, mut fixes) = (round(request.text), None::<String>, Vec::new());
         for allowed in std::iter::repeat_n(request.fixes, MAX_ROUNDS).flatten() {

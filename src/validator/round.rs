@@ -50,7 +50,8 @@ impl Round<'_> {
         let file = validator.document(&request, source, (format, kind), request.cache.unwrap_or(&own_cache));
         let mut checked = document::check(file, budget)?;
         checked.findings.extend(
-            EndOfAnswer { stop_reason: request.stop_reason, ..EndOfAnswer::default() }.interruption(source),
+            EndOfAnswer { stop_reason: request.stop_reason, ..EndOfAnswer::default() }
+                .stop_reason_error(source),
         );
         let nodes =
             if checked.departures.is_empty() { Vec::new() } else { markdown::outline(source, budget)? };
@@ -72,7 +73,7 @@ impl Round<'_> {
         let end = EndOfAnswer {
             stop_reason: request.stop_reason,
             needs_marker: validator.needs_end_marker(),
-            must_be_whole: request.is_for_writing,
+            must_be_complete: request.is_for_writing,
         };
         let (roots, resolve_path) = (&request.roots(), request.resolve_path);
         let mut reading =

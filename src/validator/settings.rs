@@ -140,7 +140,7 @@ impl Validator {
     /// The policy may deny the actions of this validator's format. With `may_be_for_another_format`, it may also deny
     /// those of any shipped format. Any other name is an error, because a misspelled name would deny nothing.
     fn use_rules(self, config: Config, may_be_for_another_format: bool) -> Result<Self, SettingsError> {
-        config.check_against(|| match self.formats.reader() {
+        config.check_denied_actions(|| match self.formats.reader() {
             Reader::ActionPlan(own) if !may_be_for_another_format => own.definitions.action_names().collect(),
             Reader::ActionPlan(own) => own.definitions.action_names().chain(Format::action_names()).collect(),
             Reader::Chat(_) => Format::action_names().collect(),

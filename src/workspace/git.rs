@@ -8,12 +8,12 @@ use std::process::Command;
 use crate::paths;
 
 /// Whether a folder is the root of a git, Mercurial, Jujutsu or Sapling repository.
-pub(crate) fn is_top(folder: &Path) -> bool {
+pub(crate) fn is_repository_root(folder: &Path) -> bool {
     [".git", ".hg", ".jj", ".sl"].iter().any(|store| folder.join(store).exists())
 }
 
 /// What git prints for these arguments in `folder`. `None` if git is absent, or fails.
-pub(crate) fn ask(folder: &Path, args: &[&str]) -> Option<Vec<u8>> {
+pub(crate) fn output(folder: &Path, args: &[&str]) -> Option<Vec<u8>> {
     let mut git = Command::new("git");
     // The repository's `core.fsmonitor` setting can name any program, so it is turned off. Inside a git hook, the
     // `GIT_*` variables removed below are relative to another folder.
@@ -24,7 +24,7 @@ pub(crate) fn ask(folder: &Path, args: &[&str]) -> Option<Vec<u8>> {
 
 /// Whether `path`, which is relative to `root`, is in the `HEAD` commit.
 pub(super) fn is_committed(root: &Path, path: &str) -> bool {
-    ask(root, &["cat-file", "-e", &format!("HEAD:./{path}")]).is_some()
+    output(root, &["cat-file", "-e", &format!("HEAD:./{path}")]).is_some()
 }
 
 /// The files in a workspace that git runs as hooks. They are looked up when first needed.
@@ -60,7 +60,7 @@ impl<'a> Hooks<'a> {
 
     /// The folder that `core.hooksPath` names, which need not exist yet.
     fn find_folder(&self) -> Option<PathBuf> {
-        let printed = ask(self.root, &["rev-parse", "--path-format=absolute", "--git-path", "hooks"])?;
+        let printed = output(self.root, &["rev-parse", "--path-format=absolute", "--git-path", "hooks"])?;
         let folder = PathBuf::from(String::from_utf8(printed).ok()?.trim_end_matches('\n'));
         Some(dunce::canonicalize(&folder).unwrap_or(folder))
     }

@@ -93,5 +93,5 @@ impl Seen {
 }
 
 fn key(path: &str) -> String {
-    if Path::new(path).is_absolute() { path.to_owned() } else { paths::tidy(path) }
+    if Path::new(path).is_absolute() { path.to_owned() } else { paths::clean(path) }
 }

@@ -54,9 +54,9 @@ impl Report {
     fn new(py: Python, json: &str, context: FeedbackContext, before_stop: Option<&Self>) -> PyResult<Self> {
         let (mut report, (source, is_document, done, places, labels)): (crate::Report, _) =
             (serde_json::from_str(json).map_err(value_error)?, context);
-        let place = |(label, start, end, is_sound)| {
+        let place = |(label, start, end, is_well_formed)| {
             let lines = Line::numbered(start).up_to(Line::numbered(end));
-            Place { label, lines, is_sound }
+            Place { label, lines, is_well_formed }
         };
         (report.source, report.is_document, report.places) =
             (source, is_document, places.into_iter().map(place).collect());
@@ -68,7 +68,7 @@ impl Report {
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyType>, Pickled)> {
         let report = &self.inner;
         let place = |place: &Place| {
-            (place.label.clone(), place.lines.start.number(), place.lines.end.number(), place.is_sound)
+            (place.label.clone(), place.lines.start.number(), place.lines.end.number(), place.is_well_formed)
         };
         let labels = report.diagnostics.iter().map(|found| found.label.clone()).collect();
         let context = (

@@ -19,7 +19,7 @@ mod typos;
 use std::borrow::Cow;
 use std::cell::Cell;
 
-pub(crate) use elision::is_plain_elision;
+pub(crate) use elision::is_explicit_elision;
 pub(super) use masks::has_mask;
 pub(super) use neighbours::{repeats_file, repeats_neighbours};
 pub(super) use partial::{changes_part_of_a_word, cuts_word, partial_match};

@@ -78,7 +78,7 @@ impl HunkEdit<'_> {
             let passes = if is_in_lines { indent::PASSES } else { 1 };
             return overlay.spend(passes * size, 0).map(|()| Outcome::Failed(fault));
         }
-        if places.len() > 1 && !self.takes_all(&find) {
+        if places.len() > 1 && !self.replaces_all(&find) {
             let fault = self.ambiguous(content, &places);
             return overlay.spend(4 * size, 0).map(|()| Outcome::Failed(fault));
         }
@@ -109,8 +109,8 @@ impl HunkEdit<'_> {
         (stored.matches(old).count() == matches).then(|| stored.replace(old, new))
     }
 
-    fn takes_all(&self, find: &str) -> bool {
-        self.search.takes_all && !find.is_empty()
+    fn replaces_all(&self, find: &str) -> bool {
+        self.search.replaces_all && !find.is_empty()
     }
 
     /// Where `find` matches. If there must be one match, only the first few are sought.
@@ -122,8 +122,8 @@ impl HunkEdit<'_> {
         let first_few =
             |places: &mut dyn Iterator<Item = usize>| places.take(LISTED_MATCHES + 1).collect::<Vec<_>>();
         match self.search.bounds {
-            Bounds::Words if self.takes_all(find) => non_overlapping.filter(is_whole_words).collect(),
-            _ if self.takes_all(find) => non_overlapping.collect(),
+            Bounds::Words if self.replaces_all(find) => non_overlapping.filter(is_whole_words).collect(),
+            _ if self.replaces_all(find) => non_overlapping.collect(),
             Bounds::Words if !find.is_empty() => first_few(&mut non_overlapping.filter(is_whole_words)),
             Bounds::Lines => first_few(&mut content.whole_lines(find)),
             bounds => {
@@ -159,7 +159,7 @@ impl HunkEdit<'_> {
             };
             partial_match(text, at..at + find.len(), replacement, self.hunk.old.span, may_quote)
         });
-        let is_rename = self.search == Search { bounds: Bounds::Anywhere, takes_all: true }
+        let is_rename = self.search == Search { bounds: Bounds::Anywhere, replaces_all: true }
             && !find.contains(char::is_whitespace);
         let partial = partial.map(|fault| match self.cx.wording.whole_words_flag(self.action) {
             Some(flag) if is_rename => fault.help(format!("to rename only the whole word, add {flag}")),

@@ -81,7 +81,7 @@ fn text_before(overlay: &mut Overlay, path: &str) -> Result<String, Obstacle> {
 fn text_after(overlay: &mut Overlay, path: &str) -> Result<String, Obstacle> {
     match overlay.entry(path)? {
         entry @ Some(Entry::File(_)) => {
-            Ok(overlay.readable(&Located { path: path.to_owned(), entry }).unwrap_or_default().into_owned())
+            Ok(overlay.lossy_text(&Located { path: path.to_owned(), entry }).unwrap_or_default().into_owned())
         }
         _ => Ok(String::new()),
     }

@@ -118,7 +118,7 @@ impl<'a> Preflight<'a> {
     }
 
     fn is_secret(&self, path: &str) -> bool {
-        self.memory.secret_files.contains(path) || self.checks.guards.withholds(path)
+        self.memory.secret_files.contains(path) || self.checks.guards.must_not_quote(path)
     }
 
     /// Notes an action that was carried out before this resume.

@@ -112,7 +112,7 @@ impl<'a> Writes<'a> {
     pub(in crate::checks) fn note_unsimulated(&mut self, step: &Step<'a>) {
         for operation in &step.operations {
             match operation {
-                Operation::Create { path, .. } if step.place.is_sound => {
+                Operation::Create { path, .. } if step.place.is_well_formed => {
                     _ = self.note(path.as_str(), step, operation)
                 }
                 Operation::SetMode { .. } => {}

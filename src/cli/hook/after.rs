@@ -22,7 +22,7 @@ pub(super) fn check(args: &Hook, event: &Event, earlier: &EarlierFiles) -> Resul
             Err(_) if !is_markdown(changed) => continue,
             loaded => loaded?,
         };
-        let checker = Checker::of(setup.only_for_plans());
+        let checker = Checker::of(setup.detecting_plans());
         let setup = &checker.setup;
         let dependents = match is_markdown(changed) || setup.includes(changed) {
             true => checker.dependents(changed, setup.validator.formats.all_documents())?.0,

@@ -45,7 +45,7 @@ pub(super) fn check(
             folders.len() == 1 || settings_folder(project, &folder.join(path)).as_ref() == Some(folder)
         };
         let mut diagnostics = simulate(&setup, event, project, folder, earlier)?;
-        if diagnostics.iter().any(|it| it.code.info().kind == Kind::Fixed) {
+        if diagnostics.iter().any(|it| it.code.info().kind == Kind::NotConfigurable) {
             diagnostics.extend(guarded_paths(&setup, folder, &files));
         }
         // Each fault counts only under its file's nearest configuration. `protected-path` is the exception, because a
@@ -149,7 +149,8 @@ fn level(setup: &Setup, event: &Event, found: &Diagnostic) -> Option<Level> {
     let overwrites_by_move = found.code == Rule::FileExists && event.call.is_patch;
     let default = if overwrites_by_move { Some(Level::Deny) } else { default_level(found.code) };
     let (validator, agent) = (&setup.validator, event.agent);
-    let is_raised = validator.config.raises(found.code) || (validator.deny_hazards && default.is_some());
+    let is_raised =
+        validator.config.sets_to_error(found.code) || (validator.deny_hazards && default.is_some());
     Some(match default {
         _ if is_raised && found.is_error() => Level::Deny,
         None => return None,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::event::Event;
 use super::project::Project;
-use crate::cli::files::real;
+use crate::cli::files::resolve_links;
 use crate::cli::substituted::Substituted;
 use crate::source::{self, MAX_INPUT};
 use crate::workspace::content::with_lf;
@@ -32,7 +32,7 @@ impl EarlierFiles {
         let mut earlier = Self { changed: Vec::new(), texts: BTreeMap::new(), is_exact: true };
         for action in actions.iter().rev() {
             let files = project.files(action);
-            let (file, after) = (real(&files[0]), real(&files[files.len() - 1]));
+            let (file, after) = (resolve_links(&files[0]), resolve_links(&files[files.len() - 1]));
             let now = || earlier.text(&after);
             let (text, is_exact) = match (action.effect, &event.original) {
                 (_, Some(original)) if !event.call.is_patch => (original.clone(), true),
@@ -64,7 +64,7 @@ impl EarlierFiles {
             let bytes = read_at_most(Some(file).filter(|file| file.is_file())?, MAX_INPUT + 1).ok()?;
             Some(source::decode(&bytes).ok()?.0.into_owned())
         };
-        self.texts.get(&real(file)).cloned().unwrap_or_else(on_disk)
+        self.texts.get(&resolve_links(file)).cloned().unwrap_or_else(on_disk)
     }
 
     pub(super) fn overlay_on<'a>(&'a self, disk: &'a DiskWorkspace) -> impl Workspace + 'a {
@@ -75,7 +75,7 @@ impl EarlierFiles {
 /// The file's text in git's last commit. Starting git is slow, so only Markdown files are looked up.
 fn committed(file: &Path) -> Option<String> {
     let name = file.file_name()?.to_str().filter(|_| crate::cli::inputs::is_markdown(file))?;
-    String::from_utf8(git::ask(file.parent()?, &["cat-file", "blob", &format!("HEAD:./{name}")])?).ok()
+    String::from_utf8(git::output(file.parent()?, &["cat-file", "blob", &format!("HEAD:./{name}")])?).ok()
 }
 
 /// Puts an edit's old text back, and returns whether the result is certain.

@@ -32,7 +32,7 @@ impl Project {
         let hook_cwd = std::env::current_dir()
             .ok()
             .filter(|folder| folder.parent().is_some() && Some(folder) != dirs::home_dir().as_ref());
-        let repository = cwd.ancestors().find(|folder| git::is_top(folder)).map(Path::to_owned);
+        let repository = cwd.ancestors().find(|folder| git::is_repository_root(folder)).map(Path::to_owned);
         let configured = search::files_from(&cwd).pop().and_then(|file| file.parent().map(Path::to_owned));
         let above = hook_cwd
             .into_iter()

@@ -23,7 +23,7 @@ impl Buffer {
     pub(super) fn new(TextDocumentItem { uri, version, text, .. }: TextDocumentItem) -> Self {
         let url = Url::parse(uri.as_ref()).ok().filter(|url| url.scheme() == "file");
         let path = url.and_then(|url| url.to_file_path().ok());
-        Self { uri, version, text, real_path: path.as_deref().map(files::real), path }
+        Self { uri, version, text, real_path: path.as_deref().map(files::resolve_links), path }
     }
 
     pub(super) fn edit(&mut self, change: TextDocumentContentChangeEvent) {

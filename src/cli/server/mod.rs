@@ -62,5 +62,5 @@ fn serve(mut session: Session) -> io::Result<Status> {
     }
     session.publish()?;
     // The protocol asks for status 1 if the editor leaves without a `shutdown`.
-    Ok(if session.is_shut_down() { Status::Clean } else { Status::Faulty })
+    Ok(if session.is_shut_down() { Status::Clean } else { Status::Invalid })
 }

@@ -47,8 +47,8 @@ impl<'a> OpenPlan<'a> {
             // `include` says nothing of a text without a name.
             setup.validator = setup.validator.detect_format();
         }
-        let checker = Checker::of(setup.only_for_plans());
-        let Some(location) = checker.takes(path, &buffer.text, false)? else { return Ok(None) };
+        let checker = Checker::of(setup.detecting_plans());
+        let Some(location) = checker.locate_if_plan(path, &buffer.text, false)? else { return Ok(None) };
         let open = |(file, it): (PathBuf, std::sync::Arc<Checker>)| Baseline::open(&file, &it.setup);
         let baselines = checkers.baselines().into_iter().map(open).collect::<Result<_, _>>()?;
         Ok(Some(Self { buffer, buffers, checker, location, baselines, used }))
@@ -90,7 +90,7 @@ impl<'a> OpenPlan<'a> {
 pub(super) fn looks_like_a_plan(buffer: &Buffer) -> bool {
     let path = buffer.path.as_deref().map(paths::with_slashes).unwrap_or_default();
     buffer.path.as_deref().is_none_or(is_markdown)
-        && Validator::new().detect_format().formats.takes(&path, &Source::new(&buffer.text))
+        && Validator::new().detect_format().formats.should_validate(&path, &Source::new(&buffer.text))
 }
 
 fn path_or_stdin(buffer: &Buffer) -> &Path {

@@ -178,7 +178,7 @@ impl Session {
         let (path, line) = plan.definition(Positions::new(&plan.buffer.text).offset(params.position))?;
         let Some(path) = path else { return Some(Location::new(plan.buffer.uri.clone(), start_of(line))) };
         // Under another name, the editor would open a second copy without the unsaved text.
-        let real_path = Some(files::real(&path));
+        let real_path = Some(files::resolve_links(&path));
         let open = self.files.buffers().find(|buffer| buffer.real_path == real_path);
         Some(Location::new(open.map(|buffer| buffer.uri.clone()).or_else(|| uri_of(&path))?, start_of(line)))
     }

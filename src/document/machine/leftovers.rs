@@ -2,7 +2,7 @@
 
 use super::inline::is_prose;
 use super::state::Machine;
-use crate::checks::is_plain_elision;
+use crate::checks::is_explicit_elision;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::document::rows::Prose;
 use crate::markdown::line::{glued_heading, is_conflict_marker, strip_bullet};
@@ -20,12 +20,12 @@ impl<'a> Machine<'a> {
             let message = format!("{} is the marker of a merge conflict or of an edit", quote(text));
             (Rule::EditMarkers, message, "keep the text that is meant, and remove the markers")
         } else if !self.has_open_tag()
-            && is_plain_elision(strip_bullet(text).filter(|_| indent(text) < 4).unwrap_or(text))
+            && is_explicit_elision(strip_bullet(text).filter(|_| indent(text) < 4).unwrap_or(text))
         {
             let message = format!("{} is a placeholder for text that was left out", quote(text));
             (Rule::ElidedContent, message, "replace it with the full text")
         } else if let Some(token) =
-            leaked_token(text, || self.source.filled(line.up_to(self.source.all().end)).nth(1).is_none())
+            leaked_token(text, || self.source.non_blank(line.up_to(self.source.all().end)).nth(1).is_none())
         {
             let message = format!("{} is a model's special token, not part of the document", quote(token));
             (Rule::LeakedToken, message, "remove it; if the text is about it, put it in backticks")

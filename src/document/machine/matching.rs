@@ -62,7 +62,7 @@ impl<'a> Machine<'a> {
     pub(super) fn has_form_of(&self, def: &NodeDef, line: Line, prose: Prose) -> bool {
         let next_line = || {
             self.source
-                .filled((line + 1).up_to(self.source.all().end))
+                .non_blank((line + 1).up_to(self.source.all().end))
                 .next()
                 .map_or("", |next| self.source.line(next))
         };
@@ -88,8 +88,8 @@ impl<'a> Machine<'a> {
             }
             let groups = near.pattern.captures(self.source.line(line))?;
             let [above, below] = [
-                self.source.filled(Line::FIRST.up_to(line)).next_back(),
-                self.source.filled((line + 1).up_to(self.source.all().end)).next(),
+                self.source.non_blank(Line::FIRST.up_to(line)).next_back(),
+                self.source.non_blank((line + 1).up_to(self.source.all().end)).next(),
             ];
             let is_beside = |pattern: &Pattern| {
                 above.into_iter().chain(below).any(|it| pattern.is_match(self.source.line(it)))

@@ -10,7 +10,7 @@ use crate::source::{Line, Source};
 pub(super) fn holds_only_requirements(source: &Source, tree: &Tree) -> bool {
     let ends = tree.entries.iter().skip(1).map(|next| next.lines.start).chain([source.all().end]);
     let first = tree.entries.first().map_or(source.all().end, |entry| entry.lines.start);
-    source.filled(Line::FIRST.up_to(first)).next().is_none()
+    source.non_blank(Line::FIRST.up_to(first)).next().is_none()
         && tree
             .entries
             .iter()

@@ -7,7 +7,7 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::{Context, paths_in};
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::document::neighbours::Place;
+use crate::document::neighbours::WorkspacePath;
 use crate::document::rows::Prose;
 use crate::paths;
 use crate::schema::documents::CreatedDef;
@@ -87,7 +87,7 @@ fn expected_files<'a>(cx: &'a Context, def: &'a CreatedDef) -> impl Iterator<Ite
 }
 
 /// The workspace's root, or else the top of the repository that holds the document.
-fn top_of_project(place: Place<'_>) -> Option<&str> {
+fn top_of_project(place: WorkspacePath<'_>) -> Option<&str> {
     let is_top = |folder: &&str| matches!(locate(place.workspace, &paths::join(folder, ".git")), Ok(Some(_)));
     if place.is_project { Some("") } else { paths::folders_above(place.path).rfind(is_top) }
 }

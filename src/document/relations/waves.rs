@@ -61,7 +61,7 @@ impl Plan {
             needs: values(&def.needs)
                 .filter_map(|it| Some((it.to_owned(), Id::parse(&def.entry, it)?)))
                 .collect(),
-            writes: values(&def.writes).filter(is_file).map(paths::tidy).collect(),
+            writes: values(&def.writes).filter(is_file).map(paths::clean).collect(),
         })
     }
 

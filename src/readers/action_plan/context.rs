@@ -56,7 +56,8 @@ impl<'a> Context<'a> {
     pub(super) fn deletion(&self, lines: Lines) -> Splice {
         let source = self.source;
         let has_gap_before = source.above(lines.start).trim().is_empty();
-        let after_gap = source.filled(lines.end.up_to(source.all().end)).next().unwrap_or(source.all().end);
+        let after_gap =
+            source.non_blank(lines.end.up_to(source.all().end)).next().unwrap_or(source.all().end);
         Splice::delete(source.bytes(lines.start.up_to(if has_gap_before { after_gap } else { lines.end })))
     }
 }

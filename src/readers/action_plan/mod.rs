@@ -45,7 +45,7 @@ pub(super) fn read(
         }
         if structure == Structure::Unknown {
             // The ends of the blocks are unknown, so any action may be quoted text.
-            parsed.places.iter_mut().for_each(|place| place.is_sound = false);
+            parsed.places.iter_mut().for_each(|place| place.is_well_formed = false);
         }
         overall.extend(review::misleading_links(cx, &parsed));
         overall.extend(ending::fault(cx, &parsed, end, is_valid));

@@ -30,7 +30,7 @@ pub(super) fn read(written: &str, usage: Usage, takes_url: bool) -> Result<Strin
     if text.contains('\n') {
         return Err(invalid("goes on to a second line"));
     }
-    paths::refuse_tokens(text)?;
+    paths::reject_special_tokens(text)?;
     let (shown, destination) = match link(text)? {
         Some((shown, destination)) => (Some(rendered_text(shown)), destination),
         None if is_url(unbracket(text)) => (None, text),

@@ -89,7 +89,7 @@ pub(super) fn misleading_links<'a>(
     cx: Context<'a>,
     parsed: &'a Parsed,
 ) -> impl Iterator<Item = Diagnostic> + 'a {
-    parsed.actions(cx).filter(|(_, place)| place.is_sound).filter_map(move |(view, _)| {
+    parsed.actions(cx).filter(|(_, place)| place.is_well_formed).filter_map(move |(view, _)| {
         let (target, line) = view.target().filter(|(target, _)| !is_url(target))?;
         let shown = path::misleading_link_text(written_value(cx, line), target.trim_end_matches('/'))?;
         let message =

@@ -69,15 +69,15 @@ fn main_operation<'a>(cx: Context<'a>, view: ActionView<'a>, path: PathRef<'a>) 
             Operation::Create { path, text: text.unwrap_or_default(), if_exists, executable }
         }
         Effect::Edit => {
-            let takes_all = view.flag(Role::MatchAll) == Some(true);
+            let replaces_all = view.flag(Role::MatchAll) == Some(true);
             let bounds = if view.flag(Role::WholeWords) == Some(true) {
                 Bounds::Words
-            } else if view.def.prefers_whole_lines && !takes_all {
+            } else if view.def.prefers_whole_lines && !replaces_all {
                 Bounds::PreferLines
             } else {
                 Bounds::Anywhere
             };
-            let placement = Placement::Search(Search { bounds, takes_all });
+            let placement = Placement::Search(Search { bounds, replaces_all });
             Operation::Edit { path, hunks: view.action.edits.iter().map(Hunk::from).collect(), placement }
         }
         Effect::Append => Operation::Append { path, text: text.unwrap_or_default() },

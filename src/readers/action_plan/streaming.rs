@@ -7,7 +7,7 @@ use crate::language::Language;
 use crate::markdown::fence::Fence;
 use crate::markdown::line::{ends_in_colon, is_heading};
 use crate::plan::{Block, Plan};
-use crate::readers::fixes::may_hold_its_closer;
+use crate::readers::fixes::closer_may_be_content;
 use crate::schema::{PlanFormat, SectionBody};
 
 /// A title and the heading for actions, which is all that an action needs above it.
@@ -30,7 +30,7 @@ pub(in crate::readers) fn blocks_have_ended(cx: Context, plan: &Plan, layouts: &
         block.span.lines().iter().any(|line| is_heading(cx.source.line(line)) && cx.heading(line).is_some())
     };
     let has_ended = |language, block: &Block| {
-        !may_hold_its_closer(cx.source, block, language)
+        !closer_may_be_content(cx.source, block, language)
             && (matches!(language, Language::Code(_)) || !quotes_a_heading(block))
     };
     !sections.any(may_go_on)

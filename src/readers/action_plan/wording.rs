@@ -47,5 +47,5 @@ fn named<'a>(format: &'a Definitions, action: &str) -> Option<&'a ActionDef> {
 
 /// The line that sets the action's flag with this role.
 fn flag(action: &ActionDef, role: Role) -> Option<String> {
-    action.fields.iter().find(|field| field.role == Some(role)).map(FieldDef::model)
+    action.fields.iter().find(|field| field.role == Some(role)).map(FieldDef::example_line)
 }

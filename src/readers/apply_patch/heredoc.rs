@@ -27,7 +27,7 @@ impl<'a> Heredoc<'a> {
             let message = format!("{} is not of the form [cd DIR &&] apply_patch <<'EOF'", quote(row.text));
             builder.report(Rule::MalformedChange, row.line(), message, PATCH_ONLY_HELP);
         }
-        let above = rows.source.filled(Line::FIRST.up_to(row.line())).next_back();
+        let above = rows.source.non_blank(Line::FIRST.up_to(row.line())).next_back();
         if let Some(line) = above {
             reject_second_command(line, rows, builder);
         }
@@ -64,7 +64,7 @@ impl<'a> Heredoc<'a> {
         if after.next_if(|text| text.trim() == self.end_word).is_some() {
             *rows = after;
         }
-        if let Some(line) = source.filled(rows.rest).next() {
+        if let Some(line) = source.non_blank(rows.rest).next() {
             reject_second_command(line, rows, builder);
         }
     }

@@ -108,7 +108,7 @@ fn file<'a>(
     builder: &mut Builder,
 ) -> Result<(), TooComplex> {
     let in_folder = |path: &str| match folder {
-        Some(folder) if !paths::is_full(path) => paths::join(folder, path),
+        Some(folder) if !paths::is_absolute(path) => paths::join(folder, path),
         _ => path.to_owned(),
     };
     let moved = rows.next_if(|text| marker == UPDATE && text.starts_with(MOVE));

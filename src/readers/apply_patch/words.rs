@@ -48,7 +48,7 @@ pub(in crate::readers) struct Words;
 
 impl Wording for Words {
     fn halves(&self, _: &str) -> [&str; 2] {
-        patch::HALVES
+        patch::BLOCK_NAMES
     }
 
     fn hunk(&self) -> &'static str {

@@ -95,7 +95,7 @@ impl Content {
                 (action.blocks, layout.if_exists) = (vec![block], Some(if_exists));
             }
             Self::Edits { edits, placement, lines } => {
-                if let Placement::Search(Search { takes_all: true, .. }) = placement {
+                if let Placement::Search(Search { replaces_all: true, .. }) = placement {
                     action.fields.insert(key::MATCH_ALL, true);
                 }
                 (action.edits, layout.placement, layout.hunk_lines) = (edits, Some(placement), lines);

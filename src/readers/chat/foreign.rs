@@ -101,7 +101,7 @@ pub(in crate::readers) fn is_like_a_marker(line: &str) -> bool {
 
 /// Guesses the chat format of a text that is not an action plan.
 pub(crate) fn likely_format(source: &Source) -> Option<&'static str> {
-    let lines = || source.filled(source.all());
+    let lines = || source.non_blank(source.all());
     if lines().any(|line| source.line(line).starts_with("<<<<<<< SEARCH")) {
         return Some(ChatFormat::SearchReplace.name());
     }

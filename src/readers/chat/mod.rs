@@ -40,7 +40,7 @@ pub(super) fn prompt(format: ChatFormat, [rules, example]: [&str; 2], policies: 
     for policy in policies {
         let limit = policy.max_actions.map(|limit| format!("Use at most {limit} {}s.", format.part()));
         prompt.extend(
-            policy_rules::never("write", &policy.protected)
+            policy_rules::never_rule("write", &policy.protected)
                 .into_iter()
                 .chain(limit)
                 .map(|rule| format!("- {rule}\n")),

@@ -10,7 +10,7 @@ pub(super) use self::scan::{Syntax, is_like_a_changed_line, scan};
 use crate::diagnostic::Rule;
 
 /// What messages call a hunk's old and new lines.
-pub(super) const HALVES: [&str; 2] = ["the old text", "the new text"];
+pub(super) const BLOCK_NAMES: [&str; 2] = ["the old text", "the new text"];
 
 /// Help for both formats, for the rules whose default help suggests something that a patch cannot express.
 pub(super) fn help(rule: Rule) -> Option<&'static str> {

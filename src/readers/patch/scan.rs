@@ -54,7 +54,7 @@ struct Scanner<'a, 'b, 'c> {
 
 impl<'a> Scanner<'a, '_, '_> {
     fn next_non_blank(&mut self) -> Option<Line> {
-        self.rest.start = self.source.filled(self.rest).next().unwrap_or(self.rest.end);
+        self.rest.start = self.source.non_blank(self.rest).next().unwrap_or(self.rest.end);
         self.rest.iter().next()
     }
 

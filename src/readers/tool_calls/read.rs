@@ -155,7 +155,7 @@ fn from_listing(input: Input, items: Vec<(Item, Vec<usize>)>) -> Result<Reading,
 }
 
 /// The changes that one call makes. `parts` gives the listing's lines for each string of the call. Consecutive
-/// replacements with the same `takes_all` are merged into one change.
+/// replacements with the same `replaces_all` are merged into one change.
 fn contents(
     source: &Source,
     file_actions: Vec<FileAction>,
@@ -183,10 +183,10 @@ fn contents(
                     lines: Vec::new(),
                 });
             }
-            FileAction::Replace { old, new, takes_all } => {
+            FileAction::Replace { old, new, replaces_all } => {
                 let (edit, search) = (
                     Edit { find: block(old), replace: block(new), position: None },
-                    Search { bounds: Bounds::Exact, takes_all },
+                    Search { bounds: Bounds::Exact, replaces_all },
                 );
                 match contents.last_mut() {
                     Some(Content::Edits { edits, placement, .. })

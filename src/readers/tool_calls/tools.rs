@@ -26,7 +26,7 @@ pub(super) enum FileAction {
     Replace {
         old: Text,
         new: Text,
-        takes_all: bool,
+        replaces_all: bool,
     },
     /// Inserts the text after the line with this number.
     Insert(Text, usize),
@@ -82,7 +82,7 @@ fn patch(arguments: &mut Object) -> Result<Text, Fault> {
 /// `replace_all_key` is this tool's name for the flag that replaces every match.
 fn replacement(arguments: &mut Object, replace_all_key: &str) -> Result<FileAction, Fault> {
     let (old, new) = (arguments.text("old_string")?, arguments.text("new_string")?);
-    let takes_all = arguments.value(replace_all_key, "true or false")?.unwrap_or(false);
+    let replaces_all = arguments.value(replace_all_key, "true or false")?.unwrap_or(false);
     if arguments.value::<u64>("expected_replacements", "a number")?.is_some_and(|number| number != 1) {
         let message = "expected_replacements can only be 1";
         return Err(Fault::new(
@@ -94,7 +94,7 @@ fn replacement(arguments: &mut Object, replace_all_key: &str) -> Result<FileActi
     Ok(if old.text.is_empty() {
         FileAction::Write(new, IfExists::FillIfBlank)
     } else {
-        FileAction::Replace { old, new, takes_all }
+        FileAction::Replace { old, new, replaces_all }
     })
 }
 
@@ -124,7 +124,7 @@ fn editor_command(tool: &str, arguments: &mut Object) -> Result<FileAction, Faul
             Ok(FileAction::Replace {
                 new: arguments.optional_text("new_str")?.unwrap_or_else(empty_text),
                 old,
-                takes_all: false,
+                replaces_all: false,
             })
         }
         "insert" => {

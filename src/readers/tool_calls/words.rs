@@ -14,7 +14,7 @@ pub(in crate::readers) fn prompt(policies: &[Policy]) -> String {
         .iter()
         .flat_map(|policy| {
             let limit = policy.max_actions.map(|limit| format!("Make at most {limit} calls in one answer."));
-            policy_rules::never("write", &policy.protected).into_iter().chain(limit)
+            policy_rules::never_rule("write", &policy.protected).into_iter().chain(limit)
         })
         .map(|rule| format!(" {rule}"))
         .collect();
@@ -54,7 +54,7 @@ pub(in crate::readers) struct Words;
 impl Wording for Words {
     fn halves(&self, tool: &str) -> [&str; 2] {
         match tool {
-            APPLY_PATCH => patch::HALVES,
+            APPLY_PATCH => patch::BLOCK_NAMES,
             _ if TEXT_EDITOR.contains(&tool) => ["old_str", "new_str"],
             _ => ["old_string", "new_string"],
         }

@@ -29,7 +29,7 @@ pub(super) fn as_written<'a>(Input { source, budget, .. }: Input<'a>) -> Result<
         let ending = match closer {
             None => Ending::CutOff,
             Some(_) if has_collision(source, opener, lines) => Ending::Unproved { is_balanced: false },
-            Some(_) => Ending::Sound,
+            Some(_) => Ending::Valid,
         };
         blocks.push(Fenced { opener, lines, ending });
     }

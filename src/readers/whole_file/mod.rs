@@ -8,7 +8,7 @@ mod words;
 pub(super) use self::scan::read;
 pub(super) use self::words::{INSTRUCTIONS, Words};
 use super::chat::{Opener, PathLine};
-use super::fixes::may_hold_its_closer;
+use super::fixes::closer_may_be_content;
 use crate::fences::follows_lead_in;
 use crate::language::Language;
 use crate::markdown::fence::{Fence, enclose};
@@ -43,7 +43,7 @@ pub(super) fn blocks_have_ended(source: &Source, plan: &Plan) -> bool {
             Language::Text => source.line(closer).trim().len() > Fence::SHORTEST,
             Language::Code(_) | Language::Unknown => false,
         };
-        !may_open_a_block && !may_hold_its_closer(source, block, language)
+        !may_open_a_block && !closer_may_be_content(source, block, language)
     })
 }
 

@@ -63,7 +63,7 @@ impl<'a> Scanner<'a> {
     fn read(mut self, blocks: &[Fenced<'a>]) -> Result<Reading, TooComplex> {
         let (source, mut next) = (self.source, Line::FIRST);
         for (nth, &block) in blocks.iter().enumerate() {
-            source.filled(next.up_to(block.lines.start)).for_each(|line| self.builder.prose(line));
+            source.non_blank(next.up_to(block.lines.start)).for_each(|line| self.builder.prose(line));
             match path_above(source, block.lines.start).filter(|&(line, _)| line >= next) {
                 Some((line, Ok(PathLine::Path(path)))) => {
                     self.file((path, line), block, blocks.get(nth + 1))?
@@ -80,7 +80,7 @@ impl<'a> Scanner<'a> {
             }
             next = block.lines.end;
         }
-        source.filled(next.up_to(source.all().end)).for_each(|line| self.builder.prose(line));
+        source.non_blank(next.up_to(source.all().end)).for_each(|line| self.builder.prose(line));
         Ok(self.builder.finish(self.structure))
     }
 
@@ -100,7 +100,7 @@ impl<'a> Scanner<'a> {
         let language = Language::of_path(path).or_tag(block.opener.language());
         let ending = match next {
             Some(next)
-                if block.ending == Ending::Sound
+                if block.ending == Ending::Valid
                     && may_continue_into(source, (block, &text, language), next) =>
             {
                 Ending::Ambiguous { rival: source.trim_end(next.lines).last() }
@@ -108,7 +108,7 @@ impl<'a> Scanner<'a> {
             _ => block.ending,
         };
         self.check_fences(Fenced { ending, ..block }, &format!("the block for {}", escape(&clip(path, 80))));
-        let first_text = source.filled(block.lines.inner()).next();
+        let first_text = source.non_blank(block.lines.inner()).next();
         if let Some(first) = first_text
             .filter(|&first| is_like_a_marker(source.line(first)) || source.line(first).trim() == "<search>")
         {
@@ -143,11 +143,11 @@ impl<'a> Scanner<'a> {
             );
         }
         self.reject_path_without_block(line);
-        let is_sound = self.builder.findings.errors() == errors;
+        let is_well_formed = self.builder.findings.errors() == errors;
         self.builder.add(Change {
             path: Some((path, line)),
             lines: line.up_to(block.lines.end),
-            content: is_sound.then_some(Content::File(text, IfExists::Overwrite)),
+            content: is_well_formed.then_some(Content::File(text, IfExists::Overwrite)),
         })?;
         self.reject_duplicate_path(line);
         Ok(())
@@ -156,7 +156,7 @@ impl<'a> Scanner<'a> {
     /// Reports a path with no block, just above the path on `line`. The model may have meant an empty file.
     fn reject_path_without_block(&mut self, line: Line) {
         let source = self.source;
-        let Some(above) = source.filled(Line::FIRST.up_to(line)).next_back() else { return };
+        let Some(above) = source.non_blank(Line::FIRST.up_to(line)).next_back() else { return };
         let (text, is_alone) = (source.line(above).trim(), source.above(above).trim().is_empty());
         if is_alone
             && PathLine::read(text) == PathLine::Path(text)
@@ -212,9 +212,9 @@ impl<'a> Scanner<'a> {
 
     fn check_fences(&mut self, block: Fenced, name: &str) {
         let problem = match block.ending {
-            Ending::Sound | Ending::Lone => return,
+            Ending::Valid | Ending::ExtraFence => return,
             Ending::CutOff => "is never closed, so the answer may be cut off",
-            Ending::Lost { .. } => "is not closed before the next file",
+            Ending::MissingCloser { .. } => "is not closed before the next file",
             ending => {
                 self.structure = Structure::Likely;
                 return self.builder.findings.extend(fences::diagnose(self.text, block.lines, ending, name));

@@ -36,7 +36,7 @@ impl<'a> Subject<'a> {
     fn matches_at(&self, path: &str, sign: &Sign) -> bool {
         let prose = || {
             self.prose.get_or_init(|| {
-                fence::telling_lines(self.source)
+                fence::lines_for_detection(self.source)
                     .into_iter()
                     .flat_map(|line| [self.source.line(line), "\n"])
                     .collect()

@@ -63,10 +63,10 @@ impl DocumentKeys {
     /// Refuses a bad pattern, or a name that neither these tables nor those of `base` declare.
     pub(crate) fn check(&self, base: &Self) -> Result<(), Fault> {
         if self.len() > MAX_TABLES {
-            return Err(Fault::whole(format!("a schema may have at most {MAX_TABLES} tables")));
+            return Err(Fault::for_whole_file(format!("a schema may have at most {MAX_TABLES} tables")));
         }
         if self.files.is_empty() && base.files.is_empty() {
-            return Err(Fault::whole(
+            return Err(Fault::for_whole_file(
                 "the schema has no kind of file; add a [[file]], or extend a format of documents",
             ));
         }

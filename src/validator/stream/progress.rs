@@ -66,7 +66,7 @@ impl Progress {
         let check =
             |(text, _): (std::borrow::Cow<str>, _)| validator.check(Request { text: &text, ..request });
         let (mut report, mut events) =
-            (source::decode(&self.bytes).map_or_else(Report::refusal, check), Vec::new());
+            (source::decode(&self.bytes).map_or_else(Report::of_unreadable_input, check), Vec::new());
         if !self.is_rejected {
             let actions = (1..).zip(report.plan.iter().flat_map(|plan| &plan.actions)).skip(self.announced);
             events.extend(actions.map(|(number, action)| Event::Action { number, action: action.clone() }));
@@ -90,7 +90,10 @@ impl Progress {
             .filter(|_| self.lines == 0)
             .unwrap_or(line);
         // If the text may be a document, its format can depend on its end, so nothing is checked before then.
-        let Some(line) = str::from_utf8(line).ok().filter(|_| validator.formats.takes_all()) else { return };
+        let Some(line) = str::from_utf8(line).ok().filter(|_| validator.formats.treats_all_as_answers())
+        else {
+            return;
+        };
         let Some(boundary) = self.splitter.read(validator.formats.reader(), source::split_ending(line).0)
         else {
             return;

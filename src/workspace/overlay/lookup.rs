@@ -42,7 +42,7 @@ impl Overlay<'_> {
                     return Err(Obstacle::Escapes(links.pop().unwrap_or_default()));
                 }
                 ("..", _) => here.truncate(parent),
-                (name, _) => match windows::objection(name).filter(|_| is_on_windows) {
+                (name, _) => match windows::invalid_name_reason(name).filter(|_| is_on_windows) {
                     Some(objection) => return Err(Obstacle::NotOnWindows(objection)),
                     None => here.extend([if here.is_empty() { "" } else { "/" }, name]),
                 },

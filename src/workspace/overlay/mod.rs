@@ -118,7 +118,7 @@ impl<'a> Overlay<'a> {
     }
 
     /// The text of a file. If the file is not valid UTF-8, this is as much of it as can be decoded.
-    pub(crate) fn readable(&mut self, file: &Located) -> Option<Cow<'_, str>> {
+    pub(crate) fn lossy_text(&mut self, file: &Located) -> Option<Cow<'_, str>> {
         if self.text(file).is_ok() {
             return self.text(file).ok().map(|content| content.text.as_str().into());
         }
@@ -130,7 +130,7 @@ impl<'a> Overlay<'a> {
     /// also counts as overwriting it.
     pub(crate) fn replaced_text(&mut self, file: &Located) -> Option<Cow<'_, str>> {
         if file.entry.is_some() {
-            return self.readable(file);
+            return self.lossy_text(file);
         }
         let origin = self.layer.files.get(&file.path)?.deleted_origin.clone()?;
         self.stored_text(&origin)

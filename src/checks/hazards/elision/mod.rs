@@ -41,7 +41,7 @@ pub(super) fn elided_content(payload: &Payload) -> Option<Hazard> {
 }
 
 /// Whether a line of prose starts with a mark such as `...` or `[`, and says explicitly that text has been left out.
-pub(crate) fn is_plain_elision(line: &str) -> bool {
+pub(crate) fn is_explicit_elision(line: &str) -> bool {
     let is_set_apart =
         ["...", "…", "(", "[", "<!--", "// ...", "_(", "*("].iter().any(|mark| line.starts_with(mark));
     is_set_apart

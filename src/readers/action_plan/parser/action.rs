@@ -70,7 +70,7 @@ impl<'a> Parser<'a> {
         self.report(Diagnostic::new(Rule::UnknownAction, self.first_line_span(node), message).help(help));
         self.expected_instead_of(node, "the heading of a known action");
         let label = escape(&clip(name, 40)).into_owned();
-        self.out.places.push(Place { label, lines: node.lines, is_sound: false });
+        self.out.places.push(Place { label, lines: node.lines, is_well_formed: false });
         self.out.layouts.push(Layout::default());
     }
 
@@ -131,15 +131,15 @@ impl<'a> Parser<'a> {
         // label.
         let target = draft.target().filter(|_| draft.def.effect != Some(Effect::Run));
         let is_opener_valid = self.check_opener(node, Owner::Action { target });
-        let is_sound = self.check_fence(node, || draft.label()) && is_opener_valid;
-        if is_sound && !may_be_empty && block.text.trim_start().is_empty() {
+        let is_well_formed = self.check_fence(node, || draft.label()) && is_opener_valid;
+        if is_well_formed && !may_be_empty && block.text.trim_start().is_empty() {
             let message = format!("a block of {} is empty", draft.label());
             self.report(
                 Diagnostic::new(Rule::EmptyBlock, block.span, message)
                     .help("write its text between the fences"),
             );
         }
-        if is_sound && draft.def.effect == Some(Effect::Run) {
+        if is_well_formed && draft.def.effect == Some(Effect::Run) {
             self.check_transcript(&block);
         }
         draft.is_broken = node.kind == Kind::Fenced { closed: false };
@@ -197,15 +197,15 @@ impl<'a> Parser<'a> {
             if lacks_body {
                 self.missing_body(&draft);
             }
-            let is_sound = self.out.findings.errors() == draft.errors_before;
-            self.report_absent(&def.fields, &draft.given, draft.heading, &def.name, is_sound);
+            let is_well_formed = self.out.findings.errors() == draft.errors_before;
+            self.report_absent(&def.fields, &draft.given, draft.heading, &def.name, is_well_formed);
         }
         let (lines, label) = (draft.heading.lines.start.up_to(last.lines.end), draft.label());
         // Stray nodes after the action are reported later. They may be part of the action, so it cannot count as valid.
-        let is_sound = self.out.findings.errors() == draft.errors_before
+        let is_well_formed = self.out.findings.errors() == draft.errors_before
             && self.strays.nodes.iter().all(|node| node.kind == Kind::Rule);
         let Draft { id, given, blocks, edits, .. } = draft;
-        self.out.places.push(Place { label, lines, is_sound });
+        self.out.places.push(Place { label, lines, is_well_formed });
         self.out.layouts.push(Layout { action: Some(id), fields: given.lines });
         let (kind, span) = (def.name.clone(), self.cx.source.lines_span(lines));
         let target = def

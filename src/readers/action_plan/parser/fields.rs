@@ -140,7 +140,7 @@ impl<'a> Parser<'a> {
         }
         draft.given.lines.push((id, line));
         if def.body_optional_with == Some(id) {
-            self.advance(Token::Waiver);
+            self.advance(Token::BodyOptional);
         }
         match value::read(self.cx, def, id, written) {
             Ok(value) => _ = draft.given.values.insert(&field.key, value),
@@ -195,7 +195,7 @@ impl<'a> Parser<'a> {
         let is_structure =
             |line| cx.heading(line).is_some_and(|heading| heading.is_certain && heading.level > 0);
         let is_apart = |&line: &Line| indent(source.line(line)) <= indent(first) || is_structure(line);
-        let Some(apart) = source.filled(item.after_first()).find(is_apart) else {
+        let Some(apart) = source.non_blank(item.after_first()).find(is_apart) else {
             return Item { written: Some(Written { key, value, lines: item }), is_understood: true };
         };
         let written = Some(Written { key, value, lines: source.trim_end(item.start.up_to(apart)) });
@@ -255,7 +255,7 @@ impl<'a> Parser<'a> {
                 self.first_line_span(heading),
                 format!("{owner} has no {}", field.name),
             );
-            self.report(fault.help(format!("add {} under this heading", field.model())));
+            self.report(fault.help(format!("add {} under this heading", field.example_line())));
         }
     }
 

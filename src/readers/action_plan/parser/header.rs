@@ -67,7 +67,9 @@ impl<'a> Parser<'a> {
         self.treat_strays_as_attempt_at("a list of metadata");
         let fault =
             Diagnostic::new(Rule::MissingSection, self.first_line_span(title), "the metadata is missing");
-        self.report(fault.help(format!("add a bulleted list under the title, such as {}", first.model())));
+        self.report(
+            fault.help(format!("add a bulleted list under the title, such as {}", first.example_line())),
+        );
     }
 
     pub(super) fn read_section_block(&mut self, section: SectionId, node: &'a Node) {
@@ -102,7 +104,7 @@ impl<'a> Parser<'a> {
 
     fn read_memos(&mut self, node: &Node) {
         let source = self.cx.source;
-        for line in source.filled(node.inside()) {
+        for line in source.non_blank(node.inside()) {
             if let Some(memo) = memo(source.line(line).trim()) {
                 self.out.plan.memos.push(memo);
             } else {
@@ -162,7 +164,7 @@ impl<'a> Parser<'a> {
                 format!("write a \"# Title\" line, then {headings}"),
             )
         };
-        let first = source.filled(source.all()).next().unwrap_or(Line::FIRST);
+        let first = source.non_blank(source.all()).next().unwrap_or(Line::FIRST);
         self.report(Diagnostic::new(Rule::MissingSection, source.line_span(first), message).help(help));
     }
 

@@ -66,7 +66,7 @@ impl Parser<'_> {
                 .related(self.first_line_span(node), "read as the body")
                 .help(format!(
                     "write {}, or leave the field out; a block is always read as the action's body",
-                    field.model()
+                    field.example_line()
                 ));
             self.report(fault);
         }
@@ -76,8 +76,10 @@ impl Parser<'_> {
     /// each line, which would change the lines' relative indentation.
     pub(super) fn check_indent(&mut self, node: &Node) {
         let (source, width) = (self.cx.source, indent(self.cx.first_line(node)));
-        let lines =
-            source.filled(node.inside()).map(|line| source.line(line)).filter(|line| !line.starts_with('\t'));
+        let lines = source
+            .non_blank(node.inside())
+            .map(|line| source.line(line))
+            .filter(|line| !line.starts_with('\t'));
         if width > 0
             && lines.clone().any(|line| indent(line) < width)
             && lines.clone().any(|line| indent(line) > 0)
@@ -126,7 +128,7 @@ impl Parser<'_> {
             let is_label = || is_heading(line.trim_start()) && line.trim_start().starts_with("####");
             indent(line) == margin.len() && (part.kind == Kind::Fenced { closed: true } || is_label())
         };
-        let is_uniform = source.filled(lines).all(|line| source.line(line).starts_with(margin))
+        let is_uniform = source.non_blank(lines).all(|line| source.line(line).starts_with(margin))
             && list.parts.iter().filter(|part| part.lines.start >= lines.start).all(is_body);
         // Use one edit for all the lines, because an edit for each line of a long block would flood the report.
         let moved =

@@ -109,7 +109,7 @@ impl<'a> Parser<'a> {
 
     pub(super) fn close_closing_message(&mut self) {
         let under_heading = (self.section_span().first_line() + 1).up_to(self.here());
-        match self.cx.source.filled(under_heading).next() {
+        match self.cx.source.non_blank(under_heading).next() {
             Some(first) => self.out.plan.message = Some(self.message_text(first.up_to(under_heading.end))),
             None => {
                 self.expected(self.here(), "the message");

@@ -43,7 +43,7 @@ impl<'a> Parser<'a> {
         let source = self.cx.source;
         let heading = self.section_span().first_line();
         let lines = source.trim_end((heading + 1).up_to(self.here()));
-        let Some(first) = source.filled(lines).next() else { return };
+        let Some(first) = source.non_blank(lines).next() else { return };
         self.check_quotation_signs(lines);
         self.store_section(
             section,

@@ -38,7 +38,7 @@ impl Written<'_> {
     }
 
     fn nested(&self, source: &Source) -> impl Iterator<Item = Line> {
-        source.filled(self.lines.after_first())
+        source.non_blank(self.lines.after_first())
     }
 }
 
@@ -140,7 +140,7 @@ fn invalid(cx: Context, field: &FieldDef, text: &str, line: Line) -> Box<Diagnos
     let found = if text.is_empty() { "empty".to_owned() } else { quote(text) };
     let message = format!("{} must be {}, not {found}", field.name, field.form());
     let fault = Diagnostic::new(Rule::InvalidValue, cx.source.line_span(line), message);
-    fault.help(format!("write the value alone, as in {}", field.model())).into()
+    fault.help(format!("write the value alone, as in {}", field.example_line())).into()
 }
 
 fn one_path(

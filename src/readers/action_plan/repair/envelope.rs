@@ -29,7 +29,7 @@ impl<'a> Envelope<'a> {
         let (source, thinking) = (cx.source, thinking(cx));
         let mut inside = thinking.map_or(Line::FIRST, |lines| lines.end).up_to(source.all().end);
         let end_marker =
-            source.filled(inside).next_back().filter(|&last| source.line(last).trim_end() == END_MARKER);
+            source.non_blank(inside).next_back().filter(|&last| source.line(last).trim_end() == END_MARKER);
         // Directly under a fence, the marker may be the first line of an inner block.
         let is_whole = end.is_finished() || end_marker.is_some_and(|marker| source.is_blank(marker - 1));
         let input = Input { source, lines: inside.start.up_to(end_marker.unwrap_or(inside.end)), is_whole };
@@ -74,9 +74,9 @@ impl<'a> Envelope<'a> {
             wrapped.related(source.line_span(closer), "closed here").help("remove these two fence lines");
         let unwrap = [opener, closer].map(|line| Splice::delete(source.bytes(line.alone())));
         let after = source.trim_end((closer + 1).up_to(self.input.lines.end));
-        let Some(first) = source.filled(after).next() else {
+        let Some(first) = source.non_blank(after).next() else {
             // Text before the wrapper may say that the plan in it is only an example.
-            let is_alone = source.filled(Line::FIRST.up_to(opener)).next().is_none();
+            let is_alone = source.non_blank(Line::FIRST.up_to(opener)).next().is_none();
             return vec![match is_alone && !wrapper.may_go_on(self.input) {
                 true => wrapped.safe_fix("the two fences are the first and the last line", source, unwrap),
                 false => wrapped.unsafe_fix(source, unwrap),
@@ -102,7 +102,7 @@ pub(super) fn error_that_hides_the_plan(cx: Context, is_plan: bool) -> Option<Di
 /// Reports reasoning or channel tokens that end on the title's line, as in `</think># Title`.
 fn text_glued_to_title(cx: Context) -> Option<Diagnostic> {
     let source = cx.source;
-    let first = source.filled(source.all()).next()?;
+    let first = source.non_blank(source.all()).next()?;
     let after_thinking = thinking(cx).map_or(first, |lines| lines.end);
     // Thinking may contain a draft of the plan, so the search starts after it. Once the plan has started, a line with a
     // glued title is the plan's own text.
@@ -147,7 +147,7 @@ fn plan_in_json(cx: Context) -> Option<Diagnostic> {
 
 /// The model's reasoning before the plan. Some models leave out the opening tag.
 fn thinking(cx: Context) -> Option<Lines> {
-    let first = cx.source.filled(cx.source.all()).next()?;
+    let first = cx.source.non_blank(cx.source.all()).next()?;
     let mut is_open = false;
     let last = cx.source.all().iter().find(|&line| {
         let text = cx.source.line(line);

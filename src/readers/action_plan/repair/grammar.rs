@@ -128,7 +128,7 @@ impl PlanGrammar<'_> {
     /// Reads the list of fields from `first` on, and returns the line after it.
     fn read_fields(&self, def: &ActionDef, first: Line, found: &mut PlanHeading) -> Line {
         let (source, mut end, mut target) = (self.0.source, first, None);
-        for line in source.filled(first.up_to(source.all().end)) {
+        for line in source.non_blank(first.up_to(source.all().end)) {
             let text = source.line(line);
             let entry = strip_bullet(text).and_then(split_key);
             let field = entry.and_then(|(key, value)| Some((find_field(&def.fields, key)?, value)));
@@ -141,7 +141,8 @@ impl PlanGrammar<'_> {
                 target = target.or_else(|| {
                     path::read(value, Usage::Read, false).ok().filter(|_| def.target == Some(field))
                 });
-                found.then = found.then.or((def.body_optional_with == Some(field)).then_some(Token::Waiver));
+                found.then =
+                    found.then.or((def.body_optional_with == Some(field)).then_some(Token::BodyOptional));
             }
             end = line + 1;
         }
@@ -154,7 +155,7 @@ impl PlanGrammar<'_> {
         let source = self.0.source;
         let is_code =
             |&line: &Line| source.line(line).starts_with("    ") || source.line(line).starts_with('\t');
-        let last = source.filled(first.up_to(source.all().end)).take_while(is_code).last();
+        let last = source.non_blank(first.up_to(source.all().end)).take_while(is_code).last();
         found.then = last.map(|_| Token::Block);
         last.map_or(first, |last| last + 1)
     }

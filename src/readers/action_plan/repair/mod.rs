@@ -55,7 +55,7 @@ pub(super) fn find_causes(
     let has_causes = !causes.is_empty();
     for line in causes.iter().map(|cause| cause.span.first_line()) {
         if let Some((number, _)) = place_at(&intended.places, line) {
-            intended.places[number - 1].is_sound = false;
+            intended.places[number - 1].is_well_formed = false;
         }
     }
     causes.into_iter().for_each(|cause| intended.findings.push(cause));

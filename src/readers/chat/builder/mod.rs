@@ -77,7 +77,7 @@ impl<'a> Builder<'a> {
         let fault =
             Diagnostic::new(Rule::MissingPath, source.line_span(line), "this block has no path above it")
                 .help(help);
-        let above = source.filled(Line::FIRST.up_to(line)).next_back();
+        let above = source.non_blank(Line::FIRST.up_to(line)).next_back();
         self.findings.push(match above {
             Some(above) => fault.related(source.line_span(above), "expected only a path on this line"),
             None => fault,
@@ -110,7 +110,7 @@ impl<'a> Builder<'a> {
         if let Some(target) = &action.target {
             action.fields.insert(path_key, &**target);
         }
-        let mut is_sound = action.target.is_some() && content.is_some() && !self.is_thinking();
+        let mut is_well_formed = action.target.is_some() && content.is_some() && !self.is_thinking();
         let second_path = match &content {
             Some(Content::Move(to)) => Some((key::TO, to, Usage::Write)),
             Some(Content::Copy(from)) => Some((key::FROM, from, Usage::Read)),
@@ -119,17 +119,21 @@ impl<'a> Builder<'a> {
         if let Some((key, written, usage)) = second_path {
             match self.safe_path(written, usage, layout.path_line) {
                 Some(path) => _ = action.fields.insert(key, path),
-                None => is_sound = false,
+                None => is_well_formed = false,
             }
         }
         if let Some(content) = content {
             content.fill(&mut action, &mut layout);
         }
         let is_patch = self.format == ChatFormat::ApplyPatch || layout.tool == Some("apply_patch");
-        if is_sound && is_patch && self.report_overwritten_change(&action, layout.path_line) {
-            is_sound = false;
+        if is_well_formed && is_patch && self.report_overwritten_change(&action, layout.path_line) {
+            is_well_formed = false;
         }
-        self.places.push(Place { label: self.label(path.map(|(path, _)| path), &action), lines, is_sound });
+        self.places.push(Place {
+            label: self.label(path.map(|(path, _)| path), &action),
+            lines,
+            is_well_formed,
+        });
         self.layouts.push(layout);
         self.plan.actions.push(action);
         Ok(())
@@ -166,7 +170,7 @@ impl<'a> Builder<'a> {
     /// Normalizes a path to be relative to the root. An unsafe path is reported, and gives `None`.
     fn safe_path(&mut self, written: &str, usage: Usage, line: Line) -> Option<String> {
         let resolved = self.input.resolve_path.map(|resolve| resolve(written));
-        match paths::normalize_full(resolved.as_deref().unwrap_or(written), usage, self.input.roots) {
+        match paths::normalize_absolute(resolved.as_deref().unwrap_or(written), usage, self.input.roots) {
             Ok(path) => Some(path),
             Err(fault) => {
                 self.report(
@@ -240,7 +244,7 @@ impl<'a> Builder<'a> {
         }
         self.reject_changes_in_thinking();
         if let Some(line) =
-            self.end_marker.and_then(|marker| source.filled((marker + 1).up_to(source.all().end)).next())
+            self.end_marker.and_then(|marker| source.non_blank((marker + 1).up_to(source.all().end)).next())
         {
             let message = format!("{} follows the end of the answer", quote(source.line(line)));
             self.report(
@@ -275,7 +279,7 @@ impl<'a> Builder<'a> {
         for nth in 0..self.places.len() {
             let start = self.places[nth].lines.start;
             if self.thinking.contains(start) {
-                self.places[nth].is_sound = false;
+                self.places[nth].is_well_formed = false;
                 let message = format!(
                     "{} is inside the model's thinking, so it may be only a draft",
                     self.places[nth].label
@@ -293,7 +297,7 @@ impl<'a> Builder<'a> {
     fn check_ending(&self) -> Option<Diagnostic> {
         let (source, end) = (self.input.source, self.input.end?);
         if self.has_own_end {
-            return end.interruption(source);
+            return end.stop_reason_error(source);
         }
         // Only whole-file needs its last block checked. There, the last fence may really open an inner block that was
         // cut off. A REPLACE marker has no such second meaning.
