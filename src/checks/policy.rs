@@ -5,10 +5,10 @@ use std::path::Path;
 use super::context::Context;
 use super::touch::{Access, Touch};
 use crate::config::Policy;
-use crate::diagnostic::{Findings, Rule};
+use crate::diagnostic::{Diagnostic, Findings, Rule};
 use crate::plan::{Script, Step};
-use crate::source::count_breaks;
 use crate::source::text::{list, quote};
+use crate::source::{Line, Source, count_breaks};
 
 /// Reports step `number` of `total` if it is the first step beyond a policy's `max_actions`.
 pub(super) fn check_length(
@@ -27,18 +27,15 @@ pub(super) fn check_length(
 
 /// Checks the kind of an action, and its commands.
 pub(super) fn check_step(policy: &Policy, cx: Context, step: &Step, findings: &mut Findings) {
-    let mut report = |rule, line, message: String, help: &str| {
-        findings.push(cx.fault(rule, line, message).help(help));
-    };
     if let Some(name) = step.names().find(|name| policy.denies(name)) {
         let message = format!("the policy denies {name}");
-        report(Rule::DeniedAction, step.place.lines.start, message, "reach the goal without this action");
+        findings.push(
+            cx.fault(Rule::DeniedAction, step.place.lines.start, message)
+                .help("reach the goal without this action"),
+        );
     }
     for &Script { text: script, first_line, .. } in step.scripts() {
-        let line_at = |offset| first_line + count_breaks(&script[..offset]);
-        for (offset, message) in denied_commands(policy, script) {
-            report(Rule::DeniedCommand, line_at(offset), message, "reach the goal without this command");
-        }
+        findings.extend(denied_commands(policy, cx.source, script, first_line));
         if let Some(command) = policy.first_unlisted(script) {
             let allowed = list(policy.allowed_commands.iter().flatten().map(|it| quote(it.as_str())), "or");
             let help = match allowed.is_empty() {
@@ -46,18 +43,25 @@ pub(super) fn check_step(policy: &Policy, cx: Context, step: &Step, findings: &m
                 false => format!("use only commands that start with a match of {allowed}"),
             };
             let message = format!("the policy does not allow the command {}", quote(command.text));
-            report(Rule::DeniedCommand, line_at(command.start), message, &help);
+            let line = first_line + count_breaks(&script[..command.start]);
+            findings.push(cx.fault(Rule::DeniedCommand, line, message).help(help));
         }
     }
 }
 
-/// Where `script` first matches each denied pattern, with a message that says so.
-pub(crate) fn denied_commands(policy: &Policy, script: &str) -> impl Iterator<Item = (usize, String)> {
+/// A fault at the first match of each denied pattern. `script` starts on `first_line` of `source`.
+pub(crate) fn denied_commands(
+    policy: &Policy,
+    source: &Source,
+    script: &str,
+    first_line: Line,
+) -> impl Iterator<Item = Diagnostic> {
     policy.denied_commands.iter().filter_map(move |pattern| {
         let found = pattern.find(script)?;
+        let span = source.line_span(first_line + count_breaks(&script[..found.start()]));
         let message =
             format!("{} matches the denied pattern {}", quote(found.as_str()), quote(pattern.as_str()));
-        Some((found.start(), message))
+        Some(Diagnostic::new(Rule::DeniedCommand, span, message).help("reach the goal without this command"))
     })
 }
 

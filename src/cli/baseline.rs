@@ -45,9 +45,7 @@ impl Baseline {
         // about unknown keys.
         let Versioned { version } = serde_json::from_str(text).map_err(malformed)?;
         if version != VERSION {
-            return Err(refuse(&format!(
-                "format version {version} is unknown to this plangate, which reads {VERSION}"
-            )));
+            return Err(refuse(&source::toml_file::unknown_version(version, VERSION)));
         }
         let Stored { files } = serde_json::from_str(text).map_err(malformed)?;
         Ok(Self { files, ..Self::empty(setup) })

@@ -205,8 +205,9 @@ pub(super) fn apply(args: &args::Apply, console: &Console) -> Result<Status, Fai
     Ok(status)
 }
 
+pub(super) const RECOVERED: &str = "Rolled back a change that an earlier run left unfinished.\n";
+
 fn report_applied(applied: &Applied, args: &args::Apply, console: &Console) -> Result<(), Failure> {
-    const RECOVERED: &str = "Rolled back a change that an earlier run left half made.\n";
     let Applied { report, changes, removed_folders, commands, next, recovered, undoable } = applied;
     let (plan, options) = (&args.on_files.plan, &args.on_files.plan.validation.reporting);
     if !undoable && !args.no_undo && !changes.is_empty() {

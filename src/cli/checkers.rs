@@ -1,9 +1,12 @@
 //! Chooses the configuration for each file of a project. A `plangate.toml` in a subfolder applies to the files below
 //! that subfolder.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
+
+use foldhash::HashMap;
 
 use super::checker::Checker;
 use super::files;
@@ -20,8 +23,8 @@ pub(super) struct Checkers {
     pub(super) outer: Arc<Checker>,
     /// The folder whose subfolders are searched for other configurations. `None` if `outer` applies to every file.
     top: Option<PathBuf>,
-    /// The checker of each folder below `top`.
-    by_folder: Mutex<HashMap<PathBuf, Loaded>>,
+    /// The checker of each folder that has been looked up, under its full path and as the caller has spelled it.
+    by_folder: Mutex<HashMap<OsString, Loaded>>,
 }
 
 impl Checkers {
@@ -34,20 +37,27 @@ impl Checkers {
         let Some(top) = self.top.as_ref().filter(|_| !files::is_stdin(file)) else {
             return Ok(self.outer.clone());
         };
-        let file = without_dots(&top.join(file)).map_err(Failure::reading(file))?;
+        let folder = file.parent().unwrap_or(file).as_os_str();
         let mut by_folder = self.by_folder.lock().unwrap_or_else(PoisonError::into_inner);
-        let below_top =
-            file.ancestors().skip(1).take_while(|folder| folder.starts_with(top) && folder != top);
-        let unknown: Vec<_> =
-            below_top.clone().take_while(|&folder| !by_folder.contains_key(folder)).collect();
-        let known = below_top.clone().nth(unknown.len()).and_then(|folder| by_folder.get(folder));
-        let mut found = known.cloned().unwrap_or_else(|| Ok(self.outer.clone()));
+        if let Some(found) = by_folder.get(folder) {
+            return found.clone();
+        }
+        let full = without_dots(&top.join(folder)).map_err(Failure::reading(file))?;
+        let (mut found, mut unknown) = (Ok(self.outer.clone()), Vec::new());
+        for folder in full.ancestors().take_while(|folder| folder.starts_with(top) && folder != top) {
+            if let Some(known) = by_folder.get(folder.as_os_str()) {
+                found = known.clone();
+                break;
+            }
+            unknown.push(folder);
+        }
         for folder in unknown.into_iter().rev() {
             if folder.join(CONFIG_FILE).symlink_metadata().is_ok() {
                 found = found.and_then(|above| self.load(folder, &above));
             }
-            by_folder.insert(folder.to_owned(), found.clone());
+            by_folder.insert(folder.into(), found.clone());
         }
+        by_folder.insert(folder.to_owned(), found.clone());
         found
     }
 

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::status::Failure;
 use crate::source::MAX_INPUT;
+pub(super) use crate::workspace::disk::resolve_parent_links;
 use crate::workspace::{self, disk::read_at_most};
 use crate::{paths, secrets};
 
@@ -16,17 +17,6 @@ pub(super) fn is_stdin(path: &Path) -> bool {
 /// The name of an input in reports.
 pub(super) fn display_name(path: &Path) -> String {
     if is_stdin(path) { "<stdin>".to_owned() } else { path.to_string_lossy().into_owned() }
-}
-
-/// A file's absolute path, with the links among its parent folders resolved. If the file itself is a link, it keeps its
-/// name, because the name decides whether it is a plan.
-///
-/// The file's folder need not exist, as an editor may not have saved the file yet.
-pub(super) fn resolve_parent_links(path: &Path) -> Option<PathBuf> {
-    let resolve = |folder: &Path| {
-        Some(dunce::canonicalize(folder.join(".")).ok()?.join(path.strip_prefix(folder).ok()?))
-    };
-    path.file_name().and_then(|_| path.ancestors().skip(1).find_map(resolve))
 }
 
 /// A file's absolute path, with every link resolved. The file need not exist.

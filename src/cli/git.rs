@@ -21,20 +21,6 @@ impl Ignored {
         Self::Paths(HashSet::new())
     }
 
-    /// `has_gitignore` is true if there is a .gitignore file anywhere under the folder.
-    pub(super) fn under(folder: &Path, has_gitignore: bool) -> Self {
-        if folder.canonicalize().is_ok_and(|folder| repository_root(&folder).is_some()) {
-            // If git fails, nothing is ignored, because checking too many files is safer than checking too few.
-            return ask_git(folder).map_or_else(Self::nothing, Self::Paths);
-        } else if !has_gitignore {
-            return Self::nothing();
-        }
-        // Outside a repository no file is tracked, so the folder's own .gitignore files decide what is ignored.
-        let mut walk = WalkBuilder::new(folder);
-        walk.standard_filters(false).git_ignore(true).require_git(false);
-        Self::AllBut(walk.build().flatten().map(ignore::DirEntry::into_path).collect())
-    }
-
     pub(super) fn contains(&self, path: &Path) -> bool {
         match self {
             Self::Paths(paths) => !paths.is_empty() && path.ancestors().any(|path| paths.contains(path)),
@@ -43,17 +29,43 @@ impl Ignored {
     }
 }
 
-fn ask_git(folder: &Path) -> Option<HashSet<PathBuf>> {
-    let listed = git::output(
-        folder,
-        &["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"],
-    )?;
+/// The question which files under a folder are ignored. git answers it while the caller does other work.
+pub(super) struct IgnoreQuery<'a> {
+    folder: &'a Path,
+    /// `None` outside a repository.
+    git: Option<git::Running>,
+}
+
+impl<'a> IgnoreQuery<'a> {
+    pub(super) fn start(folder: &'a Path) -> Self {
+        let is_in_repository = folder.canonicalize().is_ok_and(|folder| repository_root(&folder).is_some());
+        let args = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
+        Self { folder, git: is_in_repository.then(|| git::Running::start(folder, &args)) }
+    }
+
+    /// `has_gitignore` is true if there is a .gitignore file anywhere under the folder.
+    pub(super) fn finish(self, has_gitignore: bool) -> Ignored {
+        match self.git {
+            // If git fails, nothing is ignored, because checking too many files is safer than checking too few.
+            Some(git) => Ignored::Paths(listed_paths(self.folder, &git.output().unwrap_or_default())),
+            None if !has_gitignore => Ignored::nothing(),
+            // Outside a repository no file is tracked, so the folder's own .gitignore files decide what is ignored.
+            None => {
+                let mut walk = WalkBuilder::new(self.folder);
+                walk.standard_filters(false).git_ignore(true).require_git(false);
+                Ignored::AllBut(walk.build().flatten().map(ignore::DirEntry::into_path).collect())
+            }
+        }
+    }
+}
+
+fn listed_paths(folder: &Path, listed: &[u8]) -> HashSet<PathBuf> {
     // git lists `./` if `folder` itself is ignored. The user named that folder, so it is still searched.
     let paths = listed
         .split(|&byte| byte == 0)
         .filter_map(|path| str::from_utf8(path).ok())
         .filter(|path| !["", "./"].contains(path));
-    Some(paths.map(|path| folder.join(path)).collect())
+    paths.map(|path| folder.join(path)).collect()
 }
 
 pub(super) fn repository_root(absolute: &Path) -> Option<&Path> {

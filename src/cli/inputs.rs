@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use ignore::{DirEntry, WalkBuilder};
 
-use super::git::{self, Ignored};
+use super::git::{self, IgnoreQuery, Ignored};
 use super::status::Failure;
 use crate::source::text::count;
 
@@ -89,8 +89,10 @@ impl Inputs {
     }
 
     fn add_folder(&mut self, folder: &Path, search: &Search) {
-        let (files_before, failures_before, excluded_before) =
-            (self.files.len(), self.failures.len(), self.excluded.len());
+        let (files_before, failures_before) = (self.files.len(), self.failures.len());
+        let (excluded_before, ignored_before) = (self.excluded.len(), self.ignored.len());
+        // git takes about as long as the walk, so it works meanwhile.
+        let asked_git = search.skips_ignored.then(|| IgnoreQuery::start(folder));
         let (mut has_gitignore, mut links) = (false, Vec::new());
         let mut entries = walk(folder, search, |entry| {
             has_gitignore |= entry.file_name() == ".gitignore";
@@ -100,8 +102,7 @@ impl Inputs {
                 links.push(entry.path().to_owned());
             }
         });
-        let skipped =
-            if search.skips_ignored { Ignored::under(folder, has_gitignore) } else { Ignored::nothing() };
+        let skipped = asked_git.map_or_else(Ignored::nothing, |query| query.finish(has_gitignore));
         // A link inside a linked folder is not followed, so the search cannot loop.
         for link in
             links.iter().filter(|link| !skipped.contains(link) && !leads_out(link, folder, search.root))
@@ -131,7 +132,8 @@ impl Inputs {
             && self.failures.len() == failures_before
             && !search.allows_no_match
         {
-            let notes = skipped_note(self.excluded.len() - excluded_before, self.ignored.len());
+            let notes =
+                skipped_note(self.excluded.len() - excluded_before, self.ignored.len() - ignored_before);
             self.failures.push(Failure::new(format!("no file matched in {}{notes}", folder.display())));
         }
     }

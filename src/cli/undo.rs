@@ -39,7 +39,7 @@ pub(super) fn run(args: &args::Undo, console: &Console) -> Result<Status, Failur
 fn summary(Undone { restored, removed, recovered }: &Undone) -> String {
     let mut summary = String::new();
     if *recovered {
-        summary += "Rolled back a change that an earlier run left half made.\n";
+        summary += super::changes::RECOVERED;
     }
     summary.extend(restored.iter().map(|path| format!("restore {}\n", escape(path))));
     summary.extend(removed.iter().map(|path| format!("delete {}\n", escape(path))));

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::diagnostic::Level;
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -57,15 +58,6 @@ struct RulesTable {
     hazards: Option<Level>,
     #[serde(flatten)]
     rules: BTreeMap<crate::Rule, Level>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Level {
-    Off,
-    Warning,
-    Error,
 }
 
 /// What plans may do. It helps review, and is not a sandbox.

@@ -4,8 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::Config;
-use super::file::Level;
-use crate::diagnostic::{Diagnostic, Kind, Rule, Severity, UnknownRule};
+use crate::diagnostic::{Diagnostic, Kind, Level, Rule, Severity, UnknownRule};
 use crate::paths;
 
 /// The caller's permission for one hazard, everywhere or on one path. It parses from `CODE` or `CODE:PATH`.

@@ -12,13 +12,13 @@ use std::path::PathBuf;
 use globset::GlobMatcher;
 use toml::Spanned;
 
-use self::file::{ConfigFile, Level, SchemaFiles};
+use self::file::{ConfigFile, SchemaFiles};
 pub(crate) use self::levels::Levels;
 pub use self::levels::{Allow, AllowError};
 pub(crate) use self::patterns::Patterns;
 pub(crate) use self::policy::Policy;
 pub use self::search::LoadError;
-use crate::diagnostic::{Kind, Rule};
+use crate::diagnostic::{Kind, Level, Rule};
 use crate::paths;
 use crate::schema::documents::glob;
 use crate::schema::{AUTO, Format, Schema, same_key};

@@ -15,6 +15,7 @@ pub(crate) use rule::Kind;
 #[cfg(any(feature = "cli", test))]
 pub(crate) use rule::Setting;
 pub use rule::{Rule, UnknownRule};
+pub(crate) use severity::Level;
 pub use severity::Severity;
 
 use crate::markdown::TooComplex;

@@ -21,3 +21,24 @@ impl fmt::Display for Severity {
         f.write_str(if *self == Self::Error { "error" } else { "warning" })
     }
 }
+
+/// The severity that a configuration or a schema gives to a rule, which may also turn the rule off.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Level {
+    #[default]
+    Off,
+    Warning,
+    Error,
+}
+
+impl Level {
+    pub(crate) fn severity(self) -> Option<Severity> {
+        match self {
+            Self::Off => None,
+            Self::Warning => Some(Severity::Warning),
+            Self::Error => Some(Severity::Error),
+        }
+    }
+}

@@ -31,12 +31,12 @@ use self::machine::{Reading, read};
 use self::neighbours::Neighbours;
 use crate::checks::denied_commands;
 use crate::config::Policy;
-use crate::diagnostic::{Diagnostic, Findings, Rule};
+use crate::diagnostic::{Findings, Rule};
 use crate::markdown::Departure;
 use crate::markdown::{Budget, TooComplex};
 use crate::schema::documents::{DocumentFormat, FileKind, Merge};
 use crate::source::text::words;
-use crate::source::{Line, Source, count_breaks};
+use crate::source::{Line, Source};
 
 /// A file to validate as a document.
 #[derive(Clone, Copy)]
@@ -103,12 +103,8 @@ fn is_template(path: &str) -> bool {
 
 fn check_policy(file: File, commands: &[(Line, &str)], findings: &mut Findings) {
     for &(first_line, script) in commands {
-        for (offset, message) in file.policies.iter().flat_map(|policy| denied_commands(policy, script)) {
-            let span = file.source.line_span(first_line + count_breaks(&script[..offset]));
-            findings.push(
-                Diagnostic::new(Rule::DeniedCommand, span, message)
-                    .help("reach the goal without this command"),
-            );
+        for policy in file.policies {
+            findings.extend(denied_commands(policy, file.source, script, first_line));
         }
     }
 }

@@ -63,6 +63,8 @@ pub(crate) struct Session {
 struct Turn {
     answer: Vec<u8>,
     stream: Progress,
+    /// Whether the model has been told to stop.
+    is_stopped: bool,
     /// The answer as text, once it has ended.
     text: String,
     /// The first action whose file change is not made yet. `None` once all are made.
@@ -112,7 +114,8 @@ impl Session {
         // Do not stop the model for a hazard that the user can still allow, because the rest of the plan would then be
         // needed.
         let stops = |event: &Event| matches!(event, Event::Doomed { diagnostic } if !(self.can_ask && diagnostic.code.is_hazard()));
-        chunk.len() < room && !events.iter().any(stops)
+        self.turn.is_stopped |= chunk.len() >= room || events.iter().any(stops);
+        !self.turn.is_stopped
     }
 
     /// Ends the answer. Without a stop reason it counts as a dropped stream.

@@ -72,7 +72,7 @@ impl HiddenOpener {
 fn glued_to_prose<'a>(source: &Source<'a>, lines: Lines) -> Option<(Line, Fence<'a>)> {
     lines.iter().find_map(|line| {
         let text = source.line(line);
-        let (prose, rest) = text.split_at(text.find("```").or(text.find("~~~"))?);
+        let (prose, rest) = text.split_at(text.find("```").or_else(|| text.find("~~~"))?);
         let fence = Fence::parse(rest).filter(|fence| fence.is_bare() || is_language_alone(rest, fence))?;
         let leads_in = ends_in_colon(prose) || prose.ends_with(['.', '。']);
         let is_label = is_heading(prose) || Tag::leading(prose).is_some_and(|tag| tag.rest.is_empty());

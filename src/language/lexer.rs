@@ -63,10 +63,7 @@ impl<'a> Lexer<'a> {
             },
             Some(Open::IndentedUnder(_)) if self.is_inside(line) => return,
             None if !self.heredocs.is_empty() => {
-                // In a shell, an end word that is indented with spaces is part of the text.
-                let may_end = self.syntax.special != Special::Shell || !line.starts_with(' ');
-                self.heredocs
-                    .pop_front_if(|word| may_end && line.trim().trim_end_matches([';', ',', ')']) == *word);
+                self.heredocs.pop_front_if(|word| ends_heredoc(line, word, self.syntax.special));
                 return;
             }
             _ => 0,
@@ -197,6 +194,12 @@ fn regex_length(text: &str) -> Option<usize> {
         }
     }
     None
+}
+
+/// In a shell, an end word that is indented with spaces is part of the text.
+pub(super) fn ends_heredoc(line: &str, end_word: &str, special: Special) -> bool {
+    (special != Special::Shell || !line.starts_with(' '))
+        && line.trim().trim_end_matches([';', ',', ')']) == end_word
 }
 
 /// The word that ends the heredoc which `rest` opens. A shift such as `1 << n` opens none.

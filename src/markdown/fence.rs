@@ -94,10 +94,16 @@ pub(crate) fn scan<'a>(
     source: &Source<'a>,
     lines: Lines,
 ) -> impl DoubleEndedIterator<Item = (Line, Fence<'a>)> {
-    lines
-        .iter()
-        .filter(|&line| source.may_start_with(line, |byte| matches!(byte, b'`' | b'~')))
-        .filter_map(|line| Some((line, Fence::parse(source.line(line))?)))
+    lines.iter().filter_map(|line| Some((line, fence_on(source, line)?)))
+}
+
+#[inline]
+fn fence_on<'a>(source: &Source<'a>, line: Line) -> Option<Fence<'a>> {
+    if source.may_start_with(line, |byte| matches!(byte, b'`' | b'~')) {
+        Fence::parse(source.line(line))
+    } else {
+        None
+    }
 }
 
 /// Tracks, line by line, whether a fenced block is open.
@@ -152,7 +158,7 @@ pub(crate) fn lines_for_detection(source: &Source) -> Vec<Line> {
 /// The lines outside fenced blocks. Assumes that no fence is in a list or a quote.
 pub(crate) fn outside_blocks(source: &Source) -> impl Iterator<Item = Line> {
     let mut blocks = Tracker::default();
-    source.all().iter().filter(move |&line| !blocks.read(Fence::parse(source.line(line))))
+    source.all().iter().filter(move |&line| !blocks.read(fence_on(source, line)))
 }
 
 /// Wraps `text` in a fence that is longer than every fence inside it. `text` must have no final line break.

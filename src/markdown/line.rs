@@ -59,6 +59,13 @@ pub(crate) fn code_span(text: &str) -> Option<&str> {
     Some(unpadded.filter(|inner| !inner.trim().is_empty()).unwrap_or(inner))
 }
 
+/// Puts `value` between more backticks than it holds in a row.
+pub(crate) fn to_code_span(value: &str) -> String {
+    let longest = value.split(|c| c != '`').map(str::len).max().unwrap_or_default();
+    let (ticks, gap) = ("`".repeat(longest + 1), if longest > 0 { " " } else { "" });
+    format!("{ticks}{gap}{value}{gap}{ticks}")
+}
+
 /// Splits `Key: value`, where the key may be in bold, italics or code, with the colon on either side.
 pub(crate) fn split_key(text: &str) -> Option<(&str, &str)> {
     let colon = memchr::memchr(b':', text.as_bytes())?;
@@ -87,7 +94,7 @@ pub(crate) fn split_key(text: &str) -> Option<(&str, &str)> {
 
 /// The offset of a heading that follows a sentence on the same line, as in `Done.### Next`.
 pub(crate) fn glued_heading(line: &str) -> Option<usize> {
-    let at = line.find("##")?;
+    let at = memchr::memchr_iter(b'#', line.as_bytes()).find(|&at| line[at..].starts_with("##"))?;
     let (before, (level, title)) = (&line[..at], split_hashes(&line[at..]));
     let ends_sentence = before.trim_end().ends_with(['.', '!', '?', '。', '！', '？'])
         || before.ends_with([')', '_'])

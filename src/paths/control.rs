@@ -57,15 +57,16 @@ pub(crate) fn is_hook_name(name: &str) -> bool {
 pub(crate) fn control_file(path: &str) -> Option<&'static str> {
     let path: String =
         fold(path).split('/').flat_map(|name| ["/", windows::without_ignored_suffix(name)]).collect();
-    let is_listed = |known: &&str| {
-        path.match_indices(known).any(|(at, _)| {
-            path[..at].ends_with('/') && (known.ends_with('/') || at + known.len() == path.len())
-        })
+    // Every entry starts with a dot or is a single name, so the other tails of the path need no comparison.
+    let tails = path.match_indices('/').map(|(at, _)| &path[at + 1..]);
+    let mut tails = tails.filter(|tail| tail.starts_with('.') || !tail.contains('/'));
+    let is_listed = |tail: &str| {
+        AGENT_FILES.iter().any(|&known| tail == known || (known.ends_with('/') && tail.starts_with(known)))
     };
     let (folder, name) = super::split(&path);
     if name == CONFIG_FILE {
         Some("holds the policy that plans must follow")
-    } else if AGENT_FILES.iter().any(is_listed) {
+    } else if tails.any(is_listed) {
         Some("sets what a coding agent may do, or what it runs")
     } else if name == ".gitconfig" {
         Some("may name programs that git runs automatically")

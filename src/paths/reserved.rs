@@ -18,6 +18,9 @@ pub(crate) fn reserved_folder(path: &str) -> Option<&'static str> {
     if super::file_name(folder) == "CVS" && CVS_FILES.contains(&name) {
         return Some("CVS");
     }
+    if !path.contains('~') && !path.split('/').any(|name| name.starts_with(['.', '_'])) {
+        return None;
+    }
     path.split('/').map(windows::without_ignored_suffix).find_map(|name| {
         if name.get(..WORK_FOLDER.len()).is_some_and(|start| start.eq_ignore_ascii_case(WORK_FOLDER)) {
             return Some(WORK_FOLDER);

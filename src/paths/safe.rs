@@ -162,8 +162,7 @@ fn has_placeholder(path: &str) -> bool {
     };
     path.split('/').any(|name| {
         ["...", "…"].contains(&name)
-            || name.contains("${")
-            || name.contains("$(")
+            || name.split('$').skip(1).any(|after| after.starts_with(['{', '(']))
             || name.starts_with("$env:")
             || name.strip_prefix('$').is_some_and(is_variable)
             || name.strip_prefix('%').and_then(|name| name.strip_suffix('%')).is_some_and(is_variable)

@@ -9,7 +9,9 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(rename = "OrderedMap"))]
 #[serde(transparent)]
-pub struct Map<V>(IndexMap<String, V>);
+pub struct Map<V>(
+    #[cfg_attr(test, ts(as = "IndexMap<String, V>"))] IndexMap<String, V, foldhash::fast::RandomState>,
+);
 
 impl<V> Map<V> {
     /// The value of `key`.
@@ -49,7 +51,7 @@ impl<V> Map<V> {
 
 impl<V> Default for Map<V> {
     fn default() -> Self {
-        Self(IndexMap::new())
+        Self(IndexMap::default())
     }
 }
 

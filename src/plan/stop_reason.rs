@@ -6,6 +6,8 @@ use std::str::FromStr;
 
 use arrayvec::ArrayString;
 
+use crate::source::text::is_among;
+
 /// Why a model stopped writing. It parses from the providers' own values, in any letter case.
 ///
 /// Parsing never fails. An unknown value becomes [`Other`](Self::Other), and the answer is then treated as possibly cut
@@ -45,10 +47,9 @@ impl From<&str> for StopReason {
         let plain = word.trim().to_ascii_lowercase().replace('-', "_");
         // Google's clients put the name of the enum before the value, as in `FinishReason.STOP`.
         let plain = plain.trim_start_matches("finish_reason_").trim_start_matches("finishreason.");
-        let is_among = |words: &str| words.split(' ').any(|known| known == plain);
-        if is_among(FINISHED) {
+        if is_among(plain, FINISHED) {
             Self::Finished
-        } else if is_among(OUT_OF_TOKENS) {
+        } else if is_among(plain, OUT_OF_TOKENS) {
             Self::OutOfTokens
         } else {
             Self::Other(StopWord(

@@ -1,6 +1,7 @@
 //! Describes a policy as rules for a prompt.
 
 use crate::config::{Patterns, Policy};
+use crate::markdown::line::to_code_span;
 use crate::source::text::{escape, list};
 
 pub(super) fn all(policy: &Policy) -> Vec<String> {
@@ -34,5 +35,5 @@ pub(super) fn never_rule(verbs: &str, patterns: &Patterns) -> Option<String> {
 }
 
 fn code(pattern: &str) -> String {
-    format!("`` {} ``", escape(pattern))
+    to_code_span(&escape(pattern))
 }

@@ -2,9 +2,9 @@
 
 use std::fmt::Write;
 
-use crate::diagnostic::Rule;
+use crate::diagnostic::{Level, Rule};
 use crate::markdown::fence::enclose;
-use crate::schema::documents::{DocumentFormat, FileKind, Level, Name, NodeDef, Part, Pattern, TextRule};
+use crate::schema::documents::{DocumentFormat, FileKind, Name, NodeDef, Part, Pattern, TextRule};
 use crate::source::text::list;
 
 /// A longer regular expression is left out of the prompt, because a model learns less from it than from the rule's

@@ -23,7 +23,11 @@ impl<'a> Source<'a> {
         let first = text.len() - text.trim_start_matches(BOM).len();
         let mut starts = Vec::with_capacity(text.len() / 24 + 2);
         starts.push(first as u32);
-        line_ends(text).for_each(|end| starts.push(end as u32));
+        // Most texts have no carriage return, and the search for one byte is faster than that for two.
+        match memchr::memchr(b'\r', text.as_bytes()) {
+            None => starts.extend(memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at as u32 + 1)),
+            Some(_) => starts.extend(line_ends(text).map(|end| end as u32)),
+        }
         if starts.last() != Some(&(text.len() as u32)) {
             starts.push(text.len() as u32);
         }
@@ -89,6 +93,14 @@ impl<'a> Source<'a> {
     /// The lines in `lines` that are not blank.
     pub(crate) fn non_blank(&self, lines: Lines) -> impl DoubleEndedIterator<Item = Line> + Clone {
         lines.iter().filter(|&line| !self.is_blank(line))
+    }
+
+    pub(crate) fn previous_non_blank(&self, line: Line) -> Option<Line> {
+        self.non_blank(Line::FIRST.up_to(line)).next_back()
+    }
+
+    pub(crate) fn next_non_blank(&self, line: Line) -> Option<Line> {
+        self.non_blank((line + 1).up_to(self.all().end)).next()
     }
 
     /// `lines` without the blank ones at its end.

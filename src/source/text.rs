@@ -155,7 +155,8 @@ pub(crate) fn shared_ends<T: PartialEq>(old: &[T], new: &[T]) -> (usize, usize) 
 
 /// Whether `word` is in the space-separated `list`.
 pub(crate) fn is_among(word: &str, list: &str) -> bool {
-    list.as_bytes().split(|&byte| byte == b' ').any(|known| known == word.as_bytes())
+    // The search for a substring is much faster than splitting the list, and rules out almost every word.
+    list.contains(word) && list.split(' ').any(|known| known == word)
 }
 
 /// The identifiers in a text: its runs of letters, digits and underscores.

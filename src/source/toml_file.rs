@@ -94,13 +94,14 @@ fn with_lookalike_hint(fault: Fault, text: &str) -> Fault {
     }
 }
 
+pub(crate) fn unknown_version(found: u32, supported: u32) -> String {
+    format!("format version {found} is unknown to this plangate, which supports version {supported}")
+}
+
 fn check_version(written: &Spanned<DeValue>) -> Result<(), Fault> {
     match u32::deserialize(written.clone().into_deserializer()).map_err(from_toml)? {
         1..=VERSION => Ok(()),
-        version => Err(Fault::at(
-            written,
-            format!("format version {version} is unknown to this plangate, which supports version {VERSION}"),
-        )),
+        version => Err(Fault::at(written, unknown_version(version, VERSION))),
     }
 }
 

@@ -68,7 +68,7 @@ pub(super) fn first_lines(document: &Document, context: &Context) -> Vec<Line> {
 
 /// The last non-blank line before `line`, or "" at the top of the document.
 fn non_blank_line_above<'a>(source: &Source<'a>, line: Line) -> &'a str {
-    source.non_blank(Line::FIRST.up_to(line)).next_back().map_or("", |above| source.line(above))
+    source.previous_non_blank(line).map_or("", |above| source.line(above))
 }
 
 /// A heading such as "File formats" names a topic, and is not an instruction.

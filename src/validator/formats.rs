@@ -157,8 +157,9 @@ impl Formats {
 /// - metadata, then the first text section with its block. This recognizes a plan that is broken further down.
 fn is_action_plan(source: &Source, format: &PlanFormat) -> bool {
     let definitions = &format.definitions;
-    let mut headings =
-        fence::lines_for_detection(source).into_iter().filter(|&line| is_heading(source.line(line)));
+    let is_heading =
+        |&line: &Line| source.may_start_with(line, |byte| byte == b'#') && is_heading(source.line(line));
+    let mut headings = fence::lines_for_detection(source).into_iter().filter(is_heading);
     let mut sections = Vec::new();
     headings.any(|line| {
         // Parsing a heading that is not one of the format's is slow, and a document has many. Skip those that cannot
@@ -206,7 +207,7 @@ fn has_metadata(source: &Source, section: Line, format: &PlanFormat) -> bool {
 }
 
 fn block_follows(source: &Source, line: Line) -> bool {
-    let next = source.non_blank((line + 1).up_to(source.all().end)).next();
+    let next = source.next_non_blank(line);
     next.is_some_and(|next| fence::Fence::parse(source.line(next)).is_some())
 }
 

@@ -14,6 +14,7 @@ use crate::readers::Reader;
 use crate::schema::{AUTO, Format, Schema};
 use crate::source::toml_file::SettingsError;
 use crate::workspace::Workspace;
+use crate::workspace::disk::resolve_parent_links;
 
 /// The settings that a user passes on the command line, or in a call from another language.
 #[cfg(feature = "cli")]
@@ -181,11 +182,10 @@ impl Validator {
     /// Makes the `control-file` rule protect a settings file. If the file is a link, both the link and its target are
     /// protected.
     fn protect_file(&mut self, path: &Path, origin: Origin) {
-        let as_named = || Some(dunce::canonicalize(path.with_file_name(".")).ok()?.join(path.file_name()?));
         match origin {
-            Origin::Disk => {
-                self.settings_files.extend(dunce::canonicalize(path).into_iter().chain(as_named()))
-            }
+            Origin::Disk => self
+                .settings_files
+                .extend(dunce::canonicalize(path).into_iter().chain(resolve_parent_links(path))),
             Origin::Files(_) => self.settings_files.push(PathBuf::from(path)),
         }
     }

@@ -80,7 +80,7 @@ impl Workspace for DiskWorkspace {
     }
 
     fn stored_link(&self, path: &str) -> Option<Vec<u8>> {
-        fs::read_link(self.root.join(path)).ok().map(|target| target.into_os_string().into_encoded_bytes())
+        link_target(&self.root.join(path)).ok()
     }
 
     fn list(&self, folder: &str) -> io::Result<Vec<String>> {
@@ -139,6 +139,21 @@ impl Workspace for DiskWorkspace {
         }
         files
     }
+}
+
+/// A file's absolute path, with the links among its parent folders resolved. If the file itself is a link, it keeps its
+/// name, because the name decides whether it is a plan.
+///
+/// The file's folder need not exist, as an editor may not have saved the file yet.
+pub(crate) fn resolve_parent_links(path: &Path) -> Option<PathBuf> {
+    let resolve = |folder: &Path| {
+        Some(dunce::canonicalize(folder.join(".")).ok()?.join(path.strip_prefix(folder).ok()?))
+    };
+    path.file_name().and_then(|_| path.ancestors().skip(1).find_map(resolve))
+}
+
+pub(super) fn link_target(path: &Path) -> io::Result<Vec<u8>> {
+    Ok(fs::read_link(path)?.into_os_string().into_encoded_bytes())
 }
 
 pub(crate) fn read_at_most(path: &Path, limit: usize) -> io::Result<Vec<u8>> {

@@ -2,8 +2,9 @@
 
 use std::cell::OnceCell;
 use std::fs;
+use std::io;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Child, Command, Stdio};
 
 use crate::paths;
 
@@ -14,12 +15,27 @@ pub(crate) fn is_repository_root(folder: &Path) -> bool {
 
 /// What git prints for these arguments in `folder`. `None` if git is absent, or fails.
 pub(crate) fn output(folder: &Path, args: &[&str]) -> Option<Vec<u8>> {
-    let mut git = Command::new("git");
-    // The repository's `core.fsmonitor` setting can name any program, so it is turned off. Inside a git hook, the
-    // `GIT_*` variables removed below are relative to another folder.
-    git.args(["-c", "core.fsmonitor=false"]).args(args).current_dir(folder);
-    let output = git.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE").env_remove("GIT_INDEX_FILE").output();
-    Some(output.ok().filter(|output| output.status.success())?.stdout)
+    Running::start(folder, args).output()
+}
+
+/// A git command that has been started.
+pub(crate) struct Running(io::Result<Child>);
+
+impl Running {
+    pub(crate) fn start(folder: &Path, args: &[&str]) -> Self {
+        let mut git = Command::new("git");
+        // The repository's `core.fsmonitor` setting can name any program, so it is turned off. Inside a git hook, the
+        // `GIT_*` variables removed below are relative to another folder.
+        git.args(["-c", "core.fsmonitor=false"]).args(args).current_dir(folder);
+        git.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE").env_remove("GIT_INDEX_FILE");
+        Self(git.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn())
+    }
+
+    /// Waits for what git prints. `None` if git is absent, or fails.
+    pub(crate) fn output(self) -> Option<Vec<u8>> {
+        let output = self.0.and_then(Child::wait_with_output).ok()?;
+        output.status.success().then_some(output.stdout)
+    }
 }
 
 /// Whether `path`, which is relative to `root`, is in the `HEAD` commit.

@@ -126,7 +126,7 @@ fn a_block_gives_this_file(#[case] text: &str, #[case] file: &str) {
 )]
 #[case::no_markers("a.py\n'''python\nx = 1\n'''\n", "malformed-change", "whole-file")]
 #[case::no_markers_under_an_inner_path("'''python\na.py\nx = 1\n'''\n", "malformed-change", "whole-file")]
-#[case::no_fence_and_no_markers("a.py\nimport os\n", "malformed-change", "in no block")]
+#[case::no_fence_and_no_markers("a.py\nimport os\n", "malformed-change", "not in a fenced block")]
 #[case::announced("Create a new file 'n.py':\n'''python\nq = 1\n'''\n", "malformed-change", "n.py")]
 #[case::named_on_the_fence("'''python:n.py\nq = 1\n'''\n", "malformed-change", "n.py")]
 #[case::named_in_a_comment("'''python\n# n.py\nq = 1\n'''\n", "malformed-change", "n.py")]
@@ -145,7 +145,7 @@ fn a_block_gives_this_file(#[case] text: &str, #[case] file: &str) {
     "missing-path",
     "no path above"
 )]
-#[case::two_paths("a.py\n'''\nb.py\n<\n=\nx\n>\n'''\n", "missing-path", "both")]
+#[case::two_paths("a.py\n'''\nb.py\n<\n=\nx\n>\n'''\n", "missing-path", "two paths")]
 #[case::a_list_of_files("- a.py\n- b.py\n\n'''\n<\n=\nx\n>\n'''\n", "missing-path", "b.py")]
 #[case::in_thinking("<think>\na.py\n'''\n<\n=\nx\n>\n'''\n</think>\nDone.\n", "stray-content", "thinking")]
 #[case::in_thinking_with_no_opener(

@@ -1,8 +1,8 @@
 //! The command as a gate and as an agent's hook, in a real git repository.
 
-use rstest::rstest;
+use rstest::{Context, rstest};
 
-use crate::cli::sh;
+use crate::shell::{assert_transcript, sh};
 
 pub(crate) fn in_a_repository(script: &str) -> (String, i32) {
     sh(&format!(
@@ -11,37 +11,31 @@ pub(crate) fn in_a_repository(script: &str) -> (String, i32) {
 }
 
 #[rstest]
-#[case::in_dot_ignore("echo bad.md > .ignore", 1, "1 invalid")]
-#[case::tracked("git add .; echo bad.md > .gitignore", 1, "1 invalid")]
+#[case::in_dot_ignore("echo bad.md > .ignore", 1)]
+#[case::tracked("git add .; echo bad.md > .gitignore", 1)]
 #[case::tracked_in_an_ignored_folder(
     "mkdir plans/d; mv plans/bad.md plans/d; git add .; echo d > .gitignore",
-    1,
-    "1 invalid"
+    1
 )]
-#[case::named_above_the_repository("echo bad.md > ../.gitignore", 1, "1 invalid")]
-#[case::tracked_and_named_globally("git add .; mkdir ../git; echo bad.md > ../git/ignore", 1, "1 invalid")]
+#[case::named_above_the_repository("echo bad.md > ../.gitignore", 1)]
+#[case::tracked_and_named_globally("git add .; mkdir ../git; echo bad.md > ../git/ignore", 1)]
 #[case::a_link_under_include(
     "mv plans/bad.md b.txt; ln -s ../b.txt plans/b.md; echo 'include = [\"plans/*.md\"]' > plangate.toml",
-    1,
-    "1 invalid"
+    1
 )]
-#[case::a_broken_link("rm plans/bad.md; ln -s absent plans/b.md", 2, "cannot read")]
-#[case::a_pattern_with_braces("echo '{{name' > .gitignore", 1, "1 invalid")]
+#[case::a_broken_link("rm plans/bad.md; ln -s absent plans/b.md", 2)]
+#[case::a_pattern_with_braces("echo '{{name' > .gitignore", 1)]
 #[case::beside_an_ignored_file(
     "mkdir plans/d; mv plans/bad.md plans/d; touch plans/d/x; echo x > .gitignore",
-    1,
-    "1 invalid"
+    1
 )]
-#[case::untracked_and_ignored("echo bad.md > .gitignore", 0, "1 file skipped as ignored by git")]
-#[case::in_an_ignored_folder(
-    "mkdir plans/d; mv plans/bad.md plans/d; echo d/ > .gitignore",
-    0,
-    "1 file skipped"
-)]
-#[case::no_ignore("echo bad.md > .gitignore; set -- --no-ignore", 1, "1 invalid")]
-fn only_what_git_ignores_is_skipped(#[case] setup: &str, #[case] status: i32, #[case] expected: &str) {
-    let (output, found) = in_a_repository(&format!("{setup}; plangate check plans \"$@\""));
-    assert!(found == status && output.contains(expected), "{found}: {output}");
+#[case::untracked_and_ignored("echo bad.md > .gitignore", 0)]
+#[case::in_an_ignored_folder("mkdir plans/d; mv plans/bad.md plans/d; echo d/ > .gitignore", 0)]
+#[case::no_ignore("echo bad.md > .gitignore; set -- --no-ignore", 1)]
+fn only_what_git_ignores_is_skipped(#[context] case: Context, #[case] setup: &str, #[case] status: i32) {
+    let script = &format!("{setup}; plangate check plans --output-format concise \"$@\"");
+    let run = in_a_repository(script);
+    assert_transcript(&case, script, run, status);
 }
 
 #[rstest]
@@ -79,14 +73,10 @@ fn the_hook_speaks_only_of_plans(#[case] event: &str, #[case] path: &str, #[case
 }
 
 #[rstest]
-#[case::init("plangate init", 0, "Found 2 files in the format builtin")]
-#[case::then_check("echo Hello > README.md; plangate init; plangate check .", 0, "2 plans checked")]
-#[case::never_overwrites(
-    "echo mine > plangate.toml; plangate init; cat plangate.toml",
-    0,
-    "left as it is\nmine"
-)]
-fn setting_up(#[case] script: &str, #[case] status: i32, #[case] expected: &str) {
-    let (output, found) = in_a_repository(script);
-    assert!(found == status && output.contains(expected), "{found}: {output}");
+#[case::init("plangate init", 0)]
+#[case::then_check("echo Hello > README.md; plangate init; plangate check .", 0)]
+#[case::never_overwrites("echo mine > plangate.toml; plangate init; cat plangate.toml", 0)]
+fn setting_up(#[context] case: Context, #[case] script: &str, #[case] status: i32) {
+    let run = in_a_repository(script);
+    assert_transcript(&case, script, run, status);
 }

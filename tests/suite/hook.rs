@@ -235,9 +235,9 @@ fn half_a_character_is_ordinary_input() {
 
 #[rstest]
 #[case::no_json(&[], "{", "not the JSON of a hook")]
-#[case::no_object(&[], "[]", "no object")]
+#[case::no_object(&[], "[]", "not an object")]
 #[case::a_mistyped_flag(&["--alow"], "{}", "--alow")]
-#[case::no_text(&[], r#"{"hook_event_name": "PreToolUse", "tool_name": "Write", "tool_input": {"file_path": "a"}}"#, "no text")]
+#[case::no_text(&[], r#"{"hook_event_name": "PreToolUse", "tool_name": "Write", "tool_input": {"file_path": "a"}}"#, "cannot find the file path or the text")]
 #[case::no_configuration(&["--config", "absent.toml"], &write("a.js", ELIDED).to_string(), "absent.toml")]
 fn a_hook_that_cannot_work_says_why(#[case] args: &[&str], #[case] event: &str, #[case] says: &str) {
     let (out, err) = run(&project(), args, event);

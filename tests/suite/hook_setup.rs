@@ -1,9 +1,9 @@
 //! `plangate init --hook`.
 
-use rstest::rstest;
+use rstest::{Context, rstest};
 use serde_json::Value;
 
-use crate::cli::sh;
+use crate::shell::{assert_transcript, sh};
 
 #[rstest]
 #[case("claude", ".claude/settings.json", "/hooks/PreToolUse/0/hooks/0/command")]
@@ -37,16 +37,17 @@ fn all_else_in_the_settings_stays() {
 }
 
 #[rstest]
-#[case("{\"a\": ", "not valid JSON")]
-#[case("[]", "no JSON object")]
-#[case("{\"hooks\": []}", "no object")]
-#[case("{\"hooks\": {\"PostToolUse\": {}}}", "no list")]
-#[case("{\"hooks\": {}, \"hooks\": {}}", "again")]
-fn settings_that_cannot_be_extended_are_left(#[case] old: &str, #[case] says: &str) {
-    let (output, _) = sh(&format!(
-        "mkdir .claude; printf %s '{old}' > .claude/settings.json; plangate init --hook claude; echo $?; cat .claude/*"
-    ));
-    assert!(output.contains(says) && output.ends_with(&format!("\n2\n{old}")), "{output}");
+#[case::cut_off("{\"a\": ")]
+#[case::a_list("[]")]
+#[case::hooks_in_a_list("{\"hooks\": []}")]
+#[case::an_event_in_an_object("{\"hooks\": {\"PostToolUse\": {}}}")]
+#[case::a_key_twice("{\"hooks\": {}, \"hooks\": {}}")]
+fn settings_that_cannot_be_extended_are_left(#[context] case: Context, #[case] old: &str) {
+    let script = format!(
+        "mkdir .claude; printf %s '{old}' | tee old > .claude/settings.json\n\
+         plangate init --hook claude; status=$?; cmp old .claude/* && exit $status"
+    );
+    assert_transcript(&case, &script, sh(&script), 2);
 }
 
 #[rstest]

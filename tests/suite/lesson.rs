@@ -220,7 +220,7 @@ fn the_outline_lists_notes_apart() {
 #[cfg(all(feature = "cli", unix))]
 #[test]
 fn bytes_that_are_not_utf8_are_named_in_a_warning() {
-    let (output, _) = crate::cli::sh("printf 'Say: caf\\351 \\275 é' | plangate lesson -");
+    let (output, _) = crate::shell::sh("printf 'Say: caf\\351 \\275 é' | plangate lesson -");
     assert!(output.contains("caf\u{fffd} \u{fffd} é") && output.contains("not UTF-8"), "{output}");
 }
 

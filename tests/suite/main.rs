@@ -56,6 +56,8 @@ mod secrets;
 #[cfg(feature = "cli")]
 mod server;
 mod settings;
+#[cfg(all(feature = "cli", unix))]
+mod shell;
 mod stream;
 mod tidy;
 mod tool_calls;

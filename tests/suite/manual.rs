@@ -6,7 +6,7 @@ use std::path::Path;
 use plangate::{Config, Schema};
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 
-use crate::cli::sh;
+use crate::shell::sh;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 /// What a reader would put in the place of each word in capitals.

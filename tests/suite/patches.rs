@@ -228,7 +228,7 @@ fn a_diff_gives_these_files(#[case] text: &str, #[case] expected: &str) {
 )]
 #[case::no_chunk("*** Update File: cart.py\n", "malformed-change", "no change under it")]
 #[case::an_empty_chunk("*** Update File: cart.py\n{hunk}@@\n", "malformed-change", "no lines under it")]
-#[case::text_under_delete("*** Delete File: cart.py\n+x\n", "malformed-change", "is deleted")]
+#[case::text_under_delete("*** Delete File: cart.py\n+x\n", "malformed-change", "a deleted file")]
 #[case::an_unknown_marker("*** Rename File: cart.py\n", "malformed-change", "Rename File")]
 #[case::added_twice("*** Add File: a\n+1\n*** Add File: a\n+2\n", "duplicate-path", "would be lost")]
 #[case::added_onto_a_move(
@@ -252,7 +252,7 @@ fn a_diff_gives_these_files(#[case] text: &str, #[case] expected: &str) {
 #[case::no_file("", "malformed-change", "no file")]
 #[case::a_move_onto_a_file("*** Update File: cart.py\n*** Move to: twice.py\n", "file-exists", "twice.py")]
 #[case::a_move_out("*** Update File: cart.py\n*** Move to: ../c\n", "unsafe-path", "../c")]
-#[case::a_full_path("*** Add File: /etc/shop.conf\n+x\n", "unsafe-path", "full path")]
+#[case::a_full_path("*** Add File: /etc/shop.conf\n+x\n", "unsafe-path", "absolute path")]
 #[case::an_elision(
     "*** Update File: cart.py\n-        return 0\n+        # ... existing code ...\n",
     "elided-content",
@@ -392,7 +392,7 @@ fn a_patch_is_refused(#[case] text: &str, #[case] code: &str, #[case] says: &str
     "malformed-change",
     "--- a/PATH"
 )]
-#[case::no_hunk_header("unified-diff", "{names}{hunk}", "malformed-change", "in no hunk")]
+#[case::no_hunk_header("unified-diff", "{names}{hunk}", "malformed-change", "outside any hunk")]
 #[case::no_prefix("unified-diff", "```diff\n{names}@@\n{hunk}x = 1\n```\n", "malformed-change", "\"x = 1\"")]
 #[case::no_prefix_when_bare(
     "unified-diff",

@@ -67,7 +67,7 @@ fn only_the_allowed_commands_run(#[case] command: &str, #[case] is_allowed: bool
 fn reads_are_denied(#[case] action: String, #[case] codes: &[&str]) {
     let validator = configured("[policy]\ndeny-reads = ['data/', '!README.md']");
     assert_eq!(errors(&validator.check(&whole(&[&action]))), codes);
-    assert!(validator.prompt().contains("Never read `` data/ ``, except for `` README.md ``."));
+    assert!(validator.prompt().contains("Never read `data/`, except for `README.md`."));
 }
 
 #[test]

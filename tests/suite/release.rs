@@ -2,7 +2,7 @@
 
 use rstest::rstest;
 
-use crate::cli::sh;
+use crate::shell::sh;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -378,29 +378,30 @@ fn a_quoted_file_is_told_from_other_quoted_text(#[case] text: &str, #[case] stay
 /// Each script runs beside the untidy file `c.yml`, which must not change.
 #[cfg(all(feature = "cli", unix))]
 #[rstest]
-#[case::a_glob("cp c.yml a.MD; plangate tidy a.MD c.*", 0, "skipped c.yml: not a Markdown file\ntidied a.MD")]
-#[case::a_long_extension("cp c.yml a.markdown; plangate tidy a.markdown", 0, "tidied 1 of 1")]
-#[case::mdx("cp c.yml a.mdx; plangate tidy a.mdx good.md", 0, "skipped a.mdx")]
-#[case::no_extension("cp c.yml Makefile; plangate tidy Makefile good.md", 0, "skipped Makefile")]
-#[case::a_link_to_yaml("rm bad.md; ln -s c.yml a.md; plangate tidy .", 0, "skipped a.md")]
-#[case::a_link_to_markdown("cp c.yml b.md; ln -s b.md a.md; plangate tidy a.md; cat b.md", 0, "- HOST")]
-#[case::a_check("plangate tidy --check c.yml good.md", 0, "would tidy 0 of 1")]
-#[case::a_diff("plangate tidy --diff c.yml good.md 2>log | wc -c | tr -d ' ' | grep -x 0", 0, "0")]
-#[case::json("plangate tidy c.yml good.md --output-format json >out", 0, "skipped c.yml")]
-#[case::nothing_else("plangate tidy c.yml", 2, "no Markdown file")]
-#[case::a_missing_file("plangate tidy absent.yml good.md", 2, "absent.yml")]
-#[case::a_filter("plangate tidy - < c.yml", 0, "- HOST")]
+#[case::a_glob("cp c.yml a.MD; plangate tidy a.MD c.*", 0)]
+#[case::a_long_extension("cp c.yml a.markdown; plangate tidy a.markdown", 0)]
+#[case::mdx("cp c.yml a.mdx; plangate tidy a.mdx good.md", 0)]
+#[case::no_extension("cp c.yml Makefile; plangate tidy Makefile good.md", 0)]
+#[case::a_link_to_yaml("rm bad.md; ln -s c.yml a.md; plangate tidy .", 0)]
+#[case::a_link_to_markdown("cp c.yml b.md; ln -s b.md a.md; plangate tidy a.md; cat b.md", 0)]
+#[case::a_check("plangate tidy --check c.yml good.md", 0)]
+#[case::a_diff("plangate tidy --diff c.yml good.md 2>log | wc -c | tr -d ' ' | grep -x 0", 0)]
+#[case::json("plangate tidy c.yml good.md --output-format json >out", 0)]
+#[case::nothing_else("plangate tidy c.yml", 2)]
+#[case::a_missing_file("plangate tidy absent.yml good.md", 2)]
+#[case::a_filter("plangate tidy - < c.yml", 0)]
 #[case::a_plan_by_its_path(
     "mkdir -p .kiro/specs/a; (echo 'So:\n```md'; cat c.yml; echo '```') | tee a.md > .kiro/specs/a/design.md; plangate tidy .kiro a.md",
-    0,
-    "tidied a.md\ntidied 1 of 2"
+    0
 )]
-fn the_command_changes_only_markdown(#[case] script: &str, #[case] status: i32, #[case] says: &str) {
+fn the_command_changes_only_markdown(
+    #[context] case: rstest::Context,
+    #[case] script: &str,
+    #[case] status: i32,
+) {
     let script =
-        format!("printf 'HOST: db\\nPORT: 1\\n' > c.yml; {script}; status=$?; cat c.yml; exit $status");
-    let (output, found) = crate::cli::sh(&script);
-    assert!(found == status && output.contains(says), "status {found}:\n{output}");
-    assert!(output.ends_with("\nHOST: db\nPORT: 1\n"), "{output}");
+        format!("printf 'HOST: db\\nPORT: 1\\n' > c.yml\n{script}\nstatus=$?; cat c.yml; exit $status");
+    crate::shell::assert_transcript(&case, &script, crate::shell::sh(&script), status);
 }
 
 #[rstest]

@@ -21,6 +21,7 @@ pub(super) enum Hint {
     LostCharacter,
 }
 
+/// Each mark has at least three bytes. With a shorter one, the search would stop at far more places that hold no mark.
 const MARKS: &[(Hint, &[&str])] = &[
     (Hint::Elision, &["...", "…", "nchanged", "est of ", "omitted", "xisting "]),
     (
@@ -32,7 +33,6 @@ const MARKS: &[(Hint, &[&str])] = &[
     (Hint::Token, &["<|im", "|>\n", "<|e", "<|s", "<｜", "_turn>", "<eos>", "INST]", "think>", "thinking>"]),
     (Hint::Citation, &["\u{e200}", "\u{e202}", "†source", "[oaicite"]),
     (Hint::Fence, &["```"]),
-    (Hint::AddedLine, &["\n+"]),
     (Hint::Heading, &["### `"]),
     (Hint::LostCharacter, &["\u{fffd}"]),
 ];
@@ -60,10 +60,20 @@ pub(super) fn scan(text: &str) -> Vec<Suspect<'_>> {
             .match_kind(aho_corasick::MatchKind::LeftmostFirst);
         (builder.build(marks).expect("the marks are few and short"), hints)
     });
+    let marks = SEARCH.0.find_iter(text).map(|found| (SEARCH.1[found.pattern()], found.start()));
+    let mut suspects = lines_with(marks, text);
+    suspects.extend(lines_with(
+        memchr::memmem::find_iter(text.as_bytes(), "\n+").map(|at| (Hint::AddedLine, at)),
+        text,
+    ));
+    suspects
+}
+
+/// `marks` has the kind and the offset of each mark, in the order of the text.
+fn lines_with(marks: impl Iterator<Item = (Hint, usize)>, text: &str) -> Vec<Suspect<'_>> {
     let (mut suspects, mut line) = (Vec::<Suspect>::new(), 0..0);
-    for found in SEARCH.0.find_iter(text) {
-        let (hint, at) =
-            (SEARCH.1[found.pattern()], found.start() + usize::from(text[found.start()..].starts_with('\n')));
+    for (hint, start) in marks {
+        let at = start + usize::from(text[start..].starts_with('\n'));
         if !line.contains(&at) {
             let end = memchr::memchr(b'\n', &text.as_bytes()[at..]).map_or(text.len(), |length| at + length);
             line = memchr::memrchr(b'\n', &text.as_bytes()[..at]).map_or(0, |newline| newline + 1)..end;

@@ -53,16 +53,12 @@ pub(super) fn diff_as_content(payload: &Payload) -> Option<Hazard> {
             && sample.clone().nth(1).is_some_and(|second| second.starts_with("+++ ")));
     let has_signs = || {
         let is_all_signed = sample.clone().all(|line| line.starts_with(['+', '-', ' ']));
-        let removes_old_line = |line: &str| {
-            line.strip_prefix('-')
-                .is_some_and(|old| old.contains(char::is_alphanumeric) && !payload.is_new(old))
-        };
         let is_all_added = payload.is_code()
             && sample.clone().all(|line| line.starts_with('+'))
             && sample.clone().count() > 1;
         is_all_signed
             && sample.clone().any(|line| line.starts_with('+'))
-            && (is_all_added || sample.clone().any(removes_old_line))
+            && (is_all_added || sample.clone().any(|line| removes_old_line(payload, line)))
     };
     let may_hold_diff = || {
         payload.purpose == Purpose::Command
@@ -78,15 +74,19 @@ pub(super) fn diff_lines(payload: &Payload) -> Option<Hazard> {
     if payload.has_extension(PATCH_FILES) || payload.path.contains("patches/") {
         return None;
     }
-    let removes_old_line = |line: &str| {
-        line.strip_prefix('-').is_some_and(|old| old.contains(char::is_alphanumeric) && !payload.is_new(old))
-            && payload.is_new(line)
-    };
     let mut pairs = payload.lines().zip(payload.lines().skip(1));
     let ((at, _), _) = pairs.find(|&((at, line), (_, next))| {
-        next.starts_with('+') && removes_old_line(line) && payload.is_unquoted(at)
+        next.starts_with('+')
+            && removes_old_line(payload, line)
+            && payload.is_new(line)
+            && payload.is_unquoted(at)
     })?;
     Some(Hazard { at, ..diff_hazard(payload) })
+}
+
+/// Whether a line is a `-` followed by a line of the old text.
+fn removes_old_line(payload: &Payload, line: &str) -> bool {
+    line.strip_prefix('-').is_some_and(|old| old.contains(char::is_alphanumeric) && !payload.is_new(old))
 }
 
 fn diff_hazard(payload: &Payload) -> Hazard {

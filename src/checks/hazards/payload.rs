@@ -1,8 +1,9 @@
 //! A block that a plan writes or runs, with what is known of the place where it goes.
 
 use std::cell::{Cell, OnceCell};
-use std::collections::HashSet;
 use std::ops::Range;
+
+use foldhash::HashSet;
 
 use super::hint::{self, Hint, Suspect};
 use crate::diagnostic::Rule;
@@ -141,7 +142,7 @@ impl<'a> Payload<'a> {
     }
 
     pub(super) fn file_name(&self) -> &'a str {
-        self.path.rsplit('/').next().unwrap_or(self.path)
+        crate::paths::file_name(self.path)
     }
 
     pub(super) fn has_extension(&self, among: &str) -> bool {

@@ -1,11 +1,11 @@
 //! Reports required content that is missing when a node, or the document, closes.
 
 use super::state::{Extent, Machine, Open, Seen};
-use crate::diagnostic::{Diagnostic, Rule};
+use crate::diagnostic::{Diagnostic, Level, Rule};
 use crate::document::rows::Prose;
 use crate::markdown::Departure;
 use crate::markdown::fence;
-use crate::schema::documents::{Level, NodeDef, TextRule};
+use crate::schema::documents::{NodeDef, TextRule};
 use crate::source::Lines;
 use crate::source::text::quote;
 

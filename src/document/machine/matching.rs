@@ -3,11 +3,11 @@
 use regex::Captures;
 
 use super::state::Machine;
-use crate::diagnostic::{Diagnostic, Rule};
+use crate::diagnostic::{Diagnostic, Level, Rule};
 use crate::document::rows::Prose;
 use crate::document::tree::DraftNode;
 use crate::markdown::Departure;
-use crate::schema::documents::{Level, NearMiss, NodeDef, Pattern, Shape};
+use crate::schema::documents::{NearMiss, NodeDef, Pattern, Shape};
 use crate::schema::is_crossed_out;
 use crate::source::text::{list, quote};
 use crate::source::{Line, Splice};
@@ -60,12 +60,7 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn has_form_of(&self, def: &NodeDef, line: Line, prose: Prose) -> bool {
-        let next_line = || {
-            self.source
-                .non_blank((line + 1).up_to(self.source.all().end))
-                .next()
-                .map_or("", |next| self.source.line(next))
-        };
+        let next_line = || self.source.next_non_blank(line).map_or("", |next| self.source.line(next));
         prose.shape.is_some_and(|shape| def.shapes.contains(&shape))
             && (prose.level == 0 || def.levels.is_empty() || def.levels.contains(&prose.level))
             && def.followed_by.as_ref().is_none_or(|pattern| pattern.is_match(next_line()))
@@ -87,10 +82,7 @@ impl<'a> Machine<'a> {
                 return None;
             }
             let groups = near.pattern.captures(self.source.line(line))?;
-            let [above, below] = [
-                self.source.non_blank(Line::FIRST.up_to(line)).next_back(),
-                self.source.non_blank((line + 1).up_to(self.source.all().end)).next(),
-            ];
+            let [above, below] = [self.source.previous_non_blank(line), self.source.next_non_blank(line)];
             let is_beside = |pattern: &Pattern| {
                 above.into_iter().chain(below).any(|it| pattern.is_match(self.source.line(it)))
             };

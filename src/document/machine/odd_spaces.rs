@@ -1,9 +1,9 @@
 //! Finds lines that fail to match a node only because of an invisible character, which is common in pasted text.
 
 use super::state::Machine;
-use crate::diagnostic::{Diagnostic, Rule};
+use crate::diagnostic::{Diagnostic, Level, Rule};
 use crate::document::rows::Prose;
-use crate::schema::documents::{Level, NodeDef, Shape};
+use crate::schema::documents::{NodeDef, Shape};
 use crate::source::Line;
 use crate::source::text::is_invisible;
 
@@ -47,7 +47,10 @@ impl Machine<'_> {
         let written = self.source.line(line);
         // If the generic section is the only node for this kind of file, there is no structure to lose.
         let may_be_lost = found.is_none_or(|def| def.pattern.is_none()) && self.nodes.len() > 1;
-        let Some(odd) = written.chars().find(|&c| is_odd(c)).filter(|_| may_be_lost) else { return };
+        if !may_be_lost || (written.is_ascii() && !written.contains(ESCAPE)) {
+            return;
+        }
+        let Some(odd) = written.chars().find(|&c| is_odd(c)) else { return };
         let plain = as_shown(written);
         let prose = Prose::alone(&plain, line);
         let would_fit = |def: &&&NodeDef| {

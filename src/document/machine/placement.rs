@@ -1,9 +1,8 @@
 //! Checks a new node against the nodes before it: its id, its numbering, the maximum count, and the order.
 
 use super::state::{Machine, Open};
-use crate::diagnostic::{Diagnostic, Rule};
+use crate::diagnostic::{Diagnostic, Level, Rule};
 use crate::document::tree::DraftNode;
-use crate::schema::documents::Level;
 use crate::source::text::quote;
 
 impl<'a> Machine<'a> {

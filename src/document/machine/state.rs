@@ -2,13 +2,12 @@
 
 use std::collections::HashMap;
 
-use crate::diagnostic::{Diagnostic, Findings, Rule};
+use crate::diagnostic::{Diagnostic, Findings, Level, Rule};
 use crate::document::ignores::Ignores;
 use crate::document::tree::{DraftNode, EntryId, Tree};
 use crate::markdown::Departure;
 use crate::schema::documents::{
-    CommandDef, DocumentFormat, FileKind, Level, Name, NearMiss, NodeDef, ReferenceDef, Scope, Shape,
-    TextRule,
+    CommandDef, DocumentFormat, FileKind, Name, NearMiss, NodeDef, ReferenceDef, Scope, Shape, TextRule,
 };
 use crate::source::{Line, Source};
 

@@ -2,6 +2,9 @@
 //! archived fails or undoes the first.
 
 use std::collections::HashMap;
+use std::hash::BuildHasher;
+
+use foldhash::quality::FixedState;
 
 use super::DeltaPath;
 use super::requirement::{Delta, Requirement, fold};
@@ -9,7 +12,6 @@ use crate::diagnostic::{Diagnostic, Findings, Rule};
 use crate::document::neighbours::Neighbours;
 use crate::source::text::{quote, trimmed_lines};
 use crate::source::{Line, Source};
-use crate::workspace::sha256;
 
 /// The search for capabilities stops at this folder depth.
 const MAX_DEPTH: usize = 8;
@@ -18,8 +20,8 @@ const MAX_DEPTH: usize = 8;
 #[derive(PartialEq, Eq)]
 enum RequirementEdit {
     /// Holds the hash of the new text, as `Modifies` does.
-    Adds(String),
-    Modifies(String),
+    Adds(u64),
+    Modifies(u64),
     Removes,
     /// Holds the [`fold`] of the new name.
     Renames(String),
@@ -43,7 +45,7 @@ impl RequirementEdit {
 }
 
 fn edits<'a>(delta: &Delta<'a>) -> impl Iterator<Item = (&'a str, Line, RequirementEdit)> {
-    let hash = |it: &Requirement| sha256(trimmed_lines(it.text).collect::<Vec<_>>().join("\n").as_bytes());
+    let hash = |it: &Requirement| FixedState::default().hash_one(Vec::from_iter(trimmed_lines(it.text)));
     let added = delta.added.iter().map(move |it| (it.name, it.lines.start, RequirementEdit::Adds(hash(it))));
     let modified =
         delta.modified.iter().map(move |it| (it.name, it.lines.start, RequirementEdit::Modifies(hash(it))));

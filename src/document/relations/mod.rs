@@ -14,8 +14,8 @@ pub(super) use self::references::entries;
 use super::machine::Reference;
 use super::neighbours::Neighbours;
 use super::tree::Tree;
-use crate::diagnostic::{Diagnostic, Findings};
-use crate::schema::documents::{FileKind, Level, Pattern};
+use crate::diagnostic::{Diagnostic, Findings, Level};
+use crate::schema::documents::{FileKind, Pattern};
 use crate::source::Source;
 
 /// A document that has been read.

@@ -30,7 +30,7 @@ pub(crate) enum Grammar {
 
 impl Grammar {
     pub(crate) fn of_path(path: &str) -> Option<Self> {
-        let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+        let (folder, name) = crate::paths::split(path);
         let name = name.to_ascii_lowercase();
         let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
         #[cfg(feature = "syntax")]

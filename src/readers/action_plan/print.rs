@@ -1,7 +1,7 @@
 //! Writes a plan in its format, with fences that nest.
 
 use crate::markdown::fence::enclose;
-use crate::markdown::line::code_span;
+use crate::markdown::line::{code_span, to_code_span};
 use crate::plan::{Action, Block, Map, Memo, MemoOp, Plan, Value};
 use crate::schema::{Definitions, FieldType, Half, SectionBody};
 
@@ -43,11 +43,11 @@ fn action(action: &Action, format: &Definitions) -> String {
         let field = def.and_then(|def| def.fields.iter().find(|field| &*field.key == key));
         let is_path = field.is_some_and(|field| matches!(field.kind, FieldType::Path | FieldType::Resource));
         let value = match value {
-            Value::Text(path) if is_path => format!(" {}", code(path)),
+            Value::Text(path) if is_path => format!(" {}", to_code_span(path)),
             Value::Text(value) => format!(" {}", text(value)),
             Value::Bool(value) => format!(" {value}"),
             Value::Integer(value) => format!(" {value}"),
-            Value::List(paths) => paths.iter().map(|path| format!("\n  - {}", code(path))).collect(),
+            Value::List(paths) => paths.iter().map(|path| format!("\n  - {}", to_code_span(path))).collect(),
             Value::Map(map) => entries(map),
         };
         out += &format!("- **{}:**{value}\n", field.map_or(key, |field| &field.name));
@@ -83,11 +83,5 @@ fn fenced(language: &str, text: &str) -> String {
 
 /// The parser strips the backticks from a value that is one code span, so such a value is wrapped in a second span.
 fn text(value: &str) -> String {
-    if code_span(value).is_some() { code(value) } else { value.replace('\n', "\n  ") }
-}
-
-fn code(value: &str) -> String {
-    let longest = value.split(|c| c != '`').map(str::len).max().unwrap_or_default();
-    let (ticks, gap) = ("`".repeat(longest + 1), if longest > 0 { " " } else { "" });
-    format!("{ticks}{gap}{value}{gap}{ticks}")
+    if code_span(value).is_some() { to_code_span(value) } else { value.replace('\n', "\n  ") }
 }

@@ -27,7 +27,7 @@ impl<'a> Heredoc<'a> {
             let message = format!("{} is not of the form [cd DIR &&] apply_patch <<'EOF'", quote(row.text));
             builder.report(Rule::MalformedChange, row.line(), message, PATCH_ONLY_HELP);
         }
-        let above = rows.source.non_blank(Line::FIRST.up_to(row.line())).next_back();
+        let above = rows.source.previous_non_blank(row.line());
         if let Some(line) = above {
             reject_second_command(line, rows, builder);
         }

@@ -7,10 +7,9 @@ use crate::paths;
 use crate::plan::{IfExists, Placement};
 use crate::readers::chat::{Builder, Change, Content};
 use crate::readers::patch::{
-    self, DECORATED, HunkText, PLAIN_PATH, PREFIXES, Row, Rows, Syntax, is_decorated,
+    self, DECORATED, Fault, HunkText, PLAIN_PATH, PREFIXES, Row, Rows, Syntax, is_decorated,
 };
 use crate::source::Line;
-use crate::source::text::quote;
 
 pub(in crate::readers) const BEGIN: &str = "*** Begin Patch";
 pub(in crate::readers) const END: &str = "*** End Patch";
@@ -21,9 +20,6 @@ pub(super) const MOVE: &str = "*** Move to:";
 pub(super) const END_OF_FILE: &str = "*** End of File";
 
 pub(in crate::readers) const SYNTAX: Syntax = Syntax { starts, read, has_end_marker: true };
-
-/// The row that cannot be parsed, the words that follow the quoted row in the message, and the help.
-type Fault<'a> = (Row<'a>, &'static str, &'static str);
 
 fn starts(rows: &Rows) -> bool {
     let first = rows.source.line(rows.rest.start);
@@ -94,8 +90,8 @@ fn read(rows: &mut Rows, builder: &mut Builder) -> Result<(), TooComplex> {
 }
 
 /// Reports a row, and skips the rest of that file's rows.
-fn report_and_skip((row, problem, help): Fault, rows: &mut Rows, builder: &mut Builder) {
-    builder.report(Rule::MalformedChange, row.line(), format!("{} {problem}", quote(row.text)), help);
+fn report_and_skip(fault: Fault, rows: &mut Rows, builder: &mut Builder) {
+    patch::report(fault, builder);
     while rows.next_if(|text| !is_boundary(text)).is_some() {}
 }
 

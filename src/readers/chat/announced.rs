@@ -33,7 +33,7 @@ pub(in crate::readers) fn announcement(source: &Source, start: Line, opener: Ope
     {
         return Some(start + 1);
     }
-    let above = source.non_blank(Line::FIRST.up_to(start)).next_back()?;
+    let above = source.previous_non_blank(start)?;
     let sentence = source.line(above).rsplit(". ").next().filter(|it| ends_in_colon(it) && it.len() < 200)?;
     let is_announcing =
         |word: &str| ANNOUNCING_WORDS.split(' ').any(|known| known.eq_ignore_ascii_case(word));

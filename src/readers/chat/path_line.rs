@@ -66,7 +66,7 @@ pub(in crate::readers) fn path_above<'a>(
     source: &Source<'a>,
     opener: Line,
 ) -> Option<(Line, Result<PathLine<'a>, String>)> {
-    let line = source.non_blank(Line::FIRST.up_to(opener)).next_back()?;
+    let line = source.previous_non_blank(opener)?;
     let found = PathLine::read(source.line(line));
     let doubt = match found {
         PathLine::Prose => return None,

@@ -7,7 +7,16 @@ mod scan;
 pub(super) use self::hunk::{HunkText, PREFIXES, edits, print_hunk, with_prefix};
 pub(super) use self::rows::{Row, Rows};
 pub(super) use self::scan::{Syntax, is_like_a_changed_line, scan};
+use super::chat::Builder;
 use crate::diagnostic::Rule;
+use crate::source::text::quote;
+
+/// The row that cannot be parsed, the words that follow the quoted row in the message, and the help.
+pub(super) type Fault<'a> = (Row<'a>, &'static str, &'static str);
+
+pub(super) fn report((row, problem, help): Fault, builder: &mut Builder) {
+    builder.report(Rule::MalformedChange, row.line(), format!("{} {problem}", quote(row.text)), help);
+}
 
 /// What messages call a hunk's old and new lines.
 pub(super) const BLOCK_NAMES: [&str; 2] = ["the old text", "the new text"];

@@ -78,7 +78,7 @@ impl<'a> Scanner<'a> {
     /// stray word could become a new file.
     fn path_of(&mut self, marker: Line, is_edit: bool) -> (Line, Option<(&'a str, Line)>) {
         let source = self.source;
-        let above = source.non_blank(Line::FIRST.up_to(marker)).next_back();
+        let above = source.previous_non_blank(marker);
         if let Some((_, path)) = self.last_block.filter(|&(end, _)| Some(end) == above) {
             return (marker, path.map(|path| (path, marker)));
         }

@@ -5,15 +5,12 @@ use std::borrow::Cow;
 use arrayvec::ArrayString;
 
 use super::names;
-use crate::readers::patch::{DECORATED, PLAIN_PATH, Row, Rows, is_decorated};
+use crate::readers::patch::{DECORATED, Fault, PLAIN_PATH, Row, Rows, is_decorated};
 
 const NULL: &str = "/dev/null";
 const TEXT_ONLY_HELP: &str =
     "a diff can change only regular text files; tell the user about changes to other files";
 const NAMES_HELP: &str = "name the same file on both lines; to rename it, write the lines diff --git, rename from PATH and rename to PATH";
-
-/// The row that cannot be parsed, the words that follow the quoted row in the message, and the help.
-pub(super) type Fault<'a> = (Row<'a>, &'static str, &'static str);
 
 #[derive(Debug, Default, Clone, PartialEq, Eq)]
 pub(super) enum Kind {

@@ -1,7 +1,7 @@
 //! One hunk, from its `@@` line to its last line.
 
-use super::header::{self, Fault};
-use crate::readers::patch::{HunkText, PREFIXES, Row, Rows};
+use super::header::{self};
+use crate::readers::patch::{Fault, HunkText, PREFIXES, Row, Rows};
 
 const FENCE_HELP: &str =
     "put the diff in a fenced block, and start every line of a hunk with a space, - or +";

@@ -1,14 +1,14 @@
 //! One diff: its files, each with its header and its hunks.
 
 use super::file::File;
-use super::header::{self, Fault, Header, Kind};
+use super::header::{self, Header, Kind};
 use super::hunks::Hunk;
 use super::order::in_working_order;
 use crate::diagnostic::Rule;
 use crate::markdown::TooComplex;
 use crate::readers::END_MARKER;
 use crate::readers::chat::{Builder, Opener};
-use crate::readers::patch::{Row, Rows, Syntax, is_like_a_changed_line};
+use crate::readers::patch::{self, Fault, Row, Rows, Syntax, is_like_a_changed_line};
 use crate::source::text::quote;
 
 pub(super) const SYNTAX: Syntax = Syntax { starts: header::starts, read, has_end_marker: false };
@@ -51,8 +51,8 @@ fn read(rows: &mut Rows, builder: &mut Builder) -> Result<(), TooComplex> {
 }
 
 /// Reports a row, and skips the rest of that file's rows.
-fn report_and_skip((row, problem, help): Fault, rows: &mut Rows, builder: &mut Builder) {
-    builder.report(Rule::MalformedChange, row.line(), format!("{} {problem}", quote(row.text)), help);
+fn report_and_skip(fault: Fault, rows: &mut Rows, builder: &mut Builder) {
+    patch::report(fault, builder);
     while !rows.is_at_end() && !header::starts(rows) && rows.ahead(0) != END_MARKER {
         rows.next();
     }

@@ -20,7 +20,7 @@ impl Grammar for FileGrammar<'_> {
     fn heading(&self, line: Line) -> Option<FoundHeading<Language>> {
         let source = self.0;
         let PathLine::Path(path) = PathLine::read(source.line(line)) else { return None };
-        let fence = Fence::parse(source.line(source.non_blank((line + 1).up_to(source.all().end)).next()?))?;
+        let fence = Fence::parse(source.line(source.next_non_blank(line)?))?;
         // A path may also be the last line of a command or a directory listing inside a file. The bare fence under such
         // a path closes that inner block, and does not start a file.
         let above = source.above(line);

@@ -156,7 +156,7 @@ impl<'a> Scanner<'a> {
     /// Reports a path with no block, just above the path on `line`. The model may have meant an empty file.
     fn reject_path_without_block(&mut self, line: Line) {
         let source = self.source;
-        let Some(above) = source.non_blank(Line::FIRST.up_to(line)).next_back() else { return };
+        let Some(above) = source.previous_non_blank(line) else { return };
         let (text, is_alone) = (source.line(above).trim(), source.above(above).trim().is_empty());
         if is_alone
             && PathLine::read(text) == PathLine::Path(text)

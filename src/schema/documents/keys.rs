@@ -4,7 +4,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::pattern::{PathPattern, Pattern, TextPattern};
-use crate::diagnostic::{Rule, Severity};
+use crate::diagnostic::{Level, Rule};
 
 /// The name of a kind of file or of a node, with its place in the schema file.
 pub(crate) type Name = Spanned<String>;
@@ -182,27 +182,6 @@ pub(crate) enum Scope {
     Document,
     /// The enclosing node of `within`.
     Parent,
-}
-
-/// How much a fault matters.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Level {
-    #[default]
-    Off,
-    Warning,
-    Error,
-}
-
-impl Level {
-    pub(crate) fn severity(self) -> Option<Severity> {
-        match self {
-            Self::Off => None,
-            Self::Warning => Some(Severity::Warning),
-            Self::Error => Some(Severity::Error),
-        }
-    }
 }
 
 table! {

@@ -22,7 +22,7 @@ mod tables;
 
 pub(crate) use format::{DocumentFormat, Subject};
 pub(crate) use keys::{
-    CommandDef, FileKind, Level, Merge, Name, NearMiss, NodeDef, Part, ReferenceDef, Scope, Shape, TextRule,
+    CommandDef, FileKind, Merge, Name, NearMiss, NodeDef, Part, ReferenceDef, Scope, Shape, TextRule,
 };
 pub(crate) use pattern::{Pattern, glob};
 pub(crate) use relations::{CreatedDef, ParallelDef, StatusDef, WavesDef};

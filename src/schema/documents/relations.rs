@@ -1,8 +1,9 @@
 //! The tables of a document format that compare nodes with each other, and with other files. The comments here become
 //! their JSON Schema.
 
-use super::keys::{Level, Name};
+use super::keys::Name;
 use super::pattern::Pattern;
+use crate::diagnostic::Level;
 
 table! {
     /// Checks tasks that may run in parallel: consecutive tasks that all have `field`. They must not write the same

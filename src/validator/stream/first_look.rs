@@ -40,13 +40,7 @@ impl FirstLook {
     ) {
         let (reader, source) = (validator.formats.reader(), &Source::new(text));
         self.is_header_broken = true;
-        let Ok(mut reading) = reader.read(Input {
-            source,
-            roots: &request.roots(),
-            resolve_path: None,
-            budget: &self.budget,
-            end: None,
-        }) else {
+        let Ok(mut reading) = reader.read(unfinished(source, &request.roots(), &self.budget)) else {
             return;
         };
         if matches!(&reading.places[..], [only] if only.lines.start.number() == heading.line) {
@@ -72,13 +66,7 @@ impl FirstLook {
         }
         let (reader, text) = (validator.formats.reader(), [&self.header, text].concat());
         let source = &Source::new(&text);
-        let Ok(mut reading) = reader.read(Input {
-            source,
-            roots: &request.roots(),
-            resolve_path: None,
-            budget: &self.budget,
-            end: None,
-        }) else {
+        let Ok(mut reading) = reader.read(unfinished(source, &request.roots(), &self.budget)) else {
             self.is_in_doubt = true;
             return (Vec::new(), true);
         };
@@ -134,4 +122,9 @@ fn may_change(source: &Source, reading: &Reading, validator: &Validator, request
         || has_lone_return
         || may_move_fences(request)
         || (request.fixes.is_some() && !validator.formats.reader().blocks_have_ended(source, reading))
+}
+
+/// A part of an answer, as a reader's input. Whether the answer is complete is checked only at its end.
+fn unfinished<'a>(source: &'a Source<'a>, roots: &'a [&'a std::path::Path], budget: &'a Budget) -> Input<'a> {
+    Input { source, roots, resolve_path: None, budget, end: None }
 }

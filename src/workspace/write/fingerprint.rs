@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::source::MAX_INPUT;
 use crate::workspace::change::sha256;
-use crate::workspace::disk::{hash_file, read_at_most};
+use crate::workspace::disk::{hash_file, link_target, read_at_most};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -56,10 +56,6 @@ pub(super) fn inspect(path: &Path) -> io::Result<Option<fs::Metadata>> {
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
         found => found.map(Some),
     }
-}
-
-pub(super) fn link_target(path: &Path) -> io::Result<Vec<u8>> {
-    Ok(fs::read_link(path)?.into_os_string().into_encoded_bytes())
 }
 
 fn checksum(bytes: &[u8]) -> u64 {

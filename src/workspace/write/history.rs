@@ -9,12 +9,13 @@ use std::time::Duration;
 use super::access::Access;
 use super::error::{WriteResult, refuse, with_path};
 use super::file::{create_private_folder, sync_folder, write_new};
-use super::fingerprint::{Fingerprint, link_target};
+use super::fingerprint::Fingerprint;
 use super::journal::new_slot;
 use super::record::{self, RECORD, Record, SUMMARY, Summary};
 use super::transaction::Layout;
 use super::writer::Writer;
 use crate::workspace::change::sha256;
+use crate::workspace::disk::link_target;
 use crate::workspace::{DiskWorkspace, Versions};
 
 /// When a workspace exceeds any of these three limits, its oldest records are deleted.

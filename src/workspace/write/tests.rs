@@ -76,8 +76,9 @@ impl Project {
         let (mut tree, mut folders) = (Tree::new(), vec![self.root.clone()]);
         while let Some(folder) = folders.pop() {
             for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-                let bytes =
-                    super::fingerprint::link_target(&path).or_else(|_| fs::read(&path)).unwrap_or_default();
+                let bytes = crate::workspace::disk::link_target(&path)
+                    .or_else(|_| fs::read(&path))
+                    .unwrap_or_default();
                 tree.insert(
                     path.strip_prefix(&self.root).unwrap().into(),
                     (Access::of(&path).unwrap().mode, bytes),

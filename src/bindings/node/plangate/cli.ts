@@ -12,5 +12,5 @@ try {
 } catch (error) {
   console.error(`error: ${error instanceof Error ? error.message : error}`);
   // A hook must exit with 0, because a coding agent would block the edit on any other status.
-  process.exitCode = args[0] === "hook" ? 0 : 2;
+  process.exitCode = args.includes("hook") ? 0 : 2;
 }

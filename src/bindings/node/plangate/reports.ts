@@ -5,19 +5,19 @@
  */
 export type Action = { 
 /**
- * The action's main name, also when the plan used an alias.
+ * The action's main name, even if the plan used an alias.
  */
 kind: string, 
 /**
- * What it does to the workspace, if its format says.
+ * What the action does to the workspace, if the format defines that.
  */
 effect: Effect | null, 
 /**
- * The path or URL that it acts on, if it has one. That is also among its fields.
+ * The path or URL that the action acts on, if it has one. The same value is also in `fields`.
  */
 target: string | null, 
 /**
- * The fields that were given, under the snake_case of their main names.
+ * The fields that were given, keyed by their main names in snake_case.
  */
 fields: OrderedMap<Value>, 
 /**
@@ -25,11 +25,12 @@ fields: OrderedMap<Value>,
  */
 blocks: Array<Block>, 
 /**
- * The body, if it is pairs.
+ * The body, if it is FIND and REPLACE pairs.
  */
 edits: Array<Edit>, 
 /**
- * The body, if it is a message: as written, less the blank lines around it and the final line break.
+ * The body, if it is a message. The text is as written, without the blank lines around it and the final line
+ * break.
  */
 message: string | null, 
 /**
@@ -58,7 +59,7 @@ witness: string | null,
  */
 message: string, 
 /**
- * Where it was, in the text as it stood before this fix's round.
+ * Where the fault was, in the text as it was before the round of fixes that included this one.
  */
 span: Span, 
 /**
@@ -102,12 +103,13 @@ index: number,
 id: string | null, };
 
 /**
- * The three things that can happen at a path.
+ * What happens to the file at a path.
  */
 export type ChangeKind = "create" | "modify" | "delete";
 
 /**
- * A command that a plan asks for. plangate never runs it. It displays as an approver should see it.
+ * A command that a plan asks for. plangate never runs it. It displays with its options and with control characters
+ * escaped, for a person to approve.
  */
 export type Command = { 
 /**
@@ -119,7 +121,7 @@ action: number,
  */
 text: string, 
 /**
- * The folder to run it in, from the root. It is `.` for the root itself.
+ * The folder to run the command in, relative to the root. The root itself is `.`.
  */
 cwd: string, 
 /**
@@ -127,19 +129,19 @@ cwd: string,
  */
 env: OrderedMap<string>, 
 /**
- * The seconds after which to stop it.
+ * The time limit, in seconds.
  */
 timeout: number | null, 
 /**
- * Whether to go on without waiting for it.
+ * Whether to continue without waiting for the command to end.
  */
 background: boolean, 
 /**
- * Whether the plan goes on if it fails.
+ * Whether the plan continues if the command fails.
  */
 allow_failure: boolean, 
 /**
- * Its action's other fields, such as `tail`, apart from those that only describe it.
+ * The action's other fields, such as `tail`. `description` and `expected_outcome` are left out.
  */
 fields: OrderedMap<Value>, };
 
@@ -148,7 +150,7 @@ fields: OrderedMap<Value>, };
  */
 export type CommandRun = { 
 /**
- * The command, as the runner got it.
+ * The command, as it was passed to the runner.
  */
 command: Command, 
 /**
@@ -178,7 +180,7 @@ title: string | null,
 blocks: Array<LessonBlock>, };
 
 /**
- * One fault, at its cause.
+ * One fault, located at its cause.
  */
 export type Diagnostic = { 
 /**
@@ -249,11 +251,11 @@ node: string, };
 export type DiffStatus = "ok" | "unexpected" | "missing";
 
 /**
- * A plan document. If its report has errors, this is the likeliest reading of it.
+ * A plan document. If its report has errors, this is the most likely interpretation of the text.
  */
 export type Document = { 
 /**
- * Which of its format's kinds of file it is, such as `tasks`. `None` if only its fences were checked.
+ * The kind of file within its format, such as `tasks`. `None` if only its fences were checked.
  */
 kind: string | null, 
 /**
@@ -274,7 +276,7 @@ find: Block,
  */
 replace: Block, 
 /**
- * What a patch or a tool call says about where `find` is, if it says anything.
+ * Where `find` is in the file, if a patch or a tool call specifies that.
  */
 position: EditPosition | null, };
 
@@ -283,33 +285,34 @@ position: EditPosition | null, };
  */
 export type EditPosition = { 
 /**
- * The text after each `@@`: lines that come before the edit, in order, and without their indent.
+ * The text after each `@@`. Each anchor is a line of the file that comes before the edit. The anchors are in
+ * order, and have no indent.
  */
 anchors: Array<string>, 
 /**
- * The line of the old file at which the edit starts, counted from 1. A diff's number may be wrong.
+ * The line of the old file at which the edit starts, counted from 1. The number in a diff may be wrong.
  */
 line: number | null, 
 /**
- * Whether the edit ends where the file does.
+ * Whether the edit reaches the end of the file.
  */
 at_end: boolean, };
 
 /**
- * What an action does, as pre-flight simulates it and policy guards it.
+ * What an action does. This determines how pre-flight simulates the action, and which policy applies to it.
  */
 export type Effect = "create" | "edit" | "read" | "delete" | "run" | "move" | "append" | "set-mode";
 
 /**
- * News of a [`Stream`](crate::Stream).
+ * An event from a [`Stream`](crate::Stream).
  */
 export type Event = { "event": "action", 
 /**
- * Its number, from 1.
+ * The action's number, counted from 1.
  */
 number: number, 
 /**
- * What it says.
+ * The parsed action.
  */
 action: Action, } | { "event": "doomed", 
 /**
@@ -322,15 +325,16 @@ diagnostic: Diagnostic, };
  */
 export type FileRead = { 
 /**
- * Its path, as the plan has it.
+ * The path, as written in the plan.
  */
 path: string, 
 /**
- * What is served to the model, with credentials masked. Of a folder, the names in it. `None` if it cannot be read.
+ * The text that the model is given, with credentials masked. For a folder, this lists the names in it. `None` if
+ * the path cannot be read.
  */
 text: string | null, 
 /**
- * Why it cannot be read, or which part of it is left out.
+ * Why the path cannot be read, or which part of the text is left out.
  */
 note: string | null, };
 
@@ -368,7 +372,7 @@ days: Array<Day>,
  */
 notes: Array<LessonNote>, 
 /**
- * The number of blocks, less section headings.
+ * The number of blocks, not counting section headings.
  */
 totalBlocks: number, 
 /**
@@ -376,7 +380,7 @@ totalBlocks: number,
  */
 totalDays: number, 
 /**
- * Whatever the parser was unsure of. After the first hundred, the last one counts the rest.
+ * What the parser was unsure of. After the first 100 warnings, one last entry says how many more there were.
  */
 warnings: Array<string>, 
 /**
@@ -435,7 +439,7 @@ lineNumber: number, };
  */
 export type Memo = { 
 /**
- * Which of the two.
+ * Whether to remember or to forget the fact.
  */
 op: MemoOp, 
 /**
@@ -443,7 +447,7 @@ op: MemoOp,
  */
 text: string, 
 /**
- * What follows ` # `.
+ * The comment that follows ` # `, if there is one.
  */
 comment: string | null, };
 
@@ -473,15 +477,16 @@ title: string,
  */
 checked: boolean | null, 
 /**
- * What the format's patterns found in its own lines. Several finds are joined by line breaks.
+ * The values that the format's patterns captured in the node's own lines. Several values for one key are joined by
+ * line breaks.
  */
 fields: OrderedMap<string>, 
 /**
- * The fenced blocks that it holds, and no node inside it does.
+ * The node's own fenced blocks, without those of its children.
  */
 blocks: Array<Block>, 
 /**
- * From its first line to its last, with all that it holds.
+ * From the node's first line to its last, including its children.
  */
 span: Span, 
 /**
@@ -508,7 +513,7 @@ export type Plan = {
  */
 title: string, 
 /**
- * The list under the title. Keys that the schema knows are spelled as it spells them.
+ * The keys and values in the list under the title. A key that the schema knows has the schema's spelling.
  */
 metadata: OrderedMap<string>, 
 /**
@@ -516,7 +521,7 @@ metadata: OrderedMap<string>,
  */
 rationale: string | null, 
 /**
- * The schema's other text sections, under the snake_case of their names.
+ * The schema's other text sections, keyed by their names in snake_case.
  */
 sections: OrderedMap<string>, 
 /**
@@ -545,16 +550,16 @@ line: number,
  */
 column: number, 
 /**
- * Bytes from the start of the text as UTF-8, a byte-order mark included.
+ * The offset in bytes from the start of the UTF-8 text. A byte-order mark is counted.
  */
 offset: number, };
 
 /**
- * A second place that takes part in a fault.
+ * Another location that is involved in a fault.
  */
 export type Related = { 
 /**
- * Its part in the fault.
+ * How this location is involved.
  */
 message: string, 
 /**
@@ -563,7 +568,7 @@ message: string,
 span: Span, };
 
 /**
- * The verdict on one plan, as the command prints it.
+ * The report on one plan, as the command line prints it.
  */
 export type Report = { 
 /**
@@ -571,11 +576,11 @@ export type Report = {
  */
 feedback: string | null, 
 /**
- * The version of this document's format.
+ * The version of this JSON format.
  */
 version: number, 
 /**
- * Whether no diagnostic is an error.
+ * Whether the text is valid, which means that no diagnostic is an error.
  */
 valid: boolean, 
 /**
@@ -583,11 +588,12 @@ valid: boolean,
  */
 format: string | null, 
 /**
- * The plan, only if it is valid, so that nothing can act on half of one.
+ * The plan, if it is valid. An invalid plan is left out, so that no caller can act on a part of it.
  */
 plan: Plan | null, 
 /**
- * In a format of documents: the document. With errors, it is the likeliest reading of the text.
+ * The parsed document, if the format describes documents. If there are errors, this is the most likely
+ * interpretation of the text.
  */
 document: Document | null, 
 /**
@@ -595,7 +601,7 @@ document: Document | null,
  */
 diagnostics: Array<Diagnostic>, 
 /**
- * The top-level nodes around each structural fault, beside what the format expected.
+ * The top-level Markdown nodes around each structural error, compared with what the format expected.
  */
 astDiff: Array<DiffRow>, 
 /**
@@ -603,11 +609,11 @@ astDiff: Array<DiffRow>,
  */
 unchecked: Array<number>, 
 /**
- * What was repaired before the check.
+ * The fixes that were applied before the check.
  */
 fixes: Array<AppliedFix>, 
 /**
- * The text after those repairs. `None` if there were none.
+ * The text after the fixes. `None` if no fix was applied.
  */
 text: string | null, };
 
@@ -617,7 +623,7 @@ text: string | null, };
 export type Rule = "empty-plan" | "missing-section" | "conflicting-sections" | "stray-content" | "wrapped-plan" | "misnested-fence" | "unclosed-fence" | "indented-block" | "malformed-heading" | "unknown-action" | "empty-action" | "missing-body" | "empty-block" | "missing-field" | "unknown-field" | "duplicate-field" | "invalid-value" | "path-mismatch" | "unsafe-path" | "malformed-change" | "missing-path" | "duplicate-path" | "wrong-format" | "invalid-encoding" | "limit-exceeded" | "missing-recommended-field" | "no-op-edit" | "elided-content" | "file-exists" | "file-not-found" | "not-a-text-file" | "unreadable-file" | "find-not-found" | "find-ambiguous" | "stale-file" | "unexpected-changes" | "interrupted-apply" | "invalid-request" | "denied-action" | "protected-path" | "denied-read" | "denied-command" | "too-many-actions" | "inner-fence" | "untidy" | "cut-off" | "edit-markers" | "numbered-lines" | "escaped-content" | "leaked-token" | "fence-in-code" | "quoted-action" | "label-in-content" | "repeated-content" | "repeated-action" | "masked-value" | "lossy-text" | "shrinking-overwrite" | "broken-syntax" | "unchecked-syntax" | "lost-definition" | "duplicate-definition" | "changed-encoding" | "partial-match" | "absolute-path" | "may-be-cut-off" | "hidden-content" | "secret-file" | "control-file" | "already-applied" | "malformed-item" | "duplicate-id" | "unknown-reference" | "placeholder" | "will-not-apply" | "parallel-conflict" | "dependency-cycle" | "uncovered-requirement" | "inconsistent-status" | "done-but-missing" | "misplaced-id" | "unused-ignore" | (string & {});
 
 /**
- * How sure a fix is. As an argument, the least sure fixes to apply.
+ * How certain a fix is. As an argument, this is the least certain kind of fix to apply.
  */
 export type Safety = "safe" | "unsafe";
 
@@ -632,7 +638,7 @@ export type Section = string;
 export type Severity = "error" | "warning";
 
 /**
- * A stretch of the text.
+ * A range of the text.
  */
 export type Span = { 
 /**
@@ -673,7 +679,7 @@ sectionHeadingCount: number,
  */
 implicitSayCount: number, 
 /**
- * The line breaks, plus one.
+ * The number of line breaks, plus one.
  */
 totalLines: number, 
 /**
@@ -682,7 +688,7 @@ totalLines: number,
 parsedLines: number, };
 
 /**
- * Why a driven task ended.
+ * Why the driver's loop ended.
  */
 export type Status = "done" | "handed-over" | "repeated" | "out-of-tries" | "out-of-turns";
 
@@ -704,15 +710,15 @@ replacement: string, };
  */
 export type Undone = { 
 /**
- * The files that have their old content again, by path.
+ * The paths of the files that have their old content again.
  */
 restored: Array<string>, 
 /**
- * The files that the apply had created, and that are gone again.
+ * The paths of the files that the apply had created, and that the undo has removed.
  */
 removed: Array<string>, 
 /**
- * The last run had been interrupted, and its half-made change was rolled back.
+ * Whether the last run had been interrupted, and its partly applied change was rolled back.
  */
 recovered: boolean, };
 

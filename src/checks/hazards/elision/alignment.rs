@@ -3,7 +3,7 @@
 //! A line that occurs exactly once in both the old and the new text is an anchor. The lines between two anchors form a
 //! gap. This is less precise than a diff, but takes linear time on any input.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashMapExt, HashSet};
 
 use super::notice::{comment, is_stub};
 use crate::checks::hazards::payload::Payload;

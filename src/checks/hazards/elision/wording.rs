@@ -1,9 +1,9 @@
 //! Rates how clearly a comment or a notice says that text has been left out.
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use foldhash::HashMap;
 
 use crate::source::text::{is_among, words};
 
@@ -145,7 +145,7 @@ impl Comment {
     /// Returns `None` if the text is too long for a placeholder.
     fn read(text: &str) -> Option<Self> {
         static ROLES: LazyLock<HashMap<&str, Role>> = LazyLock::new(|| {
-            let mut roles = HashMap::new();
+            let mut roles = HashMap::default();
             for (role, list) in VOCABULARY {
                 list.split(' ').for_each(|word| *roles.entry(word).or_default() |= role);
             }
@@ -153,7 +153,8 @@ impl Comment {
         });
         let mut comment =
             Self { spaced: " ".to_owned(), length: 0, roles: 0, has_only_placeholder_words: true };
-        for word in words(&text.to_lowercase()) {
+        comment.spaced.reserve(text.len().min(8 * MAX_WORDS));
+        for word in words(&text.to_lowercase()).take(MAX_WORDS + 1) {
             let role = ROLES.get(word).copied().unwrap_or_default();
             comment.spaced.extend([word, " "]);
             // Chinese and Japanese put no spaces between words, which have about two characters.

@@ -77,7 +77,7 @@ impl<'a> Builder<'a> {
         let fault =
             Diagnostic::new(Rule::MissingPath, source.line_span(line), "this block has no path above it")
                 .help(help);
-        let above = source.non_blank(Line::FIRST.up_to(line)).next_back();
+        let above = source.previous_non_blank(line);
         self.findings.push(match above {
             Some(above) => fault.related(source.line_span(above), "expected only a path on this line"),
             None => fault,
@@ -243,9 +243,7 @@ impl<'a> Builder<'a> {
             );
         }
         self.reject_changes_in_thinking();
-        if let Some(line) =
-            self.end_marker.and_then(|marker| source.non_blank((marker + 1).up_to(source.all().end)).next())
-        {
+        if let Some(line) = self.end_marker.and_then(|marker| source.next_non_blank(marker)) {
             let message = format!("{} follows the end of the answer", quote(source.line(line)));
             self.report(
                 Rule::StrayContent,
