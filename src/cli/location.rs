@@ -2,6 +2,7 @@
 
 use std::io;
 use std::path::{Component, Path, PathBuf};
+use std::sync::OnceLock;
 
 use crate::{DiskWorkspace, Workspace, paths};
 
@@ -24,7 +25,7 @@ impl Location {
             Some(relative) => (relative, None),
             None => (
                 absolute.strip_prefix(top).unwrap_or(&absolute),
-                has_neighbours.then(|| DiskWorkspace::open(top)).transpose()?,
+                has_neighbours.then(|| whole_disk(top)).transpose()?,
             ),
         };
         Ok(Self { path: Some(paths::with_slashes(relative)), disk })
@@ -38,4 +39,13 @@ pub(super) fn without_dots(path: &Path) -> io::Result<PathBuf> {
         if part == Component::ParentDir { _ = absolute.pop() } else { absolute.push(part) }
     }
     Ok(absolute)
+}
+
+/// The file system that starts at `top`. It is opened once for all files, unless they lie on several drives.
+fn whole_disk(top: &Path) -> io::Result<DiskWorkspace> {
+    static FIRST: OnceLock<DiskWorkspace> = OnceLock::new();
+    match FIRST.get() {
+        Some(disk) if disk.path() == top => Ok(disk.clone()),
+        _ => DiskWorkspace::open(top).inspect(|disk| _ = FIRST.set(disk.clone())),
+    }
 }

@@ -39,6 +39,10 @@ impl<'a> Ignores<'a> {
 
     /// Records the ignore comment, if any, in a line that is not code. After the codes, a dash or `:` starts a reason.
     pub(super) fn read(&mut self, line: Line, text: &'a str) {
+        // Few lines have a tag, and the search for one character is much faster than that for the mark.
+        if !text.contains('<') {
+            return;
+        }
         let Some((before, rest)) = text.split_once(MARK) else { return };
         if before.trim_end().ends_with("<!--") && before.matches('`').count() % 2 == 0 {
             // A comment that follows text on the same line applies to that line.

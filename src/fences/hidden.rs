@@ -30,8 +30,7 @@ impl HiddenOpener {
     pub(crate) fn find(source: &Source, elements: &[Element]) -> Option<Self> {
         let mut fences = fences_among(source, source.all()).peekable();
         for element in elements {
-            let has_marks =
-                || ["```", "~~~"].iter().any(|marks| source.text[element.bytes()].contains(marks));
+            let has_marks = || has_fence_marks(&source.text[element.bytes()]);
             let (cause, found) = match element.shape {
                 Shape::Paragraph | Shape::Heading if has_marks() => {
                     (Cause::GluedToProse, glued_to_prose(source, element.lines(source)))
@@ -67,6 +66,11 @@ impl HiddenOpener {
         let message = format!("this fence {problem}, so it opens no block, and its code is read as prose");
         Diagnostic::new(Rule::MisnestedFence, span, message).help(help)
     }
+}
+
+fn has_fence_marks(text: &str) -> bool {
+    memchr::memchr2_iter(b'`', b'~', text.as_bytes())
+        .any(|at| text[at..].starts_with("```") || text[at..].starts_with("~~~"))
 }
 
 fn glued_to_prose<'a>(source: &Source<'a>, lines: Lines) -> Option<(Line, Fence<'a>)> {

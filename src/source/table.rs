@@ -49,6 +49,7 @@ impl<'a> Source<'a> {
     }
 
     /// A line without its line break; empty past the last one.
+    #[inline]
     pub(crate) fn line(&self, line: Line) -> &'a str {
         let Some(&[start, end]) = self.starts.get(line.index()..line.index() + 2) else { return "" };
         split_ending(&self.text[start as usize..end as usize]).0

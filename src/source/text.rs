@@ -112,11 +112,13 @@ pub(crate) fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a s
         let candidate = candidate.to_lowercase();
         let shortened = word.len() >= 3 && (candidate.starts_with(&word) || candidate.ends_with(&word));
         let lengthened = word.starts_with(&candidate);
-        strsim::normalized_damerau_levenshtein(&word, &candidate).max(if shortened || lengthened {
-            0.6
-        } else {
-            0.0
-        })
+        let at_least = if shortened || lengthened { 0.6 } else { 0.0 };
+        // Words of very different lengths cannot be similar enough, so their costly distance is not computed.
+        let lengths = [&word, &candidate].map(|text| text.chars().count());
+        if 5 * lengths[0].min(lengths[1]) < 3 * lengths[0].max(lengths[1]) {
+            return at_least;
+        }
+        strsim::normalized_damerau_levenshtein(&word, &candidate).max(at_least)
     };
     candidates
         .into_iter()

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::fs::{self, File, Metadata};
 use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use sha2::{Digest, Sha256};
 
@@ -21,6 +22,8 @@ pub struct DiskWorkspace {
     given_root: PathBuf,
     /// Where undo records are kept, if not in the user's state folder.
     pub(super) state_folder: Option<PathBuf>,
+    /// Whether the root ignores letter case, once that has been found out. Clones share it.
+    ignores_case: Arc<OnceLock<bool>>,
 }
 
 impl DiskWorkspace {
@@ -31,7 +34,7 @@ impl DiskWorkspace {
     pub fn open(root: impl AsRef<Path>) -> io::Result<Self> {
         let (given_root, root) = (std::path::absolute(&root)?, dunce::canonicalize(&root)?);
         if root.is_dir() {
-            Ok(Self { root, given_root, state_folder: None })
+            Ok(Self { root, given_root, state_folder: None, ignores_case: Arc::default() })
         } else {
             Err(ErrorKind::NotADirectory.into())
         }
@@ -99,6 +102,9 @@ impl Workspace for DiskWorkspace {
     /// No system call reports this, so take a name in the root and test whether it is also found in another letter
     /// case.
     fn ignores_case(&self) -> bool {
+        if let Some(&known) = self.ignores_case.get() {
+            return known;
+        }
         let names =
             || fs::read_dir(&self.root).into_iter().flatten().flatten().map(|entry| entry.file_name());
         let respelled = names().find_map(|name| {
@@ -106,9 +112,9 @@ impl Workspace for DiskWorkspace {
             others.into_iter().find(|other| *other != name)
         });
         match respelled {
-            Some(other) => {
+            Some(other) => *self.ignores_case.get_or_init(|| {
                 self.root.join(&other).symlink_metadata().is_ok() && names().all(|name| name != other)
-            }
+            }),
             None => cfg!(any(windows, target_os = "macos")),
         }
     }

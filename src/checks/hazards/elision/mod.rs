@@ -54,8 +54,9 @@ fn explicit_placeholder<'a>(payload: &Payload<'a>) -> Option<(usize, &'a str)> {
         if !line.contains(char::is_alphabetic) {
             return false;
         }
-        let is_explicit = Notice::of(payload, at, line)
-            .is_some_and(|it| it.wording == Wording::Explicit && !it.is_trailing);
+        let is_explicit = || {
+            Notice::of(payload, at, line).is_some_and(|it| it.wording == Wording::Explicit && !it.is_trailing)
+        };
         let is_set_apart =
             comment(payload, line.trim()).is_some() || line.trim_start().starts_with(['.', '…', '[', '(']);
         // An example may leave text out. Examples are indented in prose, and follow `///` or `//!` in code.
@@ -64,7 +65,7 @@ fn explicit_placeholder<'a>(payload: &Payload<'a>) -> Option<(usize, &'a str)> {
         } else {
             indent(line) >= 4 && payload.language != Language::Unknown
         };
-        is_explicit && is_set_apart && !is_example && payload.is_unquoted(at + indent(line))
+        is_set_apart && !is_example && is_explicit() && payload.is_unquoted(at + indent(line))
     })
 }
 
