@@ -16,7 +16,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 BINARY = ROOT / "target/release/plangate"
-PEERS = ["teddy-cli==0.2.1", "rumdl==0.3.5"]
+TEDDY, RUMDL = "teddy-cli==0.2.1", "rumdl==0.3.5"
 OPENSPEC = "@fission-ai/openspec@1.13.2"
 LANGUAGES = {".md": "markdown", ".py": "python", ".rs": "rust", ".toml": "toml"}
 HEADER = (
@@ -42,7 +42,7 @@ const run = () => {
 };
 console.log(Math.min(...Array.from({ length: 10 }, run)) / 1000 / plans.length);
 """
-TEDDY = """
+TEDDY_PARSER = """
 from teddy_executor.core.services.markdown_plan_parser import MarkdownPlanParser
 parse = MarkdownPlanParser().parse
 """
@@ -139,7 +139,7 @@ def main(scratch: Path) -> None:
         f"2,000 plans of {sum(path.stat().st_size for path in by_size) / 2e6:.1f} KB on average", flush=True
     )
     subprocess.run([sys.executable, "-m", "venv", tools.parent], check=True)
-    subprocess.run([tools / "pip", "install", "-q", ROOT, *PEERS], check=True)
+    subprocess.run([tools / "pip", "install", "-q", ROOT, TEDDY, RUMDL], check=True)
     subprocess.run(["npm", "install", "--silent", "--no-package-lock"], cwd=ROOT, check=True)
     subprocess.run(["cargo", "bench", "-q", "--bench", "speed", "--", plans], cwd=ROOT, check=True)
 
@@ -148,7 +148,7 @@ def main(scratch: Path) -> None:
             subprocess.check_output([tools / "python", "-c", TIMER.format(setup=setup), plans], cwd=scratch)
         )
 
-    teddy = per_plan(TEDDY)
+    teddy = per_plan(TEDDY_PARSER)
     compare("Python against teddy-cli", per_plan("from plangate import parse"), teddy)
     compare(
         "Node.js against teddy-cli",

@@ -116,4 +116,5 @@ pub fn fix(text: &str, allowed: Safety) -> Fixed {
 #[cfg(doctest)]
 #[doc = include_str!("../docs/reference/rust.md")]
 #[doc = include_str!("../docs/reference/documents.md")]
+#[doc = include_str!("../tests/released/programs.md")]
 struct Manual;

@@ -68,10 +68,24 @@ test("the root's policy, its secrets and a null stop reason", () => {
   assert.match(prompt({ root }), /Never write or delete/);
 });
 
-test("the manual's loop keeps the order and the folder of its commands", async (t) => {
-  const source = ts.transpile(example("loop.ts"), { module: ts.ModuleKind.ESNext, target: ts.ScriptTarget.ESNext });
+function load(typescript) {
+  const source = ts.transpile(typescript, { module: ts.ModuleKind.ESNext, target: ts.ScriptTarget.ESNext });
   const resolved = source.replace('"plangate"', JSON.stringify(import.meta.resolve("plangate")));
-  const { carryOut } = await import(`data:text/javascript,${encodeURIComponent(resolved)}`);
+  return import(`data:text/javascript,${encodeURIComponent(resolved)}`);
+}
+
+test("the released loop works", async (t) => {
+  const { carryOut } = await load(readFileSync("tests/released/programs.md", "utf8").match(/```ts\n(.*?)\n```/s)[1]);
+  const root = folder(t);
+  const answers = ["Sure.", `# T\n## Action Plan\n### \`CREATE\`\n- File Path: a\n~~~\nx\n~~~\n### \`EXECUTE\`\n~~~sh\nmake\n~~~\n<!-- end of plan -->\n`];
+  async function* model() {
+    yield answers.shift();
+  }
+  assert.deepEqual([await carryOut(model, "Go.", root), readFileSync(join(root, "a"), "utf8")], [["make\n"], "x\n"]);
+});
+
+test("the manual's loop keeps the order and the folder of its commands", async (t) => {
+  const { carryOut } = await load(example("loop.ts"));
   const root = folder(t);
   mkdirSync(join(root, "web"));
   writeFileSync(join(root, "web/a"), "🙂");
@@ -111,11 +125,13 @@ test("documents, tidy, lessons and the prompt", () => {
   assert.match(prompt({ format: "coding" }), /MOVE/);
 });
 
-test("the manual's example", () => {
-  const [, code] = readFileSync("docs/reference/node.md", "utf8").match(/```js\n(.*?)```/s);
-  const input = `const answer = "Sure.";\n${code}`;
-  assert.match(spawnSync(process.execPath, ["--input-type=module"], { input }).stdout.toString(), /was rejected/);
-});
+for (const page of ["docs/reference/node.md", "tests/released/programs.md"]) {
+  test(`the example in ${page}`, () => {
+    const [, code] = readFileSync(page, "utf8").match(/```js\n(.*?)```/s);
+    const input = `const answer = "Sure.";\n${code}`;
+    assert.match(spawnSync(process.execPath, ["--input-type=module"], { input }).stdout.toString(), /was rejected/);
+  });
+}
 
 test("a plan is that of the command's JSON", () => {
   const { plan } = JSON.parse(spawnSync(process.execPath, ["dist/cli.js", "parse", "-"], { input: good }).stdout);

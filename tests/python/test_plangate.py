@@ -32,6 +32,20 @@ def command(*args, text=None):
     return subprocess.run([COMMAND, *args], input=text, capture_output=True, encoding="utf-8", check=False)
 
 
+def blocks(page, language):
+    found = re.findall(rf"^(`+){language}\n(.*?)^\1$", (ROOT / page).read_text("utf-8"), re.DOTALL | re.MULTILINE)
+    return [code for _, code in found]
+
+
+def run_program(folder, code, **given):
+    (folder / "program.py").write_text(code, "utf-8")
+    return runpy.run_path(str(folder / "program.py"), given)
+
+
+def guide_program(folder):
+    return run_program(folder, blocks("docs/guides/agent-loop.md", "python")[0])
+
+
 def assert_mirrors(value, document):
     if isinstance(document, dict) and not isinstance(value, dict):
         for key in document.keys() - {"version", "feedback"}:
@@ -131,7 +145,7 @@ def files(root):
     return {path.relative_to(root): path.read_bytes() for path in root.rglob("*") if path.is_file()}
 
 
-def test_the_readme_loop_changes_a_real_package(tmp_path, capsys):
+def test_the_readme_loop_changes_a_real_package(tmp_path):
     root = tmp_path / "project"
     shutil.copytree(
         Path(json.__file__).parent, root / "ownjson", ignore=shutil.ignore_patterns("__pycache__")
@@ -151,11 +165,8 @@ def test_the_readme_loop_changes_a_real_package(tmp_path, capsys):
         prompts.append(prompt.rpartition("# What came of it")[2])
         return answers[len(prompts) - 1], "end_turn"
 
-    code = re.search(r"```python\n(import .*?)```", (ROOT / "README.md").read_text("utf-8"), re.DOTALL)[1]
-    (tmp_path / "loop.py").write_text(code)
-    given = {"task": "Stamp it.", "root": root, "model": model}
-    outcome = runpy.run_path(tmp_path / "loop.py", given)["outcome"]
-    assert capsys.readouterr().out == "done None\n"
+    outcome = plangate.drive("Stamp it.", root, model, guide_program(tmp_path)["run"], format="coding")
+    assert (outcome.status, outcome.message) == ("done", None)
     assert "find-not-found" in prompts[1] and header in prompts[2]
     assert "not to be repeated: actions 1 to 2" in prompts[3]
     assert (root / "ownjson/decoder.py").read_text().count("# Raised for") == 1
@@ -345,12 +356,25 @@ def test_results_and_errors_can_be_pickled():
     assert pickle.loads(pickle.dumps(plangate.parse(GOOD))) == plangate.parse(GOOD)
 
 
-def test_the_manuals_example(tmp_path, monkeypatch, capsys):
-    code = re.search(r"```python\n(.*?)```", (ROOT / "docs/reference/python.md").read_text("utf-8"), re.DOTALL)[1]
-    (tmp_path / "example.py").write_text(code)
+@pytest.mark.parametrize("page", ["docs/reference/python.md", "tests/released/programs.md"])
+def test_the_manuals_example(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    runpy.run_path("example.py", {"plangate": plangate, "answer": BAD})
+    run_program(tmp_path, blocks(page, "python")[-1], plangate=plangate, answer=BAD)
     assert capsys.readouterr().out == "CREATE docs/run.md\n"
+
+
+def test_the_guides_program_prints_what_the_guide_shows(tmp_path, capsys):
+    guide_program(tmp_path)
+    assert capsys.readouterr().out == blocks("docs/guides/agent-loop.md", "text")[0]
+
+
+def test_the_released_loop_works(tmp_path):
+    carry_out = run_program(tmp_path, blocks("tests/released/programs.md", "python")[0])["carry_out"]
+    (tmp_path / "a").write_text("x\n")
+    make = "### `EXECUTE`\n```sh\nmake\n```\n"
+    answers, commands = iter([plan(edit("a", "y", "z")), plan(make + edit("a", "x", "z"))]), []
+    carry_out(lambda prompt: (next(answers), "stop"), commands.append, "Go.", tmp_path)
+    assert (commands, (tmp_path / "a").read_text()) == (["make\n"], "z\n")
 
 
 def test_unsafe_fixes_need_fix():

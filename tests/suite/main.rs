@@ -34,6 +34,8 @@ mod look_alikes;
 mod manual;
 mod openspec;
 mod own_formats;
+#[cfg(all(feature = "cli", unix))]
+mod pages;
 mod patches;
 mod plans;
 mod policy;

@@ -3,6 +3,8 @@
 use plangate::tidy::{Fix, Options, segments, tidy};
 use plangate::{Rule, Safety};
 use proptest::prelude::*;
+#[cfg(all(feature = "cli", unix))]
+use rstest::Context;
 use rstest::rstest;
 
 use crate::{invariants, seeded};
@@ -394,11 +396,7 @@ fn a_quoted_file_is_told_from_other_quoted_text(#[case] text: &str, #[case] stay
     "mkdir -p .kiro/specs/a; (echo 'So:\n```md'; cat c.yml; echo '```') | tee a.md > .kiro/specs/a/design.md; plangate tidy .kiro a.md",
     0
 )]
-fn the_command_changes_only_markdown(
-    #[context] case: rstest::Context,
-    #[case] script: &str,
-    #[case] status: i32,
-) {
+fn the_command_changes_only_markdown(#[context] case: Context, #[case] script: &str, #[case] status: i32) {
     let script =
         format!("printf 'HOST: db\\nPORT: 1\\n' > c.yml\n{script}\nstatus=$?; cat c.yml; exit $status");
     crate::shell::assert_transcript(&case, &script, crate::shell::sh(&script), status);

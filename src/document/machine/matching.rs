@@ -115,9 +115,12 @@ impl<'a> Machine<'a> {
         });
         let proper = rewritten.as_deref().map_or_else(|| found.def.form(), quote);
         let rule = if found.level > 0 { Rule::MalformedHeading } else { Rule::MalformedItem };
-        let message = format!("{} is nearly {proper}, and would be dropped or misread", quote(written));
+        // Without a rewrite, `proper` is only an example, whose id and words must not be copied.
+        let form = format!("{} {proper}", if rewritten.is_some() { "as" } else { "in the form" });
+        let message =
+            format!("{} would be dropped or misread, because it is not written {form}", quote(written));
         let fault = Diagnostic::new(rule, span, message)
-            .help(format!("write it as {proper}; if it is only prose, reword it"));
+            .help(format!("write it {form}; if it is only prose, reword it"));
         // Only a real heading is fixed: bold text may be prose, and a heading in a list may be part of its item.
         let is_heading = prose.shape == Some(Shape::Heading)
             || (prose.shape == Some(Shape::Line) && written.starts_with('#'));
