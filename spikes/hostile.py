@@ -19,13 +19,15 @@ ON_ANY_TEXT = [
     "lesson --output-format json",
     "parse --stream --fix --root .",
     "check --format markdown",
+    "server",
+    "hook",
 ]
 ON_PLANS = [
     "preview --root .",
     "parse --stream --fix --deny-hazards --root .",
     "apply --root . --allow-hazards --stop-reason stop",
 ]
-ON_DOCUMENTS = ["check --format auto", "parse --fix --format auto"]
+ON_DOCUMENTS = ["check --format auto", "parse --fix --format auto", "server", "hook"]
 
 
 @dataclass

@@ -3,6 +3,7 @@
 `python3 spikes/limits.py PLANGATE [FAMILY…]`. It needs GNU time and prlimit.
 """
 
+import json
 import os
 import subprocess
 import sys
@@ -34,16 +35,40 @@ class Run:
         return f"status {self.status}, {self.seconds} s, {self.mebibytes:.0f} MiB{growth}: {self.name}"
 
 
+def standard_input(command: str, file: Path, text: str) -> bytes:
+    """What an agent or an editor would send about the file. The other commands are given its path."""
+    if command == "hook":
+        call = {"tool_name": "Write", "tool_input": {"file_path": str(file), "content": text}}
+        phase = "PreToolUse" if file.parent.name == "root" else "PostToolUse"
+        return json.dumps({"hook_event_name": phase, "cwd": ".", **call}, ensure_ascii=False).encode(
+            errors="replace"
+        )
+    document = {"uri": file.as_uri(), "languageId": "markdown", "version": 1}
+    messages = [
+        {"id": 1, "method": "initialize"},
+        {"method": "textDocument/didOpen", "params": {"textDocument": document | {"text": text}}},
+        {"id": 2, "method": "textDocument/documentSymbol", "params": {"textDocument": document}},
+    ]
+    bodies = (json.dumps(message, ensure_ascii=False).encode(errors="replace") for message in messages)
+    return b"".join(b"Content-Length: %d\r\n\r\n%s" % (len(body), body) for body in bodies)
+
+
 def measure(binary: Path, command: str, case: Case, files: dict[str, str]) -> Run:
     with tempfile.TemporaryDirectory() as folder:
         root, cost = Path(folder, "root"), Path(folder, "cost")
         for path, text in files.items():
             (root / path).parent.mkdir(parents=True, exist_ok=True)
             (root / path).write_bytes(text.encode(errors="surrogateescape"))
-        line = [CAPPED[0], "-o", str(cost), *CAPPED[1:], str(binary), *command.split(), next(iter(files))]
-        env = os.environ | {"XDG_STATE_HOME": str(Path(folder, "state"))}
+        (name, text), reads_stdin = next(iter(files.items())), command in ("hook", "server")
+        line = [CAPPED[0], "-o", str(cost), *CAPPED[1:], str(binary), *command.split()]
         done = subprocess.run(
-            line, cwd=root, env=env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=False
+            line if reads_stdin else [*line, name],
+            input=standard_input(command, root / name, text) if reads_stdin else b"",
+            cwd=root,
+            env=os.environ | {"XDG_STATE_HOME": f"{folder}/state", "XDG_CACHE_HOME": f"{folder}/cache"},
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            check=False,
         )
         seconds, kilobytes = map(float, cost.read_text().split(","))
     return Run(f"{command} on {case.name}", done.returncode, seconds, kilobytes / 1024)

@@ -73,7 +73,10 @@ def install(folder: Path) -> dict[str, tuple[list[str], list[str]]]:
     validate = ["validate", "add-gift-cards", "--strict", "--no-interactive"]
     return {
         "teddy-cli": ([f"{folder}/teddy/bin/python", "-c", parse, "FILE"], ["--format=teddy"]),
-        "aider": ([f"{folder}/aider/bin/python", "-c", AIDER_EDITS, "FILE"], ["--format=search-replace", "--root=."]),
+        "aider": (
+            [f"{folder}/aider/bin/python", "-c", AIDER_EDITS, "FILE"],
+            ["--format=search-replace", "--root=."],
+        ),
         "git apply": (["git", "apply", "--check", "FILE"], ["--format=unified-diff", "--root=."]),
         "openspec": ([f"{folder}/node_modules/.bin/openspec", *validate], ["--format=auto"]),
         "rumdl": ([f"{folder}/teddy/bin/rumdl", "check", "--no-cache", "FILE"], ["--format=auto"]),

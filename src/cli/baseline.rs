@@ -9,6 +9,7 @@ use super::known::{self, KnownFault};
 use super::setup::Setup;
 use super::status::Failure;
 use super::{files, git};
+use crate::source::text::count;
 use crate::{Report, paths, source};
 
 const VERSION: u32 = 1;
@@ -71,23 +72,29 @@ impl Baseline {
         faulty.filter_map(|(path, report)| Some(known::hide(self.files.get(&self.key(path))?, report))).sum()
     }
 
-    /// Writes the faults of these reports to `file`, and returns their number. The entries for other files are kept,
+    /// Writes the faults of these reports to `file`, and counts them in words. The entries for other files are kept,
     /// unless those files have been deleted.
     pub(super) fn record(
         file: &Path,
         setup: &Setup,
         reports: &[(PathBuf, Report)],
-    ) -> Result<usize, Failure> {
+    ) -> Result<String, Failure> {
         let before = file.symlink_metadata().is_ok().then(|| files::read(file)).transpose()?;
         let mut baseline = match before.as_deref().filter(|bytes| !bytes.is_empty()) {
             Some(bytes) => Self::parse(file, bytes, setup)?,
             None => Self::empty(setup),
         };
-        let mut recorded = 0;
+        let (mut recorded, mut were_known) = (0, 0);
         for (path, report) in reports {
             recorded += report.diagnostics.len();
-            baseline.files.insert(baseline.key(path), known::faults_of(report));
+            let old = baseline.files.insert(baseline.key(path), known::faults_of(report));
+            were_known += old.map_or(0, |old| known::hide(&old, &mut report.clone()));
         }
+        // A user who rewrites the baseline after a correction must notice that it has grown.
+        let summary = match recorded - were_known {
+            new @ 1.. if before.is_some() => format!("{}, {new} of them new,", count(recorded, "fault")),
+            _ => count(recorded, "fault"),
+        };
         baseline
             .files
             .retain(|path, faults| !faults.is_empty() && (path == "-" || baseline.base.join(path).exists()));
@@ -98,7 +105,7 @@ impl Baseline {
                 files::create(file, text.as_bytes()).map_err(|error| Failure::at(file, "write", error))?
             }
         }
-        Ok(recorded)
+        Ok(summary)
     }
 
     /// JSON with one line for each fault, in an order that does not change when lines move.

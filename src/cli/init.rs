@@ -66,7 +66,7 @@ fn first_run() -> Result<String, Failure> {
         );
     }
     if run.reports.iter().any(|(_, report)| !report.valid) {
-        let faults = count(Baseline::record(Path::new(BASELINE_FILE), gate.setup(), &run.reports)?, "fault");
+        let faults = Baseline::record(Path::new(BASELINE_FILE), gate.setup(), &run.reports)?;
         let with_baseline =
             format!("{CONFIG}# Known faults, which do not fail a check.\nbaseline = \"{BASELINE_FILE}\"\n");
         files::replace(Path::new(CONFIG_FILE), CONFIG.as_bytes(), with_baseline.as_bytes())?;

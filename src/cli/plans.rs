@@ -30,7 +30,7 @@ pub(super) fn check(args: &args::Check, console: &Console) -> Result<Status, Fai
         run.failures.iter().for_each(|failure| console.print_error(failure));
         return Err(Failure::at(file, "write", "not every file could be checked"));
     }
-    let recorded = count(Baseline::record(file, gate.setup(), &run.reports)?, "fault");
+    let recorded = Baseline::record(file, gate.setup(), &run.reports)?;
     console
         .print(Stream::Err, &format!("Recorded {recorded} in {}.\n", escape(&files::display_name(file))))?;
     gate.publish_with(Some(file), run, console, Stream::Out, "")

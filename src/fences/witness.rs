@@ -25,8 +25,8 @@ impl fmt::Display for Witness {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(match self {
             Self::InnerBlocks => {
-                "the block is Markdown, its inner fences balance, and each inner opener has a language or \
-                 stands as an opener"
+                "the block is Markdown, its inner fences pair up, and each inner block has a language or \
+                 starts where a code block would"
             }
             Self::QuotedPlan => {
                 "the block is Markdown whose inner fences balance, and its headings are quoted under a \

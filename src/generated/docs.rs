@@ -6,6 +6,7 @@ use std::path::Path;
 
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, SchemaGenerator};
+use serde_json::Value;
 
 use crate::diagnostic::Setting;
 use crate::report::manual;
@@ -59,6 +60,36 @@ fn the_json_schemas_are_current() {
     assert_current("schemas/check.json", &render::<crate::cli::publish::Files>(output()));
     assert_current("schemas/config.json", &render::<crate::config::file::ConfigFile>(input()));
     assert_current("schemas/schema.json", &render::<crate::schema::file::SchemaFile>(input()));
+}
+
+#[test]
+fn the_page_of_document_keys_is_current() {
+    let schema =
+        SchemaSettings::draft07().into_generator().into_root_schema_for::<crate::schema::file::SchemaFile>();
+    let (schema, one_line) =
+        (schema.as_value(), |text: &Value| text.as_str().unwrap_or_default().replace('\n', " "));
+    let mut page = String::from(
+        "# The keys of a document schema\n\nThis page is generated from the code. [Your own document format](document-schemas.md) has examples.\n\n\
+         Required keys are in bold. In every table, `name` identifies the table, `files` limits the table to those kinds of file, and\n\
+         `severity` is `error`, `warning` or `off`.\n",
+    );
+    for table in
+        ["file", "node", "near", "reference", "rule", "command", "status", "parallel", "waves", "created"]
+    {
+        let reference = schema["properties"][table]["items"]["$ref"].as_str().unwrap();
+        let definition = schema.pointer(&reference[1..]).unwrap();
+        page += &format!(
+            "\n## `[[{table}]]`\n\n{}\n\n| Key | Meaning |\n| --- | --- |\n",
+            one_line(&definition["description"])
+        );
+        for (key, about) in definition["properties"].as_object().unwrap() {
+            let is_required =
+                definition["required"].as_array().is_some_and(|keys| keys.contains(&key.as_str().into()));
+            let (bold, meaning) = (if is_required { "**" } else { "" }, one_line(&about["description"]));
+            page += &format!("| {bold}`{key}`{bold} | {} |\n", meaning.replace('|', "\\|"));
+        }
+    }
+    assert_current("reference/document-keys.md", &page);
 }
 
 #[test]

@@ -33,7 +33,8 @@ pub(crate) fn render(format: &DocumentFormat) -> String {
     };
     let is_in_prompt =
         |kind: &&FileKind| kind.default || !kind.description.is_empty() || has_required_part(kind);
-    for kind in format.keys.files.iter().filter(is_in_prompt) {
+    let has_main_kind = format.keys.files.iter().any(|kind| is_in_prompt(&kind));
+    for kind in format.keys.files.iter().filter(|kind| is_in_prompt(kind) || !has_main_kind) {
         out += &file(format, kind);
     }
     out + RULES

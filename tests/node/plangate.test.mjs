@@ -210,3 +210,15 @@ test("the native half comes from the first platform package that loads", (t) => 
   assert.equal(asReleased(t, [`plangate-${platform}be`], {}, "formats"), `2 ${unsupported}`);
   assert.equal(asReleased(t, [], {}, "hook"), `0 ${unsupported}`);
 });
+
+test("a callback's result of the wrong shape is named", async (t) => {
+  const text = "# T\n## Action Plan\n### `EXECUTE`\n```sh\nmake\n```\n";
+  const options = { format: "coding", root: folder(t), run: () => spawnSync(process.execPath, ["-v"]) };
+  await assert.rejects(drive("Go.", { ...options, model: () => ({ text, stop_reason: "stop" }) }), /stopReason/);
+  await assert.rejects(drive("Go.", { ...options, model: () => ({ text, stopReason: "stop" }) }), /run must return/);
+});
+
+test("the manual's driver", () => {
+  const [, code] = [...readFileSync("docs/reference/node.md", "utf8").matchAll(/```js\n(.*?)```/gs)][1];
+  assert.equal(spawnSync(process.execPath, ["--input-type=module"], { input: code }).stdout.toString(), "done Hello!\n");
+});

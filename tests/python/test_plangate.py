@@ -33,7 +33,9 @@ def command(*args, text=None):
 
 
 def blocks(page, language):
-    found = re.findall(rf"^(`+){language}\n(.*?)^\1$", (ROOT / page).read_text("utf-8"), re.DOTALL | re.MULTILINE)
+    found = re.findall(
+        rf"^(`+){language}\n(.*?)^\1$", (ROOT / page).read_text("utf-8"), re.DOTALL | re.MULTILINE
+    )
     return [code for _, code in found]
 
 

@@ -54,6 +54,10 @@ fn a_baseline_has_a_version_and_a_line_for_each_fault() {
 
 #[rstest]
 #[case::named("config; check . --write-baseline b.json; check . --baseline b.json", 0)]
+#[case::new_faults_are_counted(
+    "config; check . --write-baseline b.json; cp -r $K .kiro/specs/b; check . --write-baseline b.json",
+    0
+)]
 #[case::turned_off("plangate init; check . --no-baseline", 1)]
 #[case::standard_input("plangate init; check --stdin-filename $K/tasks.md - < $K/tasks.md", 0)]
 #[case::in_fix("plangate init; plangate fix .", 0)]

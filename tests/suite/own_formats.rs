@@ -98,3 +98,12 @@ fn a_mistake_in_the_schema_is_named(#[case] old: &str, #[case] new: &str, #[case
     let error = Schema::from_toml(&RUNBOOK.replace(old, new)).unwrap_err();
     assert!(error.message.contains(expected), "{error}");
 }
+
+#[test]
+fn a_format_without_a_required_part_is_in_the_prompt_too() {
+    let schema = "[[file]]\nname = 'risks'\nsigns = [{ path = 'risks.md' }]\n\
+                  [[node]]\nname = 'risk'\npattern = '^Risk'\nexample = '## Risk 1'\n";
+    let prompt =
+        plangate::Validator::new().with_schema(plangate::Schema::from_toml(schema).unwrap()).prompt();
+    assert!(prompt.contains("## risks: `risks.md`") && prompt.contains("## Risk 1"), "{prompt}");
+}

@@ -47,6 +47,15 @@ fn the_unsaved_text_is_checked_and_not_the_file() {
 }
 
 #[test]
+fn a_flood_of_faults_and_tasks_is_cut_short() {
+    let mut editor = Editor::start(&[]);
+    editor.open(TASKS, &"- [ ] 1. A\n".repeat(10_002));
+    let found = editor.messages()[0]["params"]["diagnostics"].take();
+    assert!(found[999]["message"].to_string().contains("and 9001 more") && found[1000].is_null());
+    assert_eq!(editor.ask("documentSymbol", TASKS, json!({})).as_array().unwrap().len(), 10_000);
+}
+
+#[test]
 fn a_change_may_have_a_range() {
     let mut editor = with_open_tasks();
     let at = |line, character| json!({"line": line, "character": character});

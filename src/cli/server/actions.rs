@@ -30,7 +30,7 @@ impl Actions<'_> {
         };
         let (positions, mut actions) = (Positions::new(&self.plan.buffer.text), Vec::new());
         if params.context.only.is_none() || is_asked_for("quickfix") {
-            for found in &self.plan.report().diagnostics {
+            for found in &diagnostics::shown(self.plan.report()) {
                 let range = positions.range(found.span);
                 if range.start.line <= params.range.end.line && params.range.start.line <= range.end.line {
                     actions.extend(self.quick_fix(found, &positions, pages));

@@ -4,7 +4,21 @@ use lsp_types::{Code, CodeDescription, DiagnosticRelatedInformation, DiagnosticS
 
 use super::position::Positions;
 use super::rule_pages::RulePages;
-use crate::{Diagnostic, Related};
+use crate::{Diagnostic, Related, Report};
+
+/// An editor cannot usefully show more faults than this for one file.
+const MAX_SHOWN: usize = 1_000;
+
+/// The faults that the editor is told of. Errors come before warnings, and the last fault counts those that are left out.
+pub(super) fn shown(report: Report) -> Vec<Diagnostic> {
+    let mut faults = report.diagnostics;
+    if faults.len() > MAX_SHOWN {
+        faults.sort_by_key(|found| !found.is_error());
+        let left_out = faults.drain(MAX_SHOWN..).len();
+        faults[MAX_SHOWN - 1].message += &format!("; and {left_out} more, which `plangate check` lists");
+    }
+    faults
+}
 
 pub(super) fn convert(
     found: &Diagnostic,

@@ -140,8 +140,8 @@ impl OpenFiles {
         };
         let diagnostics = report.map(|report| {
             let positions = Positions::new(&buffer.text);
-            let convert = |found| diagnostics::convert(found, &buffer.uri, &positions, pages);
-            report.diagnostics.iter().map(convert).collect::<Vec<_>>()
+            let convert = |found: &_| diagnostics::convert(found, &buffer.uri, &positions, pages);
+            diagnostics::shown(report).iter().map(convert).collect::<Vec<_>>()
         });
         if let Some(cause) = &failure
             && self.files.values().all(|file| file.failure != failure)

@@ -9,22 +9,26 @@ use crate::{Node, Report};
 
 /// A task's first line may be a whole paragraph.
 const MAX_NAME: usize = 200;
+/// The outline ends after this many entries, which bounds its memory.
+const MAX_SYMBOLS: usize = 10_000;
 
 pub(super) fn symbols(report: &Report, positions: &Positions) -> Vec<DocumentSymbol> {
     match &report.document {
-        Some(document) => of_nodes(&document.nodes, positions),
+        Some(document) => of_nodes(&document.nodes, positions, &mut { MAX_SYMBOLS }),
         None => {
             let action = |label: &str, lines: Lines| {
                 let source = positions.source();
                 symbol(label, SymbolKind::Function, source.lines_span(source.trim_end(lines)), positions)
             };
-            report.places.iter().map(|place| action(&place.label, place.lines)).collect()
+            report.places.iter().take(MAX_SYMBOLS).map(|place| action(&place.label, place.lines)).collect()
         }
     }
 }
 
-fn of_nodes(nodes: &[Node], positions: &Positions) -> Vec<DocumentSymbol> {
+/// `room` is the number of entries that may still be added.
+fn of_nodes(nodes: &[Node], positions: &Positions, room: &mut usize) -> Vec<DocumentSymbol> {
     let of_node = |node: &Node| {
+        *room = room.checked_sub(1)?;
         let name = match (node.id.as_deref().unwrap_or_default(), node.title.trim()) {
             (id, "") => format!("{} {id}", node.kind),
             (id, title) if id == title => title.to_owned(),
@@ -32,16 +36,16 @@ fn of_nodes(nodes: &[Node], positions: &Positions) -> Vec<DocumentSymbol> {
         };
         let is_task = node.checked.is_some() || node.kind == "task";
         let kind = if is_task { SymbolKind::Function } else { SymbolKind::Namespace };
-        DocumentSymbol {
+        Some(DocumentSymbol {
             detail: Some(match node.checked {
                 Some(true) => format!("{}, done", node.kind),
                 _ => node.kind.clone(),
             }),
-            children: Some(of_nodes(&node.children, positions)),
+            children: Some(of_nodes(&node.children, positions, room)),
             ..symbol(&name, kind, node.span, positions)
-        }
+        })
     };
-    nodes.iter().map(of_node).collect()
+    nodes.iter().map_while(of_node).collect()
 }
 
 fn symbol(name: &str, kind: SymbolKind, span: Span, positions: &Positions) -> DocumentSymbol {

@@ -35,6 +35,7 @@ table! {
         /// A pattern for the lines that the format's own tool acts on, if that tool reads lines and does not parse
         /// Markdown.
         tool_reads: Option<Pattern>,
+        /// One of the built-in checks for OpenSpec: `openspec` for a delta, or `openspec-change` for a proposal.
         merge: Option<Merge>,
         /// A valid file of this kind, for the prompt.
         example: Option<String>,
@@ -232,6 +233,7 @@ table! {
         /// Whether the rule applies only if the user named this format, and not if the format was detected.
         #[serde(default)]
         only_if_named: bool,
+        /// What the pattern is tried on: `text` (the default, which leaves out headings), `headings` or `commands`.
         #[serde(default)]
         on: Part,
         /// The rule's code in reports: one of plangate's, or one of your own in lower case with hyphens.
@@ -240,6 +242,7 @@ table! {
         severity: Level,
         /// What is wrong. The report starts the message with the node's name or the matched text.
         message: String,
+        /// What to do about the fault.
         help: String,
     }
 }

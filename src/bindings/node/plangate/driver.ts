@@ -22,6 +22,7 @@ export async function drive(validator: NativeValidator, task: string, options: D
       need = next(() => session.decided(isAllowed));
     } else if ("command" in need) {
       const { status, output } = await run(need.command);
+      if (typeof output !== "string") throw new TypeError("run must return { status, output }, with a string as output");
       // A process that was killed by a signal has no exit status.
       need = next(() => session.exited(status ?? -1, output));
     } else {
@@ -42,6 +43,8 @@ async function pushReply(
   let stopReason: string | null = null;
   for await (const chunk of Symbol.asyncIterator in reply || Symbol.iterator in reply ? reply : [reply]) {
     if (typeof chunk !== "object" || chunk === null) throw typeError();
+    // With the provider's spelling, every answer would count as cut off, and the model would be blamed.
+    if (!("stopReason" in chunk) && ("stop_reason" in chunk || "finish_reason" in chunk)) throw typeError();
     stopReason = chunk.stopReason ?? stopReason;
     if (chunk.calls && chunk.text) throw new TypeError("the model must return text or calls, and not both");
     const text = chunk.calls ? textOf(chunk.calls, validator) : (chunk.text ?? "");
