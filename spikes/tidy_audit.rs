@@ -19,7 +19,7 @@ fn main() -> ExitCode {
     let texts: BTreeSet<String> =
         paths.filter_map(|entry| std::fs::read_to_string(entry.path()).ok()).collect();
     let [mut changed, mut errors, mut damaged, mut lossy, mut unsettled] = [0; 5];
-    // A repaired fence is meant to change what Markdown takes for code, so the other fixes are judged after that.
+    // A repaired fence is meant to change what Markdown takes for code, so the other fixes are checked after that.
     let only_fences = [
         DunderReferences,
         MetadataBlocks,

@@ -33,4 +33,7 @@ jobs:
         with:
           persist-credentials: false
       - run: rustup toolchain install 1.95 --profile minimal
+      - name: Install GNU sed, which the scripts in the tests use
+        if: runner.os == 'macOS'
+        run: brew install gnu-sed && echo "$(brew --prefix gnu-sed)/libexec/gnubin" >> "$GITHUB_PATH"
       - run: cargo +1.95 test --locked

@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use crate::paths::{self, fold};
 use crate::source::MAX_INPUT;
+use crate::source::text::is_among;
 use crate::workspace::disk::read_at_most;
 
 /// The settings in which coding agents keep a project's hooks.
@@ -65,8 +66,7 @@ pub(super) fn hook_scripts(root: &Path) -> Vec<String> {
 /// The script that a command runs. Its arguments do not count, as `eslint src/a.js` only reads `src/a.js`.
 fn script(command: &str) -> Option<String> {
     let command = command.replace(['"', '\''], "");
-    let is_launcher =
-        |word: &str| word.starts_with('-') || LAUNCHERS.split(' ').any(|it| it == paths::file_name(word));
+    let is_launcher = |word: &str| word.starts_with('-') || is_among(paths::file_name(word), LAUNCHERS);
     let word = command.split_whitespace().find(|word| !is_launcher(word))?;
     // A path may start with a variable for the project's folder, such as `$CLAUDE_PROJECT_DIR`.
     let path = if word.starts_with('$') { word.split_once('/')?.1 } else { word };

@@ -43,7 +43,7 @@ pub(crate) enum Family {
     Shell,
     /// Ruby, PHP and Lua, where a function has one definition.
     Scripting,
-    /// Java, C#, Kotlin, Swift and their kin, where a function may have several.
+    /// Java, C#, Kotlin, Swift and similar languages, where a function may have several.
     Overloading,
 }
 

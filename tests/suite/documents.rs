@@ -24,7 +24,7 @@ fn project() -> MemoryWorkspace {
     ])
 }
 
-fn judge(path: &str, text: &str) -> Report {
+fn validate(path: &str, text: &str) -> Report {
     Validator::new().detect_format().check(Request::new(text).path(path).workspace(&project()))
 }
 
@@ -96,10 +96,10 @@ fn ids(document: &Document, kind: &str) -> Vec<String> {
 #[case::no_decision_log("a.md", &EXECPLAN.replace("## Decision Log", "## Notes"), "missing-section@1")]
 #[case::loose_headings("a.md", &EXECPLAN.replace(" & ", " and ").replace("## P", "## 1. P"), "")]
 fn a_fault_is_told_from_its_look_alike(#[case] path: &str, #[case] text: &str, #[case] expected: &str) {
-    let report = judge(path, text);
+    let report = validate(path, text);
     assert_eq!(faults(&report), expected, "{report}");
     // The verdict does not depend on how the file was saved.
-    assert_eq!(faults(&judge(path, &format!("\u{feff}{}", text.replace('\n', "\r\n")))), expected);
+    assert_eq!(faults(&validate(path, &format!("\u{feff}{}", text.replace('\n', "\r\n")))), expected);
 }
 
 #[rstest]
@@ -135,7 +135,7 @@ fn nodes_are_those_that_a_reader_sees(
     #[case] text: &str,
     #[case] expected: &str,
 ) {
-    let report = judge(path, text);
+    let report = validate(path, text);
     assert_eq!(
         report.document.as_ref().filter(|_| report.valid).map(|it| ids(it, kind).join(" ")).as_deref(),
         Some(expected),
@@ -146,13 +146,13 @@ fn nodes_are_those_that_a_reader_sees(
 #[test]
 fn a_criterion_has_the_number_that_a_reader_sees() {
     let text = "### 要件 2\n\n1. a\n   1. part of a\n1. b\n\n<!--\n3. hidden\n-->\n";
-    assert_eq!(ids(&judge(KIRO_REQUIREMENTS, text).document.unwrap(), "criterion"), ["2.1", "2.2"]);
+    assert_eq!(ids(&validate(KIRO_REQUIREMENTS, text).document.unwrap(), "criterion"), ["2.1", "2.2"]);
 }
 
 #[test]
 fn a_step_holds_the_blocks_after_it() {
     let text = include_str!("../../docs/examples/shop/docs/superpowers/plans/gift-cards.md");
-    let document = judge(SUPERPOWERS, text).document.unwrap();
+    let document = validate(SUPERPOWERS, text).document.unwrap();
     let steps: Vec<_> = document.descendants().filter(|node| node.kind == "step").collect();
     let expected = json!({
         "0.title": "Write the class", "0.checked": false, "0.blocks.0.text": "class Card:\n    balance: int\n",
@@ -181,13 +181,13 @@ fn a_misnested_document_is_repaired_and_keeps_its_tasks() {
 #[case("README.md", "## Requirements\n\n## Tasks\n\n- [ ] 1. Write\n", "markdown")]
 #[case("docs/plans/a.md", include_str!("../../docs/examples/plan.md"), "builtin")]
 fn the_format_is_detected(#[case] path: &str, #[case] text: &str, #[case] format: &str) {
-    assert_paths(&judge(path, text), &json!({ "format": format }));
+    assert_paths(&validate(path, text), &json!({ "format": format }));
 }
 
 #[test]
 fn an_absent_neighbour_is_one_warning() {
     let text = "- [ ] 1. A\n  - _Requirements: 1.1_\n- [ ] 2. B\n  - _Requirements: 1.2_\n";
-    assert_eq!(faults(&judge(".kiro/specs/other/tasks.md", text)), "file-not-found?@2");
+    assert_eq!(faults(&validate(".kiro/specs/other/tasks.md", text)), "file-not-found?@2");
 }
 
 #[rstest]

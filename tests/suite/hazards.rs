@@ -98,12 +98,12 @@ proptest! {
     #[test]
     fn every_hazard_finds_its_own_damage(file in select(FILES), at: Index) {
         let (path, _, text) = file;
-        let judge = |actions: &str| Validator::new().check_in(&plan(actions), &MemoryWorkspace::from_iter([(path, text)]));
-        prop_assert_eq!(hazards(&judge(&create(path, text))), [""; 0]);
+        let validate = |actions: &str| Validator::new().check_in(&plan(actions), &MemoryWorkspace::from_iter([(path, text)]));
+        prop_assert_eq!(hazards(&validate(&create(path, text))), [""; 0]);
         prop_assert_eq!(hazards(&check(&plan(&create(path, text)))), [""; 0]);
         for code in CODES {
             let actions = damage(code, file, at);
-            prop_assert_eq!(hazards(&judge(&actions)), [code], "{}", actions);
+            prop_assert_eq!(hazards(&validate(&actions)), [code], "{}", actions);
         }
     }
 }

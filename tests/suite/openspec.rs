@@ -26,7 +26,7 @@ fn validator() -> Validator {
     Validator::new().with_schema(Schema::named("openspec").unwrap())
 }
 
-fn play(delta: &str, files: &[(&str, &str)]) -> Report {
+fn simulate(delta: &str, files: &[(&str, &str)]) -> Report {
     let workspace = MemoryWorkspace::from_iter(files.iter().copied());
     validator().check(Request::new(delta).path(DELTA_PATH).workspace(&workspace))
 }
@@ -58,41 +58,43 @@ fn play(delta: &str, files: &[(&str, &str)]) -> Report {
 #[case::no_scenario("## ADDED Requirements\n### Requirement: A\nIt SHALL.\n".to_owned(), "missing-section@2")]
 #[case::not_binding(added().replace("SHALL", "may"), "missing-recommended-field?@2")]
 fn a_delta_is_played_on_its_main_spec(#[case] delta: String, #[case] expected: &str) {
-    let report = play(&delta, &[(MAIN_PATH, MAIN)]);
+    let report = simulate(&delta, &[(MAIN_PATH, MAIN)]);
     assert_eq!(faults(&report), expected, "{report}");
 }
 
 #[test]
 fn a_new_capability_takes_only_added() {
-    assert_eq!(faults(&play(&added(), &[])), "");
-    assert_eq!(faults(&play(&section("MODIFIED", "Cards", "S"), &[])), "will-not-apply@2");
+    assert_eq!(faults(&simulate(&added(), &[])), "");
+    assert_eq!(faults(&simulate(&section("MODIFIED", "Cards", "S"), &[])), "will-not-apply@2");
 }
 
 #[test]
 fn a_capability_can_be_retired() {
     let settings = ("openspec/changes/c/.openspec.yaml", "schema: spec-driven\nretire_capabilities: true\n");
-    assert!(play(REMOVE_ALL, &[(MAIN_PATH, MAIN), settings]).valid);
+    assert!(simulate(REMOVE_ALL, &[(MAIN_PATH, MAIN), settings]).valid);
     for wrong in ["created: yesterday", "goal: ["] {
         assert!(
-            !play(REMOVE_ALL, &[(MAIN_PATH, MAIN), (settings.0, &format!("{}{wrong}", settings.1))]).valid
+            !simulate(REMOVE_ALL, &[(MAIN_PATH, MAIN), (settings.0, &format!("{}{wrong}", settings.1))])
+                .valid
         );
     }
     assert!(
-        !play(REMOVE_ALL, &[(MAIN_PATH, MAIN), (settings.0, &settings.1.replace("spec-", "absent-"))]).valid
+        !simulate(REMOVE_ALL, &[(MAIN_PATH, MAIN), (settings.0, &settings.1.replace("spec-", "absent-"))])
+            .valid
     );
-    assert!(!play(REMOVE_ALL, &[(MAIN_PATH, &format!("{MAIN}\n## Notes\nKeep.\n")), settings]).valid);
+    assert!(!simulate(REMOVE_ALL, &[(MAIN_PATH, &format!("{MAIN}\n## Notes\nKeep.\n")), settings]).valid);
 }
 
 #[test]
 fn a_broken_main_spec_blocks_the_change() {
     for broken in [MAIN.replace("## Purpose", "## About"), format!("{MAIN}### Notes\nWords.\n")] {
-        let report = play(&added(), &[(MAIN_PATH, &broken)]);
+        let report = simulate(&added(), &[(MAIN_PATH, &broken)]);
         assert!(
             !report.valid && report.diagnostics[0].message.contains("must be repaired first"),
             "{report}"
         );
     }
-    assert!(play(&added(), &[(MAIN_PATH, &format!("{MAIN}## Notes\n### More\n"))]).valid);
+    assert!(simulate(&added(), &[(MAIN_PATH, &format!("{MAIN}## Notes\n### More\n"))]).valid);
 }
 
 #[test]

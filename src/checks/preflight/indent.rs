@@ -8,7 +8,7 @@ use crate::checks::Context;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::language::{Language, Lexer};
 use crate::plan::{Hunk, Text};
-use crate::source::text::{count, indent, is_blank, line_of, quote};
+use crate::source::text::{count, indent, is_among, is_blank, line_of, quote};
 use crate::source::{Splice, split_ending, split_lines};
 use crate::workspace::content::Content;
 
@@ -173,9 +173,8 @@ impl Shift {
 fn adds_outer_definition(old: Text, new: Text, language: Language, depth: usize) -> bool {
     let starts_definition = |line: &str| {
         let first = line.split_whitespace().next().unwrap_or_default();
-        let is_definition = DEFINING_WORDS.split(' ').any(|word| word == first)
-            || first.starts_with(['@', '['])
-            || line.contains("__name__");
+        let is_definition =
+            is_among(first, DEFINING_WORDS) || first.starts_with(['@', '[']) || line.contains("__name__");
         // A Makefile's target, a key with children in YAML, or a title in prose.
         let is_section = first.ends_with(':') && (language != Language::YAML || line.trim() == first);
         is_definition || is_section || (first.starts_with('#') && !matches!(language, Language::Code(_)))

@@ -4,7 +4,7 @@ use super::enclosure::Opener;
 use crate::language::Language;
 use crate::markdown::line::{ends_in_colon, is_heading, split_hashes, strip_bullet};
 use crate::paths::{MAX_PATH, file_name, has_extension};
-use crate::source::text::quote;
+use crate::source::text::{is_among, quote};
 use crate::source::{Line, Source};
 
 /// The usual names of files without an extension, apart from those that end in `file`.
@@ -42,7 +42,7 @@ impl<'a> PathLine<'a> {
         // `bin/setup` is a script and `**bash/zsh:**` is a label. Neither has an extension, so only the markup tells
         // them apart.
         let is_label = !text.contains('.') && text.contains('/') && line.trim_matches('`') != text;
-        let is_product = !line.contains('`') && PRODUCTS.split(' ').any(|product| product == text);
+        let is_product = !line.contains('`') && is_among(text, PRODUCTS);
         if is_label || is_product {
             Self::Prose
         } else if strip_bullet(line).is_none() && is_path(text, line.contains('`')) {
@@ -117,8 +117,10 @@ fn without_label_or_remark(text: &str) -> &str {
         .strip_prefix(|c: char| c.is_ascii_digit())
         .and_then(|_| strip_bullet(text))
         .map_or(text, undecorated);
-    let is_label =
-        |label: &str| LABELS.split('|').any(|known| known == label.trim_end_matches('*').to_lowercase());
+    let is_label = |label: &str| {
+        let label = label.trim_end_matches('*').to_lowercase();
+        LABELS.split('|').any(|known| known == label)
+    };
     let text = text
         .split_once([':', '：'])
         .filter(|(label, _)| is_label(label))
@@ -144,7 +146,7 @@ fn is_path(text: &str, is_in_backticks: bool) -> bool {
     let without_drive =
         text.get(1..).and_then(|rest| rest.strip_prefix(':')).filter(|rest| rest.starts_with(['\\', '/']));
     let text = without_drive.unwrap_or(text);
-    if text.contains(|c| NOT_IN_A_PATH.contains(c))
+    if text.contains(|c: char| !c.is_ascii_alphanumeric() && NOT_IN_A_PATH.contains(c))
         || text.contains("](")
         || text.starts_with(['\'', '#', '-'])
     {
@@ -161,7 +163,7 @@ fn is_path(text: &str, is_in_backticks: bool) -> bool {
     let is_file = (has_extension(name) && name.rsplit('.').next().is_some_and(str::is_ascii))
         || is_build_file
         || is_script
-        || PLAIN_NAMES.split(' ').any(|known| known == name);
+        || is_among(name, PLAIN_NAMES);
     let is_one_name = match text.rsplit_once(char::is_whitespace) {
         None => has_path_prefix || is_in_backticks || !is_unspaced_sentence(text),
         Some((before, _)) => {
