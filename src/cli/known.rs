@@ -51,28 +51,20 @@ fn without_line_numbers(message: &str) -> String {
     plain.join(" ")
 }
 
-fn quotations(message: &str) -> String {
-    let mut quoted: Vec<_> = message.split('"').skip(1).step_by(2).collect();
-    quoted.sort_unstable();
-    quoted.join("\"")
-}
-
 /// Removes at most one matching diagnostic from the report for each fault in `known`. Returns how many were removed.
 pub(super) fn hide(known: &[KnownFault], report: &mut Report) -> usize {
     let found = faults_of(report);
     let (mut is_old, mut unmatched) = (vec![false; found.len()], Vec::from_iter(known));
-    // The code must always match. Faults that match in the most other ways are paired first.
-    for (by_wording, by_text, by_line) in [
-        (true, true, true),
-        (true, true, false),
-        (true, false, true),
-        (true, false, false),
-        (false, true, false),
-    ] {
+    // The code and the message must always match, because only the message tells two faults on one line apart. Faults
+    // that also match by text or by line number are paired first.
+    for (by_text, by_line) in [(true, true), (true, false), (false, true), (false, false)] {
         let key = |it: &KnownFault| {
-            // A later version of plangate may reword a message, but it quotes the same words from the document.
-            let message = if by_wording { it.message.clone() } else { quotations(&it.message) };
-            (it.code.clone(), message, by_text.then(|| it.text.clone()), by_line.then_some(it.line))
+            (
+                it.code.clone(),
+                it.message.clone(),
+                by_text.then(|| it.text.clone()),
+                by_line.then_some(it.line),
+            )
         };
         let mut waiting = HashMap::<_, Vec<_>>::new();
         unmatched.drain(..).for_each(|it| waiting.entry(key(it)).or_default().push(it));

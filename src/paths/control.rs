@@ -77,3 +77,21 @@ pub(crate) fn control_file(path: &str) -> Option<&'static str> {
         None
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// An entry that neither starts with a dot nor is a single name would never be compared.
+    #[test]
+    fn every_listed_file_is_found_and_no_look_alike() {
+        for entry in AGENT_FILES {
+            let path = if entry.ends_with('/') { format!("{entry}a") } else { (*entry).to_owned() };
+            assert!(
+                control_file(&path).is_some() && control_file(&format!("web/{path}")).is_some(),
+                "{path}"
+            );
+            assert_eq!(control_file(&format!("my{path}")), None, "{path}");
+        }
+    }
+}

@@ -18,6 +18,7 @@ pub(crate) fn reserved_folder(path: &str) -> Option<&'static str> {
     if super::file_name(folder) == "CVS" && CVS_FILES.contains(&name) {
         return Some("CVS");
     }
+    // A reserved name starts with `.` or `_`, and its short form has a `~`. This rules out most paths at once.
     if !path.contains('~') && !path.split('/').any(|name| name.starts_with(['.', '_'])) {
         return None;
     }
@@ -35,4 +36,18 @@ fn is_short_for(name: &str, store: &str) -> bool {
         number.parse::<u8>().is_ok()
             && store.strip_prefix('.').is_some_and(|it| it.eq_ignore_ascii_case(stem))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A store with another first character would be ruled out before it is compared.
+    #[test]
+    fn every_store_is_found_and_no_look_alike() {
+        for store in STORES.into_iter().chain([WORK_FOLDER]) {
+            assert_eq!(reserved_folder(&format!("web/{store}/a")), Some(store));
+            assert_eq!(reserved_folder(&format!("web/my{store}/a")), None);
+        }
+    }
 }

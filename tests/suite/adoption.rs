@@ -21,7 +21,7 @@ fn in_a_project(script: &str) -> (String, i32) {
 #[case::green("", 0)]
 #[case::lines_move_and_boxes_are_ticked(r"tasks 'Text.\n\n- [x] 1. A\n- [x] 1. B\n'", 0)]
 #[case::saved_on_windows(r"sed -i 's/$/\r/' $K/tasks.md plangate-baseline.json", 0)]
-#[case::a_message_that_was_reworded("sed -i 's/is already/was once/' plangate-baseline.json", 0)]
+#[case::a_message_that_was_reworded("sed -i 's/is already/was once/' plangate-baseline.json", 1)]
 #[case::a_message_about_another_id(r#"sed -i 's/task ."1/task \\"7/' plangate-baseline.json"#, 1)]
 #[case::from_a_folder_below("cd .kiro", 0)]
 #[case::a_new_fault(r#"tasks "$TWICE- [] 2. C\n""#, 1)]
@@ -57,6 +57,11 @@ fn a_baseline_has_a_version_and_a_line_for_each_fault() {
 #[case::new_faults_are_counted(
     "config; check . --write-baseline b.json; cp -r $K .kiro/specs/b; check . --write-baseline b.json",
     0
+)]
+#[case::another_fault_on_the_same_line_is_new(
+    r"move() { printf '# T\n## Action Plan\n### `MOVE`\n- %s: a\n' $1 > p.md; }
+move To; check p.md --format coding --write-baseline b.json; move From; check p.md --format coding --baseline b.json",
+    1
 )]
 #[case::turned_off("plangate init; check . --no-baseline", 1)]
 #[case::standard_input("plangate init; check --stdin-filename $K/tasks.md - < $K/tasks.md", 0)]

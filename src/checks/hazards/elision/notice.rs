@@ -51,10 +51,6 @@ impl Notice {
     /// Classifies the line that starts at byte `at`, if the line is or ends in a possible placeholder.
     pub(super) fn of(payload: &Payload, at: usize, whole_line: &str) -> Option<Notice> {
         let line = Some(whole_line.trim()).filter(|line| line.len() <= MAX_LENGTH)?;
-        // Most lines of prose are ruled out here, before the costly search for the code examples around them.
-        if !payload.is_code() && comment(payload, line).is_none() {
-            Wording::of(line)?;
-        }
         // A code example in prose often leaves code out on purpose, so it is only weak evidence.
         if !payload.is_code() && line.contains(['.', '…']) && !payload.is_unquoted(at + indent(whole_line))
         {
