@@ -1,6 +1,7 @@
 //! The command as a gate and as an agent's hook, in a real git repository.
 
 use rstest::{Context, rstest};
+use serde_json::Value;
 
 use crate::shell::{assert_transcript, sh};
 
@@ -38,38 +39,43 @@ fn only_what_git_ignores_is_skipped(#[context] case: Context, #[case] setup: &st
     assert_transcript(&case, script, run, status);
 }
 
+/// `x.md` has braces and brackets, which SARIF must escape. The long list of rules in SARIF is left out.
 #[rstest]
-#[case::github("github", "::error file=plans/bad.md,line=16,")]
-#[case::the_place_is_in_the_message("github", "::plans/bad.md:16:1: misnested-fence: the block")]
-#[case::sarif("sarif", "\"uri\":\"plans/bad.md\"")]
-#[case::a_fix("sarif", "\"insertedContent\":{\"text\":\"````")]
-#[case::escapes("sarif", r"{{0}}\\[a\\]")]
-fn reports_count_from_the_top(#[case] format: &str, #[case] expected: &str) {
-    let script =
-        format!("cd plans; (echo '{{0}}[a]'; cat good.md) > x.md; plangate check . --output-format {format}");
-    let (output, _) = in_a_repository(&script);
-    assert!(output.contains(expected), "{output}");
+#[case::github("github")]
+#[case::sarif("sarif")]
+fn reports_count_from_the_top(#[context] case: Context, #[case] format: &str) {
+    let script = &format!(
+        "cd plans; (echo '{{0}}[a]'; cat good.md) > x.md; plangate check . --output-format {format}"
+    );
+    let (mut output, status) = in_a_repository(script);
+    if format == "sarif" {
+        output = format!("{:#}", serde_json::from_str::<Value>(&output).unwrap()["runs"][0]["results"]);
+    }
+    assert_transcript(&case, script, (output, status), 1);
 }
 
 #[rstest]
-#[case::an_error("PostToolUse", "plans/bad.md", "{\"decision\":\"block\",\"reason\":\"plangate checked")]
-#[case::gemini(
-    "AfterTool",
-    "plans/bad.md",
-    "{\"hookSpecificOutput\":{\"additionalContext\":\"plangate checked"
-)]
-#[case::a_warning("PostToolUse", ".kiro/specs/a/tasks.md", "{\"hookSpecificOutput\"")]
-#[case::valid("PostToolUse", "plans/good.md", "")]
-#[case::other_markdown("PostToolUse", "README.md", "")]
-#[case::a_plan_in_another_kind_of_file("PostToolUse", "bad.txt", "")]
-#[case::deleted("PostToolUse", "plans/gone.md", "")]
-fn the_hook_speaks_only_of_plans(#[case] event: &str, #[case] path: &str, #[case] start: &str) {
+#[case::an_error("PostToolUse", "plans/bad.md", true)]
+#[case::gemini("AfterTool", "plans/bad.md", true)]
+#[case::a_warning("PostToolUse", ".kiro/specs/a/tasks.md", true)]
+#[case::valid("PostToolUse", "plans/good.md", false)]
+#[case::other_markdown("PostToolUse", "README.md", false)]
+#[case::a_plan_in_another_kind_of_file("PostToolUse", "bad.txt", false)]
+#[case::deleted("PostToolUse", "plans/gone.md", false)]
+fn the_hook_speaks_only_of_plans(
+    #[context] case: Context,
+    #[case] event: &str,
+    #[case] path: &str,
+    #[case] replies: bool,
+) {
     let files =
         "mkdir -p .kiro/specs/a; touch .kiro/specs/a/tasks.md; echo '```' > README.md; cp ../bad.md bad.txt";
     let call =
         format!(r#"{{"hook_event_name": "{event}", "cwd": "r", "tool_input": {{"file_path": "{path}"}}}}"#);
-    let (output, status) = in_a_repository(&format!("{files}; cd ..; echo '{call}' | plangate hook"));
-    assert!(status == 0 && output.starts_with(start) && output.is_empty() == start.is_empty(), "{output}");
+    let script = &format!("{files}; cd ..; echo '{call}' | plangate hook");
+    let run = in_a_repository(script);
+    assert_eq!(!run.0.is_empty(), replies, "{}", run.0);
+    assert_transcript(&case, script, run, 0);
 }
 
 #[rstest]

@@ -3,10 +3,11 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use rstest::rstest;
+use rstest::{Context, rstest};
 use serde_json::{Value, json};
 
 use crate::scratch::Scratch;
+use crate::shell::assert_transcript;
 
 const CODE: &str = "function pay() {\n  check();\n  charge();\n  send();\n}\n";
 const ELIDED: &str = "function pay() {\n  log();\n  // ... existing code ...\n}\n";
@@ -150,6 +151,16 @@ fn decision(scratch: &Scratch, event: &Value) -> String {
         .to_owned()
 }
 
+/// Asserts the decision, and compares a reply with its transcript.
+fn assert_reply(case: &Context, scratch: &Scratch, event: &Value, expected: &str) {
+    assert_eq!(decision(scratch, event), expected);
+    if expected != "silent" {
+        let printed =
+            format!("{:#}", reply(scratch, event)).replace(scratch.root.to_str().unwrap(), "{root}");
+        assert_transcript(case, &format!("plangate hook <<< '{event}'"), (printed, 0), 0);
+    }
+}
+
 const STAND_IN: &str = "  // ... existing code ...\n";
 
 #[rstest]
@@ -183,8 +194,8 @@ const STAND_IN: &str = "  // ... existing code ...\n";
 #[case::an_argument_of_its_own(claude("PreToolUse", "Write", json!({"file_path": "a.js", "content": ELIDED, "mode": 1})), "deny")]
 #[case::another_tool(claude("PreToolUse", "Read", json!({"file_path": "a.lock"})), "silent")]
 #[case::another_event(with(write("a.lock", ""), "hook_event_name", json!("Stop")), "silent")]
-fn a_call_is_decided(#[case] event: Value, #[case] expected: &str) {
-    assert_eq!(decision(&project(), &event), expected);
+fn a_call_is_decided(#[context] case: Context, #[case] event: Value, #[case] expected: &str) {
+    assert_reply(&case, &project(), &event, expected);
 }
 
 #[rstest]
@@ -234,14 +245,15 @@ fn half_a_character_is_ordinary_input() {
 }
 
 #[rstest]
-#[case::no_json(&[], "{", "not the JSON of a hook")]
-#[case::no_object(&[], "[]", "not an object")]
-#[case::a_mistyped_flag(&["--alow"], "{}", "--alow")]
-#[case::no_text(&[], r#"{"hook_event_name": "PreToolUse", "tool_name": "Write", "tool_input": {"file_path": "a"}}"#, "cannot find the file path or the text")]
-#[case::no_configuration(&["--config", "absent.toml"], &write("a.js", ELIDED).to_string(), "absent.toml")]
-fn a_hook_that_cannot_work_says_why(#[case] args: &[&str], #[case] event: &str, #[case] says: &str) {
+#[case::no_json(&[], "{")]
+#[case::no_object(&[], "[]")]
+#[case::a_mistyped_flag(&["--alow"], "{}")]
+#[case::no_text(&[], r#"{"hook_event_name": "PreToolUse", "tool_name": "Write", "tool_input": {"file_path": "a"}}"#)]
+#[case::no_configuration(&["--config", "absent.toml"], &write("a.js", ELIDED).to_string())]
+fn a_hook_that_cannot_work_says_why(#[context] case: Context, #[case] args: &[&str], #[case] event: &str) {
     let (out, err) = run(&project(), args, event);
-    assert!(out.is_empty() && err.contains(says), "{out}{err}");
+    assert!(out.is_empty() && !err.is_empty(), "{out}");
+    assert_transcript(&case, &format!("plangate hook {} <<< '{event}'", args.join(" ")), (err, 0), 0);
 }
 
 const SECOND: &str = "\n### Requirement 2\n\n1. WHEN a THEN b\n2. WHEN c THEN d\n";
@@ -263,10 +275,12 @@ const SECOND: &str = "\n### Requirement 2\n\n1. WHEN a THEN b\n2. WHEN c THEN d\
 #[case::a_read(claude("PostToolUse", "Read", json!({"file_path": TASKS})), "silent")]
 #[case::a_failed_call(json!({"toolName": "create", "toolArgs": {"path": TASKS, "file_text": ""}, "toolResult": {"resultType": "failure"}}), "silent")]
 #[case::copilot(json!({"toolName": "create", "toolArgs": {"path": TASKS, "file_text": ""}, "toolResult": {"resultType": "success"}}), "tell")]
-fn only_what_the_call_caused_is_reported(#[case] event: Value, #[case] expected: &str) {
-    let scratch = project();
-    assert_eq!(decision(&scratch, &event), expected);
-    assert_eq!(reply(&scratch, &event).to_string().contains("unknown-reference"), expected != "silent");
+fn only_what_the_call_caused_is_reported(
+    #[context] case: Context,
+    #[case] event: Value,
+    #[case] expected: &str,
+) {
+    assert_reply(&case, &project(), &event, expected);
 }
 
 #[test]
