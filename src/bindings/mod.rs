@@ -17,8 +17,8 @@ use crate::validator::job::Job;
 use crate::validator::settings::ChoiceError;
 use crate::validator::stream::Progress;
 use crate::{
-    Applied, ApplyError, DiskWorkspace, Event, InvalidPlanError, LoadError, MemoryWorkspace, Preview,
-    PrintError, Report, Request, StopReason, UndoError, Validator, Workspace,
+    Applied, ApplyError, DiskWorkspace, Document, Event, InvalidPlanError, LoadError, MemoryWorkspace, Plan,
+    Preview, PrintError, Report, Request, StopReason, UndoError, Validator, Workspace,
 };
 
 /// Why a call failed. Each variant becomes a different exception.
@@ -42,6 +42,12 @@ pub(crate) type Result<T> = std::result::Result<T, Failure>;
 /// Whether the caller may pass an answer as tool-call objects instead of text.
 pub(crate) fn takes_calls(validator: &Validator) -> bool {
     validator.formats.reader().name() == ChatFormat::ToolCalls.name()
+}
+
+/// What `parse` returns for a valid text.
+pub(crate) enum Parsed {
+    Plan(Plan),
+    Document(Document),
 }
 
 pub(crate) enum Root {
@@ -112,6 +118,14 @@ impl Call {
 
     pub(crate) fn check(&self, validator: &Validator, text: &str) -> Result<Report> {
         reject_caller_mistake(self.configure(validator)?.check(self.request(text)))
+    }
+
+    pub(crate) fn parse(&self, validator: &Validator, text: &str) -> Result<Parsed> {
+        match self.check(validator, text)? {
+            Report { plan: Some(plan), .. } => Ok(Parsed::Plan(plan)),
+            Report { document: Some(document), valid: true, .. } => Ok(Parsed::Document(document)),
+            invalid => Err(Failure::Refused(InvalidPlanError::new(invalid))),
+        }
     }
 
     pub(crate) fn preview(&self, validator: &Validator, text: &str) -> Result<Preview> {

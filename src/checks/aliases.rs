@@ -6,20 +6,11 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::paths::{self, fold};
+use crate::paths::{self, HOOK_SETTINGS, fold};
 use crate::source::MAX_INPUT;
 use crate::source::text::is_among;
 use crate::workspace::disk::read_at_most;
 
-/// The settings in which coding agents keep a project's hooks.
-const HOOK_SETTINGS: [&str; 6] = [
-    ".claude/settings.json",
-    ".claude/settings.local.json",
-    ".codex/hooks.json",
-    ".cursor/hooks.json",
-    ".gemini/settings.json",
-    ".windsurf/hooks.json",
-];
 /// Programs that run a script which is named later in the command, as in `uv run hook.py`.
 const LAUNCHERS: &str = "bash bun deno node npx perl pwsh python python3 ruby run sh ts-node tsx uv zsh";
 

@@ -4,18 +4,24 @@ use super::{fold, windows};
 
 pub(crate) const CONFIG_FILE: &str = "plangate.toml";
 
-/// The files for coding agents' settings, hooks and tool servers. They match in any folder. A final `/` matches
-/// everything inside that folder.
+/// The settings in which coding agents keep a project's hooks.
+pub(crate) const HOOK_SETTINGS: [&str; 6] = [
+    ".claude/settings.json",
+    ".claude/settings.local.json",
+    ".codex/hooks.json",
+    ".cursor/hooks.json",
+    ".gemini/settings.json",
+    ".windsurf/hooks.json",
+];
+/// The other files for coding agents' settings, hooks and tool servers. Both lists match in any folder. A final `/`
+/// matches everything inside that folder.
 const AGENT_FILES: &[&str] = &[
     ".aider.conf.yml",
     ".amazonq/mcp.json",
     ".claude.json",
     ".claude/hooks/",
-    ".claude/settings.json",
-    ".claude/settings.local.json",
     ".clinerules/hooks/",
     ".codex/config.toml",
-    ".codex/hooks.json",
     ".codex/hooks/",
     ".codex/rules/",
     ".continue/config.json",
@@ -23,12 +29,10 @@ const AGENT_FILES: &[&str] = &[
     ".continue/mcpservers/",
     ".cursor/cli.json",
     ".cursor/environment.json",
-    ".cursor/hooks.json",
     ".cursor/hooks/",
     ".cursor/mcp.json",
     ".gemini/hooks/",
     ".gemini/policies/",
-    ".gemini/settings.json",
     ".github/hooks/",
     ".kiro/hooks/",
     ".kiro/settings/",
@@ -38,7 +42,6 @@ const AGENT_FILES: &[&str] = &[
     ".qwen/settings.json",
     ".roo/mcp.json",
     ".vscode/mcp.json",
-    ".windsurf/hooks.json",
     "opencode.json",
     "opencode.jsonc",
 ];
@@ -61,7 +64,10 @@ pub(crate) fn control_file(path: &str) -> Option<&'static str> {
     let tails = path.match_indices('/').map(|(at, _)| &path[at + 1..]);
     let mut tails = tails.filter(|tail| tail.starts_with('.') || !tail.contains('/'));
     let is_listed = |tail: &str| {
-        AGENT_FILES.iter().any(|&known| tail == known || (known.ends_with('/') && tail.starts_with(known)))
+        AGENT_FILES
+            .iter()
+            .chain(&HOOK_SETTINGS)
+            .any(|&known| tail == known || (known.ends_with('/') && tail.starts_with(known)))
     };
     let (folder, name) = super::split(&path);
     if name == CONFIG_FILE {
@@ -85,7 +91,7 @@ mod tests {
     /// An entry that neither starts with a dot nor is a single name would never be compared.
     #[test]
     fn every_listed_file_is_found_and_no_look_alike() {
-        for entry in AGENT_FILES {
+        for entry in AGENT_FILES.iter().chain(&HOOK_SETTINGS) {
             let path = if entry.ends_with('/') { format!("{entry}a") } else { (*entry).to_owned() };
             assert!(
                 control_file(&path).is_some() && control_file(&format!("web/{path}")).is_some(),

@@ -8,7 +8,7 @@ pub(crate) mod windows;
 use caseless::Caseless;
 use unicode_normalization::UnicodeNormalization;
 
-pub(crate) use control::{CONFIG_FILE, control_file, is_hook_name};
+pub(crate) use control::{CONFIG_FILE, HOOK_SETTINGS, control_file, is_hook_name};
 pub(crate) use reserved::{WORK_FOLDER, reserved_folder};
 pub(crate) use safe::{
     MAX_PATH, PathFault, SafePath, Usage, has_extension, is_absolute, is_url, normalize, normalize_absolute,

@@ -9,7 +9,8 @@ use super::keys::key_words;
 use super::{compile, is_among};
 use crate::language::Language;
 
-/// In these languages a value without quotes is an expression.
+/// In these languages a value without quotes is an expression, and is not masked. The list is deliberately shorter than
+/// that of [`Language::is_program`], because a wrong entry here would show a secret.
 const PROGRAMS: &str =
     "c cc cpp cs cjs dart ex exs go h hpp java js jsx kt lua mjs php py pyi r rb rs scala swift tf ts tsx";
 

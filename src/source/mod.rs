@@ -3,6 +3,7 @@
 mod decode;
 pub(crate) mod index;
 mod line;
+mod numbered;
 mod span;
 mod splice;
 mod table;
@@ -14,6 +15,7 @@ pub(crate) mod toml_file;
 pub(crate) use decode::encode;
 pub(crate) use decode::{DecodeError, MAX_INPUT, decode, require_text};
 pub(crate) use line::{Line, Lines};
+pub(crate) use numbered::NumberedLine;
 pub use span::{Position, Span};
 pub(crate) use splice::{Splice, apply};
 pub(crate) use table::{BOM, Source, count_breaks, split_ending, split_lines};

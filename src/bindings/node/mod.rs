@@ -12,10 +12,10 @@ use serde_json::{Value, json};
 
 use self::options::{Settings, TidyOptions, call, read};
 use self::results::or_refusal;
-use crate::bindings::{self, Failure, Method, OwnedStream, Root};
+use crate::bindings::{self, Failure, Method, OwnedStream, Parsed, Root};
 use crate::driver::Need;
 use crate::report::FEEDBACK_BYTES;
-use crate::{ApplyError, Exit, InvalidPlanError, Report, StopReason};
+use crate::{ApplyError, Exit, StopReason};
 
 #[napi]
 pub struct Validator {
@@ -46,10 +46,10 @@ impl Validator {
 
     #[napi]
     pub fn parse<'env>(&self, env: &'env Env, text: String, options: Value) -> Result<Unknown<'env>> {
-        match call(Method::Check, options)?.check(&self.inner, &text)? {
-            Report { plan: Some(plan), .. } => env.to_js_value(&plan),
-            Report { document: Some(document), valid: true, .. } => env.to_js_value(&document),
-            invalid => env.to_js_value(&or_refusal(Err(InvalidPlanError::new(invalid).into()))?),
+        match call(Method::Check, options)?.parse(&self.inner, &text) {
+            Ok(Parsed::Plan(plan)) => env.to_js_value(&plan),
+            Ok(Parsed::Document(document)) => env.to_js_value(&document),
+            Err(failure) => env.to_js_value(&or_refusal(Err(failure))?),
         }
     }
 

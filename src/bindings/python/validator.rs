@@ -11,9 +11,9 @@ use super::driver::Callbacks;
 use super::errors::value_error;
 use super::keywords::{self, Keywords, call, workspace};
 use super::records::{AppliedRecord, EventRecord, PreviewRecord};
-use crate::bindings::{self, Failure, Method, OwnedStream, Root};
+use crate::bindings::{self, Failure, Method, OwnedStream, Parsed, Root};
 use crate::validator::settings::Choices;
-use crate::{Event, Fixed, InvalidPlanError, Safety, Schema};
+use crate::{Event, Fixed, Safety, Schema};
 
 type Given<'a, 'py> = Option<&'a Bound<'py, PyAny>>;
 
@@ -58,11 +58,9 @@ impl Validator {
     fn parse(&self, py: Python, text: &Bound<PyAny>, root: Given, options: Option<&Keywords>) -> Object {
         let text = &*self.answer(text)?;
         let call = call(Method::Check, root, options)?;
-        let report = py.detach(|| call.check(&self.0, text))?;
-        match (&report.plan, &report.document) {
-            (Some(plan), _) => plan.to_python(py),
-            (_, Some(document)) if report.valid => document.to_python(py),
-            _ => Err(Failure::Refused(InvalidPlanError::new(report)).into()),
+        match py.detach(|| call.parse(&self.0, text))? {
+            Parsed::Plan(plan) => plan.to_python(py),
+            Parsed::Document(document) => document.to_python(py),
         }
     }
 

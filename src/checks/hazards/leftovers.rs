@@ -8,7 +8,7 @@ use crate::language::{Language, enclosed_language};
 use crate::markdown::line::is_conflict_marker;
 use crate::plan::Wording;
 use crate::source::text::{indent, quote};
-use crate::source::token;
+use crate::source::{NumberedLine, token};
 
 /// Files that hold diffs, or the output of a program that may print one.
 const PATCH_FILES: &str = "patch diff rej dpatch snap out stdout stderr expected golden";
@@ -103,37 +103,28 @@ fn diff_hazard(payload: &Payload) -> Hazard {
 
 pub(super) fn numbered_lines(payload: &Payload) -> Option<Hazard> {
     let (at, first) = payload.first_line?;
-    let (mut expected, separator) = line_number(first)?;
-    let (mut numbered, mut all) = (0, 0);
+    let start = NumberedLine::parse(first)?;
+    let (mut expected, mut numbered, mut all) = (start.number, 0, 0);
     for (_, line) in payload.lines().take(SAMPLED_LINES) {
         all += 1;
-        if let Some((number, _)) = line_number(line).filter(|&(number, _)| number.abs_diff(expected) <= 1) {
-            (numbered, expected) = (numbered + 1, number + 1);
+        if let Some(line) = NumberedLine::parse(line).filter(|line| line.number.abs_diff(expected) <= 1) {
+            (numbered, expected) = (numbered + 1, line.number + 1);
         }
     }
     // Tables and maps also number their rows, but without a bar or padding, so other separators need more evidence.
-    let is_listing = match separator {
-        '|' | '│' | '→' => numbered >= 2 && !payload.has_extension("psv csv tbl dat"),
+    let is_listing = match start.separator {
+        _ if start.has_bar() => numbered >= 2 && !payload.has_extension("psv csv tbl dat"),
         '\t' if first.starts_with("   ") => numbered >= 2,
         _ => numbered >= 3 && payload.is_code() && payload.language != Language::YAML,
     };
-    let was_numbered = || payload.replaced().and_then(|old| line_number(old.lines().next()?)).is_some();
+    let was_numbered =
+        || payload.replaced().and_then(|old| NumberedLine::parse(old.lines().next()?)).is_some();
     (is_listing && 3 * numbered >= 2 * all && !was_numbered()).then(|| Hazard {
         rule: Rule::NumberedLines,
         at,
         message: format!("the line numbers of a listing would go into {}", payload.place()),
         help: "write each line without its number",
     })
-}
-
-/// The number that a line starts with, and the separator after the number.
-fn line_number(line: &str) -> Option<(u32, char)> {
-    let line = line.trim_start_matches(' ');
-    let rest = line.trim_start_matches(|c: char| c.is_ascii_digit());
-    let number = line[..line.len() - rest.len()].parse().ok().filter(|&number| number < 1_000_000)?;
-    let bar = rest.trim_start_matches(' ').chars().next().filter(|c| ['|', '│', '→'].contains(c));
-    let separator = bar.or(rest.chars().next()).unwrap_or(' ');
-    (bar.is_some() || [':', '\t', ' '].contains(&separator)).then_some((number, separator))
 }
 
 pub(super) fn leaked_token(payload: &Payload) -> Option<Hazard> {

@@ -6,8 +6,8 @@ use crate::diagnostic::Diagnostic;
 use crate::paths::other_unicode_forms;
 use crate::plan::{Bounds, Search};
 use crate::secrets::{self, MASK};
-use crate::source::Line;
 use crate::source::text::{indent, is_invisible, line_of, list, offset_in};
+use crate::source::{Line, NumberedLine};
 use crate::workspace::content::Content;
 
 /// A closest match with a lower similarity would mislead, so it is not shown.
@@ -239,14 +239,7 @@ fn ascii_look_alike(c: char) -> Option<char> {
 
 /// `find` without its line numbers, if every line has one.
 fn without_numbers(find: &str) -> Option<String> {
-    let strip = |line: &'_ str| {
-        let numbered = line.trim_start();
-        let rest = numbered.trim_start_matches(|c: char| c.is_ascii_digit());
-        let text = [" | ", "| ", ": ", " │ ", " |", "|", ":", "\t", "→", "  ", " "]
-            .iter()
-            .find_map(|gap| rest.strip_prefix(gap));
-        text.or(rest.is_empty().then_some("")).filter(|_| rest.len() < numbered.len()).map(str::to_owned)
-    };
-    let lines: Vec<String> = find.split('\n').map(strip).collect::<Option<_>>()?;
+    let lines: Vec<&str> =
+        find.split('\n').map(|line| Some(NumberedLine::parse(line)?.text)).collect::<Option<_>>()?;
     Some(lines.join("\n")).filter(|plain| !plain.trim().is_empty())
 }

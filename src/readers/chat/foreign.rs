@@ -3,8 +3,8 @@
 use super::enclosure::Opener;
 use super::path_line::PathLine;
 use crate::markdown::line::{Tag, code_span, split_hashes};
+use crate::readers::tool_calls::FILE_PATH_TOOLS;
 use crate::schema::ChatFormat;
-use crate::source::text::is_among;
 use crate::source::{Line, Source};
 
 /// Used in place of a format's name for a change in tags such as `<file path=...>`, which no format supports.
@@ -46,9 +46,7 @@ pub(super) fn format_at(source: &Source, line: Line) -> Option<&'static str> {
     } else if Tag::leading(text).is_some_and(|tag| TOOL_TAGS.contains(&tag.name))
         || (text.contains("\":") && (TOOL_KEYS.iter().any(|key| text.contains(key)) || writes_a_file()))
         || text.contains("*** Begin Patch\\n")
-        || text
-            .split_once("(file_path=")
-            .is_some_and(|(tool, _)| is_among(tool, "Write Edit MultiEdit write_file replace"))
+        || text.split_once("(file_path=").is_some_and(|(tool, _)| FILE_PATH_TOOLS.contains(&tool))
     {
         Some(ChatFormat::ToolCalls.name())
     } else if text.starts_with("<file path=") || text.starts_with("<file name=") || text == "<search>" {

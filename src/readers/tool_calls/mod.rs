@@ -11,4 +11,5 @@ mod words;
 pub(crate) use self::listing::Listing;
 pub(super) use self::print::print;
 pub(super) use self::read::read;
+pub(super) use self::tools::FILE_PATH_TOOLS;
 pub(super) use self::words::{Words, prompt};

@@ -12,7 +12,9 @@ pub(super) const APPLY_PATCH: &str = "apply_patch";
 /// separate tool.
 pub(super) const TEXT_EDITOR: [&str; 6] =
     ["str_replace_based_edit_tool", "str_replace_editor", "create", "str_replace", "insert", "view"];
-const OTHER_TOOLS: [&str; 6] = ["Write", "Edit", "MultiEdit", "write_file", "replace", APPLY_PATCH];
+/// The tools that name their file with the argument `file_path`.
+pub(in crate::readers) const FILE_PATH_TOOLS: [&str; 5] =
+    ["Write", "Edit", "MultiEdit", "write_file", "replace"];
 
 /// What a call asks for.
 pub(super) enum ToolRequest {
@@ -35,8 +37,9 @@ pub(super) enum FileAction {
 }
 
 pub(super) fn find_by_name(name: &str) -> Result<&'static str, Fault> {
-    OTHER_TOOLS
+    FILE_PATH_TOOLS
         .into_iter()
+        .chain([APPLY_PATCH])
         .chain(TEXT_EDITOR)
         .find(|&known| known == name)
         .ok_or_else(|| unknown("tool", name))
