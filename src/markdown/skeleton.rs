@@ -41,6 +41,19 @@ pub(super) fn likely_blocks(source: &Source) -> Vec<Cut> {
     cuts
 }
 
+/// Shortens a heading or a field, such as `- **Key:** value`, to a line that opens the same block.
+///
+/// comrak cannot be told to skip emphasis, links and code spans, and they take much of its time on a plan.
+fn without_inline_markup(line: &str) -> &str {
+    match line.as_bytes() {
+        // The rest of the line matters if it can end an HTML block, as `-->` and `</pre>` do.
+        bytes if bytes.contains(&b'>') => line,
+        [b'-', b' ', b'*', b'*', letter, ..] if letter.is_ascii_alphabetic() => "- a",
+        _ if is_outer_heading(line) => "#",
+        _ => line,
+    }
+}
+
 /// One piece of the skeleton. A large plan is parsed piece by piece, so that comrak's tree stays small.
 #[derive(Debug)]
 pub(super) struct Piece<'c> {
@@ -73,7 +86,7 @@ impl<'c> Piece<'c> {
                 piece.stand_in(source, cut);
                 (line, used) = (cut.lines.end, used + 1);
             } else {
-                piece.push(line, source.line(line));
+                piece.push(line, without_inline_markup(source.line(line)));
                 line += 1;
             }
         }

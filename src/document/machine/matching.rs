@@ -19,19 +19,27 @@ pub(super) struct Match<'a> {
     groups: Option<(&'a Pattern, Captures<'a>)>,
 }
 
+impl<'a> Match<'a> {
+    /// The match for a line that is written exactly as `def` requires.
+    fn of(def: &'a NodeDef, prose: Prose<'a>) -> Self {
+        let groups = def.pattern.as_ref().and_then(|pattern| Some((pattern, pattern.captures(prose.text)?)));
+        Self { def, level: prose.level, groups }
+    }
+}
+
 impl<'a> Machine<'a> {
     /// The node that a line starts. A near miss or a misplaced node is reported, and then read as that node.
     pub(super) fn find_node(&mut self, line: Line, prose: Prose<'a>) -> Option<Match<'a>> {
         let mut misplaced = None;
-        for found in self.exact_matches(line, prose) {
-            if self.is_allowed_here(found.def) {
-                return Some(found);
+        for def in self.exact_matches(line, prose) {
+            if self.is_allowed_here(def) {
+                return Some(Match::of(def, prose));
             }
-            misplaced = misplaced.or(Some(found).filter(|found| found.def.misplaced != Level::Off));
+            misplaced = misplaced.or(Some(def).filter(|def| def.misplaced != Level::Off));
         }
-        if let Some(found) = misplaced {
-            self.report_misplaced(line, found.def);
-            return Some(found);
+        if let Some(def) = misplaced {
+            self.report_misplaced(line, def);
+            return Some(Match::of(def, prose));
         }
         if let Some((near, found)) = self.near_miss(line, prose) {
             self.report_near_miss(line, prose, near, &found);
@@ -40,22 +48,24 @@ impl<'a> Machine<'a> {
         let takes_any_text = |def: &&&NodeDef| {
             def.pattern.is_none() && self.has_form_of(def, line, prose) && self.is_allowed_here(def)
         };
-        self.nodes.iter().find(takes_any_text).map(|def| Match { def, level: prose.level, groups: None })
+        self.nodes.iter().find(takes_any_text).map(|def| Match::of(def, prose))
     }
 
     /// The level that a heading was meant to have, if it is a near miss.
     pub(super) fn near_miss_level(&self, line: Line, prose: Prose<'a>) -> Option<usize> {
-        let (_, found) = self.near_miss(line, prose)?;
-        (self.exact_matches(line, prose).next().is_none() && found.level > 0).then_some(found.level)
+        if self.exact_matches(line, prose).next().is_some() {
+            return None;
+        }
+        self.near_miss(line, prose).map(|(_, found)| found.level).filter(|&level| level > 0)
     }
 
-    fn exact_matches(&self, line: Line, prose: Prose<'a>) -> impl Iterator<Item = Match<'a>> {
-        self.nodes.iter().filter(move |def| self.has_form_of(def, line, prose)).filter_map(move |&def| {
-            let pattern = def.pattern.as_ref()?;
-            let groups = pattern.captures(prose.text)?;
-            let is_id_taken =
-                def.only_if_new && groups.name("id").is_some_and(|id| self.is_taken(def, id.as_str()));
-            (!is_id_taken).then_some(Match { def, level: prose.level, groups: Some((pattern, groups)) })
+    fn exact_matches(&self, line: Line, prose: Prose<'a>) -> impl Iterator<Item = &'a NodeDef> {
+        self.nodes.iter().copied().filter(move |def| {
+            let Some(pattern) = def.pattern.as_ref() else { return false };
+            let id = || pattern.captures(prose.text)?.name("id");
+            self.has_form_of(def, line, prose)
+                && pattern.is_match(prose.text)
+                && !(def.only_if_new && id().is_some_and(|id| self.is_taken(def, id.as_str())))
         })
     }
 
@@ -71,6 +81,7 @@ impl<'a> Machine<'a> {
     }
 
     fn near_miss(&self, line: Line, prose: Prose) -> Option<(&'a NearMiss, Match<'a>)> {
+        let text = self.source.line(line);
         self.near_misses.iter().find_map(|&(near, def)| {
             let is_in_place = match near.directly_in.is_empty() {
                 true => self.is_allowed_here(def),
@@ -81,7 +92,7 @@ impl<'a> Machine<'a> {
             if !is_in_place {
                 return None;
             }
-            let groups = near.pattern.captures(self.source.line(line))?;
+            let groups = near.pattern.captures(text)?;
             let [above, below] = [self.source.previous_non_blank(line), self.source.next_non_blank(line)];
             let is_beside = |pattern: &Pattern| {
                 above.into_iter().chain(below).any(|it| pattern.is_match(self.source.line(it)))
