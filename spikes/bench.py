@@ -14,6 +14,8 @@ import tempfile
 import time
 from pathlib import Path
 
+Command = list[str | Path]
+
 ROOT = Path(__file__).resolve().parent.parent
 BINARY = ROOT / "target/release/plangate"
 TEDDY, RUMDL = "teddy-cli==0.2.1", "rumdl==0.3.5"
@@ -86,17 +88,20 @@ def valid_plan(rng: random.Random, files: list[tuple[str, str]]) -> str:
             raise SystemExit(done.stderr.decode())
 
 
-def seconds(runs: int, *command: str | Path, cwd: Path = ROOT) -> float:
-    def once() -> float:
-        start = time.perf_counter()
-        status = subprocess.run(
-            command, cwd=cwd, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=False
-        ).returncode
-        if status > 1:
-            raise SystemExit(f"{command} failed with status {status}")
-        return time.perf_counter() - start
+def seconds(command: Command, cwd: Path) -> float:
+    start = time.perf_counter()
+    status = subprocess.run(
+        command, cwd=cwd, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=False
+    ).returncode
+    if status > 1:
+        raise SystemExit(f"{command} failed with status {status}")
+    return time.perf_counter() - start
 
-    return min(once() for _ in range(runs))
+
+def race(rounds: int, ours: Command, theirs: Command, cwd: Path = ROOT) -> tuple[float, float]:
+    """The least time of each command. They take turns, so that a change in the machine's load affects both."""
+    times = [[min(seconds(it, cwd) for _ in range(3)) for it in (ours, theirs)] for _ in range(rounds)]
+    return min(pair[0] for pair in times), min(pair[1] for pair in times)
 
 
 def compare(name: str, ours: float, theirs: float) -> None:
@@ -120,12 +125,9 @@ def against_openspec(scratch: Path, projects: list[Path]) -> None:
     jobs = [("one change", ROOT / "docs/examples/shop", "add-gift-cards", "openspec/changes/add-gift-cards")]
     jobs += [(f"all of {project.name}", project, "--all", "openspec") for project in projects]
     for name, project, what, path in jobs:
-        theirs = seconds(5, openspec, "validate", what, "--no-interactive", cwd=project)
-        compare(
-            f"against OpenSpec on {name}",
-            seconds(20, BINARY, "check", "--format", "auto", path, cwd=project),
-            theirs,
-        )
+        ours: Command = [BINARY, "check", "--format", "auto", path]
+        theirs: Command = [openspec, "validate", what, "--no-interactive"]
+        compare(f"against OpenSpec on {name}", *race(10, ours, theirs, project))
 
 
 def main(scratch: Path) -> None:
@@ -156,9 +158,9 @@ def main(scratch: Path) -> None:
         teddy,
     )
     against_openspec(scratch, [Path(project) for project in sys.argv[1:]])
-    for name, path, runs in [("the folder", plans, 10), ("one plan", by_size[1000], 50)]:
-        theirs = seconds(runs, tools / "rumdl", "check", "--no-cache", path)
-        compare(f"against rumdl on {name}", seconds(runs, BINARY, "check", path), theirs)
+    for name, path, rounds in [("the folder", plans, 10), ("one plan", by_size[1000], 100)]:
+        rumdl: Command = [tools / "rumdl", "check", "--no-cache", path]
+        compare(f"against rumdl on {name}", *race(rounds, [BINARY, "check", path], rumdl))
     real = "".join(action(rng, files) for _ in range(6000))
     tiny = "### `READ`\n- **Resource:** src/module/file.py\n- **Description:** Read.\n\n" * 140_000
     for name, actions in [("real files", real), ("tiny actions", tiny)]:
