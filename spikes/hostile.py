@@ -103,6 +103,15 @@ def markup() -> Iterator[Case]:
     )
 
 
+def inline_markup() -> Iterator[Case]:
+    """Headings and fields, whose markup comrak does not see, so that its step limit does not apply."""
+    starts = ["# ", "# T\n- **Agent:** ", HEADER + "### ", HEADER + "### `CREATE`\n- **File Path:** "]
+    starts += [HEADER + "### `READ`\n- **Resource:** [", HEADER + "### `EXECUTE`\n- **env:** "]
+    for start in starts:
+        for unit in ["[", "](", "[a](b) ", "*_", "`a` ", "(", "\\[", "~~a"]:
+            yield repeated(["parse --fix --unsafe-fixes --root ."], ("plan.md", start, unit, "\n"))
+
+
 def hazards() -> Iterator[Case]:
     units = [
         "\n",
@@ -375,6 +384,7 @@ def documents() -> Iterator[Case]:
 
 FAMILIES = {
     "markup": markup,
+    "inline": inline_markup,
     "hazards": hazards,
     "edits": edits,
     "syntax": syntax,
