@@ -13,10 +13,6 @@ use std::ffi::OsString;
 
 use pyo3::prelude::*;
 
-/// The allocator of this module's Rust code. Python's own objects are not affected.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 /// Runs the command, and returns its exit status.
 #[pyfunction]
 fn run(py: Python, args: Vec<OsString>) -> u8 {
