@@ -7,7 +7,7 @@ use rstest::{Context, rstest};
 use serde_json::{Value, json};
 
 use crate::scratch::Scratch;
-use crate::shell::assert_transcript;
+use crate::shell::assert_output;
 
 const CODE: &str = "function pay() {\n  check();\n  charge();\n  send();\n}\n";
 const ELIDED: &str = "function pay() {\n  log();\n  // ... existing code ...\n}\n";
@@ -143,7 +143,10 @@ fn each_agent_gets_its_own_reply(
 }
 
 fn decision(scratch: &Scratch, event: &Value) -> String {
-    let reply = reply(scratch, event);
+    decision_in(&reply(scratch, event))
+}
+
+fn decision_in(reply: &Value) -> String {
     let decision = reply["hookSpecificOutput"]["permissionDecision"].as_str().or(reply["decision"].as_str());
     decision
         .or(reply["permission"].as_str())
@@ -153,11 +156,11 @@ fn decision(scratch: &Scratch, event: &Value) -> String {
 
 /// Asserts the decision, and compares a reply with its transcript.
 fn assert_reply(case: &Context, scratch: &Scratch, event: &Value, expected: &str) {
-    assert_eq!(decision(scratch, event), expected);
+    let reply = reply(scratch, event);
+    assert_eq!(decision_in(&reply), expected);
     if expected != "silent" {
-        let printed =
-            format!("{:#}", reply(scratch, event)).replace(scratch.root.to_str().unwrap(), "{root}");
-        assert_transcript(case, &format!("plangate hook <<< '{event}'"), (printed, 0), 0);
+        let printed = format!("{reply:#}").replace(scratch.root.to_str().unwrap(), "{root}");
+        assert_output(case, &format!("plangate hook <<< '{event}'"), &printed);
     }
 }
 
@@ -253,7 +256,7 @@ fn half_a_character_is_ordinary_input() {
 fn a_hook_that_cannot_work_says_why(#[context] case: Context, #[case] args: &[&str], #[case] event: &str) {
     let (out, err) = run(&project(), args, event);
     assert!(out.is_empty() && !err.is_empty(), "{out}");
-    assert_transcript(&case, &format!("plangate hook {} <<< '{event}'", args.join(" ")), (err, 0), 0);
+    assert_output(&case, &format!("plangate hook {} <<< '{event}'", args.join(" ")), &err);
 }
 
 const SECOND: &str = "\n### Requirement 2\n\n1. WHEN a THEN b\n2. WHEN c THEN d\n";

@@ -35,6 +35,11 @@ pub(crate) fn assert_transcript(
     expected: i32,
 ) {
     assert_eq!(status, expected, "{output}");
+    assert_output(case, script, &output);
+}
+
+/// Like [`assert_transcript`], for a caller that has already checked the status.
+pub(crate) fn assert_output(case: &Context, script: &str, output: &str) {
     let mut settings = insta::Settings::clone_current();
     settings.set_snapshot_path(format!("../transcripts/{}", case.name));
     settings.set_prepend_module_to_snapshot(false);
